@@ -1,0 +1,56 @@
+cmake_minimum_required(VERSION 3.21...3.31)
+
+file(STRINGS include/stance/core/config.hpp stance_version REGEX "define STANCE_VERSION_")
+string(REGEX MATCHALL "[0-9]+" stance_version "${stance_version}")
+list(JOIN stance_version . stance_version)
+project(stance VERSION ${stance_version} LANGUAGES CXX
+        DESCRIPTION "State machines for games")
+
+option(STANCE_BUILD_TESTS "Build Stance's tests" ${PROJECT_IS_TOP_LEVEL})
+option(STANCE_BUILD_EXAMPLES "Build Stance's examples" ${PROJECT_IS_TOP_LEVEL})
+
+add_library(stance INTERFACE)
+add_library(stance::stance ALIAS stance)
+target_compile_features(stance INTERFACE cxx_std_20)
+target_include_directories(stance INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+
+# For Stance's own programs. None of it reaches a consumer.
+function(stance_own_target target)
+  target_link_libraries(${target} PRIVATE stance::stance)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /bigobj)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+  else()
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast)
+  endif()
+endfunction()
+
+function(stance_without_exceptions target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
+  endif()
+endfunction()
+
+if(STANCE_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(STANCE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+# A game that builds Stance as part of itself doesn't install it.
+if(PROJECT_IS_TOP_LEVEL)
+  include(GNUInstallDirs)
+  include(CMakePackageConfigHelpers)
+  set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/stance)
+  write_basic_package_version_file(stance-config-version.cmake
+    COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+  install(TARGETS stance EXPORT stance INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT stance NAMESPACE stance:: FILE stance-config.cmake DESTINATION ${package_dir})
+  install(FILES ${PROJECT_BINARY_DIR}/stance-config-version.cmake DESTINATION ${package_dir})
+  install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+endif()

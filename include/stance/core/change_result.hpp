@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+
+namespace stance {
+
+enum class ChangeResult : std::uint8_t {
+  Allowed,
+  ExitRefused,   ///< A state that would be left said no.
+  EnterRefused,  ///< A state that would be entered said no.
+  Busy,          ///< Another change is in flight.
+  Invalid,       ///< The target is unknown, or the call was misuse.
+};
+
+constexpr const char* ToString(ChangeResult result) {
+  switch (result) {
+    case ChangeResult::Allowed:
+      return "Allowed";
+    case ChangeResult::ExitRefused:
+      return "ExitRefused";
+    case ChangeResult::EnterRefused:
+      return "EnterRefused";
+    case ChangeResult::Busy:
+      return "Busy";
+    case ChangeResult::Invalid:
+      break;
+  }
+  return "Invalid";
+}
+
+}  // namespace stance

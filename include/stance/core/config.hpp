@@ -1,0 +1,27 @@
+#pragma once
+
+// The only place that holds the version. CMake reads it from here.
+#define STANCE_VERSION_MAJOR 0
+#define STANCE_VERSION_MINOR 1
+#define STANCE_VERSION_PATCH 0
+
+#if defined(__GNUC__) || defined(__clang__)
+#ifdef __OPTIMIZE__
+#define STANCE_DETAIL_INLINE __attribute__((always_inline))
+#else
+#define STANCE_DETAIL_INLINE  // Debug builds keep their call stacks.
+#endif
+#define STANCE_DETAIL_NOINLINE __attribute__((noinline))
+#define STANCE_DETAIL_COLD __attribute__((noinline, cold))
+#else
+#define STANCE_DETAIL_INLINE
+#define STANCE_DETAIL_NOINLINE __declspec(noinline)
+#define STANCE_DETAIL_COLD __declspec(noinline)
+#endif
+
+namespace stance {
+
+/// The most changes that one outer call may cause in one machine or agent. The next is misuse.
+inline constexpr int kMaxChainedChanges = 128;
+
+}  // namespace stance

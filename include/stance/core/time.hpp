@@ -1,0 +1,66 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "stance/core/misuse.hpp"
+
+namespace stance::detail {
+
+/// Whole units of 1/144000 s. A tick at 30, 50, 60, 120, 128 or 144 Hz is a whole number of them,
+/// so sums are exact.
+using Duration = std::uint32_t;
+
+inline constexpr double kUnitsPerSecond = 144000;
+inline constexpr Duration kLongestDuration = 0xFFFFFFFF;  // 8 hours 17 minutes
+
+/// How far `N * dt`, computed in floats, can lie from N ticks. It exceeds half a unit from 29 s on.
+inline constexpr double kFloatError = 0x1p-23;
+
+/// These two read bits, because -ffast-math removes comparisons with NaN.
+constexpr bool IsNan(float value) {
+  return (std::bit_cast<std::uint32_t>(value) & 0x7FFFFFFFU) > 0x7F800000U;
+}
+constexpr bool IsTime(float seconds) {
+  const auto bits = std::bit_cast<std::uint32_t>(seconds);
+  return bits <= 0x7F800000U || bits == 0x80000000U;
+}
+
+inline bool RequireTime(float seconds) {
+  return IsTime(seconds) ||
+         Misuse(
+             "A time (dt, a time-out or a wait) is negative or NaN, so it was not used. Pass "
+             "seconds, zero or more.");
+}
+
+/// Rounds to the nearest unit, and stops at the longest duration. `seconds` is zero or more.
+constexpr Duration ToDuration(double seconds) {
+  const double units = seconds * kUnitsPerSecond + 0.5;
+  return units < kLongestDuration ? static_cast<Duration>(units) : kLongestDuration;
+}
+
+/// A wait errs short and a time-out errs long, so that float error never moves either by a tick.
+constexpr Duration ToWait(float seconds) {
+  return ToDuration(static_cast<double>(seconds) * (1 - kFloatError));
+}
+constexpr Duration ToTimeOut(float seconds) {
+  return ToDuration(static_cast<double>(seconds) * (1 + kFloatError));
+}
+constexpr Duration ToStep(float dt) { return ToDuration(static_cast<double>(dt)); }
+
+constexpr float ToSeconds(Duration time) { return static_cast<float>(time / kUnitsPerSecond); }
+
+/// Stops at the longest duration rather than wrap.
+constexpr Duration AddTime(Duration time, Duration step) {
+  const Duration sum = time + step;
+  return sum < step ? kLongestDuration : sum;
+}
+
+/// Takes a step off a time-out. False once it would be below zero.
+constexpr bool CountDown(Duration& timeOut, Duration step) {
+  if (step > timeOut) return false;
+  timeOut -= step;
+  return true;
+}
+
+}  // namespace stance::detail

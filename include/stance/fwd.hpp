@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+
+namespace stance {
+
+enum class ChangeResult : std::uint8_t;
+
+class State;
+class StateBehaviour;
+class DelegateState;
+template <class... TStates>
+class SealedState;
+template <class TState>
+class StateMachine;
+template <class TKey, class TState>
+class KeyedStateMachine;
+template <class TState>
+class StateChange;
+template <class TKey>
+class KeyChange;
+template <class TState>
+struct ChangeReport;
+template <class TKey, class TState>
+struct KeyedChangeReport;
+template <class TMachine>
+class WithDefault;
+template <class TMachine>
+class InputBuffer;
+template <class TState>
+class StateSelector;
+
+}  // namespace stance
