@@ -1,0 +1,84 @@
+// Plays an input script against the hero, and prints what its machines did: hero [SCRIPT]
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+
+#include "hero.hpp"
+#include "script.hpp"
+
+namespace {
+
+constexpr int kFramesPerSecond = 60;
+
+struct Timeline {
+  void Print(const std::string& text) const {
+    std::printf("%4d %5.2fs %s\n", frame, frame / double{kFramesPerSecond}, text.c_str());
+  }
+
+  template <class TState>
+  void Hear(const stance::ChangeReport<TState>& report) {
+    const std::string change = std::string{report.previous->name} + " -> " + report.next->name;
+    if (report.result == stance::ChangeResult::Allowed) {
+      if (report.next == press) press = nullptr;
+      return Print(" " + change);
+    }
+
+    const bool onExit = report.result == stance::ChangeResult::ExitRefused;
+    const HeroState& refuser = onExit ? *report.previous : *report.next;
+    const std::string text = " " + change + " refused by " + refuser.name + ": " + refuser.refusal;
+    if (text != lastRefusal) Print(text);  // A buffered press is refused once a frame.
+    lastRefusal = text;
+  }
+
+  int frame = 0;
+  std::string lastRefusal;
+  const HeroState* press = nullptr;  ///< What is buffered and has not entered yet.
+};
+
+void Apply(const Input& input, Hero& hero, Timeline& timeline) {
+  const std::string& command = input.command;
+  timeline.Print("[" + command + (input.argument.empty() ? "" : " ") + input.argument + "]");
+  timeline.lastRefusal.clear();
+  if (command == "run" || command == "stop") hero.wantsToRun = command == "run";
+  if (command == "jump") hero.Press(hero.jump);
+  if (command == "attack") hero.Press(hero.attack);
+  if (command == "dodge") hero.Press(hero.dodge);
+  if (command == "equip") {
+    hero.weapons.TrySetState(input.argument == "sword" ? WeaponKey::Sword : WeaponKey::Hammer);
+  }
+  if (command == "hit") {
+    const bool hurt = hero.TakeHit(input.damage);
+    timeline.Print(hurt ? " health is " + std::to_string(hero.health) : " the hit has no effect");
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::string demo = std::filesystem::path{__FILE__}.replace_filename("demo.txt").string();
+  if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
+    std::printf("Usage: hero [SCRIPT]\nFor the format, see the default script: %s\n", demo.c_str());
+    return argc == 2 && std::string{argv[1]} == "--help" ? 0 : 2;
+  }
+  const auto inputs = ReadScript(argc == 2 ? argv[1] : demo);
+  if (!inputs) return 1;
+
+  Timeline timeline;
+  Hero hero;
+  hero.body.SetObserver([&](const auto& report) { timeline.Hear(report); });
+  hero.weapons.SetObserver([&](const auto& report) { timeline.Hear(report); });
+
+  std::puts("frame  time [input] and what came of it");
+  auto next = inputs->begin();
+  for (; timeline.frame <= inputs->back().frame + kFramesPerSecond; ++timeline.frame) {
+    for (; next != inputs->end() && next->frame == timeline.frame; ++next) {
+      Apply(*next, hero, timeline);
+    }
+    timeline.press = hero.presses.State();
+    hero.Update(1.0f / kFramesPerSecond);
+    if (timeline.press != nullptr && !hero.presses.IsActive()) {
+      timeline.Print(std::string{" the "} + timeline.press->name + " press expired");
+    }
+  }
+}

@@ -1,0 +1,43 @@
+include(cmake/catch2.cmake)
+include(cmake/docs.cmake)
+include(cmake/program.cmake)
+find_package(Threads)
+set(data ${CMAKE_CURRENT_SOURCE_DIR}/data)
+
+function(stance_catch_target target)
+  stance_own_target(${target})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${target} PRIVATE STANCE_TEST_DATA="${data}/")
+  if(TARGET stance::catch2)
+    target_link_libraries(${target} PRIVATE stance::catch2)
+  else()
+    target_link_libraries(${target} PRIVATE Catch2::Catch2WithMain)
+  endif()
+  if(Threads_FOUND AND NOT EMSCRIPTEN)
+    target_link_libraries(${target} PRIVATE Threads::Threads)
+  endif()
+  add_test(NAME ${target} COMMAND ${target})
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp fsm/*.cpp)
+add_executable(unit_tests ${sources})
+stance_catch_target(unit_tests)
+
+# Apart, because it replaces operator new, which sanitizers watch.
+add_executable(allocation_tests allocation_test.cpp)
+stance_catch_target(allocation_tests)
+
+option(STANCE_TEST_UNITS_ONLY "Leave out the tests of docs, examples and packaging" OFF)
+if(STANCE_TEST_UNITS_ONLY)
+  return()
+endif()
+
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+foreach(page IN LISTS pages)
+  stance_test_page(${page})
+endforeach()
+
+add_subdirectory(packaging)
+if(STANCE_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()

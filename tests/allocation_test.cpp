@@ -1,0 +1,70 @@
+#include <cstdlib>
+#include <new>
+#include <stance/fsm.hpp>
+
+#include "support/test.hpp"
+
+namespace {
+
+std::size_t allocations = 0;
+
+template <class TWork>
+std::size_t AllocationsIn(TWork work) {
+  const std::size_t before = allocations;
+  work();
+  return allocations - before;
+}
+
+}  // namespace
+
+// Not inlined, or g++ takes the pair for a mismatched new and free.
+STANCE_DETAIL_NOINLINE void* operator new(std::size_t size,
+                                          const std::nothrow_t& /*tag*/) noexcept {
+  ++allocations;
+  return std::malloc(size + 1);
+}
+STANCE_DETAIL_NOINLINE void* operator new(std::size_t size) {
+  if (void* memory = operator new(size, std::nothrow)) return memory;
+  throw std::bad_alloc{};
+}
+STANCE_DETAIL_NOINLINE void operator delete(void* memory) noexcept { std::free(memory); }
+STANCE_DETAIL_NOINLINE void operator delete(void* memory, std::size_t /*size*/) noexcept {
+  std::free(memory);
+}
+
+TEST_CASE("The counter sees an allocation") {
+  CHECK(AllocationsIn([] { operator delete(operator new(1)); }) == 1);
+}
+
+TEST_CASE("Changes and buffer updates allocate nothing") {
+  using Machine = stance::WithDefault<stance::StateMachine<stance::State>>;
+  using Named = stance::KeyedStateMachine<std::string, stance::State>;
+  constexpr const char* kLongKey = "a key too long for a string's own storage";
+  stance::StateBehaviour idle;
+  stance::DelegateState attack;
+  Machine machine{idle};
+  Named named{kLongKey, idle};
+  stance::InputBuffer<Machine> buffer{machine};
+  stance::InputBuffer<Named> namedBuffer{named};
+  stance::StateSelector<stance::State> selector;
+  int heard = 0;
+  machine.SetObserver([&](const auto&) { ++heard; });
+  named.SetObserver([&](const auto&) { ++heard; });
+  attack.onExit = [&] { machine.ForceSetState(idle); };
+  selector.Add(1, attack);
+  namedBuffer.Buffer(kLongKey, 1);
+
+  CHECK(AllocationsIn([&] {
+          machine.TrySetState(selector);
+          machine.Update(0.1f);
+          machine.TryResetState({&idle, &attack});
+          buffer.Buffer(attack, 1);
+          buffer.Update(0.1f);
+          buffer.TryEnterStateOrForceDefault();
+          machine.Restore(machine.Save());
+          named.TryResetState({"unknown, and just as long as the other", kLongKey});
+          namedBuffer.Update(0.1f);
+          namedBuffer.Buffer(kLongKey, 1);
+        }) == 0);
+  CHECK(heard == 9);
+}

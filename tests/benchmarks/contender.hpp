@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+/// One implementation of a workload, set up and ready to run.
+class Run {
+ public:
+  virtual ~Run() = default;
+  /// The timed part. Returns how many requests or agents it handled.
+  virtual std::size_t Step() = 0;
+  [[nodiscard]] virtual std::uint64_t Checksum() const = 0;
+};
+
+struct Contender {
+  std::string workload;
+  std::string name;
+  std::function<std::unique_ptr<Run>()> make;
+  /// The contender of the same workload that its time is divided by.
+  std::string baseline;
+  /// The highest ratio that meets the project's goal, or 0 if there is none.
+  double goal = 0;
+};
+
+inline std::vector<Contender>& Contenders() {
+  static std::vector<Contender> contenders;
+  return contenders;
+}
+
+constexpr std::uint64_t Mix(std::uint64_t checksum, std::uint32_t value) {
+  return (checksum ^ value) * 0x100000001B3;
+}

@@ -1,0 +1,111 @@
+// The ready-made kinds of state, and the selector.
+
+#include <limits>
+#include <memory>
+
+#include "support/probe.hpp"
+
+using namespace test;
+using Base = stance::StateMachine<stance::State>;
+
+TEST_CASE("A behaviour is enabled exactly while it is current") {
+  struct Forgetful : stance::StateBehaviour {
+    void OnEnterState() override { enabledInHooks += IsEnabled(); }
+    void OnExitState() override { enabledInHooks += IsEnabled(); }
+    int enabledInHooks = 0;
+  } behaviour;
+  stance::State plain;
+  Base machine{behaviour};
+  CHECK(behaviour.IsEnabled());
+  CHECK_FALSE(Forgetful{behaviour}.IsEnabled());
+  const auto saved = machine.Save();
+  machine.TrySetState(plain);
+  CHECK_FALSE(behaviour.IsEnabled());
+  CHECK(behaviour.enabledInHooks == 2);
+  machine.Restore(saved);
+  CHECK(behaviour.IsEnabled());
+  {
+    const Base second{behaviour};
+    machine.Stop();
+    CHECK(behaviour.IsEnabled());
+  }
+  CHECK_FALSE(behaviour.IsEnabled());
+}
+
+TEST_CASE("A current behaviour may be destroyed before its machine") {
+  auto behaviour = std::make_unique<stance::StateBehaviour>();
+  stance::StateBehaviour other;
+  Base machine{*behaviour};
+  const Base second{*behaviour};
+  behaviour.reset();
+  machine.Restore(other);
+  CHECK(other.IsEnabled());
+}
+
+namespace {
+
+template <class TMachine>
+struct Owned : stance::State {
+  explicit Owned(TMachine* machine) : owner{machine} {}
+  TMachine* OwnerStateMachine() const { return owner; }
+  void OnEnterState() override { ++enters; }
+  bool CanEnterState() override { return open; }
+  TMachine* owner;
+  int enters = 0;
+  bool open = true;
+};
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("An owned state enters its own machine", "", stance::WithDefault<Base>,
+                   (stance::KeyedStateMachine<int, stance::State>)) {
+  TestType machine;
+  Owned state{&machine};
+  if constexpr (requires { machine.Add(1, state); }) machine.Add(1, state);
+  CHECK_FALSE(stance::IsCurrentState(state));
+  CHECK(stance::TryEnterState(state));
+  CHECK(stance::TryEnterState(&state));
+  CHECK(stance::TryReEnterState(state));
+  state.open = false;
+  CHECK_FALSE(stance::TryReEnterState(state));
+  CHECK(stance::ForceEnterState(state));
+  CHECK(stance::IsCurrentState(state));
+  CHECK(state.enters == 3);
+}
+
+TEST_CASE("An owned state is refused by other machines") {
+  Misuses misuse;
+  Base own;
+  Base other;
+  Owned state{&own};
+  CHECK_FALSE(other.ForceSetState(state));
+  CHECK(misuse.Said("another machine"));
+  state.owner = nullptr;
+  CHECK_FALSE(stance::TryEnterState(state));
+  CHECK(misuse.Said("is null"));
+  CHECK(state.enters == 0);
+}
+
+TEST_CASE("A selector sorts by priority") {
+  struct Ranked : stance::State {
+    explicit Ranked(float value) : rank{value} {}
+    float Priority() const { return rank; }
+    float rank;
+  } low{1}, high{9};
+  Misuses misuse;
+  stance::StateSelector<stance::State> selector;
+  const auto order = [&] { return std::vector(selector.begin(), selector.end()); };
+  selector.Add(low);
+  selector.Add(&high);
+  selector.Add(10, low);
+  CHECK_FALSE(selector.Add(std::numeric_limits<float>::quiet_NaN(), low));
+  CHECK(misuse.Said("NaN"));
+  CHECK_FALSE(selector.Add(static_cast<Ranked*>(nullptr)));
+  CHECK(misuse.Said("null"));
+  CHECK(order() == std::vector<stance::State*>{&low, &high, &low});
+  CHECK(selector.Remove(low));
+  CHECK_FALSE(selector.Remove(low));
+  CHECK(order() == std::vector<stance::State*>{&high});
+  selector.Clear();
+  CHECK(selector.empty());
+}

@@ -1,0 +1,33 @@
+# Every header compiles alone, and they link together, with no exceptions or RTTI.
+set(root ${PROJECT_SOURCE_DIR}/include)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.hpp)
+foreach(header IN LISTS headers)
+  string(MAKE_C_IDENTIFIER ${header} name)
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "#include <${header}>\n")
+  list(APPEND alone ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+endforeach()
+add_executable(headers_alone consumer/main.cpp ${alone})
+stance_own_target(headers_alone)
+stance_without_exceptions(headers_alone)
+add_test(NAME headers_alone COMMAND headers_alone)
+
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+foreach(way fetch_content add_subdirectory find_package)
+  add_test(NAME consumer_${way} COMMAND ${CMAKE_COMMAND} -DWAY=${way} -DSOURCE=${PROJECT_SOURCE_DIR}
+    -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${way} -DCXX=${CMAKE_CXX_COMPILER}
+    "-DGENERATOR=${CMAKE_GENERATOR}" -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer.cmake)
+endforeach()
+
+# Each of these fails to compile, with one error that says what to do.
+function(stance_test_compile_error case message)
+  add_test(NAME compile_error_${case} COMMAND ${CMAKE_COMMAND} -DCXX=${CMAKE_CXX_COMPILER}
+    -DINCLUDE=${root} -DCASE=${case} "-DMESSAGE=${message}"
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/compile_error.cmake)
+endfunction()
+if(NOT MSVC)
+  stance_test_compile_error(NOT_A_STATE "Not a state: derive it from stance::State")
+  stance_test_compile_error(STAY_WITHOUT_DT "OnStayState would never be called")
+endif()

@@ -1,0 +1,32 @@
+# Builds and runs a game outside the checkout, linked in the given WAY.
+function(run)
+  execute_process(COMMAND ${ARGV} WORKING_DIRECTORY ${WORK} COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+file(REMOVE_RECURSE ${WORK})
+file(COPY ${CMAKE_CURRENT_LIST_DIR}/consumer DESTINATION ${WORK})
+set(configure ${CMAKE_COMMAND} -G ${GENERATOR} -DCMAKE_CXX_COMPILER=${CXX})
+
+if(WAY STREQUAL fetch_content)
+  # A repository of its own, so that uncommitted work and source archives are tested too.
+  foreach(part CMakeLists.txt LICENSE include examples tests)
+    file(COPY ${SOURCE}/${part} DESTINATION ${WORK}/stance)
+  endforeach()
+  set(git git -C stance -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false)
+  run(${git} init --quiet)
+  run(${git} checkout --quiet -b main)
+  run(${git} add .)
+  run(${git} commit --quiet --no-verify -m Stance)
+  set(location -DSTANCE=file://${WORK}/stance)
+elseif(WAY STREQUAL add_subdirectory)
+  set(location -DSTANCE=${SOURCE})
+else()
+  run(${configure} -S ${SOURCE} -B stance -DSTANCE_BUILD_TESTS=OFF -DSTANCE_BUILD_EXAMPLES=OFF)
+  run(${CMAKE_COMMAND} --build stance --config Release)
+  run(${CMAKE_COMMAND} --install stance --config Release --prefix ${WORK}/first)
+  file(RENAME ${WORK}/first ${WORK}/moved)
+  set(location -DCMAKE_PREFIX_PATH=${WORK}/moved)
+endif()
+
+run(${configure} -S consumer -B build -DWAY=${WAY} ${location})
+run(${CMAKE_COMMAND} --build build --target play)
