@@ -19,7 +19,7 @@ function(stance_catch_target target)
   add_test(NAME ${target} COMMAND ${target})
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp fsm/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp fsm/*.cpp graph/*.cpp support/*.cpp)
 add_executable(unit_tests ${sources})
 stance_catch_target(unit_tests)
 
@@ -38,6 +38,9 @@ foreach(page IN LISTS pages)
 endforeach()
 
 add_subdirectory(packaging)
+if(STANCE_BUILD_TOOL)
+  add_subdirectory(tools)
+endif()
 if(STANCE_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()

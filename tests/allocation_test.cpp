@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <new>
 #include <stance/fsm.hpp>
+#include <stance/graph.hpp>
 
 #include "support/test.hpp"
 
@@ -67,4 +68,35 @@ TEST_CASE("Changes and buffer updates allocate nothing") {
           namedBuffer.Buffer(kLongKey, 1);
         }) == 0);
   CHECK(heard == 9);
+}
+
+TEST_CASE("A graph's ticks, events and changes allocate nothing") {
+  struct Guard {
+    stance::GraphInstance brain;
+  };
+  stance::Bindings<Guard> bindings{&Guard::brain};
+  bindings.AddState("Combat").OnExit(
+      [](Guard&, stance::HookContext& context) { context.Send("Hit"); });
+  bindings.AddState("AChildWithAVeryLongName");
+  bindings.AddState("Stagger").OnStay(
+      [](Guard&, stance::HookContext& context) { context.ForceSetState("Back"); });
+  bindings.AddValue("Wait", [](Guard&) { return 0.1f; });
+  bindings.AddEvent("Hit");
+  auto graph = *stance::ParseGraph(
+      bindings,
+      "[Combat]\nHit & after Wait > Stagger\n[Combat.AChildWithAVeryLongName]\n[Stagger]");
+  int heard = 0;
+  graph.SetObserver([&](Guard&, const stance::GraphChangeReport&) { ++heard; });
+  std::vector<Guard> guards(300);
+
+  CHECK(AllocationsIn([&] {
+          for (Guard& guard : guards) {
+            graph.Start(guard, "combat.achildwithaverylongnameState");
+            graph.Buffer(guard, "Hit", 1);
+            graph.Update(guard, 0.1f);
+          }
+          graph.Update(std::span{guards}, 0.1f);
+          graph.TryResetState(guards[0], "Stagger");
+        }) == 0);
+  CHECK(heard == 901);
 }

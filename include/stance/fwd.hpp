@@ -30,4 +30,18 @@ class InputBuffer;
 template <class TState>
 class StateSelector;
 
+template <class TAgent>
+class Bindings;
+template <class TAgent>
+class Graph;
+template <class TAgent>
+class GraphFile;
+class GraphDefinition;
+class GraphInstance;
+class HookContext;
+class StateId;
+class EventId;
+struct GraphChangeReport;
+struct SavedAgent;
+
 }  // namespace stance

@@ -17,6 +17,7 @@ struct TimedTarget {
   template <class T>
   void Set(const T& target, Duration newTime) {
     if constexpr (kWidened) {
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): Get narrows it back
       stored = static_cast<Stored>(static_cast<TTarget>(target));
     } else if constexpr (std::is_assignable_v<Stored&, const T&>) {
       stored = target;  // A string keeps its capacity.

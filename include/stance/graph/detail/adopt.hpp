@@ -1,0 +1,82 @@
+#pragma once
+
+#include "stance/graph/detail/change.hpp"
+
+// Moves a running agent from one graph to another.
+
+namespace stance::detail {
+
+/// The same state in the new graph, or null.
+inline const StateRow* Counterpart(const StateRow& state, const Tables& old, const Tables& fresh) {
+  if (const StateRow* same = fresh.At(fresh.fullNames.Find(state.name))) return same;
+  const std::string_view name = ShortName(state.name);
+  return old.shortNames.Find(name).IsUnique() ? fresh.At(fresh.shortNames.Find(name)) : nullptr;
+}
+
+/// The counterpart of the state or of its nearest parent that has one, or null.
+inline const StateRow* Survivor(StateIndex index, const Tables& old, const Tables& fresh) {
+  const StateRow* state = old.At(index);
+  for (std::size_t level = state != nullptr ? state->depth : 0; level-- > 0;) {
+    if (const StateRow* found = Counterpart(*state->path[level], old, fresh)) return found;
+  }
+  return nullptr;
+}
+
+/// 0 if the new graph has no use for the event.
+inline std::uint8_t Renumber(std::size_t event, const Tables& old, const Tables& fresh) {
+  if (event - 1 >= old.events.size()) return 0;
+  const std::size_t index =
+      MatchEvent(fresh, old.bindings.conditions.items[old.events[event - 1]].name);
+  return index != NameIndex::kNone ? fresh.eventNumbers[index] : std::uint8_t{0};
+}
+
+inline void RenumberEvents(InstanceData& instance, const Tables& old, const Tables& fresh) {
+  const std::uint32_t sent = std::exchange(instance.events, 0);
+  for (std::size_t event = 1; event <= old.events.size(); ++event) {
+    if ((sent & EventBit(event)) != 0) instance.events |= EventBit(Renumber(event, old, fresh));
+  }
+  instance.buffered = Renumber(instance.buffered, old, fresh);
+  if (instance.buffered == 0) instance.timeOut = 0;
+}
+
+inline bool Adopt(const Subject& subject, const Runner& oldRunner) {
+  const Tables& fresh = subject.Graph();
+  const Tables& old = *oldRunner.tables;
+  InstanceData& instance = *subject.instance;
+  if (BusyScope::Of(fresh, instance) != nullptr) return AlreadyBusy();
+  // Stopped, or adopted already.
+  if (!old.Runs(instance)) return TablesFor(fresh, instance) != nullptr;
+
+  const StateRow& from = old.states[instance.state];
+  const StateRow* defaultState = Survivor(instance.defaultState, old, fresh);
+  if (defaultState == nullptr) defaultState = fresh.first;
+  const StateRow* target = Survivor(instance.state, old, fresh);
+  const StateRow& to = *(target != nullptr ? target : defaultState)->leaf;
+  std::size_t kept = 0;
+  while (kept < from.depth && kept < to.depth &&
+         Counterpart(*from.path[kept], old, fresh) == to.path[kept])
+    ++kept;
+
+  // The old graph's hooks see the exits, and the new graph's the enters.
+  SoloScope scope{fresh, instance};
+  scope->tables = &old;
+  const Subject leaving{&oldRunner, subject.agent, &instance};
+  Change{leaving, from, to, kept}.Exit();
+
+  const StateRow* back = Survivor(instance.backState, old, fresh);
+  instance.backState =
+      back != nullptr && !back->leaf->hasBackRule ? back->leaf->Index() : StateIndex{0};
+  instance.defaultState = defaultState->Index();
+  instance.state = kept > 0 ? to.path[kept - 1]->Index() : StateIndex{0};
+  instance.tag = fresh.tag;
+  RenumberEvents(instance, old, fresh);
+  scope->tables = &fresh;
+
+  const Change change{subject, from, to, kept};
+  change.Enter();
+  if (kept < from.depth || kept < to.depth) change.Tell({});
+  Settle(subject, scope);
+  return true;
+}
+
+}  // namespace stance::detail

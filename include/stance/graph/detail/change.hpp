@@ -1,0 +1,189 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "stance/graph/graph_change_report.hpp"
+#include "stance/graph/hook_context.hpp"
+
+// The change protocol of graph/. Rules, verbs, one agent and crowds all change state through it.
+
+namespace stance::detail {
+
+using ObserverThunk = Thunk<void, void*, const GraphChangeReport&>;
+
+/// A `Graph` without its agent's type.
+struct Runner {
+  std::shared_ptr<const Tables> tables;
+  ObserverThunk observer;
+};
+
+/// An agent, and the graph that a call was made on.
+struct Subject {
+  /// False if the graph is empty.
+  explicit operator bool() const { return instance != nullptr; }
+  [[nodiscard]] const Tables& Graph() const { return *runner->tables; }
+
+  const Runner* runner = nullptr;
+  void* agent = nullptr;
+  InstanceData* instance = nullptr;
+};
+
+struct Answer {
+  ChangeResult result = ChangeResult::Allowed;
+  const StateRow* refusedBy = nullptr;
+};
+
+/// One change of one agent, which a `BusyScope` must be holding.
+///
+/// The instance follows each exit and enter as it happens. If a hook throws, the agent is thus in
+/// exactly the states that it has entered and not exited, which may be a parent with no child.
+class Change {
+ public:
+  /// To the root is a stop.
+  Change(const Subject& subject, const StateRow& target)
+      : Change{subject, CurrentRow(subject.Graph(), *subject.instance), target, 0} {
+    // Targeting an active state re-enters it, so the target itself is never kept.
+    while (kept_ + 1 < target.depth && from_.path[kept_] == target.path[kept_]) ++kept_;
+  }
+
+  /// Neither asks, exits nor enters the outer `kept` levels.
+  Change(const Subject& subject, const StateRow& from, const StateRow& target, std::size_t kept)
+      : subject_{subject}, from_{from}, target_{target}, to_{*target.leaf}, kept_{kept} {}
+
+  /// Asks the states being left, inside out, and then those being entered, outside in.
+  [[nodiscard]] Answer Ask() const {
+    for (std::size_t level = from_.depth; level-- > kept_;) {
+      const StateRow& state = *from_.path[level];
+      if (state.hooks->canExit && !Call(state.hooks->canExit, state))
+        return {ChangeResult::ExitRefused, &state};
+    }
+    for (std::size_t level = kept_; level < to_.depth; ++level) {
+      const StateRow& state = *to_.path[level];
+      if (state.hooks->canEnter && !Call(state.hooks->canEnter, state))
+        return {ChangeResult::EnterRefused, &state};
+    }
+    return {};
+  }
+
+  /// Exit, switch, enter.
+  void Make(const Rule* rule = nullptr) const {
+    InstanceData& instance = *subject_.instance;
+    Exit();
+    if (to_.depth == 0) {
+      instance = {};
+    } else if (from_.depth == 0) {
+      Begin();
+    } else if (&from_ != &to_ && !from_.hasBackRule) {
+      instance.backState = from_.Index();
+    }
+    Enter();
+    Tell({}, rule);
+  }
+
+  void Exit() const {
+    InstanceData& instance = *subject_.instance;
+    for (std::size_t level = from_.depth; level-- > kept_;) {
+      const StateRow& state = *from_.path[level];
+      if (state.hooks->onExit) Call(state.hooks->onExit, state);
+      instance.state = level > 0 ? from_.path[level - 1]->Index() : StateIndex{0};
+      instance.time =
+          level > 0 ? AddTime(instance.time, std::exchange(instance.leads[level - 1], 0)) : 0;
+    }
+  }
+
+  /// Makes the instance a fresh one, with the target as its default.
+  void Begin() const {
+    *subject_.instance = {};
+    subject_.instance->tag = subject_.Graph().tag;
+    subject_.instance->defaultState = target_.Index();
+  }
+
+  void Enter() const {
+    InstanceData& instance = *subject_.instance;
+    for (std::size_t level = kept_; level < to_.depth; ++level) {
+      const StateRow& state = *to_.path[level];
+      if (level > 0) instance.leads[level - 1] = instance.time;
+      instance.state = state.Index();
+      instance.time = 0;
+      if (state.hooks->onEnter) Call(state.hooks->onEnter, state);
+    }
+  }
+
+  void Tell(Answer answer, const Rule* rule = nullptr) const {
+    if (subject_.runner->observer) [[unlikely]]
+      TellObserver(answer, rule);
+  }
+
+ private:
+  template <class TResult>
+  TResult Call(const Thunk<TResult, HookContext&>& hook, const StateRow& state) const {
+    HookContext context =
+        ContextAccess::Make(subject_.Graph(), subject_.agent, *subject_.instance, state);
+    ContextAccess::Of(context).previous = &from_;
+    ContextAccess::Of(context).next = &to_;
+    return hook(context);
+  }
+
+  STANCE_DETAIL_NOINLINE void TellObserver(Answer answer, const Rule* rule) const {
+    BusyScope& scope = *BusyScope::Of(subject_.Graph(), *subject_.instance);
+    if (scope.observing) return;
+    struct Observing {
+      bool& flag;
+      ~Observing() { flag = false; }
+    } const observing{scope.observing = true};
+
+    GraphChangeReport report{from_.id, to_.id, from_.name, to_.name, answer.result, {}, {}, 0};
+    if (answer.refusedBy != nullptr) report.refusedBy = answer.refusedBy->name;
+    if (rule != nullptr) {
+      report.rule = rule->text;
+      report.line = rule->place.line;
+    }
+    const ObserverThunk observer = subject_.runner->observer;  // It may replace itself.
+    observer(subject_.agent, report);
+  }
+
+  const Subject& subject_;
+  const StateRow& from_;
+  const StateRow& target_;
+  const StateRow& to_;
+  std::size_t kept_;
+};
+
+/// Carries out a waiting request of the agent at `index` in the scope. False if it had none.
+inline bool RunRequest(const Subject& subject, BusyScope& scope, std::size_t index) {
+  const std::uint64_t request = scope.TakeRequest(index);
+  const Tables& tables = subject.Graph();
+  if (request == kNoRequest) return false;
+  if (request == kStopRequest) {
+    if (tables.Runs(*subject.instance)) Change{subject, tables.Root()}.Make();
+    scope.TakeRequest(index);  // Whatever the exits asked for.
+  } else if (const StateRow* target = tables.At(tables.fullNames.FindHash(request))) {
+    Change{subject, *target}.Make();
+  } else {
+    Misuse("A hook forced a state that the reloaded graph lacks, so the request was dropped.");
+  }
+  return true;
+}
+
+/// Runs the requests that waited for a scope's tick or change, and those that they cause.
+/// `subjectAt` gives each of its `count` agents.
+template <class TSubjectAt>
+STANCE_DETAIL_NOINLINE void RunRequests(BusyScope& scope, std::size_t count, TSubjectAt subjectAt) {
+  for (int round = 1; round < kMaxChainedChanges; ++round) {
+    bool any = false;
+    for (std::size_t i = 0; i < count; ++i) any = RunRequest(subjectAt(i), scope, i) || any;
+    if (!any) return;
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    if (scope.TakeRequest(i) != kNoRequest) ChainTooLong();
+  }
+}
+
+inline void Settle(const Subject& subject, SoloScope& scope) {
+  if (scope->HasRequests()) [[unlikely]] {
+    RunRequests(*scope, 1, [&subject](std::size_t /*index*/) { return subject; });
+  }
+}
+
+}  // namespace stance::detail

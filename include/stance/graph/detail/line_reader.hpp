@@ -1,0 +1,127 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "stance/graph/detail/faults.hpp"
+
+namespace stance::detail {
+
+/// A cursor over one line. It skips the spaces after whatever it takes, and ends at a comment.
+class LineReader {
+ public:
+  static constexpr char32_t kEnd = kBadByte + 1;
+
+  LineReader(std::string_view line, int number) : rest_{line}, place_{number, 1} { SkipSpaces(); }
+
+  [[nodiscard]] Place Here() const { return place_; }
+  [[nodiscard]] bool AtEnd() const { return Peek() == kEnd; }
+  [[nodiscard]] bool AtName() const { return !AtEnd() && IsNameCharacter(Raw(0)); }
+
+  [[nodiscard]] char32_t Peek() const {
+    const char32_t next = AsPunctuation(Raw(0));
+    return next == '#' || (next == '/' && AsPunctuation(Raw(1)) == '/') ? kEnd : next;
+  }
+
+  bool Take(char32_t punctuation) {
+    if (Peek() != punctuation) return false;
+    Advance();
+    SkipSpaces();
+    return true;
+  }
+
+  /// `>` or `->`.
+  bool TakeArrow() {
+    if (Peek() == '-' && AsPunctuation(Raw(1)) == '>') Advance();
+    return Take('>');
+  }
+
+  /// Empty if no name is next.
+  std::string_view TakeWord() {
+    const char* const begin = rest_.data();
+    while (AtName()) Advance();
+    const std::string_view word{begin, rest_.data()};
+    SkipSpaces();
+    return word;
+  }
+
+  /// A decimal number, whatever the locale. Takes nothing if none is next.
+  std::optional<double> TakeNumber() {
+    const LineReader start = *this;
+    const double sign = TakeSign();
+    double digits = 0;
+    int exponent = 0;
+    int count = TakeDigits(digits);
+    if (Peek() == '.') {
+      Advance();
+      exponent = -TakeDigits(digits);
+      count -= exponent;
+    }
+    if (count == 0) {
+      *this = start;
+      return std::nullopt;
+    }
+    if ((Peek() == 'e' || Peek() == 'E') && IsDigit(Raw(Raw(1) == '-' || Raw(1) == '+' ? 2 : 1))) {
+      Advance();
+      const double direction = TakeSign();
+      double power = 0;
+      TakeDigits(power);
+      exponent += static_cast<int>(direction * (std::min)(power, 999.0));
+    }
+    SkipSpaces();
+    double scale = 1;
+    for (int i = 0; i < (exponent < 0 ? -exponent : exponent) && i < 300; ++i) scale *= 10;
+    return sign * (exponent < 0 ? digits / scale : digits * scale);
+  }
+
+  /// What was taken since `start`, without the spaces after it.
+  [[nodiscard]] std::string_view Since(const LineReader& start) const {
+    return {start.rest_.data(), lastEnd_};
+  }
+
+  /// For a message: what comes next.
+  [[nodiscard]] std::string Describe() const {
+    if (AtEnd()) return "the end of the line";
+    if (Raw(0) == kBadByte) return "a byte that is not UTF-8 (save the file as UTF-8)";
+    if (AtName()) return Quoted(LineReader{*this}.TakeWord());
+    std::string character;
+    AppendCharacter(character, Raw(0));
+    return Quoted(character);
+  }
+
+ private:
+  [[nodiscard]] char32_t Raw(int ahead) const {
+    std::string_view rest = rest_;
+    char32_t character = kEnd;
+    for (; ahead >= 0; --ahead) character = rest.empty() ? kEnd : TakeCharacter(rest);
+    return character;
+  }
+
+  void Advance() {
+    if (!IsSpace(TakeCharacter(rest_))) lastEnd_ = rest_.data();
+    ++place_.column;
+  }
+
+  void SkipSpaces() {
+    while (IsSpace(Raw(0))) Advance();
+  }
+
+  double TakeSign() {
+    const char32_t sign = Peek();
+    if (sign == '-' || sign == '+') Advance();
+    return sign == '-' ? -1 : 1;
+  }
+
+  int TakeDigits(double& number) {
+    int count = 0;
+    for (; IsDigit(Peek()); Advance(), ++count) number = number * 10 + (Peek() - '0');
+    return count;
+  }
+
+  std::string_view rest_;
+  const char* lastEnd_ = rest_.data();
+  Place place_;
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include "stance/graph/detail/thunks.hpp"
+
+// How a graph reaches an agent and its instance.
+
+namespace stance::detail {
+
+struct GraphAccess;
+
+/// Stands in for an agent that has no members, such as an entity number or a pointer.
+struct NoMembers {};
+
+/// Finds an agent's instance: by a member pointer, which needs no call, or by a callable.
+template <class TAgent>
+class Locator {
+  using Member = GraphInstance std::conditional_t<std::is_class_v<TAgent>, TAgent, NoMembers>::*;
+
+ public:
+  Locator() = default;
+
+  template <class TLocate>
+  explicit Locator(TLocate locate) {
+    constexpr bool kFits = std::is_invocable_r_v<GraphInstance&, TLocate&, TAgent&>;
+    static_assert(
+        kFits,
+        "Bindings<Agent> takes a pointer to the agent's stance::GraphInstance member, or a "
+        "callable that takes the agent and returns a stance::GraphInstance&.");
+    if constexpr (std::is_convertible_v<TLocate, Member>) {
+      member_ = locate;
+    } else if constexpr (kFits) {
+      SetThunk(call_, std::move(locate), [](TLocate& own, TAgent& agent) -> GraphInstance& {
+        return std::invoke(own, agent);
+      });
+    }
+  }
+
+  /// Calls `use` with a small function from an agent to its instance.
+  template <class TUse>
+  decltype(auto) With(TUse use) const {
+    if constexpr (std::is_class_v<TAgent>) {
+      if (member_ != nullptr) {
+        return use([member = member_](TAgent& agent) -> InstanceData& {
+          return InstanceAccess::Of(agent.*member);
+        });
+      }
+    }
+    return use([this](TAgent& agent) -> InstanceData& { return InstanceAccess::Of(call_(agent)); });
+  }
+
+  InstanceData& operator()(TAgent& agent) const {
+    return With([&agent](auto instanceOf) -> InstanceData& { return instanceOf(agent); });
+  }
+
+ private:
+  Member member_ = nullptr;
+  Thunk<GraphInstance&, TAgent&> call_;
+};
+
+/// A parameter for an agent that a call may change. A handle may also be a temporary, or const,
+/// since the instance lives elsewhere.
+template <class TAgent>
+struct AgentRef {
+  static constexpr bool kIsHandle = sizeof(TAgent) < sizeof(GraphInstance);
+
+  AgentRef(TAgent& own) : agent{own} {}
+  AgentRef(TAgent&& own) : agent{own} {}
+  template <class T = TAgent>
+    requires kIsHandle
+  AgentRef(const TAgent& handle, T&& copy = T{}) : agent{copy = handle} {}
+
+  TAgent& agent;
+};
+
+}  // namespace stance::detail

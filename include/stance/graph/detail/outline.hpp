@@ -1,0 +1,164 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "stance/graph/detail/document.hpp"
+
+// From a document to its tree of states, with every target found. It needs no bindings.
+
+namespace stance::detail {
+
+/// States are numbered from 1, in the order of the file. 0 is the root: no state, or `[AnyState]`.
+using StateIndex = std::uint16_t;
+inline constexpr StateIndex kDefaultTarget = 0xFFFF;
+inline constexpr StateIndex kBackTarget = 0xFFFE;
+static_assert(kMaxStates < kBackTarget);
+
+/// 0 if the name is neither.
+constexpr StateIndex BuiltInTarget(std::string_view name) {
+  return NamesMatch(name, "Default") ? kDefaultTarget : NamesMatch(name, "Back") ? kBackTarget : 0;
+}
+
+/// Points into the document. After errors, a parent or a target that wasn't found is 0.
+class Outline {
+ public:
+  struct Node {
+    const WrittenSection* section = nullptr;
+    StateIndex parent = 0;
+    std::size_t depth = 0;
+    std::vector<StateIndex> targets;  ///< One for each rule.
+  };
+
+  Outline(const Document& document, Faults& faults) : faults_{faults} {
+    if (!ListStates(document)) {
+      nodes_.assign(1, Node{});
+      return;
+    }
+    // Parents first, wherever they stand in the file.
+    for (std::size_t depth = 1; depth <= kMaxDepth; ++depth) {
+      for (std::size_t i = 1; i < nodes_.size(); ++i) {
+        if (nodes_[i].depth == depth) Attach(i);
+      }
+    }
+    for (Node& node : nodes_) {
+      if (node.section == nullptr) continue;
+      for (const WrittenRule& rule : node.section->rules)
+        node.targets.push_back(FindTarget(rule, node));
+    }
+  }
+
+  [[nodiscard]] const std::vector<Node>& Nodes() const { return nodes_; }
+
+ private:
+  bool ListStates(const Document& document) {
+    for (const WrittenSection& section : document.sections) {
+      if (section.IsAnyState()) {
+        if (nodes_[0].section != nullptr) Duplicate(section, *nodes_[0].section);
+        nodes_[0].section = &section;
+        continue;
+      }
+      if (nodes_.size() > kMaxStates) {
+        faults_.Error(section.place,
+                      "there are more states than the limit of " + std::to_string(kMaxStates));
+        return false;
+      }
+      const auto dots = static_cast<std::size_t>(std::ranges::count(section.name, '.'));
+      if (dots >= kMaxDepth) {
+        faults_.Error(section.place, "this is nested deeper than the limit of " +
+                                         std::to_string(kMaxDepth) + " levels");
+      }
+      // Depth 0 keeps a broken section out of the tree. Its rules are still checked.
+      nodes_.push_back({&section, 0, section.name.empty() || dots >= kMaxDepth ? 0 : dots + 1, {}});
+    }
+    if (nodes_.size() == 1 && !faults_.HasErrors()) {
+      faults_.FileError("the graph is empty: it needs at least one state, such as [Idle]");
+    }
+    return true;
+  }
+
+  void Attach(std::size_t index) {
+    Node& node = nodes_[index];
+    const WrittenSection& section = *node.section;
+    const std::string_view name = ShortName(section.name);
+    if (node.depth > 1) {
+      const std::string parentName = section.name.substr(0, section.name.rfind('.'));
+      const NameIndex::Match parent = FindPath(parentName);
+      if (!parent.IsUnique()) {
+        Unresolved(section.place, parentName, parent, ", which this child needs as its parent");
+        shortNames_.Add(name, index);
+        orphans_.Add(section.name, index);
+        return;
+      }
+      node.parent = static_cast<StateIndex>(parent.value);
+    }
+    if (const NameIndex::Match twin = children_.Find(name, node.parent); twin.Exists()) {
+      const WrittenSection& other = *nodes_[twin.value].section;
+      if (ShortName(other.name) == name) {
+        node.depth = 0;
+        return Duplicate(section, other);
+      }
+      faults_.Warning(section.place, Quoted(section.name) + " differs from " + Quoted(other.name) +
+                                         " on line " + std::to_string(other.place.line) +
+                                         " only in case or suffix");
+    }
+    children_.Add(name, index, node.parent);
+    shortNames_.Add(name, index);
+  }
+
+  [[nodiscard]] NameIndex::Match FindPath(std::string_view path) const {
+    NameIndex::Match match{0};
+    while (!path.empty() && match.IsUnique()) match = children_.Find(TakePart(path), match.value);
+    return match;
+  }
+
+  StateIndex FindTarget(const WrittenRule& rule, const Node& owner) {
+    const std::string& name = rule.target;
+    const bool isShort = ShortName(name) == name;
+    NameIndex::Match match = isShort ? children_.Find(name, owner.parent) : orphans_.Find(name);
+    if (!match.Exists()) match = FindPath(name);
+    if (!match.Exists() && isShort) match = shortNames_.Find(name);
+    if (match.IsUnique()) return static_cast<StateIndex>(match.value);
+    if (!match.Exists() && BuiltInTarget(name) != 0) return BuiltInTarget(name);
+
+    if (SameLetters(name, "AnyState")) {
+      faults_.Error(rule.targetPlace,
+                    "'AnyState' holds rules for every state, and can't be a target");
+    } else {
+      Unresolved(rule.targetPlace, name, match, "");
+    }
+    return 0;
+  }
+
+  void Unresolved(Place place, std::string_view name, NameIndex::Match match, const char* purpose) {
+    if (faults_.IsFull()) return;
+    if (match.Exists()) {
+      return faults_.Error(place, Quoted(name) + " is ambiguous: it could mean " +
+                                      Quoted(nodes_[match.value].section->name) + " or " +
+                                      Quoted(nodes_[match.rival].section->name) +
+                                      "; write the full, exact name");
+    }
+    NearestName nearest{name};
+    for (const Node& node : nodes_) {
+      if (node.depth != 0) nearest.Offer(node.section->name);
+    }
+    nearest.Offer("Default");
+    nearest.Offer("Back");
+    faults_.Error(place, "no section named " + Quoted(name) + purpose, nearest.Name());
+  }
+
+  void Duplicate(const WrittenSection& section, const WrittenSection& first) {
+    faults_.Error(section.place, "duplicate section " + Quoted(section.name) +
+                                     "; the first is on line " + std::to_string(first.place.line));
+  }
+
+  Faults& faults_;
+  std::vector<Node> nodes_{1};
+  NameIndex children_;  ///< Scoped by parent.
+  NameIndex shortNames_;
+  NameIndex orphans_;  ///< Their parent is missing, which is one error and not one for each rule.
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,173 @@
+#pragma once
+
+#include <concepts>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include "stance/graph/detail/batch.hpp"
+
+// Wraps the user's callables, in each of their forms, as the thunks of binding_table.hpp.
+
+namespace stance::detail {
+
+template <class TAgent>
+TAgent& AgentOf(HookContext& context) {
+  return *static_cast<TAgent*>(ContextAccess::Of(context).agent);
+}
+
+/// Calls it with a context if it takes one. `context()` is called only then, so that a crowd's
+/// loops make none for the callables that don't.
+template <class TCallable, class TContext, class... TArguments>
+STANCE_DETAIL_INLINE inline decltype(auto) Invoke(TCallable& callable,
+                                                  [[maybe_unused]] TContext context,
+                                                  TArguments&&... arguments) {
+  if constexpr (std::is_invocable_v<TCallable&, TArguments...>) {
+    return std::invoke(callable, std::forward<TArguments>(arguments)...);
+  } else {
+    auto&& made = context();
+    return std::invoke(callable, std::forward<TArguments>(arguments)..., made);
+  }
+}
+
+template <class TCallable, class... TArguments>
+concept Takes = std::is_invocable_v<TCallable&, TArguments...> ||
+                std::is_invocable_v<TCallable&, TArguments..., HookContext&>;
+
+inline auto Existing(HookContext& context) {
+  return [&context]() -> HookContext& { return context; };
+}
+
+/// `call` is a lambda with no captures, whose first parameter is the callable.
+template <class TCallable, class TCall, class TResult, class... TArguments>
+void SetThunk(Thunk<TResult, TArguments...>& thunk, TCallable callable, TCall /*call*/) {
+  thunk.callable = std::make_shared<TCallable>(std::move(callable));
+  thunk.call = [](void* erased, TArguments... arguments) -> TResult {
+    return static_cast<TResult>(TCall{}(*static_cast<TCallable*>(erased), arguments...));
+  };
+}
+
+/// For guards, enter and exit hooks, and values.
+template <class TAgent, class TResult, class TCallable>
+void SetHook(Thunk<TResult, HookContext&>& thunk, TCallable callable) {
+  constexpr bool kFits = Takes<TCallable, TAgent&>;
+  static_assert(kFits,
+                "A hook, a guard or a value takes (Agent&) or (Agent&, stance::HookContext&).");
+  if constexpr (kFits) {
+    SetThunk(thunk, std::move(callable), [](TCallable& own, HookContext& context) {
+      return Invoke(own, Existing(context), AgentOf<TAgent>(context));
+    });
+  }
+}
+
+template <class TAgent, class TCallable, class TContext>
+STANCE_DETAIL_INLINE inline void InvokeStay(TCallable& callable, TContext context, TAgent& agent,
+                                            [[maybe_unused]] float dt) {
+  if constexpr (Takes<TCallable, TAgent&, float>) {
+    Invoke(callable, context, agent, float{dt});
+  } else {
+    Invoke(callable, context, agent);
+  }
+}
+
+template <class TAgent, class TCallable>
+void SetStay(StayThunk& thunk, TCallable callable) {
+  constexpr bool kFits =
+      requires { requires Takes<TCallable, TAgent&, float> || Takes<TCallable, TAgent&>; };
+  static_assert(
+      kFits,
+      "OnStay takes (Agent&) or (Agent&, float dt), and then optionally a stance::HookContext&.");
+  if constexpr (kFits) {
+    SetThunk(thunk, std::move(callable), [](TCallable& own, HookContext& context, float dt) {
+      InvokeStay(own, Existing(context), AgentOf<TAgent>(context), dt);
+    });
+    thunk.callAll = [](void* erased, const Batch& batch, const Slot* slots, std::size_t count) {
+      TCallable& own = *static_cast<TCallable*>(erased);
+      auto* const agents = static_cast<TAgent*>(batch.AgentAt(0));
+      const float dt = batch.dt;
+      for (const Slot slot : std::span{slots, count}) {
+        InvokeStay(
+            own, [&] { return batch.ContextAt(slot); }, agents[static_cast<std::size_t>(slot)], dt);
+      }
+    };
+  }
+}
+
+template <class TResult, class TAgent, class TNumber, class... TRest>
+TNumber SecondParameter(std::function<TResult(TAgent, TNumber, TRest...)>);
+
+/// The type of a trigger's argument, so that it is converted once and not for each agent.
+template <class TCallable>
+struct NumberFor {
+  using Type = float;
+};
+template <class TCallable>
+  requires requires(TCallable callable) { SecondParameter(std::function{callable}); }
+struct NumberFor<TCallable> {
+  using Declared =
+      std::decay_t<decltype(SecondParameter(std::function{std::declval<TCallable>()}))>;
+  using Type = std::conditional_t<std::is_arithmetic_v<Declared>, Declared, float>;
+};
+
+/// A whole-number parameter's range. Wider ones are cut to what a double holds exactly.
+template <class TNumber>
+inline constexpr double kLeast =
+    (std::max)(static_cast<double>(std::numeric_limits<TNumber>::lowest()), -0x1p53);
+template <class TNumber>
+inline constexpr double kMost =
+    (std::min)(static_cast<double>((std::numeric_limits<TNumber>::max)()), 0x1p53);
+
+/// A number in the file has been checked, but a value can be anything.
+template <class TNumber>
+TNumber ToNumber(double number) {
+  if constexpr (std::is_integral_v<TNumber>) {
+    number = number > kLeast<TNumber> ? (std::min)(number, kMost<TNumber>) : kLeast<TNumber>;
+  }
+  return static_cast<TNumber>(number);
+}
+
+template <class TAgent, class TCallable>
+void SetTrigger(BoundCondition& bound, TCallable callable) {
+  using Number = typename NumberFor<TCallable>::Type;
+  // In this order, so that a generic lambda is never tried with an argument that it doesn't expect.
+  constexpr bool kNoArgument = requires {
+    requires std::is_invocable_v<TCallable&, TAgent&> ||
+                 !std::is_invocable_v<TCallable&, TAgent&, Number>;
+    requires Takes<TCallable, TAgent&>;
+  };
+  constexpr bool kFits = requires { requires kNoArgument || Takes<TCallable, TAgent&, Number>; };
+  static_assert(
+      kFits,
+      "A trigger takes (Agent&) or (Agent&, float), and then optionally a stance::HookContext&.");
+  if constexpr (kFits) {
+    using Test =
+        decltype([](TCallable& own, auto context, TAgent& agent, [[maybe_unused]] Number number) {
+          if constexpr (kNoArgument) {
+            return static_cast<bool>(Invoke(own, context, agent));
+          } else {
+            return static_cast<bool>(Invoke(own, context, agent, Number{number}));
+          }
+        });
+    bound.parameter = {!kNoArgument, std::is_integral_v<Number>, kLeast<Number>, kMost<Number>};
+    SetThunk(bound.trigger, std::move(callable),
+             [](TCallable& own, HookContext& context, double argument) {
+               return Test{}(own, Existing(context), AgentOf<TAgent>(context),
+                             ToNumber<Number>(argument));
+             });
+    bound.trigger.split = [](void* erased, const Batch& batch, double argument, Slot* slots,
+                             std::size_t count, Slot* passed) {
+      TCallable& own = *static_cast<TCallable*>(erased);
+      auto* const agents = static_cast<TAgent*>(batch.AgentAt(0));
+      const auto number = ToNumber<Number>(argument);
+      return Split(slots, count, passed, [&](Slot slot) {
+        return Test{}(
+            own, [&] { return batch.ContextAt(slot); }, agents[static_cast<std::size_t>(slot)],
+            number);
+      });
+    };
+  }
+}
+
+}  // namespace stance::detail

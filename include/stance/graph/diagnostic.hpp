@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+
+#include "stance/graph/detail/characters.hpp"
+
+namespace stance {
+
+enum class Severity { Error, Warning };
+
+/// A fault in a graph. All its text is UTF-8.
+struct Diagnostic {
+  Severity severity = Severity::Error;
+  std::string file;
+  int line = 1;    ///< From 1. A fault of the whole file is at 1:1.
+  int column = 1;  ///< From 1, in code points.
+  std::string message;
+  std::string sourceLine;  ///< Empty for a fault of the whole file.
+  std::string suggestion;  ///< The nearest known name, if one is near. The message has it too.
+};
+
+/// `file:line:column: message`, then the line with a mark under the column.
+inline std::string ToString(const Diagnostic& diagnostic) {
+  std::string text = diagnostic.file + ':' + std::to_string(diagnostic.line) + ':' +
+                     std::to_string(diagnostic.column) +
+                     (diagnostic.severity == Severity::Warning ? ": warning: " : ": ") +
+                     diagnostic.message + '\n';
+  if (diagnostic.sourceLine.empty()) return text;
+  text += "    " + diagnostic.sourceLine + "\n    ";
+  std::string_view rest = diagnostic.sourceLine;
+  for (int column = 1; column < diagnostic.column && !rest.empty(); ++column) {
+    const char32_t character = detail::TakeCharacter(rest);
+    text += character == '\t' ? "\t" : detail::IsWide(character) ? "  " : " ";
+  }
+  return text + "^\n";
+}
+
+}  // namespace stance

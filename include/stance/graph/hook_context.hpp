@@ -1,0 +1,78 @@
+#pragma once
+
+#include <string_view>
+
+#include "stance/graph/detail/events.hpp"
+
+namespace stance {
+
+namespace detail {
+
+/// Where a hook is running.
+struct Site {
+  const Tables* tables;
+  void* agent;
+  InstanceData* instance;
+  const StateRow* state;  ///< The hook's own.
+  const StateRow* previous;
+  const StateRow* next;
+};
+
+struct ContextAccess;
+
+}  // namespace detail
+
+/// The optional last parameter of a hook, a trigger or a value. It lives until that returns.
+class HookContext {
+ public:
+  /// The innermost states that the change leaves and enters. Empty outside a change, and where the
+  /// agent was or will be stopped.
+  [[nodiscard]] StateId PreviousState() const { return site_.previous->id; }
+  [[nodiscard]] StateId NextState() const { return site_.next->id; }
+  [[nodiscard]] std::string_view PreviousName() const { return site_.previous->name; }
+  [[nodiscard]] std::string_view NextName() const { return site_.next->name; }
+
+  /// Seconds in the state that the hook or the rule belongs to. In `[AnyState]`, the innermost.
+  [[nodiscard]] float TimeInState() const {
+    return detail::ToSeconds(detail::TimeIn(*site_.tables, *site_.instance, *site_.state));
+  }
+
+  /// The event holds from the next tick.
+  bool Send(const detail::EventName& event) const {
+    return detail::Send(*site_.tables, *site_.instance, event);
+  }
+
+  /// Waits until this tick or change is over. The last one wins.
+  bool ForceSetState(const detail::StateName& state) const {
+    const detail::StateRow* row =
+        detail::FindState(*site_.tables, *site_.instance, state, detail::Absent::IsMisuse);
+    if (row == nullptr) return false;
+    detail::BusyScope* scope = detail::BusyScope::Of(*site_.tables, *site_.instance);
+    if (scope == nullptr) {
+      return detail::Misuse(
+          "A HookContext was used after its hook had returned. Call the graph instead.");
+    }
+    scope->Postpone(*site_.instance, detail::IdAccess::Key(row->id));
+    return true;
+  }
+
+ private:
+  friend detail::ContextAccess;
+  explicit HookContext(const detail::Site& site) : site_{site} {}
+
+  detail::Site site_;
+};
+
+namespace detail {
+
+struct ContextAccess {
+  /// For a hook outside any change.
+  static HookContext Make(const Tables& tables, void* agent, InstanceData& instance,
+                          const StateRow& state) {
+    return HookContext{{&tables, agent, &instance, &state, &tables.Root(), &tables.Root()}};
+  }
+  static Site& Of(HookContext& context) { return context.site_; }
+};
+
+}  // namespace detail
+}  // namespace stance

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "stance/core/misuse.hpp"
+#include "stance/graph/diagnostic.hpp"
+
+namespace stance {
+
+/// A graph or a definition, unless there were errors. It may have warnings either way.
+template <class T>
+class [[nodiscard]] LoadResult {
+ public:
+  LoadResult(T value, std::vector<Diagnostic> diagnostics)
+      : value_{std::move(value)},
+        diagnostics_{std::move(diagnostics)},
+        loaded_{std::ranges::count(diagnostics_, Severity::Error, &Diagnostic::severity) == 0} {}
+
+  explicit operator bool() const { return loaded_; }
+
+  /// After a failed load this is misuse, and gives a value that can't be run.
+  const T& operator*() const& { return Checked(); }
+  T& operator*() & { return const_cast<T&>(Checked()); }
+  T operator*() && { return std::move(**this); }
+  const T* operator->() const { return &Checked(); }
+  T* operator->() { return &**this; }
+
+  /// In the order of the file.
+  [[nodiscard]] const std::vector<Diagnostic>& Diagnostics() const { return diagnostics_; }
+
+  /// Every error and warning, ready to print. Empty if there is none.
+  [[nodiscard]] std::string Report() const {
+    std::string text;
+    for (const Diagnostic& diagnostic : diagnostics_) text += ToString(diagnostic);
+    return text;
+  }
+
+ private:
+  [[nodiscard]] const T& Checked() const {
+    if (!loaded_) {
+      detail::Misuse(("The result of a failed load was used. Test it first, and print its "
+                      "Report():\n" +
+                      Report())
+                         .c_str());
+    }
+    return value_;
+  }
+
+  T value_;
+  std::vector<Diagnostic> diagnostics_;
+  bool loaded_;
+};
+
+}  // namespace stance

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace stance {
+
+/// An agent's place in a graph, by name, for the game's own serializer. Write every field, and
+/// times with all their digits. The default value is a stopped agent.
+struct SavedAgent {
+  bool operator==(const SavedAgent&) const = default;
+
+  int version = 1;
+  std::string state;          ///< The innermost state's full name.
+  std::vector<double> times;  ///< Seconds in each active state, outermost first.
+  std::string defaultState;
+  std::string backState;            ///< Where `Back` leads. Empty for `Default`.
+  std::vector<std::string> events;  ///< Sent, and not yet used.
+  std::string bufferedEvent;
+  double bufferedTimeOut = 0;  ///< Seconds left.
+};
+
+class [[nodiscard]] ImportResult {
+ public:
+  /// An empty report is success.
+  explicit ImportResult(std::string report) : report_{std::move(report)} {}
+
+  explicit operator bool() const { return report_.empty(); }
+  /// What is wrong with the save.
+  [[nodiscard]] const std::string& Report() const { return report_; }
+
+ private:
+  std::string report_;
+};
+
+}  // namespace stance

@@ -1,0 +1,270 @@
+#include <bit>
+#include <cstdio>
+#include <stance/graph.hpp>
+#include <stdexcept>
+#include <thread>
+
+#include "graph/model.hpp"
+#include "support/test.hpp"
+
+using namespace test;
+
+namespace {
+
+using Context = stance::HookContext;
+constexpr float kStep = 1.0f / 60;
+
+struct Actor {
+  Mind mind;
+  stance::GraphInstance brain{};
+};
+
+/// `hook(agent, call, state, context)` is every state's every hook.
+template <class TAgent, class THook>
+stance::Graph<TAgent> Build(const RandomGraph& random, THook hook) {
+  stance::Bindings<TAgent> bindings{&TAgent::brain};
+  for (int state = 0; state < random.count; ++state) {
+    const auto on = [&](Call call) {
+      return [=](TAgent& agent, Context& context) { return hook(agent, call, state, context); };
+    };
+    bindings.AddState(StateName(state))
+        .CanEnter(on(Call::CanEnter))
+        .CanExit(on(Call::CanExit))
+        .OnEnter(on(Call::Enter))
+        .OnExit(on(Call::Exit))
+        .OnStay(on(Call::Stay));
+  }
+  for (int event = 0; event < kEvents; ++event) bindings.AddEvent(EventName(event));
+  bindings.AddTrigger("OneIn", [](TAgent& agent, int sides) { return agent.mind.Trigger(sides); });
+  bindings.AddValue("Sides", [](const TAgent& agent) { return agent.mind.sides; });
+  bindings.AddValue(
+      "Delay", [](const TAgent& agent) { return static_cast<float>(agent.mind.delay) * kStep; });
+  return *stance::ParseGraph(bindings, random.Text());
+}
+
+bool Think(Actor& actor, Call call, int state, int states, Context& context) {
+  return actor.mind.Hook(
+      call, state, states, [&](int event) { context.Send(EventName(event)); },
+      [&](int target) { context.ForceSetState(StateName(target)); });
+}
+
+stance::Graph<Actor> BuildPlain(const RandomGraph& random) {
+  return Build<Actor>(
+      random, [states = random.count](Actor& actor, Call call, int state, Context& context) {
+        return Think(actor, call, state, states, context);
+      });
+}
+
+/// Every seventh is left stopped.
+std::vector<Actor> Populate(const stance::Graph<Actor>& graph, int states, int count) {
+  std::vector<Actor> actors;
+  for (int i = 0; i < count; ++i) {
+    actors.push_back({Mind{{static_cast<std::uint64_t>(i)}}});
+    if (i % 7 != 6) graph.Start(actors.back(), StateName(i % states));
+  }
+  return actors;
+}
+
+bool Same(const Actor& a, const Actor& b) {
+  return a.brain == b.brain && a.mind.trace == b.mind.trace;
+}
+
+}  // namespace
+
+TEST_CASE("Random graphs tick as the model does, and survive a save at any point") {
+  const Misuses misuse;
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    Dice dice{seed};
+    const RandomGraph random{dice};
+    const auto graph = BuildPlain(random);
+    const int start = dice.Roll(random.count);
+    Actor actor{Mind{{seed}}};
+    Model model{random, actor.mind, start};
+    graph.Start(actor, StateName(start));
+    int tick = 0;
+    for (; tick < 120 && actor.mind.trace == model.mind.trace &&
+           graph.CurrentName(actor) == model.Name();
+         ++tick) {
+      const int event = dice.Roll(kEvents);
+      const int ticks = dice.Roll(8);
+      if (dice.OneIn(4)) graph.Send(actor, EventName(event)), model.Send(event);
+      if (dice.OneIn(10))
+        graph.Buffer(actor, EventName(event), static_cast<float>(ticks) * kStep),
+            model.Buffer(event, ticks);
+      if (dice.OneIn(10)) {
+        const stance::SavedAgent saved = graph.Export(actor);
+        const stance::GraphInstance before = std::exchange(actor.brain, {});
+        if (!graph.Import(actor, saved) || actor.brain != before) break;
+      }
+      graph.Update(actor, kStep);
+      model.Tick();
+    }
+    CAPTURE(seed, random.Text());
+    REQUIRE(tick == 120);
+  }
+}
+
+TEST_CASE("A crowd gives each agent what updating it alone would") {
+  const Misuses misuse;
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    Dice dice{seed};
+    const RandomGraph random{dice};
+    auto graph = BuildPlain(random);
+    if (seed % 2 == 0) {
+      graph.SetObserver([](Actor& actor, const stance::GraphChangeReport& report) {
+        actor.mind.Note(Call::Stay, 50 + report.line);
+      });
+    }
+    std::vector<Actor> crowd =
+        Populate(graph, random.count, seed % 10 == 0 ? 250 + dice.Roll(300) : dice.Roll(40));
+    std::vector<Actor> alone = crowd;
+    for (int tick = 0; tick < 25; ++tick) {
+      for (std::size_t i = 0; i < crowd.size(); ++i) {
+        if (!dice.OneIn(9)) continue;
+        const std::string event = EventName(dice.Roll(kEvents));
+        graph.Buffer(crowd[i], event, 0.05f);
+        graph.Buffer(alone[i], event, 0.05f);
+      }
+      graph.Update(std::span{crowd}, kStep);
+      for (Actor& actor : alone) graph.Update(actor, kStep);
+    }
+    CAPTURE(seed, random.Text());
+    REQUIRE(std::ranges::equal(crowd, alone, Same));
+  }
+}
+
+TEST_CASE("Enters and exits balance through forces on others, throws and reloads") {
+  struct Tracked {
+    Mind mind;
+    stance::GraphInstance brain{};
+    std::string inside{};  // ".S0.S3", by the hooks that ran.
+  };
+  const Misuses misuse;
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    Dice dice{seed};
+    std::vector<Tracked> crowd(9, Tracked{Mind{{seed}}});
+    stance::Graph<Tracked> graph;
+    int faults = 0;
+    bool reloading = false;
+    const auto hook = [&](Tracked& agent, Call call, int state, Context& context) {
+      const std::string part = '.' + StateName(state);
+      if (call == Call::Enter) agent.inside += part;
+      faults += call != Call::CanEnter && !Has(agent.inside, part);
+      if (dice.OneIn(8)) context.Send(EventName(dice.Roll(kEvents)));
+      // S0 and S1 are in every graph.
+      Tracked& other = crowd[static_cast<std::size_t>(dice.Roll(9))];
+      if (!reloading && dice.OneIn(30)) graph.ForceSetState(other, StateName(dice.Roll(2)));
+      if (!reloading && dice.OneIn(200)) graph.Stop(other);
+      if (dice.OneIn(40)) throw std::runtime_error{"hook"};
+      if (call == Call::Exit) {
+        faults += !agent.inside.ends_with(part);
+        agent.inside.resize(agent.inside.size() - part.size());
+      }
+      return !dice.OneIn(8);
+    };
+    const auto completes = [](auto call) {
+      try {
+        call();
+        return true;
+      } catch (const std::runtime_error&) {
+        return false;
+      }
+    };
+    for (int step = 0; step < 120; ++step) {
+      if (step % 20 == 0) {
+        const auto old = std::exchange(graph, Build<Tracked>(RandomGraph{dice}, hook));
+        reloading = true;
+        for (Tracked& agent : crowd) {
+          while (old && !completes([&] { graph.Adopt(agent, old); })) continue;
+        }
+        reloading = false;
+      }
+      Tracked& one = crowd[static_cast<std::size_t>(step % 9)];
+      completes([&] { step % 4 == 0 ? graph.Start(one) : graph.TryResetState(one, "S1"); });
+      completes([&] { graph.Update(one, kStep); });
+      completes([&] { graph.Update(std::span{crowd}, kStep); });
+      for (const Tracked& agent : crowd) {
+        faults += graph.CurrentName(agent) != agent.inside.substr(agent.inside.empty() ? 0 : 1);
+      }
+    }
+    CAPTURE(seed);
+    REQUIRE(faults == 0);
+  }
+}
+
+TEST_CASE("A hook in a crowd may start a stopped neighbour") {
+  const Misuses misuse;
+  Dice dice{1};
+  std::vector<Actor> pool(2, Actor{Mind{dice}});
+  stance::Graph<Actor> graph;
+  graph = Build<Actor>(RandomGraph{dice}, [&](Actor&, Call call, int, Context&) {
+    return call == Call::Stay && !graph.CurrentState(pool[1]) && graph.Start(pool[1]);
+  });
+  graph.Start(pool[0]);
+  graph.Update(std::span{pool}, kStep);
+  CHECK(static_cast<bool>(graph.CurrentState(pool[1])));
+}
+
+TEST_CASE("The vector and the portable path list the same agents") {
+  using namespace stance::detail;
+  Dice dice{1};
+  for (std::size_t count = 1; count <= kBatchSize; ++count) {
+    BatchStates fast{};
+    fast.fill(kListed);
+    for (std::size_t i = 0; i < count; ++i)
+      fast[i] = static_cast<StateIndex>(dice.Roll(4) * 0x2880);
+    BatchStates portable = fast;
+    SlotList fastSlots{};
+    SlotList portableSlots{};
+    const std::size_t found = SelectState(fast, 0, count, 0x2880, fastSlots);
+    REQUIRE(found == SelectStatePortably(portable, 0, count, 0x2880, portableSlots));
+    REQUIRE(std::equal(fastSlots.data(), fastSlots.data() + found, portableSlots.data()));
+    REQUIRE(std::ranges::equal(fast, portable));
+  }
+}
+
+// It covers the order of every hook across the crowd, and every byte of the instances.
+TEST_CASE("The determinism hash is the same everywhere") {
+  std::uint64_t hash = 0;
+  const auto mix = [&hash](std::uint64_t value) {
+    hash = (hash ^ value) * 0x100000001B3 + (hash >> 40);
+  };
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    Dice dice{seed};
+    const RandomGraph random{dice};
+    const auto graph =
+        Build<Actor>(random, [&](Actor& actor, Call call, int state, Context& context) {
+          mix(actor.mind.dice.seed);
+          return Think(actor, call, state, random.count, context);
+        });
+    std::vector<Actor> crowd = Populate(graph, random.count, 600);
+    for (int tick = 0; tick < 20; ++tick) graph.Update(std::span{crowd}, kStep);
+    for (const Actor& actor : crowd) {
+      for (const auto word : std::bit_cast<std::array<std::uint64_t, 4>>(actor.brain)) mix(word);
+    }
+  }
+  std::printf("determinism hash %llu\n", static_cast<unsigned long long>(hash));
+  CHECK(hash == 10339756185045903217U);
+}
+
+#ifndef __EMSCRIPTEN__
+TEST_CASE("Threads share one graph, each with its part of a crowd") {
+  Dice dice{3};
+  const RandomGraph random{dice};
+  const auto graph = BuildPlain(random);
+  std::vector<Actor> shared = Populate(graph, random.count, 600);
+  std::vector<Actor> serial = shared;
+  const auto play = [&graph](std::span<Actor> part) {
+    const auto copy = graph;  // NOLINT(performance-unnecessary-copy-initialization): under test
+    for (int tick = 0; tick < 10; ++tick) {
+      graph.Update(part, kStep);
+      for (Actor& actor : part) copy.Update(actor, kStep);
+    }
+  };
+  std::thread other{play, std::span{shared}.first(300)};
+  play(std::span{shared}.last(300));
+  other.join();
+  play(serial);
+  CHECK(std::ranges::equal(shared, serial, Same));
+}
+#endif

@@ -1,0 +1,149 @@
+#include <bit>
+#include <filesystem>
+#include <fstream>
+#include <random>
+
+#include "support/agent.hpp"
+
+using namespace test;
+using stance::PollResult;
+
+namespace {
+
+struct Reloading : Scene {
+  /// Returns the hooks that ran.
+  std::string Reload(std::string_view text) {
+    const Graph old = std::exchange(graph, Parse(text));
+    agent.log.Take();
+    CHECK(graph.Adopt(agent, old));
+    return agent.log.Take();
+  }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Reloading, "States that haven't moved keep their timers, events and ids") {
+  Begin("[A]\nafter 1s > C\n[A.B]\n[C]");
+  const stance::StateId c = graph.FindState("C");
+  const stance::EventId hit = graph.FindEvent("Hit");
+  Tick({}, 20);
+  graph.Buffer(agent, "Press", 5);
+
+  auto bindings = stance::Bindings<Agent>{&Agent::brain};
+  for (const char* name : {"A", "B", "C", "D"}) bindings.AddState(name);
+  for (const char* name : {"Press", "Hit"}) bindings.AddEvent(name);
+  const Graph old = std::exchange(
+      graph, *stance::ParseGraph(
+                 bindings, "[D]\nHit > Default\n[C]\nPress > D\n[A]\nafter 1s > C\n[A.D]\n[A.B]"));
+  CHECK(graph.Adopt(agent, old));
+  CHECK(graph.Adopt(agent, old));  // A second time does no harm.
+  CHECK(agent.log.Take().empty());
+  CHECK(Tick({}, 39) == "A.B");
+  Tick();
+  CHECK(graph.IsIn(agent, c));
+  CHECK(Tick() == "D");
+  graph.Send(agent, hit);
+  CHECK(Tick() == "A.D");
+}
+
+TEST_CASE_METHOD(Reloading, "Moved and removed states exit and enter unasked") {
+  Begin("[A]\n[A.B]\n[A.C]\n[D]\n[E]", "E");
+  graph.ForceSetState(agent, "C");
+  agent.facts = {"?-C", "?-A", "?+B", "?+E"};
+  SECTION("moved") { CHECK(Reload("[A]\n[D]\n[D.C]") == "-C -A +D +C"); }
+  SECTION("given a child") { CHECK(Reload("[A]\n[A.C]\n[A.C.F]") == "+F"); }
+  SECTION("to its parent") { CHECK(Reload("[A]\n[A.B]\n[E]") == "-C +B"); }
+  SECTION("to its parent, if the short name is not unique") {
+    CHECK(Reload("[A]\n[D]\n[D.C]\n[E]\n[E.C]") == "-C");
+  }
+  SECTION("to Default") { CHECK(Reload("[D]\n[E]") == "-C -A +E"); }
+  SECTION("to the first state") { CHECK(Reload("[F]\n[D]") == "-C -A +F"); }
+}
+
+TEST_CASE_METHOD(Reloading, "An exit hook may use the new graph during a reload") {
+  Begin("[A]\n[B]");
+  agent.hooks["-A"] = [&](Context&) {
+    CHECK(Name() == "A");
+    graph.Send(agent, "Hit");
+    graph.ForceSetState(agent, "B");
+  };
+  CHECK(Reload("[C]\n[B]\nHit > C") == "-A +C -C +B");
+  CHECK(Tick() == "C");
+}
+
+TEST_CASE_METHOD(Scene, "An instance of another graph is misuse, and never read out of bounds") {
+  Begin("[A]\n[B]\n[C]", "C");
+  const Graph other =
+      Parse("[AnyState]\nX > Back\nY > Default\n[A]\nHit > B\n[A.B]\nafter 1s > A\n[C]");
+  const stance::GraphInstance before = agent.brain;
+  other.Update(agent, kDt);
+  CHECK(misuse.Said("Adopt"));
+  CHECK(agent.brain == before);
+
+  Agent model;
+  other.Start(model);
+  std::mt19937 random{1};
+  for (int i = 0; i < 2000; ++i) {
+    auto bytes = std::bit_cast<std::array<std::uint8_t, 32>>(model.brain);
+    for (int flips = 0; flips < 6; ++flips) {
+      std::uint8_t& byte = bytes[random() % 32];
+      byte = static_cast<std::uint8_t>(random());
+    }
+    agent.brain = std::bit_cast<stance::GraphInstance>(bytes);
+    agent.facts = {i % 2 == 0 ? "X" : "Y"};
+    (void)other.Export(agent);
+    other.Update(std::span{&agent, 1}, kDt);
+    other.Update(agent, kDt);
+    other.TryResetState(agent, "Back");
+    graph.Adopt(agent, other);
+    graph.Stop(agent);
+  }
+  CHECK_FALSE(misuse.TakeAll().empty());
+}
+
+TEST_CASE("A watched file keeps the old graph through bad saves, and reports each once") {
+  const std::string path = "watched.fsm";
+  const auto write = [&](const char* text) { std::ofstream{path} << text; };
+  std::filesystem::remove(path);
+  stance::GraphFile file{MakeBindings(), path};
+  const auto settle = [&] {
+    CHECK(file.Poll() == PollResult::Unchanged);
+    const PollResult result = file.Poll();
+    CHECK(file.Poll() == PollResult::Unchanged);
+    return result;
+  };
+  CHECK_FALSE(static_cast<bool>(file));
+  CHECK(Has(file.Report(), "no such file"));
+  int heard = 0;
+  file.Current().SetObserver([&](Agent&, const stance::GraphChangeReport&) { ++heard; });
+  write("[A]\n[B]");
+  CHECK(settle() == PollResult::Reloaded);
+  Agent agent;
+  CHECK(file.Current().Adopt(agent, file.Previous()));
+  file.Current().Start(agent, "B");
+
+  SECTION("half written, though valid") {
+    write("[A]\n");
+    CHECK(file.Poll() == PollResult::Unchanged);
+    write("[A]\n[B]");
+    CHECK(settle() == PollResult::Unchanged);
+  }
+  SECTION("briefly missing") {
+    std::filesystem::remove(path);
+    CHECK(file.Poll() == PollResult::Unchanged);
+  }
+  SECTION("broken") {
+    write("[A]\nX > Nowhere");
+    CHECK(settle() == PollResult::Failed);
+    CHECK(file.Diagnostics().size() == 1);
+  }
+  CHECK(file.Current().IsIn(agent, "B"));
+
+  write("[A]\n[C]");  // The same size, and maybe the same time stamp.
+  CHECK(settle() == PollResult::Reloaded);
+  CHECK(file.Report().empty());
+  CHECK(file.Current().Adopt(agent, file.Previous()));
+  CHECK(agent.log.Take() == "+B -B +A");
+  CHECK(heard == 2);
+  std::filesystem::remove(path);
+}
