@@ -8,6 +8,7 @@ project(stance VERSION ${stance_version} LANGUAGES CXX
 
 option(STANCE_BUILD_TESTS "Build Stance's tests" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_EXAMPLES "Build Stance's examples" ${PROJECT_IS_TOP_LEVEL})
+option(STANCE_BUILD_TOOL "Build the stance command, for designers" ${PROJECT_IS_TOP_LEVEL})
 
 add_library(stance INTERFACE)
 add_library(stance::stance ALIAS stance)
@@ -33,6 +34,9 @@ function(stance_without_exceptions target)
   endif()
 endfunction()
 
+if(STANCE_BUILD_TOOL)
+  add_subdirectory(tools/stance)
+endif()
 if(STANCE_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()
@@ -52,5 +56,8 @@ if(PROJECT_IS_TOP_LEVEL)
   install(EXPORT stance NAMESPACE stance:: FILE stance-config.cmake DESTINATION ${package_dir})
   install(FILES ${PROJECT_BINARY_DIR}/stance-config-version.cmake DESTINATION ${package_dir})
   install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  if(STANCE_BUILD_TOOL)
+    install(TARGETS stance_tool OPTIONAL)  # The headers install without a build.
+  endif()
   install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 endif()

@@ -9,7 +9,7 @@ set(configure ${CMAKE_COMMAND} -G ${GENERATOR} -DCMAKE_CXX_COMPILER=${CXX})
 
 if(WAY STREQUAL fetch_content)
   # A repository of its own, so that uncommitted work and source archives are tested too.
-  foreach(part CMakeLists.txt LICENSE include examples tests)
+  foreach(part CMakeLists.txt LICENSE include examples tests tools)
     file(COPY ${SOURCE}/${part} DESTINATION ${WORK}/stance)
   endforeach()
   set(git git -C stance -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false)
@@ -25,6 +25,7 @@ else()
   run(${CMAKE_COMMAND} --build stance --config Release)
   run(${CMAKE_COMMAND} --install stance --config Release --prefix ${WORK}/first)
   file(RENAME ${WORK}/first ${WORK}/moved)
+  run(${WORK}/moved/bin/stance --version)
   set(location -DCMAKE_PREFIX_PATH=${WORK}/moved)
 endif()
 

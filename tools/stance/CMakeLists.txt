@@ -1,0 +1,7 @@
+add_executable(stance_tool main.cpp)
+stance_own_target(stance_tool)
+stance_without_exceptions(stance_tool)
+set_target_properties(stance_tool PROPERTIES OUTPUT_NAME stance)
+if(MINGW)
+  target_link_options(stance_tool PRIVATE -municode)
+endif()

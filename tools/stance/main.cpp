@@ -1,0 +1,158 @@
+// The stance command: its arguments, and what each subcommand prints.
+
+#include <cstdio>
+#include <iostream>
+#include <map>
+
+#include "stepper.hpp"
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace {
+
+using namespace tool;
+
+constexpr int kFaultInFile = 1;
+constexpr int kBadUsage = 2;
+
+constexpr const char* kHelp = R"(Checks and runs Stance graph files, with no game code.
+
+Usage:
+  stance check FILE... [--names LIST] [--strict]
+  stance run FILE [--names LIST] [--start STATE] [--rate HZ]
+  stance --help | --version
+
+Options:
+  --names LIST   A file of the names that the game binds, one on each line, alone or after
+                 'state', 'trigger', 'event' or 'value'. Without it, any name is accepted.
+  --strict       Fail on warnings too.
+  --start STATE  Where to start, which is also Default. The first state if left out.
+  --rate HZ      Ticks a second. 60 if left out.
+
+The exit code is 0 if all is well, 1 if a file or a line of input is at fault, and 2 for bad usage.
+
+Input for 'run':
+)";
+
+struct Arguments {
+  std::vector<std::string> files;
+  std::map<std::string, std::string> options;
+  std::optional<Vocabulary> names;
+};
+
+int Usage(const std::string& message) {
+  std::fprintf(stderr, "stance: %s\nTry 'stance --help'.\n", message.c_str());
+  return kBadUsage;
+}
+
+std::string Count(std::size_t count, const std::string& noun) {
+  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+int Check(Arguments& arguments) {
+  int code = 0;
+  for (const std::string& file : arguments.files) {
+    const Script script{file, arguments.names};
+    const auto loaded = script.Build();
+    std::fputs(loaded.Report().c_str(), stdout);
+    if (!loaded || (arguments.options.contains("--strict") && !loaded.Diagnostics().empty())) {
+      code = kFaultInFile;
+      continue;
+    }
+    std::printf("%s: ok, %s and %s\n", file.c_str(),
+                Count(script.definition.StateNames().size(), "state").c_str(),
+                Count(script.definition.RuleCount(), "rule").c_str());
+  }
+  return code;
+}
+
+int Run(Arguments& arguments) {
+  detail::LineReader rateText{arguments.options.try_emplace("--rate", "60").first->second, 1};
+  const double rate = rateText.TakeNumber().value_or(0);
+  if (rate < 1 || rate > 1000 || !rateText.AtEnd())
+    return Usage("--rate takes a number from 1 to 1000");
+
+  Stepper stepper{arguments.files[0], arguments.names, rate};
+  if (!stepper.Begin(arguments.options["--start"])) return kFaultInFile;
+  const bool typed = isatty(0) != 0;
+  if (typed) std::puts("Type the triggers that are true in each tick, or 'help'.");
+  int code = 0;
+  std::string line;
+  for (int number = 1; !stepper.IsFinished(); ++number) {
+    if (typed) std::fputs("> ", stdout);
+    std::fflush(stdout);
+    if (!std::getline(std::cin, line)) break;
+    if (line.ends_with('\r')) line.pop_back();
+    if (!stepper.Step(line, number) && !typed) code = kFaultInFile;
+  }
+  return code;
+}
+
+struct Command {
+  int (*run)(Arguments&);
+  std::map<std::string, bool> options;  ///< Whether each takes a value.
+};
+
+int Main(const std::vector<std::string>& words) {
+  const std::map<std::string, Command> commands{
+      {"check", {Check, {{"--names", true}, {"--strict", false}}}},
+      {"run", {Run, {{"--names", true}, {"--start", true}, {"--rate", true}}}},
+  };
+  if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") != 0) {
+    std::printf("%s%s", kHelp, kStepperHelp);
+    return 0;
+  }
+  if (words.empty()) return Usage("name a command");
+  if (words[0] == "--version") {
+    std::printf("stance %d.%d.%d\n", STANCE_VERSION_MAJOR, STANCE_VERSION_MINOR,
+                STANCE_VERSION_PATCH);
+    return 0;
+  }
+  if (!commands.contains(words[0])) return Usage("unknown command " + detail::Quoted(words[0]));
+  const Command& command = commands.at(words[0]);
+
+  Arguments arguments;
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    const std::string name = word.substr(0, word.find('='));
+    if (!word.starts_with('-')) {
+      arguments.files.push_back(word);
+    } else if (!command.options.contains(name)) {
+      return Usage(detail::Quoted(words[0]) + " has no option " + detail::Quoted(name));
+    } else if (!command.options.at(name)) {
+      if (name != word) return Usage(name + " takes no value");
+      arguments.options[name];
+    } else if (name == word && i + 1 == words.size()) {
+      return Usage(name + " needs a value");
+    } else {
+      arguments.options[name] = name != word ? word.substr(name.size() + 1) : words[++i];
+    }
+  }
+  if (arguments.files.empty()) return Usage("name a graph file");
+  if (arguments.files.size() > 1 && words[0] != "check")
+    return Usage(detail::Quoted(words[0]) + " takes one file");
+  if (arguments.options.contains("--names")) {
+    const auto names = LoadVocabulary(arguments.options["--names"]);
+    std::fputs(names.Report().c_str(), stdout);
+    if (!names) return kFaultInFile;
+    arguments.names = *names;
+  }
+  return command.run(arguments);
+}
+
+}  // namespace
+
+#ifdef _WIN32
+// Narrow arguments would be in the system's code page, which can't spell every path.
+int wmain(int argc, wchar_t** argv) {
+  std::vector<std::string> words;
+  for (int i = 1; i < argc; ++i) words.push_back(detail::FilePath{argv[i]}.Name());
+  return Main(words);
+}
+#else
+int main(int argc, char** argv) { return Main({argv + 1, argv + argc}); }
+#endif

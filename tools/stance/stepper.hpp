@@ -1,0 +1,255 @@
+#pragma once
+
+// `stance run`: steps one agent through a graph, a line of input at a time.
+
+#include <cmath>
+#include <cstdio>
+#include <initializer_list>
+
+#include "puppet.hpp"
+
+namespace tool {
+
+inline constexpr const char* kStepperHelp =
+    R"(Each line is one tick. Name the triggers that are true in it, and the events to send:
+  SawTarget HealthBelow(25)   Without its number, a trigger is true for any number.
+Or give a command. Put ':' before it if the graph has a trigger of that name.
+  wait 2s [NAME...]   Tick for that long, with those triggers true
+  send EVENT          Send an event, without a tick
+  buffer EVENT 200ms  The event waits until it is used, or for that long
+  set VALUE 1.5       Set a value. Each is 1 at first; as a time, it is in seconds
+  start STATE         Start again, with that state as Default
+  force STATE         Change state without a rule
+  save, load          Export the agent, and import it again
+  reload              Read the file again, and carry on
+  show, help, quit
+)";
+
+class Stepper {
+ public:
+  Stepper(std::string file, std::optional<Vocabulary> list, double rate)
+      : file_{std::move(file)}, list_{std::move(list)}, rate_{rate}, script_{file_, list_} {}
+
+  /// With no name, in the first state. False after printing why not.
+  bool Begin(const std::string& state) {
+    if (!Use(script_)) return false;
+    if (state.empty()) return graph_.Start(puppet_);
+    return Start(state);
+  }
+
+  /// False if the line was at fault. It then had no effect.
+  bool Step(std::string_view line, int number) {
+    lineNumber_ = number;
+    detail::LineReader in{line, number};
+    if (in.AtEnd() && line.find_first_of("#/") != std::string_view::npos) return true;
+    const bool marked = in.Take(':');
+    detail::LineReader rest = in;
+    const std::string word{rest.TakeWord()};
+    if (!marked && Find(word, kConditions) != nullptr) return Tick(in, 1);
+
+    if (word == "wait") {
+      const auto seconds = ReadTime(rest);
+      return seconds && Tick(rest, std::llround(std::ceil(*seconds * rate_ - 1e-6)));
+    }
+    if (word == "send" || word == "buffer") return SendEvent(rest, word == "buffer");
+    if (word == "set") return SetValue(rest);
+    if (word == "start" || word == "force") {
+      std::string state{rest.TakeWord()};
+      while (rest.Take('.')) (state += '.') += rest.TakeWord();
+      return AtEnd(rest) &&
+             (word == "start" ? Start(state)
+                              : HasState(state) && graph_.ForceSetState(puppet_, state));
+    }
+    if (word == "save") return AtEnd(rest) && Show(saved_.emplace(graph_.Export(puppet_)));
+    if (word == "show") return AtEnd(rest) && Show(graph_.Export(puppet_));
+    if (word == "load") return AtEnd(rest) && Load();
+    if (word == "reload") return AtEnd(rest) && Reload();
+    if (word == "help") return std::fputs(kStepperHelp, stdout) >= 0;
+    if (word == "quit") return finished_ = true;
+    return marked ? Fail("unknown command " + detail::Quoted(word) + "; try 'help'") : Tick(in, 1);
+  }
+
+  [[nodiscard]] bool IsFinished() const { return finished_; }
+
+ private:
+  using Kinds = std::initializer_list<Kind>;
+  static constexpr Kinds kConditions = {Kind::Trigger, Kind::NumberTrigger, Kind::IntegerTrigger,
+                                        Kind::Event};
+
+  bool Use(Script script) {
+    for (const std::string& event : events_) {
+      for (Word& word : script.words) {
+        if (word.kind == Kind::Trigger && detail::NamesMatch(word.name, event))
+          word.kind = Kind::Event;
+      }
+    }
+    auto loaded = script.Build();
+    if (loaded.Report() != report_ || !loaded) std::fputs(loaded.Report().c_str(), stdout);
+    report_ = loaded.Report();
+    if (!loaded) return false;
+    const stance::Graph<Puppet> old = std::exchange(graph_, *loaded);
+    graph_.SetObserver([this](Puppet&, const stance::GraphChangeReport& report) { Hear(report); });
+    script_ = std::move(script);
+    return !old || graph_.Adopt(puppet_, old);
+  }
+
+  void Hear(const stance::GraphChangeReport& report) {
+    std::string text = std::string{report.previousName} + " -> " + std::string{report.nextName};
+    if (report.previousName.empty()) text = "starts in " + std::string{report.nextName};
+    if (!report.rule.empty())
+      text += ", by line " + std::to_string(report.line) + ": " + std::string{report.rule};
+    Say(text);
+    changed_ = true;
+  }
+
+  bool Tick(detail::LineReader& in, long long ticks) {
+    std::vector<Puppet::Truth> truths;
+    while (!in.AtEnd()) {
+      if (!in.AtName()) return Fail("expected a trigger's name, but found " + in.Describe());
+      const Word* word = Require(in.TakeWord(), kConditions, "trigger, event or command");
+      if (word == nullptr) return false;
+      truths.push_back({word->name, std::nullopt});
+      if (in.Take('(')) {
+        const auto number = in.TakeNumber();
+        if (word->kind == Kind::Trigger || word->kind == Kind::Event)
+          return Fail(detail::Quoted(word->name) + " takes no argument");
+        if (!number || !in.Take(')')) return Fail("expected a number and ')' after '('");
+        truths.back().argument = static_cast<float>(*number);
+      }
+      if (!in.Take(',')) in.Take('&');
+    }
+    for (const Puppet::Truth& truth : truths) {
+      if (graph_.FindEvent(truth.name)) graph_.Send(puppet_, truth.name);
+    }
+    puppet_.truths = truths;
+    for (changed_ = false; ticks > 0; --ticks) {
+      ++tick_;
+      changed_ = false;
+      graph_.Update(puppet_, static_cast<float>(1 / rate_));
+    }
+    if (!changed_) Say("stays in " + std::string{graph_.CurrentName(puppet_)});
+    return true;
+  }
+
+  bool SendEvent(detail::LineReader& in, bool buffered) {
+    // Only a list of names says what is an event. Without one, sending a name makes it so.
+    const std::string_view typed = in.TakeWord();
+    const Word* word = list_ ? Require(typed, {Kind::Event}, "event")
+                             : Require(typed, {Kind::Event, Kind::Trigger}, "event");
+    const auto seconds = word != nullptr && buffered ? ReadTime(in) : 0.0;
+    if (word == nullptr || !seconds || !AtEnd(in)) return false;
+    const std::string name = word->name;
+    if (word->kind != Kind::Event) {
+      events_.push_back(name);
+      if (!Use(script_)) {
+        events_.pop_back();
+        return false;
+      }
+    }
+    return buffered ? graph_.Buffer(puppet_, name, static_cast<float>(*seconds))
+                    : graph_.Send(puppet_, name);
+  }
+
+  bool SetValue(detail::LineReader& in) {
+    const Word* word = Require(in.TakeWord(), {Kind::Value}, "value");
+    if (word == nullptr) return false;
+    const auto number = in.TakeNumber();
+    if (!number) return Fail("expected a number, but found " + in.Describe());
+    if (!AtEnd(in)) return false;
+    puppet_.values[word->name] = static_cast<float>(*number);
+    return true;
+  }
+
+  bool Start(const std::string& state) { return HasState(state) && graph_.Start(puppet_, state); }
+
+  bool Reload() {
+    if (!Use({file_, list_})) return Fail("the file has errors, so the old graph keeps running");
+    return Say("reloaded, and is in " + std::string{graph_.CurrentName(puppet_)});
+  }
+
+  bool Load() {
+    if (!saved_) return Fail("there is nothing to load; 'save' first");
+    const stance::ImportResult result = graph_.Import(puppet_, *saved_);
+    return result ? Show(graph_.Export(puppet_)) : Fail(result.Report());
+  }
+
+  bool Show(const stance::SavedAgent& agent) const {
+    std::string text = "is in " + agent.state + " for " +
+                       std::to_string(std::llround(agent.times.back() * 1000)) + "ms; Default is " +
+                       agent.defaultState;
+    if (!agent.backState.empty()) text += "; Back is " + agent.backState;
+    for (const std::string& event : agent.events) text += "; " + event + " is sent";
+    if (!agent.bufferedEvent.empty()) text += "; " + agent.bufferedEvent + " is buffered";
+    return Say(text);
+  }
+
+  [[nodiscard]] bool HasState(const std::string& name) const {
+    if (graph_.FindState(name)) return true;
+    detail::NearestName nearest{name};
+    for (const std::string& state : script_.definition.StateNames()) nearest.Offer(state);
+    return Fail("no single state is named " + detail::Quoted(name), nearest.Name());
+  }
+
+  [[nodiscard]] const Word* Find(std::string_view name, Kinds kinds) const {
+    const Word* found = nullptr;
+    for (const Word& word : script_.words) {
+      if (std::ranges::count(kinds, word.kind) == 0 || !detail::NamesMatch(word.name, name))
+        continue;
+      if (found == nullptr || word.name == name) found = &word;
+    }
+    return found;
+  }
+
+  const Word* Require(std::string_view name, Kinds kinds, const std::string& what) const {
+    if (const Word* word = Find(name, kinds)) return word;
+    detail::NearestName nearest{name};
+    for (const Word& word : script_.words) {
+      if (std::ranges::count(kinds, word.kind) != 0) nearest.Offer(word.name);
+    }
+    Fail("no " + what + " is named " + detail::Quoted(name), nearest.Name());
+    return nullptr;
+  }
+
+  std::optional<double> ReadTime(detail::LineReader& in) const {
+    const double number = in.TakeNumber().value_or(-1);
+    const std::string_view unit = in.TakeWord();
+    const double seconds = unit == "s" ? number : unit == "ms" ? number / 1000 : -1;
+    if (seconds >= 0 && seconds <= 8 * 3600) return seconds;
+    Fail("expected a time of up to 8 hours, such as 2s or 500ms");
+    return std::nullopt;
+  }
+
+  [[nodiscard]] bool AtEnd(const detail::LineReader& in) const {
+    return in.AtEnd() || Fail("expected the end of the line, but found " + in.Describe());
+  }
+
+  bool Say(const std::string& text) const {
+    std::printf("tick %lld: %s\n", tick_, text.c_str());
+    return true;
+  }
+
+  bool Fail(const std::string& message, const std::string& suggestion = {}) const {
+    const std::string where =
+        lineNumber_ > 0 ? "<input>:" + std::to_string(lineNumber_) : "--start";
+    const std::string hint =
+        suggestion.empty() ? "" : "; did you mean " + detail::Quoted(suggestion) + '?';
+    std::printf("%s: %s%s\n", where.c_str(), message.c_str(), hint.c_str());
+    return false;
+  }
+
+  std::string file_;
+  std::optional<Vocabulary> list_;
+  double rate_;  ///< Ticks a second.
+  Script script_;
+  std::vector<std::string> events_;  ///< Names that turned out to be events.
+  std::string report_;               ///< The warnings last printed.
+  stance::Graph<Puppet> graph_;
+  Puppet puppet_;
+  std::optional<stance::SavedAgent> saved_;
+  long long tick_ = 0;
+  int lineNumber_ = 0;
+  bool changed_ = false;
+  bool finished_ = false;
+};
+
+}  // namespace tool
