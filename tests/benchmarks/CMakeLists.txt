@@ -1,12 +1,32 @@
 # A project of its own, so that the tests don't need its packages. `run` builds it.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.21...3.31)
 project(stance_benchmarks LANGUAGES CXX)
 
 add_subdirectory(../.. stance)
 find_package(benchmark REQUIRED)
+find_package(Threads REQUIRED)
+find_path(BOOST_HEADERS boost/msm/front/state_machine_def.hpp)
 
-file(GLOB sources CONFIGURE_DEPENDS requests/*.cpp)
-add_executable(benchmarks main.cpp ${sources})
-target_include_directories(benchmarks PRIVATE .)
-target_compile_options(benchmarks PRIVATE -O2 -DNDEBUG -Wall -Wextra -Werror)
-target_link_libraries(benchmarks PRIVATE stance::stance benchmark::benchmark)
+file(GLOB sources CONFIGURE_DEPENDS loading.cpp requests/*.cpp crowd/*.cpp)
+if(NOT BOOST_HEADERS)
+  message(WARNING "Boost's headers were not found, so its contenders are left out.")
+  list(FILTER sources EXCLUDE REGEX /boost_)
+endif()
+
+add_compile_options(-O2 -Wall -Wextra -Werror)
+add_compile_definitions(NDEBUG BOOST_DISABLE_THREADS)
+include_directories(.)
+if(BOOST_HEADERS)
+  include_directories(SYSTEM ${BOOST_HEADERS})
+endif()
+link_libraries(stance::stance benchmark::benchmark Threads::Threads)
+
+# With -DBUILD_SHARED_LIBS=ON, every contender is in a -fPIC library.
+add_executable(benchmarks main.cpp)
+if(BUILD_SHARED_LIBS)
+  add_library(contenders ${sources})
+  target_link_libraries(benchmarks contenders)
+  target_link_options(benchmarks PRIVATE LINKER:--no-as-needed)
+else()
+  target_sources(benchmarks PRIVATE ${sources})
+endif()
