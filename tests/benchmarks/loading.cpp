@@ -44,8 +44,9 @@ class Loading : public Run {
 const bool kRegistered = [] {
   for (const bool typos : {false, true}) {
     for (const std::size_t states : {400U, 4000U}) {
-      Contenders().push_back({typos ? "loading, with typos" : "loading", std::to_string(states) + " states",
-                              [=] { return std::make_unique<Loading>(states, typos); }, "400 states"});
+      Contenders().push_back(
+          {typos ? "loading, with typos" : "loading", std::to_string(states) + " states",
+           [=] { return std::make_unique<Loading>(states, typos); }, "400 states"});
     }
   }
   return true;

@@ -7,5 +7,6 @@
 #include <boost/pool/pool_alloc.hpp>
 #include <boost/statechart/detail/memory.hpp>
 
-using StatePool = boost::fast_pool_allocator<boost::statechart::none, boost::default_user_allocator_new_delete,
-                                             boost::details::pool::null_mutex>;
+using StatePool =
+    boost::fast_pool_allocator<boost::statechart::none, boost::default_user_allocator_new_delete,
+                               boost::details::pool::null_mutex>;

@@ -209,17 +209,15 @@ TEST_CASE("The vector and the portable path list the same agents") {
   using namespace stance::detail;
   Dice dice{1};
   for (std::size_t count = 1; count <= kBatchSize; ++count) {
-    BatchStates fast{};
-    fast.fill(kListed);
-    for (std::size_t i = 0; i < count; ++i)
-      fast[i] = static_cast<StateIndex>(dice.Roll(4) * 0x2880);
-    BatchStates portable = fast;
-    SlotList fastSlots{};
-    SlotList portableSlots{};
-    const std::size_t found = SelectState(fast, 0, count, 0x2880, fastSlots);
-    REQUIRE(found == SelectStatePortably(portable, 0, count, 0x2880, portableSlots));
-    REQUIRE(std::equal(fastSlots.data(), fastSlots.data() + found, portableSlots.data()));
-    REQUIRE(std::ranges::equal(fast, portable));
+    BatchStates states{};
+    const StateIndex some[] = {0, 1, 2, 257, 32000};
+    for (std::size_t i = 0; i < count; ++i) states[i] = some[dice.Roll(5)];
+    const StateIndex state = some[1 + dice.Roll(4)];
+    SlotList fast{};
+    SlotList portable{};
+    const Selection selection = SelectState(states, count, state, fast);
+    REQUIRE(selection == SelectStatePortably(states, count, state, portable));
+    REQUIRE(std::equal(fast.data(), fast.data() + selection.count, portable.data()));
   }
 }
 
@@ -244,7 +242,7 @@ TEST_CASE("The determinism hash is the same everywhere") {
     }
   }
   std::printf("determinism hash %llu\n", static_cast<unsigned long long>(hash));
-  CHECK(hash == 10339756185045903217U);
+  CHECK(hash == 12821986990774627900U);
 }
 
 #ifndef __EMSCRIPTEN__

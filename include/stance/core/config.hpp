@@ -13,7 +13,9 @@
 #endif
 #define STANCE_DETAIL_NOINLINE __attribute__((noinline))
 #define STANCE_DETAIL_COLD __attribute__((noinline, cold))
+#define STANCE_DETAIL_UNROLL _Pragma("GCC unroll 4")
 #else
+#define STANCE_DETAIL_UNROLL
 #define STANCE_DETAIL_INLINE
 #define STANCE_DETAIL_NOINLINE __declspec(noinline)
 #define STANCE_DETAIL_COLD __declspec(noinline)

@@ -109,7 +109,7 @@ class Bindings {
     std::string text;
     for (const auto& state : table_.states.items) text += "state " + state.name + '\n';
     for (const auto& condition : table_.conditions.items) {
-      const detail::Parameter& parameter = condition.parameter;
+      const detail::Parameter& parameter = condition.trigger.parameter;
       const char* argument = !parameter.exists ? "" : parameter.whole ? "(integer)" : "(number)";
       text += (condition.trigger ? "trigger " : "event ") + condition.name + argument + '\n';
     }

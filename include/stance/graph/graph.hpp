@@ -52,7 +52,7 @@ class Graph {
   /// One tick for each agent, batched by state.
   void Update(std::span<TAgent> agents, float dt) const {
     if (!RequireLoaded()) return;
-    locator_.With([&](auto instanceOf) { detail::TickCrowd(runner_, agents, dt, instanceOf); });
+    detail::TickCrowd(runner_, agents, dt, locator_);
   }
 
   /// Marks the event, which holds from the next tick to begin. False if the agent is stopped.

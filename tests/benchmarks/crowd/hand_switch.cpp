@@ -45,8 +45,9 @@ struct Switch {
   }
 };
 
-const bool kRegistered = Register<Switch<Small>>(kSmall, "switch") && Register<Switch<Small>>(kCrowd, "switch") &&
-                         Register<Switch<Small>>(kHuge, "switch") && Register<Switch<Small>>(kSquads, "switch") &&
-                         Register<Switch<Large<Small>>>(kLarge, "switch");
+const bool kRegistered =
+    Register<Switch<Small>>(kSmall, "switch") && Register<Switch<Small>>(kCrowd, "switch") &&
+    Register<Switch<Small>>(kHuge, "switch") && Register<Switch<Small>>(kSquads, "switch") &&
+    Register<Switch<Large<Small>>>(kLarge, "switch");
 
 }  // namespace

@@ -69,9 +69,12 @@ struct TwoThreads : Batched<Brained> {
   }};
 };
 
-const bool kRegistered = Register<Batched<Brained>>(kSmall, "Stance") && Register<Batched<Brained>>(kCrowd, "Stance", 0.80) &&
-    Register<OneByOne>(kCrowd, "Stance, one call each", 2.5) && Register<TwoThreads>(kCrowd, "Stance, two threads") &&
-    Register<Batched<Brained>>(kHuge, "Stance", 1.0) && Register<Batched<Brained>>(kSquads, "Stance", 2.0) &&
-    Register<Batched<Large<Brained>>>(kLarge, "Stance", 1.2);
+const bool kRegistered = Register<Batched<Brained>>(kSmall, "Stance") &&
+                         Register<Batched<Brained>>(kCrowd, "Stance", 0.80) &&
+                         Register<OneByOne>(kCrowd, "Stance, one call each", 2.5) &&
+                         Register<TwoThreads>(kCrowd, "Stance, two threads") &&
+                         Register<Batched<Brained>>(kHuge, "Stance", 1.0) &&
+                         Register<Batched<Brained>>(kSquads, "Stance", 2.0) &&
+                         Register<Batched<Large<Brained>>>(kLarge, "Stance", 1.2);
 
 }  // namespace

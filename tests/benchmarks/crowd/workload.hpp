@@ -96,10 +96,20 @@ class Driver : public Run {
  public:
   explicit Driver(const Shape& shape) : agents_(shape.count) {
     std::mt19937 random{1};
-    const auto below = [&random](unsigned limit) { return static_cast<std::int32_t>(random() % limit); };
+    const auto below = [&random](unsigned limit) {
+      return static_cast<std::int32_t>(random() % limit);
+    };
     Body body{};
     for (std::size_t i = 0; i < shape.count; ++i) {
-      if (i % shape.squad == 0) body = {30 + below(71), below(700), below(31), 0, 0, 0, 0, static_cast<std::uint32_t>(random())};
+      if (i % shape.squad == 0)
+        body = {30 + below(71),
+                below(700),
+                below(31),
+                0,
+                0,
+                0,
+                0,
+                static_cast<std::uint32_t>(random())};
       player_.Start(agents_[i]);
       static_cast<Body&>(agents_[i]) = body;
     }
@@ -114,7 +124,8 @@ class Driver : public Run {
   [[nodiscard]] std::uint64_t Checksum() const override {
     std::uint64_t checksum = 0;
     for (const Body& body : agents_) {
-      for (const std::uint32_t word : std::bit_cast<std::array<std::uint32_t, 8>>(body)) checksum = Mix(checksum, word);
+      for (const std::uint32_t word : std::bit_cast<std::array<std::uint32_t, 8>>(body))
+        checksum = Mix(checksum, word);
     }
     return checksum;
   }
@@ -126,7 +137,9 @@ class Driver : public Run {
 
 template <class TPlayer>
 bool Register(const Shape& shape, const std::string& name, double goal = 0) {
-  Contenders().push_back({shape.name, name, [shape] { return std::make_unique<Driver<TPlayer>>(shape); }, "switch", goal});
+  Contenders().push_back({shape.name, name,
+                          [shape] { return std::make_unique<Driver<TPlayer>>(shape); }, "switch",
+                          goal});
   return true;
 }
 

@@ -25,13 +25,16 @@ struct Machine : sc::state_machine<Machine, Numbered<0>, StatePool> {
 template <int kIndex>
 struct Numbered : sc::state<Numbered<kIndex>, Machine> {
   using reactions = sc::custom_reaction<Go>;
-  explicit Numbered(typename Numbered::my_context context) : Numbered::my_base{context} { Owner().Enter(kIndex); }
+  explicit Numbered(typename Numbered::my_context context) : Numbered::my_base{context} {
+    Owner().Enter(kIndex);
+  }
   void exit() { Owner().Exit(kIndex); }
 
   sc::result react(const Go& go) {
     if (!Owner().CanExit(kIndex)) return this->discard_event();
     return boost::mp11::mp_with_index<8>(go.target, [this](auto target) {
-      return Owner().CanEnter(target) ? this->template transit<Numbered<target>>() : this->discard_event();
+      return Owner().CanEnter(target) ? this->template transit<Numbered<target>>()
+                                      : this->discard_event();
     });
   }
 

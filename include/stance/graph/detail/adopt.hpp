@@ -58,8 +58,8 @@ inline bool Adopt(const Subject& subject, const Runner& oldRunner) {
     ++kept;
 
   // The old graph's hooks see the exits, and the new graph's the enters.
-  SoloScope scope{fresh, instance};
-  scope->tables = &old;
+  BusyScope scope{fresh, instance};
+  scope.tables = &old;
   const Subject leaving{&oldRunner, subject.agent, &instance};
   Change{leaving, from, to, kept}.Exit();
 
@@ -70,7 +70,7 @@ inline bool Adopt(const Subject& subject, const Runner& oldRunner) {
   instance.state = kept > 0 ? to.path[kept - 1]->Index() : StateIndex{0};
   instance.tag = fresh.tag;
   RenumberEvents(instance, old, fresh);
-  scope->tables = &fresh;
+  scope.tables = &fresh;
 
   const Change change{subject, from, to, kept};
   change.Enter();

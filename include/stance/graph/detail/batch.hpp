@@ -17,13 +17,13 @@ struct Batch {
 
   [[nodiscard]] HookContext ContextAt(Slot slot) const {
     const auto index = static_cast<std::size_t>(slot);
-    return ContextAccess::Make(*tables, AgentAt(index), *instances[index], *state);
+    return ContextAccess::Make(*tables, AgentAt(index), instances[index], *state);
   }
 
   const Tables* tables;
   std::byte* agents;
   std::size_t stride;
-  InstanceData* const* instances;
+  InstanceList instances;
   const StateRow* state;  ///< That the hook or the rule belongs to.
   float dt;
 };

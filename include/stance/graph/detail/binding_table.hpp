@@ -14,9 +14,11 @@
 namespace stance::detail {
 
 struct Batch;
+struct StateRow;
 
-/// An agent's place in its batch. Not a plain byte, which the optimiser takes to alias everything.
-enum class Slot : std::uint8_t {};
+/// An agent's place in its batch. A type of its own, so that the optimiser knows it aliases
+/// nothing.
+enum class Slot : std::uint16_t {};
 
 /// A user's callable, and the function that knows its type.
 template <class TResult, class... TArguments>
@@ -32,15 +34,38 @@ using GuardThunk = Thunk<bool, HookContext&>;
 using HookThunk = Thunk<void, HookContext&>;
 using ValueThunk = Thunk<double, HookContext&>;
 
-/// Each of these two also has a loop over agents of one state, with the callable inlined.
+/// A trigger's number in both forms, so that a call has nothing to convert.
+struct Argument {
+  double real = 0;
+  std::int64_t whole = 0;
+};
+
+/// What a trigger takes in brackets.
+struct Parameter {
+  /// A number in the file has been checked, but a value can be anything.
+  [[nodiscard]] Argument Convert(double number) const {
+    if (!whole) return {number, 0};
+    return {0, static_cast<std::int64_t>(number > least ? (std::min)(number, most) : least)};
+  }
+
+  bool exists = false;
+  bool whole = false;
+  double least = 0, most = 0;  ///< If it is whole.
+};
+
+/// These two run on every tick, so each has further forms with the callable inlined.
 struct StayThunk : Thunk<void, HookContext&, float> {
+  /// The stay, and then `RunQuickTests`.
+  std::size_t (*callThenTest)(void* callable, void* agent, HookContext& context,
+                              const StateRow& state, float dt) = nullptr;
   void (*callAll)(void* callable, const Batch& batch, const Slot* slots,
                   std::size_t count) = nullptr;
 };
-struct TriggerThunk : Thunk<bool, HookContext&, double> {
+struct TriggerThunk : Thunk<bool, void*, HookContext&, Argument> {
   /// As `Split` in batch.hpp.
-  std::size_t (*split)(void* callable, const Batch& batch, double argument, Slot* slots,
+  std::size_t (*split)(void* callable, const Batch& batch, Argument argument, Slot* slots,
                        std::size_t count, Slot* passed) = nullptr;
+  Parameter parameter;
 };
 
 struct BoundState {
@@ -50,18 +75,10 @@ struct BoundState {
   StayThunk onStay;
 };
 
-/// What a trigger takes in brackets.
-struct Parameter {
-  bool exists = false;
-  bool whole = false;
-  double least = 0, most = 0;  ///< If it is whole.
-};
-
 /// A trigger, or with no `trigger`, an event.
 struct BoundCondition {
   std::string name;
   TriggerThunk trigger;
-  Parameter parameter;
 };
 
 struct BoundValue {

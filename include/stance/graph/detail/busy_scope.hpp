@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <span>
+#include <utility>
 
+#include "stance/graph/detail/instance_list.hpp"
 #include "stance/graph/detail/tables.hpp"
 
 namespace stance::detail {
@@ -16,14 +17,11 @@ inline constexpr std::uint64_t kStopRequest = 1;
 /// them. It is on the stack and not in the instance, so a copy made in a hook isn't busy for ever.
 class BusyScope {
  public:
+  BusyScope(const Tables& graph, const InstanceData& instance)
+      : BusyScope{graph, &instance, nullptr, &soloRequest_} {}
   /// `requests` has room for each instance, and needs no initial values.
-  BusyScope(const Tables& graph, std::span<InstanceData* const> instances, std::uint64_t* requests)
-      : tables{&graph},
-        instances_{instances},
-        requests_{requests},
-        innermost_{graph.innermostScope()} {
-    innermost_ = this;
-  }
+  BusyScope(const Tables& graph, const InstanceList& batch, std::uint64_t* requests)
+      : BusyScope{graph, nullptr, &batch, requests} {}
   BusyScope(const BusyScope&) = delete;
   BusyScope& operator=(const BusyScope&) = delete;
   ~BusyScope() { innermost_ = outer_; }
@@ -38,19 +36,19 @@ class BusyScope {
     return Search(graph.innermostScope(), instance);
   }
 
+  /// For a scope of one agent.
   [[nodiscard]] bool OverlapsOuter() const {
-    return outer_ != nullptr && std::ranges::any_of(instances_, [this](const InstanceData* own) {
-             return Search(outer_, *own) != nullptr;
-           });
+    return outer_ != nullptr && Search(outer_, *solo_) != nullptr;
   }
 
   /// The last one wins.
   void Postpone(const InstanceData& instance, std::uint64_t request) {
-    if (!hasRequests_) std::fill_n(requests_, instances_.size(), kNoRequest);
+    if (!hasRequests_) std::fill_n(requests_, Count(), kNoRequest);
     hasRequests_ = true;
     requests_[IndexOf(instance)] = request;
   }
 
+  [[nodiscard]] std::size_t Count() const { return batch_ != nullptr ? batch_->count : 1; }
   [[nodiscard]] bool HasRequests() const { return hasRequests_; }
 
   std::uint64_t TakeRequest(std::size_t index) {
@@ -61,35 +59,32 @@ class BusyScope {
   bool observing = false;  ///< An observer is running, and must not hear its own attempts.
 
  private:
-  static BusyScope* Search(BusyScope* scope, const InstanceData& instance) {
-    while (scope != nullptr && scope->IndexOf(instance) == scope->instances_.size())
-      scope = scope->outer_;
+  BusyScope(const Tables& graph, const InstanceData* solo, const InstanceList* batch,
+            std::uint64_t* requests)
+      : tables{&graph},
+        solo_{solo},
+        batch_{batch},
+        requests_{requests},
+        innermost_{graph.innermostScope()} {
+    innermost_ = this;
+  }
+
+  STANCE_DETAIL_NOINLINE static BusyScope* Search(BusyScope* scope, const InstanceData& instance) {
+    while (scope != nullptr && scope->IndexOf(instance) == scope->Count()) scope = scope->outer_;
     return scope;
   }
 
   [[nodiscard]] std::size_t IndexOf(const InstanceData& instance) const {
-    return static_cast<std::size_t>(std::ranges::find(instances_, &instance) - instances_.begin());
+    return batch_ != nullptr ? batch_->IndexOf(instance) : &instance == solo_ ? 0 : 1;
   }
 
   bool hasRequests_ = false;
-  std::span<InstanceData* const> instances_;
+  const InstanceData* solo_;
+  const InstanceList* batch_;
   std::uint64_t* requests_;
+  std::uint64_t soloRequest_;
   BusyScope*& innermost_;
   BusyScope* outer_ = innermost_;
-};
-
-/// A scope for one agent.
-class SoloScope {
- public:
-  SoloScope(const Tables& tables, InstanceData& instance)
-      : instance_{&instance}, scope_{tables, {&instance_, 1}, &request_} {}
-  BusyScope& operator*() { return scope_; }
-  BusyScope* operator->() { return &scope_; }
-
- private:
-  InstanceData* instance_;
-  std::uint64_t request_ = kNoRequest;
-  BusyScope scope_;
 };
 
 STANCE_DETAIL_COLD inline bool AlreadyBusy() {

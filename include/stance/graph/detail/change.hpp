@@ -52,7 +52,8 @@ class Change {
       : subject_{subject}, from_{from}, target_{target}, to_{*target.leaf}, kept_{kept} {}
 
   /// Asks the states being left, inside out, and then those being entered, outside in.
-  [[nodiscard]] Answer Ask() const {
+  [[nodiscard]] STANCE_DETAIL_INLINE Answer Ask() const {
+    if (!subject_.Graph().hasGuards) return {};
     for (std::size_t level = from_.depth; level-- > kept_;) {
       const StateRow& state = *from_.path[level];
       if (state.hooks->canExit && !Call(state.hooks->canExit, state))
@@ -67,7 +68,7 @@ class Change {
   }
 
   /// Exit, switch, enter.
-  void Make(const Rule* rule = nullptr) const {
+  STANCE_DETAIL_INLINE void Make(const Rule* rule = nullptr) const {
     InstanceData& instance = *subject_.instance;
     Exit();
     if (to_.depth == 0) {
@@ -81,7 +82,7 @@ class Change {
     Tell({}, rule);
   }
 
-  void Exit() const {
+  STANCE_DETAIL_INLINE void Exit() const {
     InstanceData& instance = *subject_.instance;
     for (std::size_t level = from_.depth; level-- > kept_;) {
       const StateRow& state = *from_.path[level];
@@ -99,7 +100,7 @@ class Change {
     subject_.instance->defaultState = target_.Index();
   }
 
-  void Enter() const {
+  STANCE_DETAIL_INLINE void Enter() const {
     InstanceData& instance = *subject_.instance;
     for (std::size_t level = kept_; level < to_.depth; ++level) {
       const StateRow& state = *to_.path[level];
@@ -167,9 +168,10 @@ inline bool RunRequest(const Subject& subject, BusyScope& scope, std::size_t ind
 }
 
 /// Runs the requests that waited for a scope's tick or change, and those that they cause.
-/// `subjectAt` gives each of its `count` agents.
+/// `subjectAt` gives each of its agents.
 template <class TSubjectAt>
-STANCE_DETAIL_NOINLINE void RunRequests(BusyScope& scope, std::size_t count, TSubjectAt subjectAt) {
+STANCE_DETAIL_NOINLINE void RunRequests(BusyScope& scope, TSubjectAt subjectAt) {
+  const std::size_t count = scope.Count();
   for (int round = 1; round < kMaxChainedChanges; ++round) {
     bool any = false;
     for (std::size_t i = 0; i < count; ++i) any = RunRequest(subjectAt(i), scope, i) || any;
@@ -180,9 +182,9 @@ STANCE_DETAIL_NOINLINE void RunRequests(BusyScope& scope, std::size_t count, TSu
   }
 }
 
-inline void Settle(const Subject& subject, SoloScope& scope) {
-  if (scope->HasRequests()) [[unlikely]] {
-    RunRequests(*scope, 1, [&subject](std::size_t /*index*/) { return subject; });
+inline void Settle(const Subject& subject, BusyScope& scope) {
+  if (scope.HasRequests()) [[unlikely]] {
+    RunRequests(scope, [&subject](std::size_t /*index*/) { return subject; });
   }
 }
 

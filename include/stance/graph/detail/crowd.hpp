@@ -4,6 +4,8 @@
 #include <array>
 #include <span>
 
+#include "stance/graph/detail/locator.hpp"
+#include "stance/graph/detail/prefetcher.hpp"
 #include "stance/graph/detail/select_state.hpp"
 #include "stance/graph/detail/tick.hpp"
 
@@ -18,28 +20,39 @@ class CrowdTick {
   CrowdTick(const Runner& runner, std::size_t stride, float dt)
       : runner_{runner},
         tables_{*runner.tables},
-        batch_{&tables_, nullptr, stride, instances_.data(), nullptr, dt},
+        batch_{&tables_, nullptr, stride, {nullptr, stride, nullptr, 0, states_.data()},
+               nullptr,  dt},
         step_{ToStep(dt)} {}
 
-  /// Ticks `count` agents, at most `kBatchSize`. `instanceAt` takes an index among them.
-  template <class TInstanceAt>
-  void Run(void* agents, std::size_t count, TInstanceAt instanceAt) {
-    batch_.agents = static_cast<std::byte*>(agents);
-    count_ = count;
+  /// Ticks the first batch of the agents. With `kMembers`, each instance is a member of its agent.
+  template <bool kMembers, class TAgent, class TInstanceOf>
+  void Run(std::span<TAgent> agents, TInstanceOf instanceOf) {
+    const std::size_t count = (std::min)(agents.size(), kBatchSize);
+    batch_.agents = reinterpret_cast<std::byte*>(agents.data());
+    batch_.instances.count = count;
+    std::size_t offset = 0;
+    if constexpr (kMembers) {
+      batch_.instances.first = reinterpret_cast<std::byte*>(&instanceOf(agents[0]));
+      offset = static_cast<std::size_t>(batch_.instances.first - batch_.agents);
+    } else {
+      batch_.instances.listed = listed_.data();
+    }
+    prefetcher_.Reset(batch_.agents + count * sizeof(TAgent),
+                      (std::min)(agents.size() - count, kBatchSize), sizeof(TAgent), offset);
+
     const std::uint8_t tag = tables_.tag;
     const Duration step = step_;
-    const std::size_t stateCount = tables_.stateCount;
+    STANCE_DETAIL_UNROLL
     for (std::size_t i = 0; i < count; ++i) {
-      InstanceData& instance = instanceAt(i);
-      if (instance.tag == tag && instance.state - 1U < stateCount) [[likely]] {
-        instances_[i] = &instance;
+      InstanceData& instance = instanceOf(agents[i]);
+      if constexpr (!kMembers) listed_[i] = &instance;
+      if (instance.tag == tag) [[likely]] {
         states_[i] = instance.state;
-        instance.time = AddTime(instance.time, step);
+        if ((instance.time += step) < step) [[unlikely]]
+          StopTimer(instance);
       } else {
-        // It is not busy, so a hook may start it, as when a game spawns from a pool.
-        instances_[i] = nullptr;
         states_[i] = 0;
-        TablesFor(tables_, instance);
+        Skip(instance);
       }
     }
     RunGathered();
@@ -51,10 +64,10 @@ class CrowdTick {
    public:
     explicit OpenInboxes(CrowdTick& crowd) : crowd_{crowd} {
       if (crowd.tables_.events.empty()) return;
-      for (std::size_t i = 0; i < crowd.count_; ++i) {
-        if (crowd.states_[i] == 0 || !Inbox::IsNeeded(*crowd.instances_[i])) [[likely]]
+      for (std::size_t i = 0; i < crowd.batch_.instances.count; ++i) {
+        if (crowd.states_[i] == 0 || !Inbox::IsNeeded(crowd.batch_.instances[i])) [[likely]]
           continue;
-        crowd.inboxes_[i] = Inbox::Open(*crowd.instances_[i]);
+        crowd.inboxes_[i] = Inbox::Open(crowd.batch_.instances[i]);
         crowd.anyHeld_ |= crowd.inboxes_[i].held;
         opened_[count_++] = static_cast<Slot>(i);
       }
@@ -62,7 +75,8 @@ class CrowdTick {
     ~OpenInboxes() {
       for (const Slot slot : std::span{opened_.data(), count_}) {
         Inbox& inbox = crowd_.inboxes_[static_cast<std::size_t>(slot)];
-        inbox.Close(*crowd_.instances_[static_cast<std::size_t>(slot)], crowd_.step_, finished);
+        inbox.Close(crowd_.batch_.instances[static_cast<std::size_t>(slot)], crowd_.step_,
+                    finished);
         inbox.held = 0;
       }
       crowd_.anyHeld_ = 0;
@@ -89,43 +103,54 @@ class CrowdTick {
     SlotList slots;
   };
 
+  /// `AddTime`'s rare half. As a call it stays a branch, which is cheaper than a conditional move.
+  STANCE_DETAIL_COLD static void StopTimer(InstanceData& instance) {
+    instance.time = kLongestDuration;
+  }
+
+  /// For an agent that is stopped or, which is misuse, of another graph.
+  STANCE_DETAIL_NOINLINE void Skip(const InstanceData& instance) const {
+    TablesFor(tables_, instance);
+  }
+
   STANCE_DETAIL_NOINLINE void RunGathered() {
-    BusyScope scope{tables_, {instances_.data(), count_}, requests_.data()};
-    for (std::size_t i = count_; i % 16 != 0; ++i) states_[i] = kListed;
+    const std::size_t count = batch_.instances.count;
+    BusyScope scope{tables_, batch_.instances, requests_.data()};
+    for (std::size_t i = count; i % 16 != 0; ++i) states_[i] = 0;
     {
       OpenInboxes inboxes{*this};
       Group group;
-      for (std::size_t first = 0, left = count_; left != 0;) {
-        while (states_[first] == kListed) ++first;
-        const StateIndex state = states_[first];
-        group.count = SelectState(states_, first, count_, state, group.slots);
-        left -= group.count;
-        RunState(tables_.states[state], group);
+      // In the order of the file, so that each batch makes the same run of calls.
+      for (StateIndex state = 1; state - 1U < tables_.stateCount;) {
+        const Selection selection = SelectState(states_, count, state, group.slots);
+        group.count = selection.count;
+        if (group.count != 0) RunState(tables_.states[state], group);
+        state = selection.nextState;
       }
       inboxes.finished = true;
     }
     if (scope.HasRequests()) {
-      RunRequests(scope, count_, [this](std::size_t i) { return SubjectAt(static_cast<Slot>(i)); });
+      RunRequests(scope, [this](std::size_t i) { return SubjectAt(static_cast<Slot>(i)); });
     }
   }
 
   void RunState(const StateRow& current, Group& open) {
-    if (current.depth == 0) return;
     if (current.leaf != &current) [[unlikely]]
       return RunEach(open);
 
-    for (const StateRow* state : std::span{current.stays.data(), current.stayCount}) {
+    for (const StateRow* state : current.Stays()) {
       const StayThunk& stay = state->hooks->onStay;
       batch_.state = state;
+      prefetcher_.Advance();
       stay.callAll(stay.callable.get(), batch_, open.slots.data(), open.count);
     }
     Group passed;
     Group skipping;
-    for (const std::span<const Rule> section :
-         std::span{current.sections.data(), current.sectionCount}) {
-      batch_.state = &TimedBy(tables_, section[0], current);
+    for (const std::span<const Rule> section : current.Sections()) {
+      batch_.state = &tables_.TimedBy(section[0], current);
       for (const Rule& rule : section) {
         if (open.count == 0) break;
+        prefetcher_.Advance();
         SplitByCondition(rule, current, open, passed);
         for (const Slot slot : passed.Slots()) {
           const Next next = Fire(SubjectAt(slot), current, rule, InboxAt(slot));
@@ -140,7 +165,8 @@ class CrowdTick {
   STANCE_DETAIL_NOINLINE void RunEach(Group& group) {
     for (const Slot slot : group.Slots()) {
       const Subject subject = SubjectAt(slot);
-      if (tables_.Runs(*subject.instance)) StayAndTryRules(subject, batch_.dt, InboxAt(slot));
+      if (tables_.Runs(*subject.instance))
+        StayAndTryRules(subject, tables_, *subject.instance, batch_.dt, &InboxAt(slot));
     }
   }
 
@@ -186,7 +212,7 @@ class CrowdTick {
       const std::size_t level = batch_.state->depth - 1U;
       return Split(
           slots, open.count, passed, [&, depth = current.depth, wait = term.wait](Slot slot) {
-            return instances_[static_cast<std::size_t>(slot)]->TimeAt(level, depth) >= wait;
+            return batch_.instances[static_cast<std::size_t>(slot)].TimeAt(level, depth) >= wait;
           });
     }
     return Split(slots, open.count, passed, [&](Slot slot) {
@@ -197,38 +223,45 @@ class CrowdTick {
 
   [[nodiscard]] Subject SubjectAt(Slot slot) const {
     const auto index = static_cast<std::size_t>(slot);
-    return {&runner_, batch_.AgentAt(index), instances_[index]};
+    return {&runner_, batch_.AgentAt(index), &batch_.instances[index]};
   }
   Inbox& InboxAt(Slot slot) { return inboxes_[static_cast<std::size_t>(slot)]; }
 
   BatchStates states_;
-  std::array<InstanceData*, kBatchSize> instances_;
+  std::array<InstanceData*, kBatchSize> listed_;
   std::array<std::uint64_t, kBatchSize> requests_;
   std::array<Inbox, kBatchSize> inboxes_{};  ///< Hold nothing unless opened.
   const Runner& runner_;
   const Tables& tables_;
   Batch batch_;
+  Prefetcher prefetcher_;
   Duration step_;
   std::uint32_t anyHeld_ = 0;
-  std::size_t count_ = 0;
 };
 
-template <class TAgent, class TInstanceOf>
-void TickCrowd(const Runner& runner, std::span<TAgent> agents, float dt, TInstanceOf instanceOf) {
+template <class TAgent>
+void TickCrowd(const Runner& runner, std::span<TAgent> agents, float dt,
+               const Locator<TAgent>& locator) {
   const Tables& tables = *runner.tables;
   if (!RequireTime(dt)) return;
   if (tables.innermostScope() != nullptr) {
     for (TAgent& agent : agents) {
-      if (BusyScope::Of(tables, instanceOf(agent)) == nullptr) continue;
+      if (BusyScope::Of(tables, locator(agent)) == nullptr) continue;
       AlreadyBusy();
       return;
     }
   }
   CrowdTick crowd{runner, sizeof(TAgent), dt};
   for (std::size_t done = 0; done < agents.size(); done += kBatchSize) {
-    TAgent* const first = agents.data() + done;
-    crowd.Run(first, (std::min)(kBatchSize, agents.size() - done),
-              [first, instanceOf](std::size_t i) -> InstanceData& { return instanceOf(first[i]); });
+    if constexpr (std::is_class_v<TAgent>) {
+      if (const auto member = locator.AsMember()) {
+        crowd.Run<true>(agents.subspan(done), [member](TAgent& agent) -> auto& {
+          return InstanceAccess::Of(agent.*member);
+        });
+        continue;
+      }
+    }
+    crowd.Run<false>(agents.subspan(done), std::cref(locator));
   }
 }
 

@@ -41,7 +41,8 @@ class DeadRuleFinder {
     std::uint64_t key = Scramble(reinterpret_cast<std::uintptr_t>(term.trigger), negated);
     key = Scramble(key, reinterpret_cast<std::uintptr_t>(term.value));
     key = Scramble(key, std::uint64_t{term.event} << 32 | term.wait);
-    return Scramble(key, std::bit_cast<std::uint64_t>(term.argument));
+    return Scramble(key, std::bit_cast<std::uint64_t>(term.argument.real) +
+                             static_cast<std::uint64_t>(term.argument.whole));
   }
 
   /// Whatever the order of the terms.

@@ -29,7 +29,8 @@ struct WrittenRule {
   std::vector<WrittenTerm> terms;
   Place targetPlace;
   std::string target;
-  std::string text;  ///< Without its comment.
+  std::string condition;  ///< As written.
+  std::string text;       ///< Without its comment.
 };
 
 struct WrittenSection {

@@ -8,6 +8,7 @@
 
 #include "stance/graph/detail/busy_scope.hpp"
 #include "stance/graph/detail/outline.hpp"
+#include "stance/graph/detail/quick_tests.hpp"
 #include "stance/graph/detail/tables.hpp"
 
 // From an outline and the bindings to tables. They are fit to run only if there was no error.
@@ -32,7 +33,10 @@ class Linker {
     BindRules();
     if (faults_.HasErrors()) return;
     FindLeaves();
-    for (StateRow& state : tables_.states) PlanTick(state);
+    for (StateRow& state : tables_.states) {
+      PlanTick(state);
+      PlanQuickTests(state);
+    }
     MakeTag();
   }
 
@@ -144,10 +148,10 @@ class Linker {
     const BoundCondition* bound =
         Bind(bound_.conditions, written.name, written.place, "trigger or event");
     if (bound == nullptr) return term;
-    CheckArgument(written, bound->parameter);
+    CheckArgument(written, bound->trigger.parameter);
     if (bound->trigger) {
       term.trigger = &bound->trigger;
-      term.argument = operand.number;
+      term.argument = bound->trigger.parameter.Convert(operand.number);
     } else {
       term.kind = Term::Kind::Event;
       term.event = NumberEvent(static_cast<std::size_t>(bound - bound_.conditions.items.data()),
@@ -214,9 +218,30 @@ class Linker {
     addSection(tables_.Root().ownRules);
     for (const StateRow* level : std::span{state.path.data(), state.depth}) {
       addSection(level->ownRules);
+      tables_.hasGuards = tables_.hasGuards || level->hooks->canEnter || level->hooks->canExit;
       if (level->hooks->onStay) state.stays[state.stayCount++] = level;
       state.hasBackRule = state.hasBackRule || level->hasBackRule;
     }
+    state.lastStay = &RunQuickTestsAlone;
+    if (state.stayCount == 0) return;
+    const StayThunk& stay = state.stays[state.stayCount - 1U]->hooks->onStay;
+    state.lastStay = stay.callThenTest;
+    state.lastStayCallable = stay.callable.get();
+  }
+
+  void PlanQuickTests(StateRow& state) const {
+    for (const std::span<const Rule> section : state.Sections()) {
+      for (const Rule& rule : section) {
+        const Term& term = rule.terms[0];
+        if (term.trigger == nullptr || term.negated || term.value != nullptr ||
+            state.quickCount == state.quickTests.size()) {
+          return;
+        }
+        state.quickTests[state.quickCount++] = {term.trigger->call, term.trigger->callable.get(),
+                                                term.argument, &tables_.TimedBy(rule, state)};
+      }
+    }
+    state.allQuick = true;
   }
 
   void MakeTag() {

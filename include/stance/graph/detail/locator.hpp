@@ -40,22 +40,16 @@ class Locator {
     }
   }
 
-  /// Calls `use` with a small function from an agent to its instance.
-  template <class TUse>
-  decltype(auto) With(TUse use) const {
+  InstanceData& operator()(TAgent& agent) const {
     if constexpr (std::is_class_v<TAgent>) {
-      if (member_ != nullptr) {
-        return use([member = member_](TAgent& agent) -> InstanceData& {
-          return InstanceAccess::Of(agent.*member);
-        });
-      }
+      if (member_ != nullptr) [[likely]]
+        return InstanceAccess::Of(agent.*member_);
     }
-    return use([this](TAgent& agent) -> InstanceData& { return InstanceAccess::Of(call_(agent)); });
+    return InstanceAccess::Of(call_(agent));
   }
 
-  InstanceData& operator()(TAgent& agent) const {
-    return With([&agent](auto instanceOf) -> InstanceData& { return instanceOf(agent); });
-  }
+  /// Null if the instance is found by a callable.
+  [[nodiscard]] Member AsMember() const { return member_; }
 
  private:
   Member member_ = nullptr;

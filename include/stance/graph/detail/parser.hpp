@@ -55,6 +55,7 @@ class LineParser {
     do {
       if (!Term(rule.terms.emplace_back())) return false;
     } while (in_.Take('&'));
+    rule.condition = in_.Since(start);
     if (!in_.TakeArrow()) return Expected("'>' and a target, or '&', after the condition");
     rule.targetPlace = in_.Here();
     if (!Path(rule.target, "a target state after '>'")) return false;

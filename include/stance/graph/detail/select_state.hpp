@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <cstring>
 
 #include "stance/graph/detail/batch.hpp"
 
@@ -15,72 +14,86 @@
 
 namespace stance::detail {
 
-/// Stands for an agent that is already listed, or isn't there.
-inline constexpr StateIndex kListed = 0xFFFF;
-
+/// Each agent's state. 0 where it is stopped, and from the batch's end to the next multiple of 16.
 struct alignas(16) BatchStates : std::array<StateIndex, kBatchSize> {};
 
 /// The vector version writes eight slots at a time, so it needs room to spare.
 using SlotList = std::array<Slot, kBatchSize + 8>;
 
-/// Lists, in order, the slots in `state`, and marks them as listed. None is before `begin` or
-/// from `end` on, and `states` has values up to the next multiple of 16.
-inline std::size_t SelectStatePortably(BatchStates& states, std::size_t begin, std::size_t end,
-                                       StateIndex state, SlotList& slots) {
+struct Selection {
+  bool operator==(const Selection&) const = default;
+  std::size_t count;
+  StateIndex nextState;  ///< The lowest in the batch above the selected one, or 0.
+};
+
+/// Lists, in order, the slots that are in `state`.
+inline Selection SelectStatePortably(const BatchStates& states, std::size_t size, StateIndex state,
+                                     SlotList& slots) {
   std::size_t count = 0;
-  for (std::size_t i = begin; i < end; ++i) {
-    const bool match = states[i] == state;
+  StateIndex gap = 0xFFFF;  // It wraps for the states at or below, so they never are the least.
+  for (std::size_t i = 0; i < size; ++i) {
     slots[count] = static_cast<Slot>(i);
-    count += match;
-    states[i] = match ? kListed : states[i];
+    count += states[i] == state;
+    gap = (std::min)(gap, static_cast<StateIndex>(states[i] - state - 1));
   }
-  return count;
+  return {count, static_cast<StateIndex>(gap < 0x8000 ? state + gap + 1 : 0)};
 }
 
 #ifdef STANCE_DETAIL_SSE2
 
-/// For each byte: the positions of its set bits, one in each byte, and how many there are.
+/// For each byte: the positions of its set bits, and how many there are.
 struct BitPositions {
   constexpr BitPositions() {
     for (unsigned byte = 0; byte < 256; ++byte) {
-      for (std::uint64_t bit = 0; bit < 8; ++bit) {
-        if ((byte >> bit & 1) != 0) positions[byte] |= bit << (8 * counts[byte]++);
+      for (std::uint16_t bit = 0; bit < 8; ++bit) {
+        if ((byte >> bit & 1) != 0) positions[byte][counts[byte]++] = bit;
       }
     }
   }
-  std::uint64_t positions[256]{};
+  alignas(16) std::uint16_t positions[256][8]{};
   std::uint8_t counts[256]{};
 };
 
-inline std::size_t SelectState(BatchStates& states, std::size_t begin, std::size_t end,
-                               StateIndex state, SlotList& slots) {
+inline Selection SelectState(const BatchStates& states, std::size_t size, StateIndex state,
+                             SlotList& slots) {
+  static_assert(kMaxStates < 0x8000, "SSE2 has only a signed minimum.");
   static constexpr BitPositions kBits;
-  constexpr std::uint64_t kEachByte = 0x0101010101010101;
-  const __m128i wanted = _mm_set1_epi16(static_cast<short>(state));
   Slot* out = slots.data();
-  const auto append = [&out](unsigned matches, std::uint64_t firsts) {
-    const std::uint64_t eight = kBits.positions[matches] + firsts;
-    std::memcpy(out, &eight, 8);
+  __m128i firsts = _mm_setzero_si128();
+  const auto append = [&](unsigned matches) {
+    const __m128i positions = *reinterpret_cast<const __m128i*>(kBits.positions[matches]);
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(out), _mm_add_epi16(positions, firsts));
     out += kBits.counts[matches];
+    firsts = _mm_add_epi16(firsts, _mm_set1_epi16(8));
   };
-  for (std::size_t i = begin / 16 * 16; i < end; i += 16) {
-    auto* const sixteen = reinterpret_cast<__m128i*>(&states[i]);
-    const __m128i low = _mm_cmpeq_epi16(sixteen[0], wanted);
-    const __m128i high = _mm_cmpeq_epi16(sixteen[1], wanted);
-    sixteen[0] = _mm_or_si128(sixteen[0], low);
-    sixteen[1] = _mm_or_si128(sixteen[1], high);
-    const auto matches = static_cast<unsigned>(_mm_movemask_epi8(_mm_packs_epi16(low, high)));
-    append(matches & 0xFF, i * kEachByte);
-    append(matches >> 8, (i + 8) * kEachByte);
+
+  // With this added, `state` is the highest number, and those above it wrap round to the lowest.
+  const __m128i bias = _mm_set1_epi16(static_cast<short>(0x7FFF - state));
+  const __m128i highest = _mm_set1_epi16(0x7FFF);
+  __m128i least = highest;
+  for (std::size_t i = 0; i < size; i += 16) {
+    const auto* const sixteen = reinterpret_cast<const __m128i*>(&states[i]);
+    const __m128i low = _mm_add_epi16(sixteen[0], bias);
+    const __m128i high = _mm_add_epi16(sixteen[1], bias);
+    least = _mm_min_epi16(least, _mm_min_epi16(low, high));
+    const auto matches = static_cast<unsigned>(_mm_movemask_epi8(
+        _mm_packs_epi16(_mm_cmpeq_epi16(low, highest), _mm_cmpeq_epi16(high, highest))));
+    append(matches & 0xFF);
+    append(matches >> 8);
   }
-  return static_cast<std::size_t>(out - slots.data());
+  least = _mm_min_epi16(least, _mm_srli_si128(least, 8));
+  least = _mm_min_epi16(least, _mm_srli_si128(least, 4));
+  least = _mm_min_epi16(least, _mm_srli_si128(least, 2));
+  const int biased = _mm_cvtsi128_si32(least) & 0xFFFF;
+  return {static_cast<std::size_t>(out - slots.data()),
+          static_cast<StateIndex>(biased >= 0x8000 ? biased - 0x7FFF + state : 0)};
 }
 
 #else
 
-inline std::size_t SelectState(BatchStates& states, std::size_t begin, std::size_t end,
-                               StateIndex state, SlotList& slots) {
-  return SelectStatePortably(states, begin, end, state, slots);
+inline Selection SelectState(const BatchStates& states, std::size_t size, StateIndex state,
+                             SlotList& slots) {
+  return SelectStatePortably(states, size, state, slots);
 }
 
 #endif

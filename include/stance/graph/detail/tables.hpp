@@ -24,7 +24,7 @@ struct Term {
   bool negated = false;
   std::uint32_t event = 0;  ///< Its bit.
   Duration wait = 0;
-  double argument = 0;
+  Argument argument;
   const TriggerThunk* trigger = nullptr;
   const ValueThunk* value = nullptr;  ///< Stands for the argument or the wait.
 };
@@ -38,7 +38,19 @@ struct Rule {
   std::string text;
 };
 
+/// The first term of a rule, if that is a plain trigger. See quick_tests.hpp.
+struct QuickTest {
+  decltype(TriggerThunk::call) call;
+  void* callable;
+  Argument argument;
+  const StateRow* timedBy;
+};
+
 struct StateRow {
+  [[nodiscard]] std::span<const StateRow* const> Stays() const { return {stays.data(), stayCount}; }
+  [[nodiscard]] std::span<const std::span<const Rule>> Sections() const {
+    return {sections.data(), sectionCount};
+  }
   [[nodiscard]] StateIndex Index() const { return static_cast<StateIndex>(IdAccess::Index(id)); }
 
   /// Whether an agent in this state is in `other` too.
@@ -49,8 +61,13 @@ struct StateRow {
   std::uint8_t depth = 0;  ///< 1 at the top level.
   std::uint8_t stayCount = 0;
   std::uint8_t sectionCount = 0;
+  std::uint8_t quickCount = 0;
+  bool allQuick = false;           ///< Every rule here has a quick test.
   bool hasBackRule = false;        ///< Of its own or a parent's.
   const StateRow* leaf = nullptr;  ///< Itself, or down through first children.
+  decltype(StayThunk::callThenTest) lastStay = nullptr;
+  void* lastStayCallable = nullptr;
+  std::array<QuickTest, 4> quickTests{};  ///< For the first rules.
   const BoundState* hooks = nullptr;
   std::array<const StateRow*, kMaxDepth> stays{};  ///< The part of `path` that has an `OnStay`.
   /// The rules that apply here, in the order of the file. Shared with other states rather than
@@ -82,6 +99,11 @@ struct Tables {
 
   [[nodiscard]] const StateRow& Root() const { return states[0]; }
 
+  /// The state whose time a rule's `after` and its triggers see.
+  [[nodiscard]] const StateRow& TimedBy(const Rule& rule, const StateRow& current) const {
+    return rule.owner != 0 ? states[rule.owner] : current;
+  }
+
   /// The state that a rule's target means for this agent.
   [[nodiscard]] const StateRow& Target(StateIndex target, const InstanceData& instance) const {
     const StateRow* row = At(target == kBackTarget ? instance.backState : target);
@@ -91,6 +113,7 @@ struct Tables {
 
   std::uint8_t tag = 1;  ///< From the names and their order. Never 0.
   bool hasBackRule = false;
+  bool hasGuards = false;
   std::size_t stateCount = 0;
   /// This thread's innermost scope. Reached through the module that built the graph, so that every
   /// shared library sees the same one.

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "stance/graph/detail/batch.hpp"
+#include "stance/graph/detail/quick_tests.hpp"
 
 // Wraps the user's callables, in each of their forms, as the thunks of binding_table.hpp.
 
@@ -83,6 +84,15 @@ void SetStay(StayThunk& thunk, TCallable callable) {
     SetThunk(thunk, std::move(callable), [](TCallable& own, HookContext& context, float dt) {
       InvokeStay(own, Existing(context), AgentOf<TAgent>(context), dt);
     });
+    thunk.callThenTest = [](void* erased, void* agent, HookContext& context, const StateRow& state,
+                            float dt) {
+      const auto ownContext = [&]() -> HookContext& {
+        ContextAccess::Of(context).state = state.Stays().back();
+        return context;
+      };
+      InvokeStay(*static_cast<TCallable*>(erased), ownContext, *static_cast<TAgent*>(agent), dt);
+      return RunQuickTests(agent, context, state);
+    };
     thunk.callAll = [](void* erased, const Batch& batch, const Slot* slots, std::size_t count) {
       TCallable& own = *static_cast<TCallable*>(erased);
       auto* const agents = static_cast<TAgent*>(batch.AgentAt(0));
@@ -119,13 +129,10 @@ template <class TNumber>
 inline constexpr double kMost =
     (std::min)(static_cast<double>((std::numeric_limits<TNumber>::max)()), 0x1p53);
 
-/// A number in the file has been checked, but a value can be anything.
 template <class TNumber>
-TNumber ToNumber(double number) {
-  if constexpr (std::is_integral_v<TNumber>) {
-    number = number > kLeast<TNumber> ? (std::min)(number, kMost<TNumber>) : kLeast<TNumber>;
-  }
-  return static_cast<TNumber>(number);
+TNumber ToNumber(Argument argument) {
+  return std::is_integral_v<TNumber> ? static_cast<TNumber>(argument.whole)
+                                     : static_cast<TNumber>(argument.real);
 }
 
 template <class TAgent, class TCallable>
@@ -150,13 +157,14 @@ void SetTrigger(BoundCondition& bound, TCallable callable) {
             return static_cast<bool>(Invoke(own, context, agent, Number{number}));
           }
         });
-    bound.parameter = {!kNoArgument, std::is_integral_v<Number>, kLeast<Number>, kMost<Number>};
+    bound.trigger.parameter = {!kNoArgument, std::is_integral_v<Number>, kLeast<Number>,
+                               kMost<Number>};
     SetThunk(bound.trigger, std::move(callable),
-             [](TCallable& own, HookContext& context, double argument) {
-               return Test{}(own, Existing(context), AgentOf<TAgent>(context),
+             [](TCallable& own, void* agent, HookContext& context, Argument argument) {
+               return Test{}(own, Existing(context), *static_cast<TAgent*>(agent),
                              ToNumber<Number>(argument));
              });
-    bound.trigger.split = [](void* erased, const Batch& batch, double argument, Slot* slots,
+    bound.trigger.split = [](void* erased, const Batch& batch, Argument argument, Slot* slots,
                              std::size_t count, Slot* passed) {
       TCallable& own = *static_cast<TCallable*>(erased);
       auto* const agents = static_cast<TAgent*>(batch.AgentAt(0));

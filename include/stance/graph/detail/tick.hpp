@@ -6,11 +6,6 @@
 
 namespace stance::detail {
 
-/// The state whose time a rule's `after` and its triggers see.
-inline const StateRow& TimedBy(const Tables& tables, const Rule& rule, const StateRow& current) {
-  return rule.owner != 0 ? tables.states[rule.owner] : current;
-}
-
 /// A value that is not a time is misuse, and the wait is then not over.
 inline bool HasWaited(const Term& term, HookContext& context) {
   const Site& site = ContextAccess::Of(context);
@@ -24,9 +19,13 @@ inline bool HasWaited(const Term& term, HookContext& context) {
 }
 
 /// Before any `!`.
-inline bool Holds(const Term& term, HookContext& context, std::uint32_t heldEvents) {
+STANCE_DETAIL_INLINE inline bool Holds(const Term& term, HookContext& context,
+                                       std::uint32_t heldEvents) {
   if (term.kind == Term::Kind::Trigger) [[likely]] {
-    return (*term.trigger)(context, term.value != nullptr ? (*term.value)(context) : term.argument);
+    const TriggerThunk& trigger = *term.trigger;
+    const Argument argument =
+        term.value != nullptr ? trigger.parameter.Convert((*term.value)(context)) : term.argument;
+    return trigger(ContextAccess::Of(context).agent, context, argument);
   }
   return term.kind == Term::Kind::Event ? (heldEvents & term.event) != 0 : HasWaited(term, context);
 }
@@ -62,31 +61,20 @@ STANCE_DETAIL_COLD inline void EnterMissingChild(const Subject& subject, const S
   change.Tell({});
 }
 
-/// The stay hooks, and then the rules. Time has been advanced.
-STANCE_DETAIL_INLINE inline void StayAndTryRules(const Subject& subject, float dt, Inbox& inbox) {
-  const Tables& tables = subject.Graph();
-  const StateRow* row = &tables.states[subject.instance->state];
-  if (row->leaf != row) [[unlikely]] {
-    EnterMissingChild(subject, *row);
-    row = row->leaf;
-  }
-  const StateRow& current = *row;
-  HookContext context = ContextAccess::Make(tables, subject.agent, *subject.instance, current);
-  const StateRow*& contextState = ContextAccess::Of(context).state;
-
-  for (const StateRow* state : std::span{current.stays.data(), current.stayCount}) {
-    contextState = state;
-    state->hooks->onStay(context, dt);
-  }
-  for (const std::span<const Rule> section :
-       std::span{current.sections.data(), current.sectionCount}) {
-    contextState = &TimedBy(tables, section[0], current);
-    for (const Rule& rule : section) {
-      auto term = rule.terms.begin();
-      while (Holds(*term, context, inbox.held) != term->negated && ++term != rule.terms.end())
-        continue;
-      if (term != rule.terms.end()) [[likely]]
-        continue;
+/// The rules that the quick tests haven't ruled out. `failed` of those have run and failed, and the
+/// next, if there is one, has held.
+STANCE_DETAIL_NOINLINE inline void TryRules(const Subject& subject, const StateRow& current,
+                                            HookContext& context, std::size_t failed,
+                                            Inbox& inbox) {
+  bool firstHeld = failed < current.quickCount;
+  for (const std::span<const Rule> section : current.Sections()) {
+    const std::size_t done = (std::min)(failed, section.size());
+    failed -= done;
+    ContextAccess::Of(context).state = &subject.Graph().TimedBy(section[0], current);
+    for (const Rule& rule : section.subspan(done)) {
+      auto term = rule.terms.begin() + (std::exchange(firstHeld, false) ? 1 : 0);
+      while (term != rule.terms.end() && Holds(*term, context, inbox.held) != term->negated) ++term;
+      if (term != rule.terms.end()) continue;
       const Next next = Fire(subject, current, rule, inbox);
       if (next == Next::Tick) return;
       if (next == Next::Section) break;
@@ -94,7 +82,41 @@ STANCE_DETAIL_INLINE inline void StayAndTryRules(const Subject& subject, float d
   }
 }
 
-inline void Tick(const Subject& subject, float dt) {
+/// The stay hooks, and then the rules. Time has been advanced. Null is an empty inbox.
+STANCE_DETAIL_INLINE inline void StayAndTryRules(const Subject& subject, const Tables& tables,
+                                                 InstanceData& instance, float dt, Inbox* inbox) {
+  const StateRow* row = &tables.states[instance.state];
+  if (row->leaf != row) [[unlikely]] {
+    EnterMissingChild(subject, *row);
+    row = row->leaf;
+  }
+  const StateRow& current = *row;
+  HookContext context = ContextAccess::Make(tables, subject.agent, instance, current);
+  for (std::size_t i = 1; i < current.stayCount; ++i) {
+    ContextAccess::Of(context).state = current.stays[i - 1];
+    current.stays[i - 1]->hooks->onStay(context, dt);
+  }
+  const std::size_t failed =
+      current.lastStay(current.lastStayCallable, subject.agent, context, current, dt);
+  if (failed != current.quickCount || !current.allQuick) [[unlikely]] {
+    Inbox empty{};
+    TryRules(subject, current, context, failed, inbox != nullptr ? *inbox : empty);
+  }
+}
+
+STANCE_DETAIL_NOINLINE inline void StayAndTryRulesWithEvents(const Subject& subject, float dt) {
+  struct OpenInbox {
+    InstanceData& instance;
+    Duration step;
+    Inbox inbox = Inbox::Open(instance);
+    bool finished = false;
+    ~OpenInbox() { inbox.Close(instance, step, finished); }
+  } open{*subject.instance, ToStep(dt)};
+  StayAndTryRules(subject, subject.Graph(), open.instance, dt, &open.inbox);
+  open.finished = true;
+}
+
+STANCE_DETAIL_INLINE inline void Tick(const Subject& subject, float dt) {
   const Tables& tables = subject.Graph();
   InstanceData& instance = *subject.instance;
   if (!RequireTime(dt)) return;
@@ -102,27 +124,16 @@ inline void Tick(const Subject& subject, float dt) {
     TablesFor(tables, instance);
     return;
   }
-  SoloScope scope{tables, instance};
-  if (scope->OverlapsOuter()) [[unlikely]] {
+  BusyScope scope{tables, instance};
+  if (scope.OverlapsOuter()) [[unlikely]] {
     AlreadyBusy();
     return;
   }
-
-  const Duration step = ToStep(dt);
-  instance.time = AddTime(instance.time, step);
-  {
-    struct OpenInbox {
-      InstanceData& instance;
-      Duration step;
-      Inbox inbox{};
-      bool finished = false;
-      ~OpenInbox() {
-        if (inbox.held != 0) inbox.Close(instance, step, finished);
-      }
-    } open{instance, step};
-    if (Inbox::IsNeeded(instance)) open.inbox = Inbox::Open(instance);
-    StayAndTryRules(subject, dt, open.inbox);
-    open.finished = true;
+  instance.time = AddTime(instance.time, ToStep(dt));
+  if (Inbox::IsNeeded(instance)) [[unlikely]] {
+    StayAndTryRulesWithEvents(subject, dt);
+  } else {
+    StayAndTryRules(subject, tables, instance, dt, nullptr);
   }
   Settle(subject, scope);
 }

@@ -27,7 +27,7 @@ inline Answer Request(const Subject& subject, GraphVerb verb, const StateName& s
   }
   if (verb == GraphVerb::Try && current.IsWithin(*target)) return {};
 
-  SoloScope scope{*tables, instance};
+  BusyScope scope{*tables, instance};
   const Change change{subject, *target};
   const Answer answer = verb == GraphVerb::Force ? Answer{} : change.Ask();
   if (verb != GraphVerb::Can) {
@@ -46,7 +46,7 @@ inline bool Start(const Subject& subject, const StateName& state) {
   const StateRow* target = FindState(tables, instance, state, Absent::IsMisuse);
   if (target == nullptr) return false;
 
-  SoloScope scope{tables, instance};
+  BusyScope scope{tables, instance};
   const Change change{subject, CurrentRow(tables, instance), *target, 0};
   change.Exit();
   change.Begin();
@@ -63,8 +63,8 @@ inline bool Stop(const Subject& subject) {
     return true;
   }
   if (TablesFor(subject.Graph(), instance) == nullptr) return false;
-  SoloScope scope{subject.Graph(), instance};
-  scope->Postpone(instance, kStopRequest);
+  BusyScope scope{subject.Graph(), instance};
+  scope.Postpone(instance, kStopRequest);
   Settle(subject, scope);
   return true;
 }
