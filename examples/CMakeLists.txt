@@ -24,3 +24,5 @@ if(EnTT_FOUND AND nlohmann_json_FOUND)
 else()
   message(STATUS "The entt_saves example is left out. It needs EnTT and nlohmann/json.")
 endif()
+
+add_subdirectory(arena)

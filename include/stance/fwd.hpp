@@ -44,4 +44,7 @@ class EventId;
 struct GraphChangeReport;
 struct SavedAgent;
 
+class AnyStateMachine;
+class ChangeLog;
+
 }  // namespace stance

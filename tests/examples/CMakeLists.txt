@@ -12,3 +12,7 @@ stance_test_program(rollback_duel rollback_duel MATCH "[1-9] rollbacks.*Both sid
 if(TARGET entt_saves)
   stance_test_program(entt_saves entt_saves MATCH "tick 40: the 1.0 s fuse ends\ntick 70: the 1.5 s")
 endif()
+
+add_executable(arena_tests arena_test.cpp)
+stance_catch_target(arena_tests)
+target_include_directories(arena_tests PRIVATE ${PROJECT_SOURCE_DIR}/examples)

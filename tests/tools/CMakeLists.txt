@@ -18,3 +18,26 @@ stance_test_tool(check_names ARGS check quirks.fsm --names quirks.names EXIT 1
 stance_test_tool(check_bad_names ARGS check quirks.fsm --names quirks.fsm EXIT 1 MATCH "expected one name")
 stance_test_tool(run ARGS run frozen_1.fsm INPUT ${data}/run.txt EXIT 1 OUTPUT ${data}/run.expected)
 stance_test_tool(run_bad_start ARGS run frozen_1.fsm --start Daed EXIT 1 MATCH "did you mean 'Dead'")
+stance_test_tool(graph ARGS graph frozen_1.fsm MATCH "^flowchart LR\n.*subgraph")
+stance_test_tool(graph_dot ARGS graph frozen_1.fsm --format dot MATCH "^digraph .*subgraph cluster")
+stance_test_tool(graph_faults ARGS graph faults.fsm EXIT 1 MATCH "faults.fsm:2:13")
+
+find_program(DOT dot)
+if(DOT AND UNIX)
+  add_test(NAME graphviz_reads_the_diagram WORKING_DIRECTORY ${data}
+    COMMAND sh -c "'$<TARGET_FILE:stance_tool>' graph frozen_1.fsm --format dot | '${DOT}' -Tsvg")
+  set_tests_properties(graphviz_reads_the_diagram PROPERTIES
+    PASS_REGULAR_EXPRESSION ">Below.25.5. &amp. !X</text>" FAIL_REGULAR_EXPRESSION "Warning|Error")
+endif()
+
+find_program(GDB gdb)
+if(GDB AND CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_executable(debuggee debuggee.cpp)
+  stance_own_target(debuggee)
+  target_compile_options(debuggee PRIVATE -g -O0)
+  add_test(NAME gdb_printers COMMAND ${GDB} -nx -batch -x ${PROJECT_SOURCE_DIR}/tools/debuggers/stance_gdb.py
+    -x ${CMAKE_CURRENT_SOURCE_DIR}/debuggee.gdb $<TARGET_FILE:debuggee>)
+  string(CONCAT expected "= in Idle for 1.5 s\n.*= in Stride::Fast .Walk. for 0 s\n.*= Stride::Slow, 0.25 s left\n"
+    ".*brain = in state 1 for 0.5 s.*\"Patrol\".*#0  Walk::OnEnterState.*walk \\? 0 : 1.\n[0-9]+\t}")
+  set_tests_properties(gdb_printers PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+endif()

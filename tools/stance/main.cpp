@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <iostream>
 #include <map>
+#include <stance/inspect/diagrams.hpp>
 
 #include "stepper.hpp"
 
@@ -19,11 +20,12 @@ using namespace tool;
 constexpr int kFaultInFile = 1;
 constexpr int kBadUsage = 2;
 
-constexpr const char* kHelp = R"(Checks and runs Stance graph files, with no game code.
+constexpr const char* kHelp = R"(Checks, runs and draws Stance graph files, with no game code.
 
 Usage:
   stance check FILE... [--names LIST] [--strict]
   stance run FILE [--names LIST] [--start STATE] [--rate HZ]
+  stance graph FILE [--format mermaid|dot]
   stance --help | --version
 
 Options:
@@ -32,6 +34,7 @@ Options:
   --strict       Fail on warnings too.
   --start STATE  Where to start, which is also Default. The first state if left out.
   --rate HZ      Ticks a second. 60 if left out.
+  --format NAME  The diagram's language: mermaid, or dot for Graphviz. mermaid if left out.
 
 The exit code is 0 if all is well, 1 if a file or a line of input is at fault, and 2 for bad usage.
 
@@ -92,6 +95,17 @@ int Run(Arguments& arguments) {
   return code;
 }
 
+int Draw(Arguments& arguments) {
+  const std::string format = arguments.options.try_emplace("--format", "mermaid").first->second;
+  if (format != "mermaid" && format != "dot") return Usage("--format takes 'mermaid' or 'dot'");
+  const auto loaded = stance::LoadDefinition(arguments.files[0]);
+  std::fputs(loaded.Report().c_str(), stderr);  // Not into the diagram's file.
+  if (!loaded) return kFaultInFile;
+  std::fputs((format == "dot" ? stance::ToDot(*loaded) : stance::ToMermaid(*loaded)).c_str(),
+             stdout);
+  return 0;
+}
+
 struct Command {
   int (*run)(Arguments&);
   std::map<std::string, bool> options;  ///< Whether each takes a value.
@@ -101,6 +115,7 @@ int Main(const std::vector<std::string>& words) {
   const std::map<std::string, Command> commands{
       {"check", {Check, {{"--names", true}, {"--strict", false}}}},
       {"run", {Run, {{"--names", true}, {"--start", true}, {"--rate", true}}}},
+      {"graph", {Draw, {{"--format", true}}}},
   };
   if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") != 0) {
     std::printf("%s%s", kHelp, kStepperHelp);

@@ -1,0 +1,20 @@
+include(imgui.cmake)
+find_package(SDL2 CONFIG QUIET)
+set(OpenGL_GL_PREFERENCE GLVND)
+find_package(OpenGL QUIET)
+
+if(NOT SDL2_FOUND OR NOT OPENGL_FOUND OR NOT TARGET stance_imgui OR STANCE_IMGUI_BACKENDS STREQUAL NOTFOUND)
+  string(CONCAT advice "The arena example needs SDL2, OpenGL and Dear ImGui. On Debian or Ubuntu, install "
+    "pkg-config, libsdl2-dev and libimgui-dev. Elsewhere, install SDL2 and set IMGUI_DIR to a checkout. Then configure again.")
+  message(STATUS "${advice}")
+  add_custom_target(run_arena COMMAND ${CMAKE_COMMAND} -E echo "${advice}" COMMAND ${CMAKE_COMMAND} -E false VERBATIM)
+  return()
+endif()
+
+stance_example(arena main.cpp)
+if(STANCE_IMGUI_BACKENDS)
+  add_library(arena_backends STATIC ${STANCE_IMGUI_BACKENDS})
+  target_link_libraries(arena_backends PRIVATE stance_imgui SDL2::SDL2 OpenGL::GL)
+  target_link_libraries(arena PRIVATE arena_backends)
+endif()
+target_link_libraries(arena PRIVATE stance_imgui SDL2::SDL2 OpenGL::GL)

@@ -1,0 +1,129 @@
+#pragma once
+
+// The whole game, with no window: the hero, the enemies, reloading and rewinding.
+
+#include <chrono>
+#include <deque>
+#include <filesystem>
+#include <random>
+#include <vector>
+
+#include "enemy.hpp"
+#include "hero.hpp"
+
+namespace arena {
+
+class Game {
+ public:
+  static constexpr std::size_t kHordeSize = 10'000;
+  static constexpr std::size_t kRegulars = 4;
+
+  explicit Game(const std::filesystem::path& rules) : file{MakeEnemyBindings(), rules} {
+    enemies.reserve(kRegulars + kHordeSize);  // An inspector points at an enemy, so none may move.
+    Spawn(kPlatforms[0], 560);
+    Spawn(kPlatforms[0], 780).pace = 0.8f;
+    Spawn(kPlatforms[2], 450);
+    Spawn(kPlatforms[3], 750).pace = 1.2f;
+  }
+
+  void Tick(const Input& input) {
+    Remember();
+    hero.Update(input);
+    if (file) UpdateEnemies();
+  }
+
+  /// Goes back one tick, if there is one to go back to.
+  void Rewind() {
+    if (history_.empty()) return;
+    hero.Restore(history_.back().hero);
+    enemies.assign(history_.back().enemies.begin(), history_.back().enemies.end());
+    remembered_ -= enemies.size();
+    history_.pop_back();
+  }
+
+  /// Call it a few times a second.
+  stance::PollResult PollRules() {
+    const stance::PollResult result = file.Poll();
+    if (result != stance::PollResult::Reloaded) return result;
+    for (Enemy& enemy : enemies) {
+      file.Current().Adopt(enemy, file.Previous());
+      if (!file.Current().CurrentState(enemy))
+        file.Current().Start(enemy);  // The first load had failed.
+    }
+    history_.clear();  // Those copies belong to the old graph.
+    remembered_ = 0;
+    return result;
+  }
+
+  void ToggleHorde() {
+    if (enemies.size() > kRegulars) return enemies.resize(kRegulars);
+    std::mt19937 random{1};
+    std::uniform_real_distribution<float> unit;
+    while (enemies.size() < kRegulars + kHordeSize) {
+      const Platform lane{0, kWidth, kFloor + 8 + 108 * unit(random)};
+      Enemy& enemy = Spawn(lane, 16 + (kWidth - 32) * unit(random));
+      enemy.inHorde = true;
+      enemy.pace = 0.3f + unit(random);
+      enemy.facing = unit(random) < 0.5f ? -1.0f : 1.0f;
+    }
+  }
+
+  Hero hero;
+  std::vector<Enemy> enemies;
+  stance::GraphFile<Enemy> file;
+  double tickMicroseconds = 0;  ///< Of the graph's update alone, smoothed.
+
+ private:
+  struct Moment {
+    Hero::Snapshot hero;
+    std::vector<Enemy> enemies;
+  };
+
+  Enemy& Spawn(const Platform& home, float x) {
+    Enemy& enemy = enemies.emplace_back();
+    enemy.home = home;
+    enemy.x = x;
+    if (file) file.Current().Start(enemy);
+    return enemy;
+  }
+
+  void UpdateEnemies() {
+    const stance::Graph<Enemy>& graph = file.Current();
+    for (Enemy& enemy : enemies) {
+      enemy.toHero = hero.body.x - enemy.x;
+      enemy.seesHero = !hero.Is(Move::Dead) && std::abs(hero.body.y - enemy.home.y) < 70;
+      const float ahead = -enemy.toHero * hero.body.facing;
+      if (hero.body.striking && enemy.seesHero && ahead > -10 && ahead < 72 &&
+          !graph.IsIn(enemy, "Dead")) {
+        enemy.health -= hero.body.combo == 3 ? 2 : 1;
+        graph.Send(enemy, "Hit");
+      }
+    }
+
+    const auto start = std::chrono::steady_clock::now();
+    graph.Update(std::span{enemies}, kDt);
+    const std::chrono::duration<double, std::micro> took = std::chrono::steady_clock::now() - start;
+    tickMicroseconds += (took.count() - tickMicroseconds) / 10;
+
+    for (Enemy& enemy : enemies) {
+      const bool lands =
+          std::exchange(enemy.striking, false) && enemy.seesHero && std::abs(enemy.toHero) < 60;
+      if (lands && !enemy.inHorde && enemy.TowardHero() == enemy.facing) hero.TakeHit(enemy.facing);
+    }
+  }
+
+  /// Ten seconds, or fewer if that would take more than about 130 MB.
+  void Remember() {
+    history_.push_back({hero.Save(), enemies});
+    remembered_ += enemies.size();
+    while (history_.size() > 600 || remembered_ > 1'800'000) {
+      remembered_ -= history_.front().enemies.size();
+      history_.pop_front();
+    }
+  }
+
+  std::deque<Moment> history_;
+  std::size_t remembered_ = 0;  ///< Enemies in the history.
+};
+
+}  // namespace arena

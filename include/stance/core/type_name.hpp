@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+
+namespace stance::detail {
+
+/// The compiler's name for this function, which spells out its argument. It needs no RTTI.
+template <class T>
+constexpr const char* SignatureOf() {
+#if defined(__GNUC__) || defined(__clang__)
+  return __PRETTY_FUNCTION__;
+#else
+  return __FUNCSIG__;
+#endif
+}
+
+/// Part of a string that lives for ever. <string_view> is too dear for fsm/state_machine.hpp.
+struct StaticText {
+  const char* begin;
+  const char* end;
+};
+
+/// Such as `game::Idle`.
+template <class T>
+constexpr StaticText TypeName() {
+  // What surrounds a known type's name surrounds every other.
+  const char* known = SignatureOf<double>();
+  std::size_t before = 0;
+  while (known[before] != 'd' || known[before + 1] != 'o' || known[before + 2] != 'u') ++before;
+  StaticText name{SignatureOf<T>() + before, SignatureOf<T>()};
+  while (*name.end != 0) ++name.end;
+  for (known += before + 6; *known != 0; ++known) --name.end;
+  return name;
+}
+
+}  // namespace stance::detail

@@ -1,0 +1,7 @@
+#pragma once
+
+// Tools that show what a machine is doing. The Dear ImGui panel is apart, in inspect/imgui.hpp.
+
+#include "stance/inspect/any_state_machine.hpp"
+#include "stance/inspect/change_log.hpp"
+#include "stance/inspect/diagrams.hpp"

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <charconv>
+#include <concepts>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "stance/core/type_name.hpp"
+#include "stance/fsm/detail/hooks.hpp"
+
+// Readable names for states and keys, with no RTTI and no allocation.
+
+namespace stance::detail {
+
+/// Without its namespaces, or MSVC's `struct`.
+constexpr std::string_view Unqualified(std::string_view name) {
+  std::size_t start = 0;
+  int depth = 0;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    depth += (name[i] == '<' || name[i] == '(') - (name[i] == '>' || name[i] == ')');
+    if (depth == 0 && (name[i] == ':' || name[i] == ' ')) start = i + 1;
+  }
+  return name.substr(start);
+}
+
+template <class T>
+constexpr std::string_view ShortTypeName() {
+  constexpr StaticText kName = TypeName<T>();
+  return Unqualified({kName.begin, kName.end});
+}
+
+template <auto kValue>
+struct Spelled;
+
+/// Empty if no enumerator has that value.
+template <class TEnum, std::size_t kNumber>
+constexpr std::string_view EnumeratorName() {
+  // A cast could be out of the enum's range, which clang refuses.
+  constexpr auto kValue = std::bit_cast<TEnum>(static_cast<std::underlying_type_t<TEnum>>(kNumber));
+  constexpr StaticText kName = TypeName<Spelled<kValue>>();
+  std::string_view name{kName.begin, kName.end};
+  name = name.substr(0, name.rfind('>'));
+  name = name.substr(name.find_last_of(":<)") + 1);
+  return name.empty() || (name[0] >= '0' && name[0] <= '9') ? std::string_view{} : name;
+}
+
+template <class TEnum>
+inline constexpr auto kEnumeratorNames =
+    []<std::size_t... kNumbers>(std::index_sequence<kNumbers...>) {
+      return std::array{EnumeratorName<TEnum, kNumbers>()...};
+    }(std::make_index_sequence<64>{});
+
+/// Holds a name that had to be composed.
+using NameRoom = std::array<char, 32>;
+
+/// Empty if the key is of a type with no spelling.
+template <class TKey>
+std::string_view KeyName(const TKey& key, [[maybe_unused]] NameRoom& room) {
+  if constexpr (std::is_convertible_v<const TKey&, std::string_view>) {
+    return key;
+  } else if constexpr (std::is_enum_v<TKey>) {
+    const auto number = static_cast<std::underlying_type_t<TKey>>(key);
+    const auto index = static_cast<std::uint64_t>(+number);
+    const auto& names = kEnumeratorNames<TKey>;
+    const std::string_view name =
+        index < names.size() ? names[static_cast<std::size_t>(index)] : "";
+    return !name.empty() ? name : KeyName(number, room);
+  } else if constexpr (std::is_integral_v<TKey>) {
+    return {room.data(), std::to_chars(room.data(), room.data() + room.size(), +key).ptr};
+  } else {
+    return {};
+  }
+}
+
+/// Text that outlives the call: not a `std::string` returned by value.
+template <class T>
+concept LastingText = std::convertible_to<T, std::string_view> &&
+                      (std::is_reference_v<T> || std::is_trivially_copyable_v<T>);
+
+/// What a state says of itself: its `Name()`, else its `name`, else a sealed state's type. Or
+/// empty.
+template <class T>
+std::string_view OwnName([[maybe_unused]] T& state) {
+  if constexpr (requires {
+                  { state.Name() } -> LastingText;
+                }) {
+    return state.Name();
+  } else if constexpr (requires {
+                         { state.name } -> LastingText;
+                       }) {
+    return state.name;
+  } else if constexpr (kSealedCount<T> != 0) {
+    return state.Visit([]<class TConcrete>(TConcrete& concrete) {
+      return OwnName(concrete).empty() ? ShortTypeName<TConcrete>() : OwnName(concrete);
+    });
+  } else {
+    return {};
+  }
+}
+
+}  // namespace stance::detail

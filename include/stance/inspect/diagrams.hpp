@@ -1,0 +1,80 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "stance/graph/graph_definition.hpp"
+#include "stance/inspect/change_log.hpp"
+#include "stance/inspect/detail/diagram.hpp"
+
+namespace stance {
+
+namespace detail {
+
+/// Leaves out any rule whose target doesn't exist.
+inline Diagram Draw(const GraphDefinition& definition) {
+  Faults ignored;
+  const Outline outline{DefinitionAccess::Read(definition), ignored};
+  const std::vector<Outline::Node>& states = outline.Nodes();
+  Diagram diagram;
+  std::vector<bool> hasChild(states.size());
+  for (std::size_t i = 1; i < states.size(); ++i) {
+    const StateIndex parent = states[i].parent;
+    diagram.nodes[diagram.AddNode(ShortName(states[i].section->name))].parent = parent;
+    if (parent != 0 && !hasChild[parent]) diagram.AddArrow(parent, i, "");
+    hasChild[parent] = true;
+  }
+
+  std::map<std::size_t, std::size_t> builtIn;
+  const auto nodeOf = [&](std::size_t state) {
+    if (state != 0 && state < states.size()) return state;
+    const char* label = state == 0 ? "AnyState" : state == kBackTarget ? "Back" : "Default";
+    return builtIn.contains(state) ? builtIn[state]
+                                   : builtIn[state] = diagram.AddNode(label, false);
+  };
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    for (std::size_t rule = 0; rule < states[i].targets.size(); ++rule) {
+      if (states[i].targets[rule] == 0) continue;
+      const std::size_t from = nodeOf(i);
+      diagram.AddArrow(from, nodeOf(states[i].targets[rule]),
+                       states[i].section->rules[rule].condition);
+    }
+  }
+  diagram.Nest();
+  return diagram;
+}
+
+inline Diagram Draw(const ChangeLog& log) {
+  Diagram diagram;
+  std::map<std::string_view, std::size_t> nodes;
+  const auto nodeOf = [&](std::string_view name) {
+    return nodes.contains(name) ? nodes[name]
+                                : nodes[name] = diagram.AddNode(NameOrNone(name), !name.empty());
+  };
+  for (const LoggedChange& change : log.Transitions()) {
+    const std::size_t from = nodeOf(change.PreviousName());
+    const std::string count = std::to_string(change.Count()) + 'x';
+    diagram.AddArrow(from, nodeOf(change.NextName()),
+                     change.Rule().empty() ? count : count + ' ' + std::string{change.Rule()});
+  }
+  diagram.Nest();
+  return diagram;
+}
+
+}  // namespace detail
+
+/// Every state and rule. A parent is a cluster, with a dot that leads to its first child.
+inline std::string ToMermaid(const GraphDefinition& definition) {
+  return detail::WriteMermaid(detail::Draw(definition));
+}
+inline std::string ToDot(const GraphDefinition& definition) {
+  return detail::WriteDot(detail::Draw(definition));
+}
+
+/// The changes that the log has seen, each with its count.
+inline std::string ToMermaid(const ChangeLog& log) {
+  return detail::WriteMermaid(detail::Draw(log));
+}
+inline std::string ToDot(const ChangeLog& log) { return detail::WriteDot(detail::Draw(log)); }
+
+}  // namespace stance

@@ -1,0 +1,173 @@
+#include <stance/inspect.hpp>
+
+#include "support/agent.hpp"
+#include "support/probe.hpp"
+
+using namespace test;
+using stance::AnyStateMachine;
+using stance::ChangeResult;
+using Names = std::vector<std::string>;
+
+namespace {
+
+struct Idle : stance::State {};
+template <class T>
+struct Boxed : stance::State {};
+struct Labelled : stance::State {
+  const char* Name() const { return "From Name()"; }
+};
+struct Shut;
+struct Ajar;
+using Door = stance::SealedState<Shut, Ajar>;
+struct Shut : Door {
+  Shut() : Door{this} {}
+};
+struct Ajar : Door {
+  Ajar() : Door{this} {}
+};
+enum Loose { First, Second };
+
+Names Lines(const stance::ChangeLog& log) {
+  Names lines;
+  for (std::size_t i = 0; i < log.size(); ++i) lines.push_back(ToString(log[i]));
+  return lines;
+}
+
+template <class TKey>
+std::string NameOfKey(TKey key) {
+  Idle idle;
+  stance::KeyedStateMachine<TKey, stance::State> machine{key, idle};
+  return AnyStateMachine{machine}.StateNames().at(0);
+}
+
+}  // namespace
+
+TEST_CASE("States and keys have readable names") {
+  Idle idles[2];
+  Boxed<int> boxed;
+  Labelled labelled;
+  stance::State bare;
+  stance::State unlisted;
+  stance::StateMachine<stance::State> machine{unlisted};
+  const AnyStateMachine any{machine, idles, &boxed, labelled, stance::Named{"Mine", bare}};
+  CHECK(any.StateNames() == Names{"Idle", "Idle 2", "Boxed<int>", "From Name()", "Mine"});
+  CHECK(any.CurrentName() == "(unnamed)");
+  CHECK(any.TrySetState("Idle 2"));
+  CHECK(machine.CurrentState() == &idles[1]);
+
+  Ajar ajar;
+  stance::StateMachine<Door> door{ajar};
+  CHECK(AnyStateMachine{door}.CurrentName() == "Ajar");
+
+  CHECK(NameOfKey(Key::C) == "C");
+  CHECK(NameOfKey(static_cast<Key>(9)) == "9");
+  CHECK(NameOfKey(Second) == "Second");
+  CHECK(NameOfKey(-7) == "-7");
+  CHECK(NameOfKey(std::string{"walk"}) == "walk");
+}
+
+TEST_CASE_METHOD(Probes, "A handle and a log show a machine, and say who refused") {
+  stance::WithDefault<Keyed> machine{Key::A, a};
+  stance::InputBuffer<decltype(machine)> buffer{machine};
+  machine.Add(Key::B, b);
+  const AnyStateMachine any{machine, buffer};
+  stance::ChangeLog changes{3};
+  changes.Watch(any);
+
+  CHECK(any.TryResetState("A"));
+  a.canExit = No;
+  buffer.Buffer(Key::B, 1);
+  for (int i = 0; i < 3; ++i) {
+    changes.Update(0.25f);
+    buffer.Update(0.25f);
+    machine.Update(0.25f);
+  }
+  CHECK(any.DefaultName() + any.BufferedName() == "AB");
+  CHECK(any.BufferedTimeOut() == 0.25f);
+  CHECK(any.TimeInState() == 0.75f);
+  CHECK(any.Explain("B").refusedBy == "A");
+  CHECK(any.CheckSetState("Z") == ChangeResult::Invalid);
+  CHECK_FALSE(any.ForceSetState("Z"));
+  CHECK(misuse.Said("StateNames()"));
+  CHECK(any.ForceSetState("B"));
+  CHECK(any.IsIn("B"));
+  machine.Stop();
+  CHECK(Lines(changes) == Names{"A -> B refused: A can't exit (3 times)", "A -> B", "B -> (none)"});
+  CHECK(changes[0].Time() == 0.25);
+  CHECK(Has(ToDot(changes),
+            "n1 -> n1 [label=\"1x\"]"));  // It has left the ring, but not the diagram.
+  changes.Clear();
+  CHECK(ToMermaid(changes) == "flowchart LR\n");
+}
+
+TEST_CASE_METHOD(Scene, "Looking at an agent evaluates no trigger and changes nothing") {
+  Begin("[A]\nX > C\n[A.B]\n[C]");
+  const AnyStateMachine any{graph, agent};
+  agent.verbose = true;
+  agent.facts = {"?-A"};
+  agent.hooks["?-B"] = [](Context& context) { context.Send("Hit"), context.ForceSetState("C"); };
+  const stance::GraphInstance before = agent.brain;
+  CHECK(any.StateNames() == Names{"A", "A.B", "C"});
+  CHECK(any.IsIn("A"));
+  CHECK(any.DefaultName() == "A");
+  CHECK(any.Explain("C").refusedBy == "A");
+  CHECK(any.CanSetState("A.B"));
+  CHECK(agent.log.Take() == "?-B ?-A ?-B ?+B");
+  CHECK(agent.brain == before);
+}
+
+TEST_CASE_METHOD(Scene, "A log hears only its own agent, and outlives the graph") {
+  Begin("[A]\nX > B\n[B]");
+  stance::ChangeLog log;
+  const AnyStateMachine any{graph, agent};
+  log.Watch(any);
+  Agent other;
+  graph.Start(other);
+  Tick({"X", "?+B"});
+  Tick({"X"});
+  CHECK(any.TrySetState("A"));
+  graph = {};
+  CHECK(any.StateNames().empty());
+  CHECK(Lines(log) == Names{"A -> B refused: B can't enter, by line 2: X > B",
+                            "A -> B, by line 2: X > B", "B -> A"});
+}
+
+TEST_CASE("A log watches a handle by its value") {
+  std::vector<stance::GraphInstance> pool(2);
+  stance::Bindings<std::size_t> bindings{[&](std::size_t id) -> auto& { return pool[id]; }};
+  bindings.AddState("A");
+  auto graph = *stance::ParseGraph(bindings, "[A]");
+  stance::ChangeLog log;
+  log.Watch({graph, std::size_t{1}});
+  for (const std::size_t id : {0U, 1U}) graph.Start(id);
+  CHECK(Lines(log) == Names{"(none) -> A"});
+}
+
+TEST_CASE("A diagram nests states, and keeps names as text") {
+  const auto definition = stance::ParseDefinition(
+      "[AnyState]\nX > end\n[end]\n!X & Y > Back\nZ > graph\n[end.a_b]\n[end.graph]");
+  CHECK(ToMermaid(*definition) == R"(flowchart LR
+  subgraph c1 ["end"]
+    n1((" "))
+    n2("a#95;b")
+    n3("graph")
+  end
+  n4{{"AnyState"}}
+  n5{{"Back"}}
+  n1 --> n2
+  n1 -->|"Z"| n3
+  c1 -->|"#33;X #38; Y"| n5
+  n4 -->|"X"| c1
+)");
+  CHECK(Has(ToDot(*definition), "x1 -> n5 [label=\"!X &amp; Y\", ltail=cluster1]"));
+
+  stance::ChangeLog log;
+  stance::GraphChangeReport report;
+  const std::string longName = std::string(126, 'x') + "é";
+  report.previousName = "\"]\\N<b>\n";
+  report.nextName = longName;
+  log.Add(report);
+  CHECK(log[0].NextName().size() == 126);
+  CHECK(Has(ToDot(log), "label=\"\\\"]\\\\N<b>\uFFFD\""));
+  CHECK(Has(ToMermaid(log), "(\"#34;#93;#92;N#60;b#62;\uFFFD\")"));
+}

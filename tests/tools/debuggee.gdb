@@ -1,0 +1,12 @@
+break Pause
+run
+finish
+print machine
+print keyed
+print buffer
+print guard
+print $stance_state(graph, guard.brain)
+stance-step
+continue
+finish
+step
