@@ -2,6 +2,7 @@
 #include <new>
 #include <stance/fsm.hpp>
 #include <stance/graph.hpp>
+#include <stance/inspect.hpp>
 
 #include "support/test.hpp"
 
@@ -99,4 +100,16 @@ TEST_CASE("A graph's ticks, events and changes allocate nothing") {
           graph.TryResetState(guards[0], "Stagger");
         }) == 0);
   CHECK(heard == 901);
+}
+
+TEST_CASE("A log allocates nothing once it is watching") {
+  stance::State state;
+  stance::KeyedStateMachine<long long, stance::State> machine;
+  for (long long key = 0; key < 300; ++key) machine.Add(key << 54, state);
+  stance::ChangeLog log{8};
+  log.Watch(stance::AnyStateMachine{machine});
+  CHECK(AllocationsIn([&] {
+          for (long long key = 0; key < 310; ++key) machine.TrySetState(key << 54);
+        }) == 0);
+  CHECK(log.size() == 8);
 }

@@ -44,7 +44,7 @@ char Letter(const Traced* state) { return state != nullptr ? state->letter : '-'
 
 using Words = std::vector<std::string>;
 using Plain = stance::StateMachine<Traced>;
-using Keyed = stance::KeyedStateMachine<char, Traced>;
+using Lettered = stance::KeyedStateMachine<char, Traced>;
 
 template <class TMachine>
 class Scenario {
@@ -69,7 +69,7 @@ class Scenario {
   }
 
  private:
-  static constexpr bool kKeyed = std::is_base_of_v<Keyed, TMachine>;
+  static constexpr bool kKeyed = std::is_base_of_v<Lettered, TMachine>;
   static std::string Text(bool value) { return value ? "true" : "false"; }
 
   Traced* State(const std::string& word) {
@@ -164,8 +164,8 @@ TEST_CASE("The Animancer trace replays line for line") {
       ++scenarios;
       const std::string& kind = words[2];
       play = kind == "default"         ? Begin<stance::WithDefault<Plain>>()
-             : kind == "keyed"         ? Begin<Keyed>()
-             : kind == "keyed-default" ? Begin<stance::WithDefault<Keyed>>()
+             : kind == "keyed"         ? Begin<Lettered>()
+             : kind == "keyed-default" ? Begin<stance::WithDefault<Lettered>>()
                                        : Begin<Plain>(kind == "nullable");
       continue;
     }

@@ -3,20 +3,16 @@
 #include <cstdio>
 
 #include "stance/core/config.hpp"
+#include "stance/core/shared_context.hpp"
 
 namespace stance {
 
-/// The message lives until the handler returns. A handler may throw: nothing has changed yet.
-using MisuseHandler = void (*)(const char* message);
-
 namespace detail {
-
-inline constinit MisuseHandler misuseHandler = nullptr;
 
 /// Always false, so that a failing call can return it.
 STANCE_DETAIL_COLD inline bool Misuse(const char* message) {
-  if (misuseHandler != nullptr) {
-    misuseHandler(message);
+  if (const MisuseHandler handler = Globals().misuseHandler) {
+    handler(message);
   } else {
     std::fprintf(stderr, "stance: %s\n", message);
   }
@@ -36,8 +32,8 @@ STANCE_DETAIL_COLD inline bool ChainTooLong() {
 /// Null restores the default, which prints to stderr. Returns the handler that it replaces.
 /// Call it before other threads use Stance.
 inline MisuseHandler SetMisuseHandler(MisuseHandler handler) {
-  const MisuseHandler replaced = detail::misuseHandler;
-  detail::misuseHandler = handler;
+  const MisuseHandler replaced = detail::Globals().misuseHandler;
+  detail::Globals().misuseHandler = handler;
   return replaced;
 }
 

@@ -50,8 +50,8 @@ class KeyChange {
     if (record == nullptr) {
       detail::Misuse(
           "KeyChange<TKey> was read while no change with that key type is active. Read it in a "
-          "hook of a KeyedStateMachine, with exactly the machine's key type, and on the same side "
-          "of any shared-library boundary.");
+          "hook of a KeyedStateMachine, with exactly the machine's key type. Across a "
+          "shared-library boundary, opt in with stance::UseSharedContext.");
     }
     return record != nullptr && *record->machine != nullptr ? *(record->*key)
                                                             : detail::kNoKey<TKey>;

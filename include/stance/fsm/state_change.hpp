@@ -59,7 +59,7 @@ class StateChange {
         "StateChange<TState> was read while no change of that type is active. Read it in "
         "CanEnterState, CanExitState, OnEnterState or OnExitState. If you did, TState must be the "
         "machine's own state type, not a derived one; and across a shared-library boundary, use "
-        "machine.NextState() and machine.PreviousState().");
+        "machine.NextState(), or opt in with stance::UseSharedContext.");
     static constexpr Record kInactive{};
     return kInactive;
   }

@@ -72,8 +72,8 @@ class Protocol {
   /// The common request is compiled on its own, where the optimiser can drop what it doesn't need.
   template <Verb kVerb>
   Outcome Request(Node* target) {
-    if (change_ == nullptr && !observer_ && TTargets::StateOf(current_) != nullptr &&
-        TTargets::StateOf(target) != nullptr) [[likely]] {
+    if (change_ == nullptr && !observer_ && sharedGlobals == nullptr &&
+        TTargets::StateOf(current_) != nullptr && TTargets::StateOf(target) != nullptr) [[likely]] {
       return Run<true>(kVerb, target);
     }
     return RequestWithCare(kVerb, target);

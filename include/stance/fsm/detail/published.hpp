@@ -1,23 +1,67 @@
 #pragma once
 
+#include <cstdint>
+
+#include "stance/core/config.hpp"
+#include "stance/core/shared_context.hpp"
+#include "stance/core/type_name.hpp"
+
+// g++ sees these point at the stack, but not that the destructor takes that back.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
+
 namespace stance::detail {
 
 /// Makes a record the calling thread's current one of its type, and restores the outer one after.
 template <class TRecord>
 class Published {
  public:
-  explicit Published(const TRecord& record) : outer_{current_} { current_ = &record; }
+  STANCE_DETAIL_INLINE explicit Published(const TRecord& record) : outer_{current_} {
+    if (sharedGlobals != nullptr) [[unlikely]] {
+      shared_ = &sharedGlobals->innermostLink();
+      link_ = {*shared_, kType, &record};
+      *shared_ = &link_;
+    }
+    current_ = &record;
+  }
   Published(const Published&) = delete;
   Published& operator=(const Published&) = delete;
-  ~Published() { current_ = outer_; }
+  STANCE_DETAIL_INLINE ~Published() {
+    current_ = outer_;
+    if (shared_ != nullptr) [[unlikely]]
+      *shared_ = link_.outer;
+  }
 
-  static const TRecord* Current() { return current_; }
+  static const TRecord* Current() {
+    if (sharedGlobals == nullptr) [[likely]]
+      return current_;
+    const SharedLink* link = sharedGlobals->innermostLink();
+    while (link != nullptr && link->type != kType) link = link->outer;
+    return link != nullptr ? static_cast<const TRecord*>(link->record) : nullptr;
+  }
 
  private:
+  /// A type's name is all that modules agree on.
+  static constexpr std::uint64_t kType = [] {
+    std::uint64_t hash = 0xCBF29CE484222325;
+    for (StaticText name = TypeName<TRecord>(); name.begin != name.end; ++name.begin) {
+      hash = (hash ^ static_cast<unsigned char>(*name.begin)) * 0x100000001B3;
+    }
+    return hash;
+  }();
+
   // Constant-initialised: a dynamic initialiser would be checked on every access.
   static inline constinit thread_local const TRecord* current_ = nullptr;
 
   const TRecord* outer_;
+  const SharedLink** shared_ = nullptr;
+  SharedLink link_{};
 };
 
 }  // namespace stance::detail
+
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+#pragma GCC diagnostic pop
+#endif

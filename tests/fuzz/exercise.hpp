@@ -1,0 +1,119 @@
+#pragma once
+
+// What both fuzz targets do with whatever loads. A broken promise aborts.
+
+#include <cstdlib>
+#include <stance/graph.hpp>
+#include <stance/inspect.hpp>
+
+namespace fuzz {
+
+inline void Expect(bool promise) {
+  if (!promise) std::abort();
+}
+
+struct Agent {
+  bool Flip() { return (seed = seed * 1664525 + 1013904223) >> 30 == 0; }
+  stance::GraphInstance brain;
+  std::uint32_t seed = 0;
+  std::ptrdiff_t depth = 0;  ///< Enters less exits.
+};
+using Graph = stance::Graph<Agent>;
+
+/// Binds every state of the definition, and the tests' usual other names.
+inline stance::Bindings<Agent> Bind(const std::vector<std::string>& states) {
+  stance::Bindings<Agent> bindings{&Agent::brain};
+  for (const std::string& name : states) {
+    bindings.AddState(name)
+        .OnEnter([](Agent& agent) { ++agent.depth; })
+        .OnExit([](Agent& agent) { --agent.depth; })
+        .OnStay(
+            [](Agent& agent, stance::HookContext& context) { agent.Flip() && context.Send("Hit"); })
+        .CanEnter([](Agent& agent) { return !agent.Flip(); });
+  }
+  for (const char* name : {"X", "Y", "Z"}) bindings.AddTrigger(name, &Agent::Flip);
+  for (const char* name : {"Hit", "Die", "Press"}) bindings.AddEvent(name);
+  bindings.AddTrigger("Below", [](Agent& agent, float limit) { return agent.Flip() && limit > 0; });
+  bindings.AddTrigger("Count", [](Agent& agent, int count) { return agent.Flip() && count > 0; });
+  bindings.AddValue("Windup", [](Agent& agent) { return agent.seed % 3; });
+  return bindings;
+}
+
+inline std::ptrdiff_t DepthOf(const Graph& graph, const Agent& agent) {
+  return std::ssize(graph.Export(agent).times);
+}
+
+/// Ticks, saves, draws and reloads an agent.
+inline void Exercise(Graph graph, const Graph& next, Agent agent) {
+  Agent twin = agent;
+  stance::ChangeLog log{4};
+  log.Watch({graph, agent});
+  for (int tick = 0; tick < 12; ++tick) {
+    graph.Update(agent, 0.25f);
+    graph.Update(std::span{&twin, 1}, 0.25f);
+  }
+  Expect(agent.brain == twin.brain && agent.depth == DepthOf(graph, agent));
+  Expect(stance::detail::IsUtf8(ToMermaid(log) + ToDot(log)));
+
+  const stance::SavedAgent saved = graph.Export(agent);
+  Expect(graph.Import(twin, saved) && graph.Export(twin) == saved);
+
+  Expect(next.Adopt(agent, graph));
+  next.Update(agent, 0.25f);
+  Expect(agent.depth == DepthOf(next, agent));
+  Expect(graph.Adopt(agent, next) && graph.Stop(agent) && agent.depth == 0);
+}
+
+inline const Graph& Fixed() {
+  static const Graph graph = *stance::ParseGraph(
+      Bind({"A", "B", "C", "D", "E", "Dead"}),
+      "[AnyState]\nDie>Dead\n[A]\nHit>D\nafter "
+      "2s>Default\n[A.B]\nPress>C\n[A.C]\n[A.C.D]\n[A.C.D.E]\nX>B\n[D]\nY>Back\n[Dead]");
+  return graph;
+}
+
+inline void ReadGraph(std::string_view bytes) {
+  const auto definition = stance::ParseDefinition(bytes);
+  const auto loaded = stance::ParseGraph(
+      Bind(definition ? definition->StateNames() : std::vector<std::string>{"A", "B"}), bytes);
+  Expect(stance::detail::IsUtf8(definition.Report() + loaded.Report()));
+  if (definition) Expect(stance::detail::IsUtf8(ToMermaid(*definition) + ToDot(*definition)));
+  if (!loaded) return;
+  Agent agent{{}, static_cast<std::uint32_t>(bytes.size())};
+  Expect(loaded->Start(agent) && loaded->Buffer(agent, "Press", 1));
+  Exercise(*loaded, Fixed(), agent);
+}
+
+/// The fields are lines: state, default, back, buffered event, time-out, and then times and events.
+inline void ImportSave(std::string_view bytes) {
+  using stance::detail::TakeLine;
+  const auto number = [](std::string_view line) {
+    return std::strtod(std::string{line}.c_str(), nullptr);
+  };
+  stance::SavedAgent saved;
+  for (std::string* field :
+       {&saved.state, &saved.defaultState, &saved.backState, &saved.bufferedEvent})
+    *field = TakeLine(bytes);
+  saved.bufferedTimeOut = number(TakeLine(bytes));
+  while (!bytes.empty()) {
+    const std::string_view line = TakeLine(bytes);
+    if (line.starts_with('!')) {
+      saved.events.emplace_back(line.substr(1));
+    } else if (line.starts_with('v')) {
+      saved.version += static_cast<int>(line.size());
+    } else {
+      saved.times.push_back(number(line));
+    }
+  }
+  Agent agent;
+  Fixed().Start(agent);
+  const stance::GraphInstance before = agent.brain;
+  const stance::ImportResult result = Fixed().Import(agent, saved);
+  if (!result) return Expect(agent.brain == before && stance::detail::IsUtf8(result.Report()));
+  agent.depth = DepthOf(Fixed(), agent);
+  static const Graph other =
+      *stance::ParseGraph(Bind({"A", "B", "E"}), "[B]\n[B.E]\nHit>A\n[A]\nX>Back");
+  Exercise(Fixed(), other, agent);
+}
+
+}  // namespace fuzz

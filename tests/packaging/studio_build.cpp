@@ -1,0 +1,57 @@
+// The headers as a studio's build meets them: after the platform's and the engine's macros, and
+// with no exceptions or RTTI. It uses each part, so that the templates are compiled too.
+
+#ifdef _WIN32
+#undef NOMINMAX
+#include <windows.h>
+#elif __has_include(<X11/Xlib.h>)
+#include <X11/Xlib.h>
+#include <X11/Xutil.h>
+#endif
+
+// NOLINTBEGIN(readability-identifier-naming)
+#define check(condition) @
+#define checkf(condition, ...) @
+#define verify(condition) @
+#define ensure(condition) @
+#define require(condition) @
+#define PI @
+#define INDEX_NONE @
+// NOLINTEND(readability-identifier-naming)
+
+#include <stance/fsm.hpp>
+#include <stance/graph.hpp>
+#include <stance/inspect.hpp>
+
+struct Agent {
+  stance::GraphInstance brain;
+  stance::State rest;
+};
+enum class Mode { Idle };
+using Machine = stance::WithDefault<stance::KeyedStateMachine<Mode, stance::State>>;
+
+int main() {
+  stance::StateBehaviour idle;
+  Machine machine{Mode::Idle, idle};
+  stance::InputBuffer<Machine> buffer{machine};
+  stance::StateSelector<stance::State> selector;
+  stance::ChangeLog log;
+  log.Watch(stance::AnyStateMachine{machine, buffer});
+  selector.Add(1, idle);
+  buffer.Buffer(Mode::Idle, 1);
+  const bool changed =
+      buffer.Update(1) && machine.TryResetState(selector) && machine.Restore(machine.Save());
+
+  stance::Bindings<Agent> bindings{&Agent::brain};
+  bindings.AddState("Rest", &Agent::rest);
+  bindings.AddTrigger("Over", [](Agent&, int count) { return count > 1; });
+  const stance::GraphFile missing{bindings, "nowhere.fsm"};
+  const auto graph = *stance::ParseGraph(bindings, "[Rest]\nOver(2) > Back");
+  Agent agents[2];
+  graph.Start(agents[0]);
+  graph.Update(agents[0], 1);
+  graph.Update(std::span{agents}, 1);
+  const bool saved =
+      graph.Import(agents[1], graph.Export(agents[0])) && graph.Adopt(agents[1], graph);
+  return changed && saved && !missing && log.size() == 2 && !ToDot(log).empty() ? 0 : 1;
+}
