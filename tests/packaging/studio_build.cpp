@@ -9,7 +9,16 @@
 #include <X11/Xutil.h>
 #endif
 
+// libstdc++ removes the min and max of <windows.h>, which would hide a slip. So they come after it.
+#if __has_include(<bits/stdc++.h>)
+#include <bits/stdc++.h>
+#endif
+#undef min
+#undef max
+
 // NOLINTBEGIN(readability-identifier-naming)
+#define min(a, b) @
+#define max(a, b) @
 #define check(condition) @
 #define checkf(condition, ...) @
 #define verify(condition) @
