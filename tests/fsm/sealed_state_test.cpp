@@ -52,10 +52,10 @@ TEST_CASE("Sealed states run their own hooks, else the shared ones, else the def
   Idle idle{log};
   Walk walk{log};
   Stun stun{log};
-  using Machine = stance::WithDefault<stance::StateMachine<HeroState>>;
-  Machine machine{idle};
+  using Sealed = stance::WithDefault<stance::StateMachine<HeroState>>;
+  Sealed machine{idle};
   if (GENERATE(false, true)) machine.SetObserver([](const auto&) {});  // The other code path.
-  stance::InputBuffer<Machine> buffer{machine};
+  stance::InputBuffer<Sealed> buffer{machine};
   machine.Update(1);
   buffer.Buffer(walk, 0);
   CHECK(buffer.Update(0));

@@ -171,6 +171,12 @@ TEST_CASE("Faults of every kind are reported together, in order, with their line
   CHECK(misuse.Said("no section named 'Daed'"));
 }
 
+TEST_CASE("A file in memory may be any range of bytes") {
+  const std::vector<std::uint8_t> bytes{'[', 'A', ']'};
+  CHECK(stance::ParseDefinition(bytes).Report().empty());
+  CHECK(stance::ParseGraph(MakeBindings(), std::as_bytes(std::span{bytes})).Report().empty());
+}
+
 TEST_CASE("Errors stop at the cap") {
   const auto loaded = stance::ParseDefinition("[A]\n" + Repeat("X > Nowhere\n", 500));
   REQUIRE(loaded.Diagnostics().size() == 101);

@@ -21,6 +21,16 @@
 #define STANCE_DETAIL_COLD __declspec(noinline)
 #endif
 
+// Around code that points at a record on the stack. g++ doesn't see the destructor take it back.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+#define STANCE_DETAIL_BEGIN_STACK_POINTERS \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wdangling-pointer\"")
+#define STANCE_DETAIL_END_STACK_POINTERS _Pragma("GCC diagnostic pop")
+#else
+#define STANCE_DETAIL_BEGIN_STACK_POINTERS
+#define STANCE_DETAIL_END_STACK_POINTERS
+#endif
+
 namespace stance {
 
 /// The most changes that one outer call may cause in one machine or agent. The next is misuse.

@@ -108,18 +108,13 @@ struct DefinitionAccess {
   }
 };
 
-/// Enough of the bytes to tell that they are past the limit.
-inline TextOrFault FromMemory(std::string_view bytes) {
-  return {std::string{bytes.substr(0, kMaxGraphBytes + 1)}, ""};
-}
-
 }  // namespace detail
 
 /// Finds every fault that doesn't depend on bindings. `file` only names the text in messages.
-inline LoadResult<GraphDefinition> ParseDefinition(std::string_view bytes,
+inline LoadResult<GraphDefinition> ParseDefinition(detail::Bytes bytes,
                                                    std::string_view file = "<text>") {
   using Access = detail::DefinitionAccess;
-  return Access::Checked(Access::Parse(detail::FromMemory(bytes), file));
+  return Access::Checked(Access::Parse(bytes.Read(), file));
 }
 
 inline LoadResult<GraphDefinition> LoadDefinition(const detail::FilePath& path) {

@@ -59,10 +59,9 @@ LoadResult<Graph<TAgent>> LoadGraph(const Bindings<TAgent>& bindings,
 
 /// Reads a graph file's bytes from memory. `file` only names them in messages.
 template <class TAgent>
-LoadResult<Graph<TAgent>> ParseGraph(const Bindings<TAgent>& bindings, std::string_view bytes,
+LoadResult<Graph<TAgent>> ParseGraph(const Bindings<TAgent>& bindings, detail::Bytes bytes,
                                      std::string_view file = "<text>") {
-  return detail::GraphAccess::Build(bindings,
-                                    detail::ParseDocument(detail::FromMemory(bytes), file));
+  return detail::GraphAccess::Build(bindings, detail::ParseDocument(bytes.Read(), file));
 }
 
 template <class TAgent>

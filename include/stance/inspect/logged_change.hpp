@@ -14,12 +14,6 @@ namespace stance {
 /// A longer name or rule is cut at 127 bytes.
 class LoggedChange {
  public:
-  LoggedChange(const GraphChangeReport& report, double time)
-      : texts_{report.previousName, report.nextName, report.refusedBy, report.rule},
-        time_{time},
-        line_{report.line},
-        result_{report.result} {}
-
   [[nodiscard]] std::string_view PreviousName() const { return texts_[0].View(); }
   [[nodiscard]] std::string_view NextName() const { return texts_[1].View(); }
   [[nodiscard]] std::string_view RefusedBy() const { return texts_[2].View(); }
@@ -34,6 +28,12 @@ class LoggedChange {
 
  private:
   friend ChangeLog;
+
+  LoggedChange(const GraphChangeReport& report, double time)
+      : texts_{report.previousName, report.nextName, report.refusedBy, report.rule},
+        time_{time},
+        line_{report.line},
+        result_{report.result} {}
 
   class Text {
    public:

@@ -10,11 +10,7 @@
 #include "stance/fsm/state_behaviour.hpp"
 #include "stance/fsm/state_change.hpp"
 
-// g++ sees the machine point at a record on the stack, but not that `Scope` takes it back.
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdangling-pointer"
-#endif
+STANCE_DETAIL_BEGIN_STACK_POINTERS
 
 namespace stance::detail {
 
@@ -272,6 +268,4 @@ class Protocol {
 
 }  // namespace stance::detail
 
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
-#pragma GCC diagnostic pop
-#endif
+STANCE_DETAIL_END_STACK_POINTERS

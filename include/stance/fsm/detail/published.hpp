@@ -6,11 +6,7 @@
 #include "stance/core/shared_context.hpp"
 #include "stance/core/type_name.hpp"
 
-// g++ sees these point at the stack, but not that the destructor takes that back.
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdangling-pointer"
-#endif
+STANCE_DETAIL_BEGIN_STACK_POINTERS
 
 namespace stance::detail {
 
@@ -62,6 +58,4 @@ class Published {
 
 }  // namespace stance::detail
 
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
-#pragma GCC diagnostic pop
-#endif
+STANCE_DETAIL_END_STACK_POINTERS

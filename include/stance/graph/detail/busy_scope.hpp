@@ -7,6 +7,8 @@
 #include "stance/graph/detail/instance_list.hpp"
 #include "stance/graph/detail/tables.hpp"
 
+STANCE_DETAIL_BEGIN_STACK_POINTERS
+
 namespace stance::detail {
 
 /// A waiting request is a state's key, or one of these.
@@ -94,3 +96,5 @@ STANCE_DETAIL_COLD inline bool AlreadyBusy() {
 }
 
 }  // namespace stance::detail
+
+STANCE_DETAIL_END_STACK_POINTERS

@@ -11,6 +11,23 @@
 
 namespace stance::detail {
 
+/// A file in memory: a string, or any contiguous range of bytes.
+class Bytes {
+ public:
+  Bytes(const char* text) : bytes_{text != nullptr ? text : ""} {}
+  template <class T>
+    requires(sizeof(*std::declval<const T&>().data()) == 1)
+  Bytes(const T& range) : bytes_{reinterpret_cast<const char*>(range.data()), range.size()} {}
+
+  /// Enough of it to tell that it is past the size limit.
+  [[nodiscard]] TextOrFault Read() const {
+    return {std::string{bytes_.substr(0, kMaxGraphBytes + 1)}, ""};
+  }
+
+ private:
+  std::string_view bytes_;
+};
+
 /// A `std::filesystem::path`, or a string. A string is UTF-8, on Windows too.
 class FilePath {
  public:

@@ -71,6 +71,7 @@ inline Selection SelectState(const BatchStates& states, std::size_t size, StateI
   const __m128i bias = _mm_set1_epi16(static_cast<short>(0x7FFF - state));
   const __m128i highest = _mm_set1_epi16(0x7FFF);
   __m128i least = highest;
+  STANCE_DETAIL_UNROLL
   for (std::size_t i = 0; i < size; i += 16) {
     const auto* const sixteen = reinterpret_cast<const __m128i*>(&states[i]);
     const __m128i low = _mm_add_epi16(sixteen[0], bias);
