@@ -34,7 +34,7 @@ Names Lines(const stance::ChangeLog& log) {
 }
 
 template <class TKey>
-std::string NameOfKey(TKey key) {
+std::string NameOfKey(const TKey& key) {
   Idle idle;
   stance::KeyedStateMachine<TKey, stance::State> machine{key, idle};
   return AnyStateMachine{machine}.StateNames().at(0);

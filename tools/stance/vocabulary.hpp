@@ -89,7 +89,7 @@ inline stance::LoadResult<Vocabulary> LoadVocabulary(const detail::FilePath& pat
 /// The list if there is one, else the file's names. A bare name is whatever the file uses it as.
 inline Vocabulary VocabularyFor(const detail::Document& document,
                                 const std::optional<Vocabulary>& list) {
-  const Vocabulary inferred = InferVocabulary(document);
+  Vocabulary inferred = InferVocabulary(document);
   if (!list) return inferred;
   detail::NameIndex takesNumber;
   for (const Word& word : inferred) {

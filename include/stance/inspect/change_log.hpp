@@ -76,8 +76,8 @@ class ChangeLog {
         store.transitions.push_back(change);
       }
     }
-    for (std::size_t i = store.ring.size();
-         i-- > 0 && store.At(i).Result() != ChangeResult::Allowed;) {
+    for (std::size_t i = store.ring.size(); i-- > 0;) {
+      if (store.At(i).Result() == ChangeResult::Allowed) break;
       if (!store.At(i).IsLike(change)) continue;
       ++store.At(i).count_;
       return;

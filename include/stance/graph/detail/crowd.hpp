@@ -48,7 +48,8 @@ class CrowdTick {
       if constexpr (!kMembers) listed_[i] = &instance;
       if (instance.tag == tag) [[likely]] {
         states_[i] = instance.state;
-        if ((instance.time += step) < step) [[unlikely]]
+        instance.time += step;
+        if (instance.time < step) [[unlikely]]
           StopTimer(instance);
       } else {
         states_[i] = 0;

@@ -118,7 +118,8 @@ class LineParser {
   bool Path(std::string& path, const char* what) {
     if (!Name(path, what)) return false;
     while (in_.Take('.')) {
-      if (!Name(path += '.', "a child's name after '.'")) return false;
+      path += '.';
+      if (!Name(path, "a child's name after '.'")) return false;
     }
     return true;
   }

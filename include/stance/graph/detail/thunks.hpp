@@ -73,10 +73,12 @@ STANCE_DETAIL_INLINE inline void InvokeStay(TCallable& callable, TContext contex
   }
 }
 
+template <class TCallable, class TAgent>
+concept StayFor = Takes<TCallable, TAgent&, float> || Takes<TCallable, TAgent&>;
+
 template <class TAgent, class TCallable>
 void SetStay(StayThunk& thunk, TCallable callable) {
-  constexpr bool kFits =
-      requires { requires Takes<TCallable, TAgent&, float> || Takes<TCallable, TAgent&>; };
+  constexpr bool kFits = StayFor<TCallable, TAgent>;
   static_assert(
       kFits,
       "OnStay takes (Agent&) or (Agent&, float dt), and then optionally a stance::HookContext&.");
@@ -135,34 +137,40 @@ TNumber ToNumber(Argument argument) {
                                      : static_cast<TNumber>(argument.real);
 }
 
+/// Tried in this order, so that a generic lambda never meets an argument that it doesn't expect.
+template <class TCallable, class TAgent, class TNumber>
+concept TakesNoNumber =
+    std::is_invocable_v<TCallable&, TAgent&> ||
+    (!std::is_invocable_v<TCallable&, TAgent&, TNumber> && Takes<TCallable, TAgent&>);
+template <class TCallable, class TAgent, class TNumber>
+concept TriggerFor =
+    TakesNoNumber<TCallable, TAgent, TNumber> || Takes<TCallable, TAgent&, TNumber>;
+
+template <class TCallable, class TContext, class TAgent, class TNumber>
+STANCE_DETAIL_INLINE inline bool InvokeTrigger(TCallable& callable, TContext context, TAgent& agent,
+                                               [[maybe_unused]] TNumber number) {
+  if constexpr (TakesNoNumber<TCallable, TAgent, TNumber>) {
+    return static_cast<bool>(Invoke(callable, context, agent));
+  } else {
+    return static_cast<bool>(Invoke(callable, context, agent, TNumber{number}));
+  }
+}
+
+// NOLINTBEGIN(performance-unnecessary-value-param): it is moved, unless it fails the assertion
 template <class TAgent, class TCallable>
 void SetTrigger(BoundCondition& bound, TCallable callable) {
   using Number = typename NumberFor<TCallable>::Type;
-  // In this order, so that a generic lambda is never tried with an argument that it doesn't expect.
-  constexpr bool kNoArgument = requires {
-    requires std::is_invocable_v<TCallable&, TAgent&> ||
-                 !std::is_invocable_v<TCallable&, TAgent&, Number>;
-    requires Takes<TCallable, TAgent&>;
-  };
-  constexpr bool kFits = requires { requires kNoArgument || Takes<TCallable, TAgent&, Number>; };
+  constexpr bool kFits = TriggerFor<TCallable, TAgent, Number>;
   static_assert(
       kFits,
       "A trigger takes (Agent&) or (Agent&, float), and then optionally a stance::HookContext&.");
   if constexpr (kFits) {
-    using Test =
-        decltype([](TCallable& own, auto context, TAgent& agent, [[maybe_unused]] Number number) {
-          if constexpr (kNoArgument) {
-            return static_cast<bool>(Invoke(own, context, agent));
-          } else {
-            return static_cast<bool>(Invoke(own, context, agent, Number{number}));
-          }
-        });
-    bound.trigger.parameter = {!kNoArgument, std::is_integral_v<Number>, kLeast<Number>,
-                               kMost<Number>};
+    bound.trigger.parameter = {!TakesNoNumber<TCallable, TAgent, Number>,
+                               std::is_integral_v<Number>, kLeast<Number>, kMost<Number>};
     SetThunk(bound.trigger, std::move(callable),
              [](TCallable& own, void* agent, HookContext& context, Argument argument) {
-               return Test{}(own, Existing(context), *static_cast<TAgent*>(agent),
-                             ToNumber<Number>(argument));
+               return InvokeTrigger(own, Existing(context), *static_cast<TAgent*>(agent),
+                                    ToNumber<Number>(argument));
              });
     bound.trigger.split = [](void* erased, const Batch& batch, Argument argument, Slot* slots,
                              std::size_t count, Slot* passed) {
@@ -170,12 +178,13 @@ void SetTrigger(BoundCondition& bound, TCallable callable) {
       auto* const agents = static_cast<TAgent*>(batch.AgentAt(0));
       const auto number = ToNumber<Number>(argument);
       return Split(slots, count, passed, [&](Slot slot) {
-        return Test{}(
+        return InvokeTrigger(
             own, [&] { return batch.ContextAt(slot); }, agents[static_cast<std::size_t>(slot)],
             number);
       });
     };
   }
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 }  // namespace stance::detail

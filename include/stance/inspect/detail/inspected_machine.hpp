@@ -76,8 +76,8 @@ class InspectedMachine final : public Inspected {
   }
 
   Verdict Ask(GraphVerb verb, std::string_view state) override {
-    const auto entry =
-        std::ranges::find(Entries(), state, [this](const auto& e) { return Name(TargetOf(e)); });
+    const auto entry = std::ranges::find(Entries(), state,
+                                         [this](const auto& e) { return this->Name(TargetOf(e)); });
     if (entry == Entries().end()) return {};
     const Target target = TargetOf(*entry);
     if (verb == GraphVerb::Can) {
@@ -97,11 +97,11 @@ class InspectedMachine final : public Inspected {
           NameRoom rooms[2];
           GraphChangeReport named;
           if constexpr (kKeyed) {
-            named.previousName = View(report.previousKey, rooms[0]);
-            named.nextName = View(report.nextKey, rooms[1]);
+            named.previousName = this->View(report.previousKey, rooms[0]);
+            named.nextName = this->View(report.nextKey, rooms[1]);
           } else {
-            named.previousName = View(report.previous, rooms[0]);
-            named.nextName = View(report.next, rooms[1]);
+            named.previousName = this->View(report.previous, rooms[0]);
+            named.nextName = this->View(report.next, rooms[1]);
           }
           named.result = report.result;
           named.refusedBy = Refuser(report.result, named.previousName, named.nextName);
