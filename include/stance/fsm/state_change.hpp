@@ -51,7 +51,9 @@ class StateChange {
   using Record = detail::ChangeRecord<TState>;
   using Published = detail::Published<Record>;
 
-  explicit StateChange(const Record& record) : published_{record} {}
+  // Inlined on the path of an exception too, or the guard could not be kept in registers.
+  STANCE_DETAIL_INLINE explicit StateChange(const Record& record) : published_{record} {}
+  STANCE_DETAIL_INLINE ~StateChange() = default;
 
   static const Record& Read() {
     if (const Record* record = Published::Current()) return *record;
