@@ -108,8 +108,9 @@ TEST_CASE("A log allocates nothing once it is watching") {
   for (long long key = 0; key < 300; ++key) machine.Add(key << 54, state);
   stance::ChangeLog log{8};
   log.Watch(stance::AnyStateMachine{machine});
-  CHECK(AllocationsIn([&] {
-          for (long long key = 0; key < 310; ++key) machine.TrySetState(key << 54);
-        }) == 0);
+  const auto play = [&] {
+    for (long long key = 0; key < 310; ++key) machine.TrySetState(key << 54);
+  };
+  CHECK(AllocationsIn(play) == 0);
   CHECK(log.size() == 8);
 }
