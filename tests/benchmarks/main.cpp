@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "contender.hpp"
@@ -91,7 +92,9 @@ int main(int argc, char** argv) {
   benchmark::Initialize(&count, arguments.data());
   if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
 
-  std::ranges::stable_sort(Contenders(), {}, &Contender::workload);
+  std::ranges::sort(Contenders(), {}, [](const Contender& contender) {
+    return std::tuple{contender.workload, contender.name != contender.baseline, contender.name};
+  });
   for (const Contender& contender : Contenders()) {
     benchmark::RegisterBenchmark(Key(contender).c_str(), Measure, contender)->UseRealTime();
   }

@@ -9,6 +9,7 @@
 #include <boost/version.hpp>
 
 template <class TFront>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): MSM constructs it
 struct FastFront : boost::msm::front::state_machine_def<TFront> {
   using no_exception_thrown = int;
   using no_message_queue = int;
