@@ -232,3 +232,28 @@ TEST_CASE("Bad and repeated names are not bound") {
   CHECK(Has(stance::ParseGraph(bindings, "[A]\nHIT > A").Report(),
             "the game binds both 'Hit' and 'hit'"));
 }
+
+TEST_CASE("A crowd of handles is busy, and its timers stop rather than wrap") {
+  enum class Entity : std::uint8_t {};
+  std::array<stance::GraphInstance, 2> pool;
+  stance::Bindings<Entity> bindings{
+      [&](Entity id) -> auto& { return pool[static_cast<std::size_t>(id)]; }};
+  bindings.AddState("A").OnStay([](Entity, Context& context) { context.ForceSetState("B"); });
+  bindings.AddState("B");
+  const auto graph = *stance::ParseGraph(bindings, "[A]\n[B]");
+  std::array ids{Entity{1}, Entity{0}};
+  for (const Entity id : ids) graph.Start(id);
+  for (int i = 0; i < 3; ++i) graph.Update(std::span{ids}, 20000);
+  CHECK(graph.TimeInState(ids[1], "B") > 8 * 3600);
+}
+
+TEST_CASE_METHOD(Scene, "A context that outlives its hook can't force a change") {
+  Begin("[A]\n[B]");
+  std::vector<Context> kept;
+  agent.hooks["~A"] = [&](Context& context) { kept.push_back(context); };
+  Tick();
+  CHECK_FALSE(kept.at(0).ForceSetState("B"));
+  CHECK(misuse.Said("after its hook"));
+  CHECK(graph.FindEvent("hit") == graph.FindEvent("Hit"));
+  CHECK(graph.FindEvent("Die") != graph.FindEvent("Hit"));
+}

@@ -256,3 +256,7 @@ TEST_CASE_METHOD(Scene, "Code can build a definition, or add to a parsed one") {
         "<code>:4:1: this is not a state's name\n"
         "<code>:5:1: a rule can't hold a line break or a comment\n");
 }
+
+TEST_CASE("An ideographic full stop nests, and an iteration mark is a letter") {
+  CHECK(stance::ParseDefinition("[人々]\n[人々。A]")->StateNames().at(1) == "人々.A");
+}

@@ -171,3 +171,18 @@ TEST_CASE("A diagram nests states, and keeps names as text") {
   CHECK(Has(ToDot(log), "label=\"\\\"]\\\\N<b>\uFFFD\""));
   CHECK(Has(ToMermaid(log), "(\"#34;#93;#92;N#60;b#62;\uFFFD\")"));
 }
+
+TEST_CASE_METHOD(Probes, "A log explains a busy machine and an unknown key") {
+  Machine machine;
+  Keyed keyed;
+  stance::ChangeLog changes;
+  changes.Watch(AnyStateMachine{machine});
+  changes.Watch(AnyStateMachine{keyed});
+  CHECK(changes.empty());
+  a.onExit = [&] { machine.TrySetState(b); };
+  machine.Restore(a);
+  machine.Stop();
+  keyed.TrySetState(Key::A);
+  CHECK(Lines(changes) == Names{"A -> B refused: another change is in flight", "A -> (none)",
+                                "(none) -> (none) refused: no such state"});
+}
