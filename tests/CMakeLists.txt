@@ -56,6 +56,11 @@ foreach(standard 20 23)
   endif()
 endforeach()
 
+if(NOT MSVC)
+  add_test(NAME compile_errors COMMAND ${CMAKE_COMMAND} -DCXX=${CMAKE_CXX_COMPILER}
+    -DINCLUDE=${PROJECT_SOURCE_DIR}/include -P ${CMAKE_CURRENT_SOURCE_DIR}/packaging/mistakes.cmake)
+endif()
+
 include(${PROJECT_SOURCE_DIR}/examples/arena/imgui.cmake)
 if(TARGET stance_imgui)
   add_executable(imgui_tests inspect/imgui_test.cpp)

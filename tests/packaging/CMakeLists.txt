@@ -22,14 +22,3 @@ foreach(way fetch_content add_subdirectory find_package)
     -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${way} -DCXX=${CMAKE_CXX_COMPILER}
     "-DGENERATOR=${CMAKE_GENERATOR}" -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer.cmake)
 endforeach()
-
-# Each of these fails to compile, with one error that says what to do.
-function(stance_test_compile_error case message)
-  add_test(NAME compile_error_${case} COMMAND ${CMAKE_COMMAND} -DCXX=${CMAKE_CXX_COMPILER}
-    -DINCLUDE=${root} -DCASE=${case} "-DMESSAGE=${message}"
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/compile_error.cmake)
-endfunction()
-if(NOT MSVC)
-  stance_test_compile_error(NOT_A_STATE "Not a state: derive it from stance::State")
-  stance_test_compile_error(STAY_WITHOUT_DT "OnStayState would never be called")
-endif()

@@ -83,12 +83,15 @@ class InputBuffer {
   /// For a state that has finished: tries the press, else forces the default and keeps the press.
   /// Returns whether the press entered.
   bool TryEnterStateOrForceDefault() {
+    constexpr bool kHasDefault = requires { machine_->ForceSetDefaultState(); };
     static_assert(
-        requires { machine_->ForceSetDefaultState(); },
+        kHasDefault,
         "TryEnterStateOrForceDefault needs a default: use InputBuffer<WithDefault<...>>.");
     if (!RequireMachine()) return false;
     const detail::Outcome outcome = TryPress(0);
-    if (detail::IsRefusal(outcome)) machine_->ForceSetDefaultState();
+    if constexpr (kHasDefault) {
+      if (detail::IsRefusal(outcome)) machine_->ForceSetDefaultState();
+    }
     return outcome == detail::Outcome::Allowed;
   }
 

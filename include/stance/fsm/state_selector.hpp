@@ -33,10 +33,10 @@ class StateSelector {
     auto* const pointer = detail::PointerTo<TState>(state);
     constexpr bool kHasPriority = IPrioritizable<decltype(*pointer)>;
     static_assert(kHasPriority, "Give the state a float Priority(), or call Add(priority, state).");
-    if (pointer == nullptr) {
-      return detail::Misuse("A null state has no Priority(). Call Add(priority, nullptr).");
+    if constexpr (kHasPriority) {
+      if (pointer != nullptr) return Add(static_cast<float>(pointer->Priority()), pointer);
     }
-    return Add(static_cast<float>(pointer->Priority()), pointer);
+    return detail::Misuse("A null state has no Priority(). Call Add(priority, nullptr).");
   }
 
   /// Removes every entry of the state, and returns whether there was one.

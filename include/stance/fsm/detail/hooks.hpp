@@ -16,13 +16,14 @@ namespace stance::detail {
 template <class T>
 inline constexpr bool kIsState = IState<T>;
 
+/// A function, because a class that fails makes clang add an error for each hook.
 template <class TState>
-struct RequireState {
+void NotAState() {
   static_assert(kIsState<TState>,
                 "Not a state: derive it from stance::State, or give it public bool "
                 "CanEnterState(), bool CanExitState(), void OnEnterState() and void OnExitState(). "
                 "It must be defined before the machine is used.");
-};
+}
 
 template <class T, class... TStates>
 constexpr std::size_t CountBelow(const SealedState<TStates...>* /*state*/) {
@@ -62,7 +63,7 @@ STANCE_DETAIL_INLINE inline bool Call(T* state, [[maybe_unused]] float dt = 0) {
     return state->Visit([dt](auto& concrete) { return Call<kHook>(&concrete, dt); });
   } else {
     if constexpr (!kIsState<T>) {
-      (void)RequireState<T>{};
+      NotAState<T>();
     } else if constexpr (kHook == Hook::CanEnter) {
       if constexpr (!requires { Inherited(&T::CanEnterState); }) return state->CanEnterState();
     } else if constexpr (kHook == Hook::CanExit) {

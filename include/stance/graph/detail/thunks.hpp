@@ -37,6 +37,19 @@ template <class TCallable, class... TArguments>
 concept Takes = std::is_invocable_v<TCallable&, TArguments...> ||
                 std::is_invocable_v<TCallable&, TArguments..., HookContext&>;
 
+/// What the callable returns when `Invoke` calls it.
+template <class TCallable, class... TArguments>
+using ResultOf =
+    typename std::conditional_t<std::is_invocable_v<TCallable&, TArguments...>,
+                                std::invoke_result<TCallable&, TArguments...>,
+                                std::invoke_result<TCallable&, TArguments..., HookContext&>>::type;
+
+/// As `Takes`, and its result can be made a `TResult`.
+template <class TCallable, class TResult, class... TArguments>
+concept Gives = Takes<TCallable, TArguments...> && requires {
+  static_cast<TResult>(std::declval<ResultOf<TCallable, TArguments...>>());
+};
+
 inline auto Existing(HookContext& context) {
   return [&context]() -> HookContext& { return context; };
 }
@@ -53,9 +66,10 @@ void SetThunk(Thunk<TResult, TArguments...>& thunk, TCallable callable, TCall /*
 /// For guards, enter and exit hooks, and values.
 template <class TAgent, class TResult, class TCallable>
 void SetHook(Thunk<TResult, HookContext&>& thunk, TCallable callable) {
-  constexpr bool kFits = Takes<TCallable, TAgent&>;
+  constexpr bool kFits = Gives<TCallable, TResult, TAgent&>;
   static_assert(kFits,
-                "A hook, a guard or a value takes (Agent&) or (Agent&, stance::HookContext&).");
+                "A hook, a guard or a value takes (Agent&) or (Agent&, stance::HookContext&). A "
+                "guard returns bool, and a value returns a number.");
   if constexpr (kFits) {
     SetThunk(thunk, std::move(callable), [](TCallable& own, HookContext& context) {
       return Invoke(own, Existing(context), AgentOf<TAgent>(context));
@@ -144,7 +158,8 @@ concept TakesNoNumber =
     (!std::is_invocable_v<TCallable&, TAgent&, TNumber> && Takes<TCallable, TAgent&>);
 template <class TCallable, class TAgent, class TNumber>
 concept TriggerFor =
-    TakesNoNumber<TCallable, TAgent, TNumber> || Takes<TCallable, TAgent&, TNumber>;
+    (TakesNoNumber<TCallable, TAgent, TNumber> && Gives<TCallable, bool, TAgent&>) ||
+    (!TakesNoNumber<TCallable, TAgent, TNumber> && Gives<TCallable, bool, TAgent&, TNumber>);
 
 template <class TCallable, class TContext, class TAgent, class TNumber>
 STANCE_DETAIL_INLINE inline bool InvokeTrigger(TCallable& callable, TContext context, TAgent& agent,
@@ -163,7 +178,8 @@ void SetTrigger(BoundCondition& bound, TCallable callable) {
   constexpr bool kFits = TriggerFor<TCallable, TAgent, Number>;
   static_assert(
       kFits,
-      "A trigger takes (Agent&) or (Agent&, float), and then optionally a stance::HookContext&.");
+      "A trigger takes (Agent&) or (Agent&, float), and then optionally a stance::HookContext&. "
+      "It returns bool.");
   if constexpr (kFits) {
     bound.trigger.parameter = {!TakesNoNumber<TCallable, TAgent, Number>,
                                std::is_integral_v<Number>, kLeast<Number>, kMost<Number>};

@@ -1,0 +1,75 @@
+// Built with -DMISTAKES, each of these gets one error, which holds the words in its comment.
+// Each has types of its own, as a compiler reports a template's fault only once.
+
+#include <stance/fsm.hpp>
+#include <stance/graph/bindings.hpp>
+#include <stance/graph/graph_instance.hpp>
+
+#ifdef MISTAKES
+
+// error: Not a state: derive it from stance::State
+struct NoExit {
+  bool CanEnterState() { return true; }
+  bool CanExitState() { return true; }
+  void OnEnterState() {}
+};
+void Use(stance::StateMachine<NoExit>& machine, NoExit& state) {
+  machine.TrySetState(state);
+  machine.ForceSetState(state);
+  machine.Update(1);
+}
+
+// error: OnStayState would never be called
+struct NoDt : NoExit {
+  void OnExitState() {}
+  void OnStayState() {}
+};
+void Use(stance::StateMachine<NoDt>& machine) { machine.Update(1); }
+
+// error: Give the state a float Priority
+void Use(stance::StateSelector<stance::State>& selector, stance::State& state) {
+  selector.Add(state);
+}
+
+// error: TryEnterStateOrForceDefault needs a default
+void Use(stance::InputBuffer<stance::StateMachine<stance::State>>& buffer) {
+  buffer.TryEnterStateOrForceDefault();
+}
+
+// error: from a state that is listed, once
+struct Listed;
+struct Unlisted : stance::SealedState<Listed> {
+  Unlisted() : SealedState{this} {}
+};
+
+struct Flee {
+  void OnEnterState(const char* /*reason*/) {}
+};
+struct Guard {
+  stance::GraphInstance brain;
+  int health;
+  Flee flee;
+};
+
+void Use() {
+  // error: takes a pointer to the agent's stance::GraphInstance member
+  stance::Bindings<Guard> bindings{&Guard::health};
+  // error: A hook, a guard or a value takes
+  bindings.AddState("Idle").OnEnter([] {});
+  // error: OnStay takes
+  bindings.AddState("Idle").OnStay([](float /*dt*/) {});
+  // error: A trigger takes
+  bindings.AddTrigger("Near", [](Guard& /*guard*/, float /*x*/, float /*y*/) { return true; });
+  // error: A hook of this state class would never be called
+  bindings.AddState("Flee", &Guard::flee);
+  // error: must give a reference to the agent's state object
+  bindings.AddState("Hide", [](Guard& /*guard*/) { return stance::State{}; });
+  // error: It returns bool
+  bindings.AddTrigger("Hurt", [](const Guard& /*guard*/) {});
+  // error: A guard returns bool
+  bindings.AddState("Idle").CanExit([](const Guard& /*guard*/) {});
+  // error: a value returns a number
+  bindings.AddValue("Name", [](const Guard& /*guard*/) { return "guard"; });
+}
+
+#endif
