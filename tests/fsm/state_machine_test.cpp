@@ -111,6 +111,14 @@ TEST_CASE_METHOD(Probes, "An observer may replace itself while it runs") {
   CHECK(log.Take() == "x +A -A +B");
 }
 
+TEST_CASE_METHOD(Probes, "A hook may give the machine its first observer, or remove it") {
+  Machine machine{a};
+  a.onExit = [&] { Observe(machine); };
+  c.onExit = [&] { machine.SetObserver(nullptr); };
+  for (Probe* state : {&b, &c, &d}) machine.TrySetState(state);
+  CHECK(log.Take() == "+A -A +B -B B>C:Allowed +C -C +D");
+}
+
 TEST_CASE_METHOD(Probes, "Restore brings back the state, its time and the default, with no hook") {
   stance::WithDefault<Machine> machine;
   const auto empty = machine.Save();

@@ -13,8 +13,13 @@
 #endif
 #define STANCE_DETAIL_NOINLINE __attribute__((noinline))
 #define STANCE_DETAIL_COLD __attribute__((noinline, cold))
+#define STANCE_DETAIL_CHANCE(condition, chance) \
+  (__builtin_expect_with_probability(condition, 1, chance) != 0)
+#define STANCE_DETAIL_ASSUME(condition) ((condition) ? void() : __builtin_unreachable())
 #define STANCE_DETAIL_UNROLL _Pragma("GCC unroll 4")
 #else
+#define STANCE_DETAIL_CHANCE(condition, chance) (condition)
+#define STANCE_DETAIL_ASSUME(condition) __assume(condition)
 #define STANCE_DETAIL_UNROLL
 #define STANCE_DETAIL_INLINE
 #define STANCE_DETAIL_NOINLINE __declspec(noinline)

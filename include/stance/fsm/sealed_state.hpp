@@ -54,8 +54,8 @@ class SealedState {
   void OnStayState(float dt) { detail::Call<detail::Hook::Stay>(this, dt); }
 
  private:
-  /// A run of comparisons is mispredicted once at most, which beats both a binary search and a jump
-  /// table. A large set is halved until the run is short.
+  /// A run of comparisons is mispredicted about once, which beats a binary search. A large set is
+  /// halved until the run is short.
   template <std::size_t kBegin, std::size_t kEnd, class TSelf, class TVisitor>
   STANCE_DETAIL_INLINE static decltype(auto) Search(TSelf& self, std::size_t index,
                                                     TVisitor& visitor) {
@@ -64,10 +64,8 @@ class SealedState {
       return visitor(
           static_cast<std::conditional_t<std::is_const_v<TSelf>, const Concrete, Concrete>&>(self));
     } else if constexpr (kEnd - kBegin <= 8) {
-#if defined(__GNUC__) || defined(__clang__)
-      __asm__("" : "+r"(index));  // Keeps the compiler from making a jump table after all.
-#endif
-      if (index == kBegin) [[unlikely]]
+      // With its own guess at the odds, g++ finds each path too rare to inline a hook into.
+      if (STANCE_DETAIL_CHANCE(index == kBegin, 0.125))
         return Search<kBegin, kBegin + 1>(self, index, visitor);
       return Search<kBegin + 1, kEnd>(self, index, visitor);
     } else {

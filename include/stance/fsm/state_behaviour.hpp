@@ -23,15 +23,15 @@ class StateBehaviour : public State {
   template <class TTargets>
   friend class detail::Protocol;
 
-  static void Follow(detail::Tether& machine, State* current) {
-    machine.Release();
-    if (current != nullptr && current->isBehaviour_) [[unlikely]] {
-      Enable(machine, *current);
-    }
+  STANCE_DETAIL_INLINE static void Follow(detail::Tether& machine, State* current) {
+    const bool enable = current != nullptr && current->isBehaviour_;
+    if (machine.IsTied() || enable) [[unlikely]]
+      Retie(machine, enable ? current : nullptr);
   }
 
-  STANCE_DETAIL_NOINLINE static void Enable(detail::Tether& machine, State& behaviour) {
-    machine.Tie(static_cast<StateBehaviour&>(behaviour).machines_);
+  STANCE_DETAIL_NOINLINE static void Retie(detail::Tether& machine, State* behaviour) {
+    machine.Release();
+    if (behaviour != nullptr) machine.Tie(static_cast<StateBehaviour*>(behaviour)->machines_);
   }
 
   detail::Anchor machines_;

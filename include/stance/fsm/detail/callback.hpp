@@ -31,6 +31,8 @@ class Callback {
   }
 
   explicit operator bool() const { return holder_ != nullptr; }
+  /// Null while it is empty.
+  [[nodiscard]] const void* Address() const { return holder_; }
 
   TResult operator()(TArgument argument) const {
     const Callback running{holder_};

@@ -35,11 +35,17 @@ constexpr ChangeResult ToResult(Outcome outcome) {
 
 enum class Verb : std::uint8_t { Can, Try, Reset, Force, Stop, Initialize };
 
+/// Whether any is not null, in one branch.
+template <class... T>
+STANCE_DETAIL_INLINE inline bool AnyOf(const T*... pointers) {
+  return (reinterpret_cast<std::uintptr_t>(pointers) | ...) != 0;
+}
+
 /// The change protocol of every machine in fsm/. It works on nodes: `TTargets` says whether a node
 /// is a state or a key with its state. Null is the empty machine.
 ///
 /// Any hook may destroy the machine, so after each one only the stack is read until
-/// `change.machine` has shown that the machine is still there.
+/// `change.IsOrphaned()` has shown that the machine is still there.
 template <class TTargets>
 class Protocol {
  protected:
@@ -50,6 +56,11 @@ class Protocol {
 
   /// Lives on the stack for the length of one request.
   struct Change : ChangeRecord<TState> {
+    /// A hook has destroyed the machine.
+    [[nodiscard]] STANCE_DETAIL_INLINE bool IsOrphaned() const {
+      return STANCE_DETAIL_CHANCE(this->machine == nullptr, 0.001);
+    }
+
     Phase phase = Phase::Asking;
     Verb waitingVerb = Verb::Can;  ///< `Force` or `Stop` if a request waits for this change.
     std::uint8_t chained = 0;      ///< In the outermost change: how many followed it.
@@ -65,14 +76,24 @@ class Protocol {
     }
   }
 
-  /// The common request is compiled on its own, where the optimiser can drop what it doesn't need.
   template <Verb kVerb>
-  Outcome Request(Node* target) {
-    if (change_ == nullptr && !observer_ && sharedGlobals == nullptr &&
-        TTargets::StateOf(current_) != nullptr && TTargets::StateOf(target) != nullptr) [[likely]] {
-      return Run<true>(kVerb, target);
+  STANCE_DETAIL_INLINE Outcome Request(Node* target) {
+    return TTargets::StateOf(target) != nullptr ? RequestState<kVerb>(target)
+                                                : RequestWithCare(kVerb, target);
+  }
+
+  /// The common request is compiled on its own, where the optimiser can drop what it doesn't need.
+  /// Inlined in a caller, its paths would look too rare to be worth inlining sealed hooks into.
+  template <Verb kVerb>
+  STANCE_DETAIL_NOINLINE Outcome RequestState(Node* target) {
+    STANCE_DETAIL_ASSUME(TTargets::StateOf(target) != nullptr);
+    if (AnyOf(change_, observer_.Address(), sharedGlobals) ||
+        TTargets::StateOf(current_) == nullptr) [[unlikely]] {
+      return RequestWithCare(kVerb, target);
     }
-    return RequestWithCare(kVerb, target);
+    STANCE_DETAIL_ASSUME(change_ == nullptr);
+    STANCE_DETAIL_ASSUME(sharedGlobals == nullptr);
+    return Run<true>(kVerb, target);
   }
 
   /// Any request, under the rules for those made from inside a hook.
@@ -101,7 +122,7 @@ class Protocol {
     if (verb == Verb::Can) return Outcome::Invalid;
     Change change = Begin(current_, nullptr);
     const Scope scope{*this, change, current_, nullptr};
-    return Refuse(verb, change, nullptr, Outcome::Invalid);
+    return Refuse(true, change, nullptr, Outcome::Invalid);
   }
 
   STANCE_DETAIL_INLINE void Switch(Node* target, Duration time) {
@@ -155,12 +176,13 @@ class Protocol {
       machine.change_ = &change;
     }
     STANCE_DETAIL_INLINE ~Scope() {
-      if (change_.machine != nullptr) machine_.change_ = change_.outer;
+      if (!change_.IsOrphaned()) machine_.change_ = outer_;
     }
 
    private:
     Protocol& machine_;
     Change& change_;
+    Change* outer_ = change_.outer;
     StateChange<TState> states_;
     typename TTargets::KeyGuard keys_;
   };
@@ -178,33 +200,35 @@ class Protocol {
     return change;
   }
 
-  /// `kPlain`: the request comes from outside any hook, and neither state is null.
+  /// `kPlain`: the request comes from outside any hook, with no observer and no null state.
   template <bool kPlain>
   STANCE_DETAIL_INLINE Outcome Run(Verb verb, Node* target) {
-    if (verb == Verb::Try && target == current_) return Outcome::Allowed;
+    if (verb == Verb::Try && STANCE_DETAIL_CHANCE(target == current_, 0.1)) return Outcome::Allowed;
     Node* const left = verb == Verb::Initialize ? nullptr : current_;
     Change change = Begin(left, target);
     const Scope scope{*this, change, left, target};
     TState* const next = change.next;
     const bool ask = verb <= Verb::Reset;
+    const bool observed = !kPlain && observer_;
 
     // Ask the state being left, ask the state being entered, exit, switch, enter.
     const Outcome outcome = Resolve<kPlain>(change.previous, [&](auto* from) STANCE_DETAIL_INLINE {
-      if (ask && !Call<Hook::CanExit>(from)) return Outcome::ExitRefused;
-      if (change.machine == nullptr) return Outcome::Destroyed;
+      if (ask && STANCE_DETAIL_CHANCE(!Call<Hook::CanExit>(from), 0.2)) return Outcome::ExitRefused;
+      if (change.IsOrphaned()) return Outcome::Destroyed;
 
       return Resolve<kPlain>(next, [&](auto* to) STANCE_DETAIL_INLINE {
-        if (ask && !Call<Hook::CanEnter>(to)) return Outcome::EnterRefused;
-        if (change.machine == nullptr) return Outcome::Destroyed;
+        if (ask && STANCE_DETAIL_CHANCE(!Call<Hook::CanEnter>(to), 0.2))
+          return Outcome::EnterRefused;
+        if (change.IsOrphaned()) return Outcome::Destroyed;
         if (verb == Verb::Can) return Outcome::Allowed;
         if (!kPlain && verb != Verb::Stop && !CountChained(change)) return Outcome::Misused;
 
         change.phase = Phase::Exiting;
         Call<Hook::Exit>(from);
-        if (change.machine == nullptr) return Outcome::Destroyed;
+        if (change.IsOrphaned()) return Outcome::Destroyed;
 
         Switch(target, verb == Verb::Initialize ? time_ : 0);
-        if (observer_ && !Notify(change, left, target, Outcome::Allowed)) return Outcome::Destroyed;
+        if (observed && !Notify(change, left, target, Outcome::Allowed)) return Outcome::Destroyed;
 
         change.phase = Phase::Entering;
         Call<Hook::Enter>(to);
@@ -212,7 +236,8 @@ class Protocol {
       });
     });
 
-    if (outcome != Outcome::Allowed) return Refuse(verb, change, target, outcome);
+    if (outcome != Outcome::Allowed)
+      return Refuse(observed && verb != Verb::Can, change, target, outcome);
     if (verb != Verb::Stop) RunWaiting(change);
     return outcome;
   }
@@ -221,17 +246,17 @@ class Protocol {
     return change_ != nullptr && change_->phase != Phase::Entering;
   }
 
-  STANCE_DETAIL_INLINE Outcome Refuse(Verb verb, Change& change, Node* target, Outcome reason) {
-    if (change.machine != nullptr && observer_ && verb != Verb::Can && IsRefusal(reason) &&
+  STANCE_DETAIL_INLINE Outcome Refuse(bool heard, Change& change, Node* target, Outcome reason) {
+    if (heard && !change.IsOrphaned() && IsRefusal(reason) &&
         Notify(change, current_, target, reason)) {
       change.phase = Phase::Entering;
       RunWaiting(change);
     }
-    return change.machine != nullptr ? reason : Outcome::Destroyed;
+    return change.IsOrphaned() ? Outcome::Destroyed : reason;
   }
 
   Outcome RefuseAsBusy(Verb verb, Node* target) {
-    const bool heard = verb != Verb::Can && observer_ && change_->phase != Phase::Observing;
+    const bool heard = verb != Verb::Can && change_->phase != Phase::Observing;
     return !heard || Notify(*change_, current_, target, Outcome::Busy) ? Outcome::Busy
                                                                        : Outcome::Destroyed;
   }
@@ -244,12 +269,12 @@ class Protocol {
       ~RestorePhase() { change.phase = phase; }
     } const restore{change, change.phase};
     change.phase = Phase::Observing;
-    observer_(TTargets::MakeReport(from, to, ToResult(outcome)));
-    return change.machine != nullptr;
+    if (observer_) observer_(TTargets::MakeReport(from, to, ToResult(outcome)));
+    return !change.IsOrphaned();
   }
 
   STANCE_DETAIL_INLINE void RunWaiting(Change& change) {
-    if (change.waitingVerb != Verb::Can && change.machine != nullptr) [[unlikely]] {
+    if (STANCE_DETAIL_CHANCE(change.waitingVerb != Verb::Can, 0.001) && !change.IsOrphaned()) {
       RequestWithCare(std::exchange(change.waitingVerb, Verb::Can), change.waitingTarget);
     }
   }
