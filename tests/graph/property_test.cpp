@@ -115,8 +115,9 @@ TEST_CASE("A crowd gives each agent what updating it alone would") {
         actor.mind.Note(Call::Stay, 50 + report.line);
       });
     }
-    std::vector<Actor> crowd =
-        Populate(graph, random.count, seed % 10 == 0 ? 250 + dice.Roll(300) : dice.Roll(40));
+    // Some fill several batches, and half of those start all in one state.
+    std::vector<Actor> crowd = Populate(graph, seed % 10 == 5 ? 1 : random.count,
+                                        seed % 5 == 0 ? 250 + dice.Roll(300) : dice.Roll(40));
     std::vector<Actor> alone = crowd;
     for (int tick = 0; tick < 25; ++tick) {
       for (std::size_t i = 0; i < crowd.size(); ++i) {

@@ -139,12 +139,7 @@ class CrowdTick {
     if (current.leaf != &current) [[unlikely]]
       return RunEach(open);
 
-    for (const StateRow* state : current.Stays()) {
-      const StayThunk& stay = state->hooks->onStay;
-      batch_.state = state;
-      prefetcher_.Advance();
-      stay.callAll(stay.callable.get(), batch_, open.slots.data(), open.count);
-    }
+    for (const StateRow* state : current.Stays()) Stay(*state, open.Slots());
     Group passed;
     Group skipping;
     for (const std::span<const Rule> section : current.Sections()) {
@@ -160,6 +155,21 @@ class CrowdTick {
       }
       open.TakeAll(skipping);
     }
+  }
+
+  void Stay(const StateRow& state, std::span<const Slot> slots) {
+    const StayThunk& stay = state.hooks->onStay;
+    batch_.state = &state;
+    const auto call = [&](std::span<const Slot> some) STANCE_DETAIL_INLINE {
+      prefetcher_.Advance();
+      stay.callAll(stay.callable.get(), batch_, some.data(), some.size());
+    };
+    // A batch that is mostly in one state would make too few calls to keep the prefetcher going.
+    if (slots.size() > kBatchSize / 2) [[unlikely]] {
+      constexpr std::size_t kSlice = 16;
+      for (; slots.size() > kSlice; slots = slots.subspan(kSlice)) call(slots.first(kSlice));
+    }
+    call(slots);
   }
 
   /// For the rare agents that are in a parent with no child.
