@@ -1,8 +1,7 @@
-# Every public header compiles alone, and they link together, with no exceptions or RTTI.
+# Every header compiles alone, and they link together, with no exceptions or RTTI.
 set(root ${PROJECT_SOURCE_DIR}/include)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.hpp)
 list(REMOVE_ITEM headers stance/inspect/imgui.hpp)  # imgui_tests includes it first.
-list(FILTER headers EXCLUDE REGEX /detail/)  # Users can't include those.
 foreach(header IN LISTS headers)
   string(MAKE_C_IDENTIFIER ${header} name)
   file(CONFIGURE OUTPUT ${name}.cpp CONTENT "#include <${header}>\n")
