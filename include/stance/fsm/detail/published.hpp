@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "stance/core/config.hpp"
+#include "stance/core/hash.hpp"
 #include "stance/core/shared_context.hpp"
 #include "stance/core/type_name.hpp"
 
@@ -41,9 +42,9 @@ class Published {
  private:
   /// A type's name is all that modules agree on.
   static constexpr std::uint64_t kType = [] {
-    std::uint64_t hash = 0xCBF29CE484222325;
+    std::uint64_t hash = kHashSeed;
     for (StaticText name = TypeName<TRecord>(); name.begin != name.end; ++name.begin) {
-      hash = (hash ^ static_cast<unsigned char>(*name.begin)) * 0x100000001B3;
+      hash = MixHash(hash, static_cast<unsigned char>(*name.begin));
     }
     return hash;
   }();

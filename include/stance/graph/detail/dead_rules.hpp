@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "stance/core/hash.hpp"
 #include "stance/graph/detail/tables.hpp"
 
 // Warns of rules that can never fire, in time linear in their number.
@@ -32,7 +33,7 @@ class DeadRuleFinder {
 
  private:
   static std::uint64_t Scramble(std::uint64_t a, std::uint64_t b) {
-    const std::uint64_t hash = MixHash(MixHash(0xCBF29CE484222325, a), b ^ b >> 32);
+    const std::uint64_t hash = MixHash(MixHash(kHashSeed, a), b ^ b >> 32);
     return hash ^ hash >> 31;
   }
 

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "stance/core/hash.hpp"
 #include "stance/graph/detail/characters.hpp"
 
 // How names match: exactly, else whatever their case, else also whatever their suffix.
@@ -60,17 +61,11 @@ constexpr bool IsName(std::string_view name, bool dots) {
 
 inline std::string Quoted(std::string_view name) { return '\'' + Printable(name) + '\''; }
 
-/// FNV-1a. It is the same on every platform.
-constexpr std::uint64_t MixHash(std::uint64_t hash, std::uint64_t value) {
-  return (hash ^ value) * 0x100000001B3;
-}
-
 enum class Likeness : std::uint8_t { Exact, AnyCase, AnySuffix };
 
 constexpr std::uint64_t HashName(std::string_view name, Likeness likeness = Likeness::Exact,
                                  std::uint64_t scope = 0) {
-  std::uint64_t hash =
-      MixHash(0xCBF29CE484222325, (scope * 4 + static_cast<std::uint64_t>(likeness)) << 8);
+  std::uint64_t hash = MixHash(kHashSeed, (scope * 4 + static_cast<std::uint64_t>(likeness)) << 8);
   hash ^= hash >> 29;
   do {
     const bool dot = name.find('.') != std::string_view::npos;
