@@ -22,7 +22,7 @@ def machine(value: gdb.Value) -> str:
         return "empty"
     node = current.type.strip_typedefs().target().strip_typedefs()
     if str(node).startswith("stance::detail::KeyTargets<"):
-        key_type = node.strip_typedefs()["key"].type.template_argument(0)
+        key_type = node["key"].type.template_argument(0)
         # Every standard library keeps an optional's value at its start.
         key = current["key"].address.cast(key_type.pointer()).dereference()
         name = f"{key} ({state_name(current['state'])})"

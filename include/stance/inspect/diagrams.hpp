@@ -17,12 +17,8 @@ inline Diagram Draw(const GraphDefinition& definition) {
   const Outline outline{DefinitionAccess::Read(definition), ignored};
   const std::vector<Outline::Node>& states = outline.Nodes();
   Diagram diagram;
-  std::vector<bool> hasChild(states.size());
   for (std::size_t i = 1; i < states.size(); ++i) {
-    const StateIndex parent = states[i].parent;
-    diagram.nodes[diagram.AddNode(ShortName(states[i].section->name))].parent = parent;
-    if (parent != 0 && !hasChild[parent]) diagram.AddArrow(parent, i, "");
-    hasChild[parent] = true;
+    diagram.nodes[diagram.AddNode(ShortName(states[i].section->name))].parent = states[i].parent;
   }
 
   std::map<std::size_t, std::size_t> builtIn;
@@ -41,6 +37,10 @@ inline Diagram Draw(const GraphDefinition& definition) {
     }
   }
   diagram.Nest();
+  for (std::size_t i = 1; i < states.size(); ++i) {
+    const std::vector<std::size_t>& children = diagram.nodes[i].children;
+    if (!children.empty()) diagram.AddArrow(i, children.front(), "");
+  }
   return diagram;
 }
 

@@ -28,11 +28,12 @@ class InspectedAgent final : public Inspected {
   }
 
   [[nodiscard]] bool IsIn(std::string_view state) const override {
-    return graph_ && graph_.FindState(state) && graph_.IsIn(agent_, state);
+    const StateId id = Find(state);
+    return id && graph_.IsIn(agent_, id);
   }
 
   Verdict Ask(GraphVerb verb, std::string_view state) override {
-    const StateId id = graph_ ? graph_.FindState(state) : StateId{};
+    const StateId id = Find(state);
     if (!id) return {};
     const Subject subject = GraphAccess::SubjectOf(graph_, agent_);
     if (verb != GraphVerb::Can) return {Request(subject, verb, id).result, {}};
@@ -75,6 +76,10 @@ class InspectedAgent final : public Inspected {
     } else {
       return Misuse("To be watched by a ChangeLog, an agent that is a handle needs an operator==.");
     }
+  }
+
+  [[nodiscard]] StateId Find(std::string_view state) const {
+    return graph_ ? graph_.FindState(state) : StateId{};
   }
 
   [[nodiscard]] const Tables& Graph() const { return *GraphAccess::RunnerOf(graph_).tables; }

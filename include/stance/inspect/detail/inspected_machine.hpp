@@ -59,11 +59,7 @@ class InspectedMachine final : public Inspected {
 
   [[nodiscard]] Overview Look() const override {
     Overview overview;
-    if constexpr (kKeyed) {
-      overview.current = Name(machine_.CurrentKey());
-    } else {
-      overview.current = Name(machine_.CurrentState());
-    }
+    overview.current = CurrentName();
     if constexpr (requires { machine_.DefaultState(); })
       overview.defaultState = Name(machine_.DefaultState());
     overview.time = machine_.TimeInState();
@@ -72,7 +68,7 @@ class InspectedMachine final : public Inspected {
   }
 
   [[nodiscard]] bool IsIn(std::string_view state) const override {
-    return !state.empty() && Look().current == state;
+    return !state.empty() && CurrentName() == state;
   }
 
   Verdict Ask(GraphVerb verb, std::string_view state) override {
@@ -82,7 +78,7 @@ class InspectedMachine final : public Inspected {
     const Target target = TargetOf(*entry);
     if (verb == GraphVerb::Can) {
       const ChangeResult result = machine_.CheckSetState(target);
-      return {result, std::string{Refuser(result, Look().current, state)}};
+      return {result, std::string{Refuser(result, CurrentName(), state)}};
     }
     const Outcome outcome =
         verb == GraphVerb::Try     ? MachineAccess::Ask<Verb::Try>(&machine_, target)
@@ -118,12 +114,12 @@ class InspectedMachine final : public Inspected {
 
   /// A second state of the same name is numbered.
   void List(std::string_view name, State* state) {
+    if (std::ranges::count(listed_, state, &Listed::second) != 0) return;
     std::string unique{name};
     for (int number = 2; std::ranges::count(listed_, unique, &Listed::first) != 0; ++number) {
       unique = std::string{name} + ' ' + std::to_string(number);
     }
-    if (std::ranges::count(listed_, state, &Listed::second) == 0)
-      listed_.emplace_back(unique, state);
+    listed_.emplace_back(unique, state);
   }
 
   [[nodiscard]] const auto& Entries() const {
@@ -146,8 +142,9 @@ class InspectedMachine final : public Inspected {
     if constexpr (kKeyed) {
       state = machine_.GetState(target);
       name = KeyName(target, room);
-    } else if ((state = target) == nullptr) {  // NOLINT(bugprone-assignment-in-if-condition)
-      return {};
+    } else {
+      if (target == nullptr) return {};
+      state = target;
     }
     if (const auto found = std::ranges::find(listed_, state, &Listed::second);
         found != listed_.end())
@@ -163,6 +160,14 @@ class InspectedMachine final : public Inspected {
   [[nodiscard]] std::string Name(const T& target) const {
     NameRoom room;
     return std::string{View(target, room)};
+  }
+
+  [[nodiscard]] std::string CurrentName() const {
+    if constexpr (kKeyed) {
+      return Name(machine_.CurrentKey());
+    } else {
+      return Name(machine_.CurrentState());
+    }
   }
 
   using Listed = std::pair<std::string, State*>;

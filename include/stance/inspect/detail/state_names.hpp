@@ -94,7 +94,8 @@ std::string_view OwnName([[maybe_unused]] T& state) {
     return state.name;
   } else if constexpr (kSealedCount<T> != 0) {
     return state.Visit([]<class TConcrete>(TConcrete& concrete) {
-      return OwnName(concrete).empty() ? ShortTypeName<TConcrete>() : OwnName(concrete);
+      const std::string_view own = OwnName(concrete);
+      return own.empty() ? ShortTypeName<TConcrete>() : own;
     });
   } else {
     return {};
