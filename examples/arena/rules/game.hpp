@@ -37,7 +37,6 @@ class Game {
     if (history_.empty()) return;
     hero.Restore(history_.back().hero);
     enemies.assign(history_.back().enemies.begin(), history_.back().enemies.end());
-    remembered_ -= enemies.size();
     history_.pop_back();
   }
 
@@ -51,7 +50,6 @@ class Game {
         file.Current().Start(enemy);  // The first load had failed.
     }
     history_.clear();  // Those copies belong to the old graph.
-    remembered_ = 0;
     return result;
   }
 
@@ -115,15 +113,15 @@ class Game {
   /// Ten seconds, or fewer if that would take more than about 130 MB.
   void Remember() {
     history_.push_back({hero.Save(), enemies});
-    remembered_ += enemies.size();
-    while (history_.size() > 600 || remembered_ > 1'800'000) {
-      remembered_ -= history_.front().enemies.size();
+    std::size_t remembered = 0;
+    for (const Moment& moment : history_) remembered += moment.enemies.size();
+    while (history_.size() > 600 || remembered > 1'800'000) {
+      remembered -= history_.front().enemies.size();
       history_.pop_front();
     }
   }
 
   std::deque<Moment> history_;
-  std::size_t remembered_ = 0;  ///< Enemies in the history.
 };
 
 }  // namespace arena
