@@ -222,28 +222,55 @@ TEST_CASE("The vector and the portable path list the same agents") {
   }
 }
 
-// It covers the order of every hook across the crowd, and every byte of the instances.
-TEST_CASE("The determinism hash is the same everywhere") {
-  std::uint64_t hash = 0;
-  const auto mix = [&hash](std::uint64_t value) {
-    hash = (hash ^ value) * 0x100000001B3 + (hash >> 40);
-  };
+namespace {
+
+struct Hash {
+  void Mix(std::uint64_t word) { value = (value ^ word) * 0x100000001B3 + (value >> 40); }
+  std::uint64_t value = 0;
+};
+
+struct CrowdHashes {
+  Hash hookOrder;      ///< Which agent's hook ran, for every hook in turn.
+  Hash instanceBytes;  ///< Every byte of every instance, after the last tick.
+};
+
+/// Plays eight random graphs, each with a crowd that fills more than two batches.
+CrowdHashes HashCrowds() {
+  CrowdHashes hashes;
   for (std::uint64_t seed = 0; seed < 8; ++seed) {
     Dice dice{seed};
     const RandomGraph random{dice};
     const auto graph =
         Build<Actor>(random, [&](Actor& actor, Call call, int state, Context& context) {
-          mix(actor.mind.dice.seed);
+          hashes.hookOrder.Mix(actor.mind.dice.seed);
+          hashes.hookOrder.Mix(actor.mind.trace);
           return Think(actor, call, state, random.count, context);
         });
     std::vector<Actor> crowd = Populate(graph, random.count, 600);
     for (int tick = 0; tick < 20; ++tick) graph.Update(std::span{crowd}, kStep);
     for (const Actor& actor : crowd) {
-      for (const auto word : std::bit_cast<std::array<std::uint64_t, 4>>(actor.brain)) mix(word);
+      for (const auto word : std::bit_cast<std::array<std::uint64_t, 4>>(actor.brain)) {
+        hashes.instanceBytes.Mix(word);
+      }
     }
   }
-  std::printf("determinism hash %llu\n", static_cast<unsigned long long>(hash));
-  CHECK(hash == 12821986990774627900U);
+  return hashes;
+}
+
+}  // namespace
+
+// Games replay recorded input across releases, so this number never changes.
+TEST_CASE("Hooks run in the order of release 1.0, on every platform") {
+  const std::uint64_t hash = HashCrowds().hookOrder.value;
+  std::printf("hook order hash %llu\n", static_cast<unsigned long long>(hash));
+  CHECK(hash == 6075690752365217139U);
+}
+
+// A release may change an instance's bytes, and so this number. Platforms may not differ.
+TEST_CASE("An instance has the same bytes on every platform") {
+  const std::uint64_t hash = HashCrowds().instanceBytes.value;
+  std::printf("instance bytes hash %llu\n", static_cast<unsigned long long>(hash));
+  CHECK(hash == 14743799619112458929U);
 }
 
 #ifndef __EMSCRIPTEN__
