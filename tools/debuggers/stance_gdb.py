@@ -17,11 +17,13 @@ def state_name(pointer: gdb.Value) -> str:
 
 
 def machine(value: gdb.Value) -> str:
+    if any(field.name == "machine_" for field in value.type.strip_typedefs().fields()):
+        value = value["machine_"]
     current = value["current_"]
     if not current:
         return "empty"
     node = current.type.strip_typedefs().target().strip_typedefs()
-    if str(node).startswith("stance::detail::KeyTargets<"):
+    if str(node).startswith("stance::detail::KeyedEntry<"):
         key_type = node["key"].type.template_argument(0)
         # Every standard library keeps an optional's value at its start.
         key = current["key"].address.cast(key_type.pointer()).dereference()

@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "stance/fsm/detail/machine_base.hpp"
+#include "stance/fsm/detail/machine_access.hpp"
 
 namespace stance {
 
@@ -54,7 +54,9 @@ class InputBuffer {
       press_.Set(target, detail::ToTimeOut(timeOut));
     } else {
       auto* const state = detail::PointerTo<std::remove_pointer_t<Target>>(target);
-      if (!detail::MachineAccess::RequireOwn(machine_, state)) return false;
+      if (!detail::MachineAccess::RequireEnterable(*machine_,
+                                                   StateRef<std::remove_pointer_t<Target>>{state}))
+        return false;
       press_.Set(state, detail::ToTimeOut(timeOut));
     }
     trying_ = false;
@@ -133,10 +135,10 @@ class InputBuffer {
     Outcome outcome = Outcome::EnterRefused;
     const Target& target = press_.Get();
     if ((!condition_ || condition_(target)) && attempt.alive.IsTied() && trying_) {
-      outcome = detail::MachineAccess::Ask<detail::Verb::Reset>(machine_, target);
+      outcome = detail::MachineAccess::Request<detail::Verb::Reset>(*machine_, target);
     }
     if (outcome == Outcome::Allowed) return outcome;
-    if (!attempt.alive.IsTied() || machine_ == nullptr) return Outcome::Destroyed;
+    if (!attempt.alive.IsTied() || machine_ == nullptr) return Outcome::MachineDestroyed;
     if (trying_ && (outcome == Outcome::Misused || detail::CountDown(press_.time, cost))) {
       trying_ = false;
     }

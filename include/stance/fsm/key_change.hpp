@@ -10,55 +10,55 @@ namespace stance {
 
 namespace detail {
 
-template <class TTargets>
-class Protocol;
-
 template <class TKey>
 inline const std::optional<TKey> kNoKey;
 
+/// The part of a change that `KeyChange<TKey>` shows.
 template <class TKey>
 struct KeyRecord {
-  void* const* machine;  ///< Points at null once a hook has destroyed the machine and its keys.
+  const bool* machineDestroyed;
   const std::optional<TKey>* previous;
   const std::optional<TKey>* next;
 };
 
 }  // namespace detail
 
-/// The keys of the innermost change in a keyed machine on this thread. A key is empty where the
-/// machine was, or will be, empty.
+/// As `StateChange`, for the keys of the innermost change in a keyed machine on this thread.
+/// Reading a key while there is no change is misuse. Both are empty once the machine is destroyed.
 template <class TKey>
 class KeyChange {
  public:
+  KeyChange() = delete;
+
+  /// True in `CanExitState`, `CanEnterState`, `OnExitState` and `OnEnterState`.
   static bool IsActive() { return Published::Current() != nullptr; }
-  static const std::optional<TKey>& PreviousKey() { return Read(&Record::previous); }
-  static const std::optional<TKey>& NextKey() { return Read(&Record::next); }
+
+  /// The key being left. Empty if the machine was. The reference lives until the change is over.
+  static const std::optional<TKey>& PreviousKey() {
+    const Record* record = Read();
+    return record != nullptr ? *record->previous : detail::kNoKey<TKey>;
+  }
+
+  /// The key being entered. Empty if the machine will be. The reference lives as long.
+  static const std::optional<TKey>& NextKey() {
+    const Record* record = Read();
+    return record != nullptr ? *record->next : detail::kNoKey<TKey>;
+  }
 
  private:
-  template <class TTargets>
-  friend class detail::Protocol;
-
   using Record = detail::KeyRecord<TKey>;
   using Published = detail::Published<Record>;
 
-  KeyChange(void* const* machine, const std::optional<TKey>& previous,
-            const std::optional<TKey>& next)
-      : record_{machine, &previous, &next} {}
-
-  static const std::optional<TKey>& Read(const std::optional<TKey>* Record::* key) {
-    const Record* record = Published::Current();
-    if (record == nullptr) {
-      detail::Misuse(
-          "KeyChange<TKey> was read while no change with that key type is active. Read it in a "
-          "hook of a KeyedStateMachine, with exactly the machine's key type. Across a "
-          "shared-library boundary, opt in with stance::UseSharedContext.");
+  static const Record* Read() {
+    if (const Record* record = Published::Current()) {
+      return *record->machineDestroyed ? nullptr : record;
     }
-    return record != nullptr && *record->machine != nullptr ? *(record->*key)
-                                                            : detail::kNoKey<TKey>;
+    detail::Misuse(
+        "KeyChange<TKey> was read while no change with that key type is active. Read it in a "
+        "hook of a KeyedStateMachine, with exactly the machine's key type. Across a "
+        "shared-library boundary, opt in with stance::UseSharedContext.");
+    return nullptr;
   }
-
-  Record record_;
-  Published published_{record_};
 };
 
 }  // namespace stance

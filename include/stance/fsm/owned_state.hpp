@@ -1,16 +1,22 @@
 #pragma once
 
-#include "stance/fsm/detail/machine_base.hpp"
+#include <type_traits>
 
-// The verbs from a state's side. Each takes an `IOwnedState`, or a pointer to one.
+#include "stance/fsm/concepts.hpp"
+#include "stance/fsm/detail/machine_access.hpp"
+
+// The verbs from a state's side: `TryEnterState(jump)` for `jump.OwnerStateMachine()`'s
+// `TrySetState(jump)`. A null state or a null owner is misuse.
 
 namespace stance {
 
-namespace detail {
-
+/// An `IOwnedState` that is not a temporary, or a pointer to one.
 template <class T>
-concept OwnedArgument = IOwnedState<std::remove_cv_t<std::remove_pointer_t<std::decay_t<T>>>> &&
-                        (std::is_pointer_v<std::decay_t<T>> || std::is_lvalue_reference_v<T>);
+concept OwnedStateArgument =
+    IOwnedState<std::remove_cv_t<std::remove_pointer_t<std::decay_t<T>>>> &&
+    (std::is_pointer_v<std::decay_t<T>> || std::is_lvalue_reference_v<T>);
+
+namespace detail {
 
 /// Calls `use(owner, state)`.
 template <class T, class TUse>
@@ -24,36 +30,37 @@ bool WithOwner(T& argument, TUse use) {
 }
 
 template <Verb kVerb, class T>
-bool AskOwner(T& argument) {
+bool RequestFromOwner(T& argument) {
   return WithOwner(argument, [](auto& owner, auto* state) {
-    return MachineAccess::Ask<kVerb>(&owner, state) == Outcome::Allowed;
+    return MachineAccess::Request<kVerb>(owner, state) == Outcome::Allowed;
   });
 }
 
 }  // namespace detail
 
-template <detail::OwnedArgument T>
+/// Whether the state is its owner's current one.
+template <OwnedStateArgument T>
 bool IsCurrentState(T&& state) {
   return detail::WithOwner(state,
                            [](auto& owner, auto* own) { return owner.CurrentState() == own; });
 }
 
-/// The owner's `TrySetState`.
-template <detail::OwnedArgument T>
+/// The owner's `TrySetState`. In a keyed machine, a state stands for its first key.
+template <OwnedStateArgument T>
 bool TryEnterState(T&& state) {
-  return detail::AskOwner<detail::Verb::Try>(state);
+  return detail::RequestFromOwner<detail::Verb::Try>(state);
 }
 
 /// The owner's `TryResetState`.
-template <detail::OwnedArgument T>
+template <OwnedStateArgument T>
 bool TryReEnterState(T&& state) {
-  return detail::AskOwner<detail::Verb::Reset>(state);
+  return detail::RequestFromOwner<detail::Verb::Reset>(state);
 }
 
 /// The owner's `ForceSetState`.
-template <detail::OwnedArgument T>
+template <OwnedStateArgument T>
 bool ForceEnterState(T&& state) {
-  return detail::AskOwner<detail::Verb::Force>(state);
+  return detail::RequestFromOwner<detail::Verb::Force>(state);
 }
 
 }  // namespace stance

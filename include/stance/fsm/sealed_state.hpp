@@ -29,6 +29,7 @@ class SealedState {
                 "A SealedState lists from 1 to 256 states.");
 
  public:
+  /// Takes the concrete state's `this`, whose type says which of the states it is.
   template <class TConcrete>
   explicit constexpr SealedState(const TConcrete* /*self*/) {
     static_assert((std::is_same_v<TConcrete, TStates> + ...) == 1,
@@ -38,22 +39,67 @@ class SealedState {
 
   /// Calls `visitor` with the concrete state, and returns what it returns.
   template <class TVisitor>
-  STANCE_DETAIL_INLINE decltype(auto) Visit(TVisitor&& visitor) {
+  decltype(auto) Visit(TVisitor&& visitor) {
     return Search<0, sizeof...(TStates)>(*this, index_, visitor);
   }
+  /// The same, with a const state.
   template <class TVisitor>
-  STANCE_DETAIL_INLINE decltype(auto) Visit(TVisitor&& visitor) const {
+  decltype(auto) Visit(TVisitor&& visitor) const {
     return Search<0, sizeof...(TStates)>(*this, index_, visitor);
   }
 
-  // These call the concrete state's hook, so that hook must not call them in turn.
-  bool CanEnterState() { return detail::Call<detail::Hook::CanEnter>(this); }
-  bool CanExitState() { return detail::Call<detail::Hook::CanExit>(this); }
-  void OnEnterState() { detail::Call<detail::Hook::Enter>(this); }
-  void OnExitState() { detail::Call<detail::Hook::Exit>(this); }
-  void OnStayState(float dt) { detail::Call<detail::Hook::Stay>(this, dt); }
+  // Each of these calls the concrete state's hook, so that hook must not call it in turn.
+
+  /// The concrete state's answer, or true if it has no such hook.
+  STANCE_DETAIL_INLINE bool CanEnterState() {
+    return CallHook([]<class T>(T& state) STANCE_DETAIL_INLINE -> bool {
+      if constexpr (requires { Inherited(&T::CanEnterState); }) {
+        return true;
+      } else {
+        return state.CanEnterState();
+      }
+    });
+  }
+  /// The concrete state's answer, or true if it has no such hook.
+  STANCE_DETAIL_INLINE bool CanExitState() {
+    return CallHook([]<class T>(T& state) STANCE_DETAIL_INLINE -> bool {
+      if constexpr (requires { Inherited(&T::CanExitState); }) {
+        return true;
+      } else {
+        return state.CanExitState();
+      }
+    });
+  }
+  /// Runs the concrete state's hook, if it has one.
+  STANCE_DETAIL_INLINE void OnEnterState() {
+    CallHook([]<class T>(T& state) STANCE_DETAIL_INLINE {
+      if constexpr (!requires { Inherited(&T::OnEnterState); }) state.OnEnterState();
+    });
+  }
+  /// Runs the concrete state's hook, if it has one.
+  STANCE_DETAIL_INLINE void OnExitState() {
+    CallHook([]<class T>(T& state) STANCE_DETAIL_INLINE {
+      if constexpr (!requires { Inherited(&T::OnExitState); }) state.OnExitState();
+    });
+  }
+  /// Runs the concrete state's hook, if it has one. `dt` is in seconds.
+  void OnStayState(float dt) {
+    CallHook([&]<class T>(T& state) {
+      if constexpr (!requires { Inherited(&T::OnStayState); }) detail::RunStayHook(state, dt);
+    });
+  }
 
  private:
+  /// Declared only. It matches a hook that the state left out, and so inherits from this class.
+  /// Calling that one would dispatch again, for ever.
+  template <class TFunction>
+  static void Inherited(TFunction SealedState::* hook);
+
+  template <class TCall>
+  STANCE_DETAIL_INLINE auto CallHook(TCall call) {
+    return Search<0, sizeof...(TStates)>(*this, index_, call);
+  }
+
   /// A run of comparisons is mispredicted about once, which beats a binary search. A large set is
   /// halved until the run is short.
   template <std::size_t kBegin, std::size_t kEnd, class TSelf, class TVisitor>

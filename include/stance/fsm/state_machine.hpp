@@ -1,24 +1,397 @@
 #pragma once
 
-#include "stance/fsm/detail/machine_base.hpp"
+#include <initializer_list>
+#include <utility>
+
+#include "stance/core/change_result.hpp"
+#include "stance/core/detail/scoped_flag.hpp"
+#include "stance/core/time.hpp"
+#include "stance/fsm/change_report.hpp"
+#include "stance/fsm/detail/callback.hpp"
+#include "stance/fsm/detail/candidates.hpp"
+#include "stance/fsm/detail/change_in_flight.hpp"
+#include "stance/fsm/detail/hooks.hpp"
+#include "stance/fsm/detail/timed_target.hpp"
 #include "stance/fsm/state.hpp"
+#include "stance/fsm/state_behaviour.hpp"
 #include "stance/fsm/state_change.hpp"
+#include "stance/fsm/state_ref.hpp"
+
+STANCE_DETAIL_BEGIN_STACK_POINTERS
 
 namespace stance {
 
-/// Points at one of the user's states, and changes it when both states agree. It can't be copied
-/// or moved, and its destructor runs no hook. Its calls are in detail/machine_base.hpp.
+namespace detail {
+struct MachineAccess;
+}
+
+/// Points at one of your states, and changes to another when both agree:
+///
+///     StateMachine<State> machine{idle};
+///     if (machine.TrySetState(attack)) { ... }
+///
+/// You own the states, and they must stay in place while it uses them. A machine can't be copied or
+/// moved. The public calls come first here, and then `MakeChange`, which they all lead to.
 template <class TState>
-class StateMachine : public detail::MachineBase<detail::StateTargets<TState>> {
+class StateMachine {
  public:
+  /// What a request names. The helpers use these, to serve keyed machines with the same code.
+  using Target = TState*;
+  /// A target as a parameter.
+  using TargetRef = StateRef<TState>;
+  /// A target, or none.
+  using OptionalTarget = TState*;
+
+  /// Starts empty, with no current state.
   StateMachine() = default;
 
   /// Enters `state` at once, without asking. A member machine should start in its owner's
   /// constructor body instead, when all that the hook touches has been constructed.
-  template <detail::StateArgument<TState> T>
+  /// It is a template so that a state which is itself a machine isn't taken for one to copy.
+  template <StateArgument<TState> T>
   explicit StateMachine(T&& state) {  // NOLINT(*-forwarding-reference-overload): constrained
-    this->ForceSetState(state);
+    ForceSetState(state);
   }
+
+  StateMachine(const StateMachine&) = delete;
+  StateMachine& operator=(const StateMachine&) = delete;
+
+  /// Runs no hook. A hook may destroy its own machine, and the change then ends there.
+  ~StateMachine() {
+    for (Change* change = change_; change != nullptr; change = change->outer) {
+      change->machine = nullptr;
+      change->machineDestroyed = true;
+    }
+  }
+
+  // ---- The verbs
+
+  /// Asks the current state's `CanExitState`, and then `state`'s `CanEnterState`. Changes nothing.
+  bool CanSetState(StateRef<TState> state) {
+    return Request<Verb::Check>(state) == Outcome::Allowed;
+  }
+
+  /// As `CanSetState`, but says why not.
+  ChangeResult CheckSetState(StateRef<TState> state) {
+    return detail::ToResult(Request<Verb::Check>(state));
+  }
+
+  /// Changes to `state` if both guards agree. If it is current already, this is true with no hook.
+  bool TrySetState(StateRef<TState> state) { return Request<Verb::Try>(state) == Outcome::Allowed; }
+
+  /// As `TrySetState`, but a state that is current already is asked, exited and entered again.
+  bool TryResetState(StateRef<TState> state) {
+    return Request<Verb::Reset>(state) == Outcome::Allowed;
+  }
+
+  /// Changes to `state` without asking. From `OnExitState` or an observer, it waits for the change
+  /// in flight. False only after misuse, or if a hook destroyed the machine before the enter.
+  bool ForceSetState(StateRef<TState> state) {
+    return Request<Verb::Force>(state) == Outcome::Allowed;
+  }
+
+  /// Exits the current state and leaves the machine empty, whatever that exit asks for. It waits as
+  /// `ForceSetState` does.
+  bool Stop() { return RequestInAnyCase({nullptr, 0, Verb::Stop}) == Outcome::Allowed; }
+
+  // ---- The verbs for a list: a range, a `StateSelector`, or `{&jump, &idle}`
+
+  /// The first of the states that could be entered, or null. The current state is asked too.
+  template <StateRange<TState> TRange>
+  TState* CanSetState(TRange&& states) {
+    TState* candidate = nullptr;
+    const bool found = detail::RequestEach(states, [&](StateRef<TState> state) {
+      candidate = state.Get();
+      return Request<Verb::Check>(state);
+    });
+    return found ? candidate : nullptr;
+  }
+
+  /// Calls `TrySetState` with each, until one is true. So it stops at the current state, unasked.
+  template <StateRange<TState> TRange>
+  bool TrySetState(TRange&& states) {
+    return detail::RequestEach(
+        states, [this](StateRef<TState> state) { return Request<Verb::Try>(state); });
+  }
+
+  /// Calls `TryResetState` with each, until one is true.
+  template <StateRange<TState> TRange>
+  bool TryResetState(TRange&& states) {
+    return detail::RequestEach(
+        states, [this](StateRef<TState> state) { return Request<Verb::Reset>(state); });
+  }
+
+  /// `CanSetState` for a braced list.
+  TState* CanSetState(std::initializer_list<TState*> states) { return CanSetState<>(states); }
+  /// `TrySetState` for a braced list.
+  bool TrySetState(std::initializer_list<TState*> states) { return TrySetState<>(states); }
+  /// `TryResetState` for a braced list.
+  bool TryResetState(std::initializer_list<TState*> states) { return TryResetState<>(states); }
+
+  // ---- Where it is
+
+  /// Null while the machine is empty.
+  [[nodiscard]] TState* CurrentState() const { return current_; }
+
+  /// The state that this machine's change in flight is leaving. Null outside a change.
+  [[nodiscard]] TState* PreviousState() const {
+    return change_ != nullptr ? change_->previous : nullptr;
+  }
+
+  /// The state that this machine's change in flight is entering. Null outside a change.
+  [[nodiscard]] TState* NextState() const { return change_ != nullptr ? change_->next : nullptr; }
+
+  // ---- Time
+
+  /// Adds `dt` seconds to the time in the state, and then calls its `OnStayState(dt)` if `TState`
+  /// has one. A machine that needs neither needs no updates.
+  void Update(float dt) {
+    if (!detail::RequireTime(dt) || !RequireSettled() || current_ == nullptr) return;
+    time_ = detail::AddTime(time_, detail::ToStep(dt));
+    detail::RunStayHook(detail::HooksOf(*current_), dt);
+  }
+
+  /// Seconds of `Update` since the current state was entered.
+  [[nodiscard]] float TimeInState() const { return detail::ToSeconds(time_); }
+
+  // ---- Settings
+
+  /// Makes null a state like any other, with no hooks. At first, a null state is misuse.
+  void SetAllowNullStates(bool allow) { allowNull_ = allow; }
+
+  /// Whether null is a state.
+  [[nodiscard]] bool AllowNullStates() const { return allowNull_; }
+
+  /// `observer` takes a `const ChangeReport<TState>&`. It hears each change, before `OnEnterState`,
+  /// and each refused attempt. The machine keeps a copy, in place of any other. Null removes it.
+  template <class TObserver>
+  void SetObserver(TObserver observer) {
+    observer_.Set(std::move(observer));
+  }
+
+  // ---- Rollback and save games
+
+  /// The current state and the time in it. The states' own data is the game's to save.
+  class Snapshot {
+   public:
+    /// Whether both have the same state and time.
+    bool operator==(const Snapshot&) const = default;
+
+   private:
+    friend StateMachine;
+    detail::TimedTarget<TState*> current_;
+  };
+
+  /// A snapshot holds the state's address, so it is valid only in this process.
+  [[nodiscard]] Snapshot Save() const {
+    Snapshot snapshot;
+    if (current_ != nullptr) snapshot.current_.Set(current_, time_);
+    return snapshot;
+  }
+
+  /// Puts the state and its time back, with no hook. False after misuse.
+  bool Restore(const Snapshot& snapshot) {
+    TState* const state = snapshot.current_.Get();
+    return (state == nullptr || RequireEnterable(state)) &&
+           SetWithoutHooks(state, snapshot.current_.time);
+  }
+
+  /// For a loaded game: sets the state with no hook. `InitializeAfterDeserialize` may follow.
+  bool Restore(StateRef<TState> state) {
+    return RequireEnterable(state) && SetWithoutHooks(state.Get(), 0);
+  }
+
+  /// Runs the restored state's `OnEnterState`, with no previous state. The time in it is kept.
+  bool InitializeAfterDeserialize() {
+    if (!RequireSettled()) return false;
+    return current_ == nullptr ||
+           RequestInAnyCase({current_, time_, Verb::Initialize}) == Outcome::Allowed;
+  }
+
+ private:
+  template <class, class>
+  friend class KeyedStateMachine;
+  template <class>
+  friend class WithDefault;
+  friend detail::MachineAccess;
+
+  using Verb = detail::Verb;
+  using Outcome = detail::Outcome;
+  using Phase = detail::ChangePhase;
+  using Change = detail::ChangeInFlight<TState>;
+
+  // ---- The change
+
+  /// Asks, and then commits. Any hook may destroy the machine, so that is checked after each.
+  /// `kCommonCase` changes no behaviour: see `RequestInCommonCase`.
+  template <bool kCommonCase>
+  STANCE_DETAIL_INLINE Outcome MakeChange(detail::ChangeRequest<TState> request) {
+    const auto [next, time, verb] = request;
+    if (verb == Verb::Try && STANCE_DETAIL_CHANCE(next == current_, 0.1)) return Outcome::Allowed;
+
+    TState* const previous = verb == Verb::Initialize ? nullptr : current_;
+    Change change{{this, previous, next, verb}, change_, !kCommonCase && observer_};
+    const detail::ChangeScope scope{change_, change};
+
+    // Ask the state being left, and then the state being entered.
+    if (detail::AsksGuards(verb)) {
+      const bool canExit = previous == nullptr || detail::HooksOf(*previous).CanExitState();
+      if (change.IsMachineDestroyed()) return Outcome::MachineDestroyed;
+      if (STANCE_DETAIL_CHANCE(!canExit, 0.2)) return Refuse<kCommonCase>(Outcome::ExitRefused);
+
+      const bool canEnter = next == nullptr || detail::HooksOf(*next).CanEnterState();
+      if (change.IsMachineDestroyed()) return Outcome::MachineDestroyed;
+      if (STANCE_DETAIL_CHANCE(!canEnter, 0.2)) return Refuse<kCommonCase>(Outcome::EnterRefused);
+
+      if (verb == Verb::Check) return Outcome::Allowed;
+    }
+    if (!kCommonCase && verb != Verb::Stop && !change.CountInChain()) return Outcome::Misused;
+
+    // Commit: exit, switch, report, enter.
+    change.phase = Phase::Exiting;
+    if (previous != nullptr) detail::HooksOf(*previous).OnExitState();
+    if (change.IsMachineDestroyed()) return Outcome::MachineDestroyed;
+
+    SetCurrent(next, time);
+    if (!kCommonCase && change.isObserved) {
+      change.phase = Phase::Reporting;
+      NotifyObserver({previous, next, ChangeResult::Allowed});
+      if (change.IsMachineDestroyed()) return Outcome::MachineDestroyed;
+    }
+
+    change.phase = Phase::Settled;
+    if (next != nullptr) detail::HooksOf(*next).OnEnterState();
+    if (verb != Verb::Stop) RunWaitingRequest(change);
+    return Outcome::Allowed;
+  }
+
+  STANCE_DETAIL_INLINE void SetCurrent(TState* state, detail::Duration time) {
+    current_ = state;
+    time_ = time;
+    EnableBehaviour(behaviour_, state);
+  }
+
+  bool SetWithoutHooks(TState* state, detail::Duration time) {
+    if (!RequireSettled()) return false;
+    SetCurrent(state, time);
+    return true;
+  }
+
+  // ---- Requests, and the rules for those that a hook makes
+
+  template <Verb kVerb>
+  Outcome Request(StateRef<TState> state) {
+    return RequireEnterable(state) ? RequestInCommonCase<kVerb>(state.Get()) : Outcome::Misused;
+  }
+
+  /// Most requests come from outside any hook, between two states, with nobody listening. This
+  /// copy of the change lets the optimiser drop all else, which makes sealed states a fifth faster.
+  /// It is not inlined, as in a caller its paths would look too rare to inline hooks into.
+  template <Verb kVerb>
+  STANCE_DETAIL_NOINLINE Outcome RequestInCommonCase(TState* next) {
+    if (change_ != nullptr || observer_ || detail::sharedGlobals != nullptr ||
+        current_ == nullptr || next == nullptr) [[unlikely]] {
+      return RequestInAnyCase({next, 0, kVerb});
+    }
+    return MakeChange<true>({next, 0, kVerb});
+  }
+
+  STANCE_DETAIL_NOINLINE Outcome RequestInAnyCase(detail::ChangeRequest<TState> request) {
+    if (!RequireNotAsking()) return Outcome::Misused;
+    if (IsBusy()) {
+      if (detail::AsksGuards(request.verb)) return RefuseAsBusy(request.verb, request.next);
+      DropWaitingRequests();  // The last one wins.
+      change_->waitingRequest = request;
+      change_->hasWaitingRequest = true;
+      return Outcome::Allowed;
+    }
+    if (request.verb == Verb::Stop) {
+      DropWaitingRequests();
+      if (current_ == nullptr) return Outcome::Allowed;
+    }
+    return MakeChange<false>(request);
+  }
+
+  /// True in a guard, in `OnExitState` and in the observer.
+  [[nodiscard]] bool IsBusy() const {
+    return change_ != nullptr && change_->phase != Phase::Settled;
+  }
+
+  STANCE_DETAIL_INLINE static void RunWaitingRequest(Change& change) {
+    if (STANCE_DETAIL_CHANCE(change.hasWaitingRequest, 0.001) && !change.IsMachineDestroyed()) {
+      change.hasWaitingRequest = false;
+      change.machine->RequestInAnyCase(change.waitingRequest);
+    }
+  }
+
+  void DropWaitingRequests() {
+    for (Change* change = change_; change != nullptr; change = change->outer) {
+      change->hasWaitingRequest = false;
+    }
+  }
+
+  // ---- Reports
+
+  /// Ends the change in flight with a no. The observer may answer that with a force.
+  template <bool kCommonCase = false>
+  STANCE_DETAIL_INLINE Outcome Refuse(Outcome reason) {
+    Change& change = *change_;
+    if (kCommonCase || !change.isObserved || change.verb == Verb::Check) return reason;
+    change.phase = Phase::Reporting;
+    NotifyObserver({current_, change.next, detail::ToResult(reason)});
+    change.phase = Phase::Settled;
+    RunWaitingRequest(change);
+    return change.IsMachineDestroyed() ? Outcome::MachineDestroyed : reason;
+  }
+
+  /// Turns down an attempt that was made while another change is in flight.
+  Outcome RefuseAsBusy(Verb verb, TState* next) {
+    const Change& change = *change_;
+    if (verb == Verb::Check || change.inObserver) return Outcome::Busy;
+    NotifyObserver({current_, next, ChangeResult::Busy});
+    return change.IsMachineDestroyed() ? Outcome::MachineDestroyed : Outcome::Busy;
+  }
+
+  STANCE_DETAIL_NOINLINE void NotifyObserver(const ChangeReport<TState>& report) {
+    const detail::ScopedFlag inObserver{change_->inObserver};
+    if (observer_) observer_(report);
+  }
+
+  // ---- Misuse. Each of these is false after telling the misuse handler.
+
+  [[nodiscard]] bool RequireEnterable(StateRef<TState> state) const {
+    return state.RequireFitFor(this, allowNull_);
+  }
+
+  [[nodiscard]] bool RequireNotAsking() const {
+    return change_ == nullptr || change_->phase != Phase::Asking ||
+           detail::Misuse(
+               "CanEnterState or CanExitState made a request of its own machine, which was "
+               "ignored. A guard only answers: make the request from OnEnterState or OnStayState.");
+  }
+
+  /// For the calls that can't wait for a change to finish.
+  [[nodiscard]] bool RequireSettled() const {
+    return !IsBusy() ||
+           detail::Misuse(
+               "Update, Restore or InitializeAfterDeserialize was called from a guard, OnExitState "
+               "or an observer of the same machine, and was ignored. Call it after the change.");
+  }
+
+  // ---- For the helpers, which use the same names in a keyed machine
+
+  StateMachine& Core() { return *this; }
+  static TState* Find(StateRef<TState> state) { return state.Get(); }
+  static TState* TargetOf(TState* state) { return state; }
+
+  TState* current_ = nullptr;
+  Change* change_ = nullptr;  ///< The innermost change in flight, or null.
+  detail::Callback<void, const ChangeReport<TState>&> observer_;
+  detail::BehaviourLink behaviour_;
+  detail::Duration time_ = 0;  ///< In the current state.
+  bool allowNull_ = false;
 };
 
 }  // namespace stance
+
+STANCE_DETAIL_END_STACK_POINTERS

@@ -5,7 +5,7 @@
 
 #include "stance/core/time.hpp"
 #include "stance/fsm/concepts.hpp"
-#include "stance/fsm/detail/state_targets.hpp"
+#include "stance/fsm/state_ref.hpp"
 
 namespace stance {
 
@@ -15,7 +15,7 @@ template <class TState>
 class StateSelector {
  public:
   /// A state may be added more than once.
-  template <detail::StateArgument<TState> T>
+  template <StateArgument<TState> T>
   bool Add(float priority, T&& state) {
     if (detail::IsNan(priority)) {
       return detail::Misuse("The priority is NaN, so the state was not added. Pass a number.");
@@ -28,7 +28,7 @@ class StateSelector {
   }
 
   /// Reads the state's `Priority()` once, now.
-  template <detail::StateArgument<TState> T>
+  template <StateArgument<TState> T>
   bool Add(T&& state) {
     auto* const pointer = detail::PointerTo<TState>(state);
     constexpr bool kHasPriority = IPrioritizable<decltype(*pointer)>;
@@ -40,7 +40,7 @@ class StateSelector {
   }
 
   /// Removes every entry of the state, and returns whether there was one.
-  template <detail::StateArgument<TState> T>
+  template <StateArgument<TState> T>
   bool Remove(T&& state) {
     const TState* const removed = detail::PointerTo<TState>(state);
     const std::size_t before = size();

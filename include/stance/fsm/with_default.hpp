@@ -1,19 +1,72 @@
 #pragma once
 
-#include "stance/fsm/detail/machine_base.hpp"
+#include <concepts>
+#include <type_traits>
+
+#include "stance/fsm/detail/machine_access.hpp"
+#include "stance/fsm/state_machine.hpp"
 
 namespace stance {
 
-/// `TMachine`, plus a target to fall back to.
+/// A plain or a keyed machine, plus a default: the state that a finished action goes back to.
+///
+///     WithDefault<StateMachine<State>> machine{idle};
+///     machine.TrySetState(attack);
+///     machine.ForceSetDefaultState();
 template <class TMachine>
 class WithDefault : public TMachine {
-  using Table = typename TMachine::Targets;
-  using OptionalTarget = typename Table::OptionalTarget;
+  static constexpr bool kKeyed = detail::KeyedMachine<TMachine>;
+  using StateType = std::remove_pointer_t<decltype(std::declval<TMachine&>().CurrentState())>;
 
  public:
-  /// Also holds the default, so that rollback undoes a change to it.
+  /// Starts empty, with no default.
+  WithDefault() = default;
+
+  /// For a plain machine: makes `state` the default, and enters it without asking.
+  template <StateArgument<StateType> T>
+    requires(!kKeyed)
+  explicit WithDefault(T&& state) {  // NOLINT(*-forwarding-reference-overload): constrained
+    SetDefaultState(state);
+  }
+
+  /// For a keyed machine: adds the pair, makes it the default, and enters it without asking.
+  template <std::convertible_to<typename TMachine::TargetRef> K>
+    requires kKeyed
+  WithDefault(const K& key, StateRef<StateType> state) {
+    SetDefaultState(key, state);
+  }
+
+  /// Sets the default, to a state or a key. If the machine is empty, it also enters it, unasked.
+  bool SetDefaultState(typename TMachine::TargetRef target) {
+    auto& machine = detail::BaseMachineOf(*this);
+    if (!machine.RequireEnterable(target)) return false;
+    const bool enter = machine.Core().CurrentState() == nullptr && machine.Find(target) != nullptr;
+    if (enter && !machine.Core().RequireNotAsking()) return false;
+    default_ = machine.TargetOf(machine.Find(target));
+    return !enter || machine.ForceSetState(target);
+  }
+
+  /// For a keyed machine: adds the pair if the key is new, and then calls `SetDefaultState(key)`.
+  template <std::convertible_to<typename TMachine::TargetRef> K>
+    requires kKeyed
+  bool SetDefaultState(const K& key, StateRef<StateType> state) {
+    return detail::BaseMachineOf(*this).AddIfNew(key, state) && SetDefaultState(key);
+  }
+
+  /// A state pointer, or an optional key. It is empty until a default is set.
+  [[nodiscard]] const typename TMachine::OptionalTarget& DefaultState() const { return default_; }
+
+  /// `TrySetState` with the default. With no default, this and the next two are misuse.
+  bool TrySetDefaultState() { return RequestDefault<detail::Verb::Try>(); }
+  /// `TryResetState` with the default.
+  bool TryResetDefaultState() { return RequestDefault<detail::Verb::Reset>(); }
+  /// `ForceSetState` with the default.
+  bool ForceSetDefaultState() { return RequestDefault<detail::Verb::Force>(); }
+
+  /// The machine's snapshot, plus the default, so that rollback undoes a change to that too.
   class Snapshot : public TMachine::Snapshot {
    public:
+    /// Whether both have the same machine and default.
     bool operator==(const Snapshot&) const = default;
 
    private:
@@ -21,44 +74,7 @@ class WithDefault : public TMachine {
     detail::TimedTarget<typename TMachine::Target> default_;
   };
 
-  WithDefault() = default;
-
-  template <detail::TargetFor<Table> T>
-    requires(!Table::kKeyed)
-  explicit WithDefault(T&& state) {  // NOLINT(*-forwarding-reference-overload): constrained
-    SetDefaultState(state);
-  }
-
-  template <detail::TargetFor<Table> K, detail::StateArgument<typename Table::StateType> S>
-    requires Table::kKeyed
-  WithDefault(const K& key, S&& state) {
-    SetDefaultState(key, state);
-  }
-
-  /// Also enters the target, without asking, if the machine is empty.
-  template <detail::TargetFor<Table> T>
-  bool SetDefaultState(T&& target) {
-    auto* const node = this->Find(target);
-    const bool enter = this->current_ == nullptr && node != nullptr;
-    if (!this->RequireEnterable(node) || (enter && !this->RequireNotAsking())) return false;
-    default_ = Table::TargetOf(node);
-    return !enter || this->ForceSetState(target);
-  }
-
-  /// First adds the pair, if the key is new.
-  template <detail::TargetFor<Table> K, detail::StateArgument<typename Table::StateType> S>
-    requires Table::kKeyed
-  bool SetDefaultState(const K& key, S&& state) {
-    return this->AddIfNew(key, state) && SetDefaultState(key);
-  }
-
-  /// A state pointer, or an optional key.
-  [[nodiscard]] const OptionalTarget& DefaultState() const { return default_; }
-
-  bool TrySetDefaultState() { return AskDefault<detail::Verb::Try>(); }
-  bool TryResetDefaultState() { return AskDefault<detail::Verb::Reset>(); }
-  bool ForceSetDefaultState() { return AskDefault<detail::Verb::Force>(); }
-
+  /// Saves the machine and its default.
   [[nodiscard]] Snapshot Save() const {
     Snapshot snapshot;
     static_cast<typename TMachine::Snapshot&>(snapshot) = TMachine::Save();
@@ -67,19 +83,21 @@ class WithDefault : public TMachine {
   }
 
   using TMachine::Restore;
+
+  /// Puts the machine and its default back, with no hook. False after misuse.
   bool Restore(const Snapshot& snapshot) {
-    if (!TMachine::Restore(snapshot)) return false;
+    if (!TMachine::Restore(static_cast<const typename TMachine::Snapshot&>(snapshot))) return false;
     if (snapshot.default_.present != 0) {
       default_ = snapshot.default_.Get();
     } else {
-      default_ = OptionalTarget{};
+      default_ = typename TMachine::OptionalTarget{};
     }
     return true;
   }
 
  private:
   [[nodiscard]] const typename TMachine::Target& DefaultTarget() const {
-    if constexpr (Table::kKeyed) {
+    if constexpr (kKeyed) {
       return *default_;
     } else {
       return default_;
@@ -87,15 +105,17 @@ class WithDefault : public TMachine {
   }
 
   template <detail::Verb kVerb>
-  bool AskDefault() {
-    if (!default_ && (Table::kKeyed || !this->AllowNullStates())) {
+  bool RequestDefault() {
+    const bool nullIsTheDefault = !kKeyed && this->AllowNullStates();
+    if (!default_ && !nullIsTheDefault) {
       return detail::Misuse(
           "The machine has no default state, so nothing changed. Call SetDefaultState first.");
     }
-    return this->template Ask<kVerb>(DefaultTarget()) == detail::Outcome::Allowed;
+    return detail::MachineAccess::Request<kVerb>(*this, DefaultTarget()) ==
+           detail::Outcome::Allowed;
   }
 
-  OptionalTarget default_{};
+  typename TMachine::OptionalTarget default_{};
 };
 
 }  // namespace stance

@@ -3,47 +3,48 @@
 #include <type_traits>
 #include <utility>
 
-#include "stance/core/config.hpp"
+#include "stance/fsm/detail/counted_ptr.hpp"
 
 namespace stance::detail {
+
+/// Whether a callable is null, or an empty function object.
+template <class TCallable>
+bool IsEmptyCallable([[maybe_unused]] const TCallable& callable) {
+  // A lambda converts to bool through its function pointer, but can't be made from null.
+  if constexpr (std::is_constructible_v<TCallable, decltype(nullptr)>) {
+    return !callable;
+  } else {
+    return false;
+  }
+}
 
 /// Owns a callable, in one pointer and without <functional>. The callable stays alive while it
 /// runs, even if it replaces itself or destroys its owner.
 template <class TResult, class TArgument>
 class Callback {
  public:
-  Callback() = default;
-  Callback(const Callback&) = delete;
-  Callback& operator=(const Callback&) = delete;
-  ~Callback() { Release(holder_); }
-
   /// Null, or an empty function object, clears it.
   template <class TCallable>
   void Set(TCallable callable) {
     Holder* fresh = nullptr;
     if constexpr (!std::is_null_pointer_v<TCallable>) {
-      bool empty = false;
-      // A lambda converts to bool through its function pointer, but can't be made from null.
-      if constexpr (std::is_constructible_v<TCallable, decltype(nullptr)>) empty = !callable;
-      if (!empty) fresh = new HolderOf<TCallable>{std::move(callable)};
+      if (!IsEmptyCallable(callable)) fresh = new HolderOf<TCallable>{std::move(callable)};
     }
-    Release(std::exchange(holder_, fresh));
+    holder_ = CountedPtr{fresh};
   }
 
-  explicit operator bool() const { return holder_ != nullptr; }
-  /// Null while it is empty.
-  [[nodiscard]] const void* Address() const { return holder_; }
+  explicit operator bool() const { return holder_.Get() != nullptr; }
 
   TResult operator()(TArgument argument) const {
-    const Callback running{holder_};
-    return running.holder_->Call(argument);
+    const CountedPtr running = holder_;
+    return running->Call(argument);
   }
 
  private:
   struct Holder {
     virtual ~Holder() = default;
     virtual TResult Call(TArgument argument) = 0;
-    int users = 1;
+    int owners = 0;
   };
 
   template <class TCallable>
@@ -53,13 +54,7 @@ class Callback {
     TCallable callable;
   };
 
-  explicit Callback(Holder* holder) : holder_{holder} { ++holder_->users; }
-
-  STANCE_DETAIL_NOINLINE static void Release(Holder* holder) {
-    if (holder != nullptr && --holder->users == 0) delete holder;
-  }
-
-  Holder* holder_ = nullptr;
+  CountedPtr<Holder> holder_;
 };
 
 }  // namespace stance::detail

@@ -81,9 +81,9 @@ class InspectedMachine final : public Inspected {
       return {result, std::string{Refuser(result, CurrentName(), state)}};
     }
     const Outcome outcome =
-        verb == GraphVerb::Try     ? MachineAccess::Ask<Verb::Try>(&machine_, target)
-        : verb == GraphVerb::Reset ? MachineAccess::Ask<Verb::Reset>(&machine_, target)
-                                   : MachineAccess::Ask<Verb::Force>(&machine_, target);
+        verb == GraphVerb::Try     ? MachineAccess::Request<Verb::Try>(machine_, target)
+        : verb == GraphVerb::Reset ? MachineAccess::Request<Verb::Reset>(machine_, target)
+                                   : MachineAccess::Request<Verb::Force>(machine_, target);
     return {ToResult(outcome), {}};
   }
 

@@ -80,6 +80,17 @@ template <class T>
 concept LastingText = std::convertible_to<T, std::string_view> &&
                       (std::is_reference_v<T> || std::is_trivially_copyable_v<T>);
 
+template <class T, class TSealed>
+inline constexpr bool kIsListedIn = false;
+template <class T, class... TStates>
+inline constexpr bool kIsListedIn<T, SealedState<TStates...>&> =
+    (std::is_same_v<T, TStates> || ...);
+
+/// A base of sealed states, as opposed to one of the states themselves.
+template <class T>
+concept SealedBase =
+    Sealed<T> && !kIsListedIn<T, decltype(detail::SealedBaseOf(std::declval<T&>()))>;
+
 /// What a state says of itself: its `Name()`, else its `name`, else a sealed state's type. Or
 /// empty.
 template <class T>
@@ -92,7 +103,7 @@ std::string_view OwnName([[maybe_unused]] T& state) {
                          { state.name } -> LastingText;
                        }) {
     return state.name;
-  } else if constexpr (kSealedCount<T> != 0) {
+  } else if constexpr (SealedBase<T>) {
     return state.Visit([]<class TConcrete>(TConcrete& concrete) {
       const std::string_view own = OwnName(concrete);
       return own.empty() ? ShortTypeName<TConcrete>() : own;

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+
+#include "stance/fsm/detail/change_in_flight.hpp"
+#include "stance/fsm/detail/counted_ptr.hpp"
+#include "stance/fsm/detail/hooks.hpp"
+#include "stance/fsm/key_change.hpp"
+#include "stance/fsm/state_behaviour.hpp"
+
+// A keyed machine is a `StateMachine` whose states are these entries. So two keys of one state are
+// different targets, and the key changes at the very moment that the state does.
+
+namespace stance::detail {
+
+/// A key and its state, which may be null. It passes each hook on to that state.
+template <class TKey, class TState>
+struct KeyedEntry {
+  bool CanEnterState() { return state == nullptr || HooksOf(*state).CanEnterState(); }
+  bool CanExitState() { return state == nullptr || HooksOf(*state).CanExitState(); }
+  void OnEnterState() {
+    if (state != nullptr) HooksOf(*state).OnEnterState();
+  }
+  void OnExitState() {
+    if (state != nullptr) HooksOf(*state).OnExitState();
+  }
+  void OnStayState(float dt) {
+    if (state != nullptr) RunStayHook(HooksOf(*state), dt);
+  }
+
+  std::optional<TKey> key;  ///< Never empty. `CurrentKey` returns a reference to it.
+  TState* state;
+  int owners = 0;  ///< The machine's table, and each change in flight that names the entry.
+};
+
+template <class TKey, class TState>
+TState* StateOf(const KeyedEntry<TKey, TState>* entry) {
+  return entry != nullptr ? entry->state : nullptr;
+}
+
+template <class TKey, class TState>
+const std::optional<TKey>& KeyOf(const KeyedEntry<TKey, TState>* entry) {
+  return entry != nullptr ? entry->key : kNoKey<TKey>;
+}
+
+template <class TKey, class TState>
+void EnableBehaviour(BehaviourLink& link, KeyedEntry<TKey, TState>* current) {
+  EnableBehaviour(link, StateOf(current));
+}
+
+/// Shows a change of entries as a `StateChange` and a `KeyChange`. It keeps both entries alive, as
+/// a hook may remove their keys.
+template <class TKey, class TState>
+class PublishedChange<KeyedEntry<TKey, TState>> {
+  using Entry = KeyedEntry<TKey, TState>;
+
+ public:
+  explicit PublishedChange(const ChangeInFlight<Entry>& change)
+      : previous_{change.previous},
+        next_{change.next},
+        states_{nullptr, StateOf(change.previous), StateOf(change.next), change.verb},
+        keys_{&change.machineDestroyed, &KeyOf(change.previous), &KeyOf(change.next)} {}
+
+ private:
+  CountedPtr<Entry> previous_;
+  CountedPtr<Entry> next_;
+  ChangeRecord<TState> states_;
+  KeyRecord<TKey> keys_;
+  Published<ChangeRecord<TState>> publishedStates_{states_};
+  Published<KeyRecord<TKey>> publishedKeys_{keys_};
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "stance/fsm/detail/request.hpp"
+#include "stance/fsm/state_machine.hpp"
+
+namespace stance::detail {
+
+/// The machine that a class such as `WithDefault<...>` derives from.
+template <class TState>
+StateMachine<TState>& BaseMachineOf(StateMachine<TState>& machine) {
+  return machine;
+}
+template <class TKey, class TState>
+KeyedStateMachine<TKey, TState>& BaseMachineOf(KeyedStateMachine<TKey, TState>& machine) {
+  return machine;
+}
+
+/// One of Stance's machines, and not a game's own `IStateMachine`.
+template <class T>
+concept BuiltInMachine = requires(T& machine) { detail::BaseMachineOf(machine); };
+
+template <class T>
+concept KeyedMachine = requires { typename T::Key; };
+
+/// What the helpers need of a machine beyond its public calls. For a game's own `IStateMachine`,
+/// the public calls have to do.
+struct MachineAccess {
+  /// A verb with its whole outcome, so that the caller can tell a refusal from misuse.
+  template <Verb kVerb, class TMachine, class T>
+  static Outcome Request(TMachine& machine, T& target) {
+    if constexpr (BuiltInMachine<TMachine>) {
+      return BaseMachineOf(machine).template Request<kVerb>(target);
+    } else if constexpr (kVerb == Verb::Force) {
+      machine.ForceSetState(target);
+      return Outcome::Allowed;
+    } else {
+      const bool allowed =
+          kVerb == Verb::Try ? machine.TrySetState(target) : machine.TryResetState(target);
+      return allowed ? Outcome::Allowed : Outcome::EnterRefused;
+    }
+  }
+
+  /// False, after misuse, for a state that the machine could never enter.
+  template <class TMachine, class TState>
+  static bool RequireEnterable([[maybe_unused]] TMachine& machine,
+                               [[maybe_unused]] StateRef<TState> state) {
+    if constexpr (BuiltInMachine<TMachine>) {
+      return BaseMachineOf(machine).RequireEnterable(state);
+    } else {
+      return true;
+    }
+  }
+};
+
+}  // namespace stance::detail

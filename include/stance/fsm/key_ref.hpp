@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string_view>
+#include <type_traits>
+
+#include "stance/fsm/state_ref.hpp"
+
+namespace stance {
+
+/// What keys are compared as. A string is compared as a view, so that asking for one allocates
+/// nothing. Any other key is compared as itself.
+template <class TKey>
+using KeyView = std::conditional_t<std::is_convertible_v<const TKey&, std::string_view>,
+                                   std::string_view, TKey>;
+
+/// Anything that converts to a key, apart from `nullptr` and a pointer that would become a `bool`.
+template <class T, class TKey>
+concept KeyArgument =
+    std::is_convertible_v<T, KeyView<TKey>> && !std::is_null_pointer_v<std::remove_cvref_t<T>> &&
+    !(std::is_same_v<TKey, bool> && std::is_pointer_v<std::remove_cvref_t<T>>);
+
+/// A parameter that takes a key to look up. For a string key it takes any kind of string, and only
+/// points at it, so don't keep one beyond the call.
+template <class TKey>
+class KeyRef {
+ public:
+  /// Takes the key, or anything that converts to one.
+  template <KeyArgument<TKey> T>
+  KeyRef(T&& key)  // NOLINT(*-forwarding-reference-overload): constrained
+      : key_(static_cast<KeyView<TKey>>(key)) {}
+
+  /// The key, as it is compared.
+  [[nodiscard]] const KeyView<TKey>& Get() const { return key_; }
+
+ private:
+  KeyView<TKey> key_;
+};
+
+}  // namespace stance
