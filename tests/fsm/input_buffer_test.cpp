@@ -1,3 +1,4 @@
+#include <memory>
 #include <stdexcept>
 
 #include "support/probe.hpp"
@@ -107,4 +108,28 @@ TEST_CASE("A buffer drives any IStateMachine") {
   CHECK_FALSE(buffer.Update(0));
   gear.ForceSetState(1);
   CHECK(buffer.Update(0));
+}
+
+TEST_CASE_METHOD(Buffered, "A condition that clears the buffer ends the attempt") {
+  buffer.SetCondition([&](Probe*) {
+    buffer.Clear();
+    return true;
+  });
+  buffer.Buffer(b, 1);
+  CHECK_FALSE(buffer.Update(0));
+  CHECK_FALSE(buffer.IsActive());
+  CHECK(log.Take() == "+A");
+}
+
+TEST_CASE_METHOD(Buffered, "A condition may destroy the buffer") {
+  auto owned = std::make_unique<stance::InputBuffer<Fallback>>(machine);
+  owned->SetCondition([&](Probe*) {
+    owned.reset();
+    return true;
+  });
+  owned->Buffer(b, 1);
+  SECTION("Update") { CHECK_FALSE(owned->Update(0)); }
+  SECTION("TryEnterStateOrForceDefault") { CHECK_FALSE(owned->TryEnterStateOrForceDefault()); }
+  CHECK(owned == nullptr);
+  CHECK(log.Take() == "+A");
 }

@@ -1,4 +1,5 @@
 #include <cstring>
+#include <memory>
 
 #include "support/probe.hpp"
 
@@ -118,4 +119,47 @@ TEST_CASE_METHOD(Probes, "Snapshots with enum keys hold no address and no paddin
   CHECK_FALSE(second.Restore(first.Save()));
   CHECK(misuse.Said("not in this machine"));
   CHECK(second.CurrentState() == &c);
+}
+
+TEST_CASE_METHOD(Probes, "A key can't be removed while a force for it is waiting") {
+  Keyed machine{Key::A, a};
+  machine.Add(Key::B, b);
+  machine.Add(Key::C, c);
+  a.onExit = [&] { machine.ForceSetState(Key::C); };
+  b.onEnter = [&] {
+    CHECK_FALSE(machine.Remove(Key::C));
+    CHECK(misuse.Said("about to be"));
+  };
+  machine.TrySetState(Key::B);
+  CHECK(log.Take() == "+A -A +B -B +C");
+  CHECK(machine.CurrentKey() == Key::C);
+}
+
+TEST_CASE_METHOD(Probes, "An observer that hears of a busy machine can't remove the next key") {
+  Keyed machine{Key::A, a};
+  machine.Add(Key::B, b);
+  machine.Add(Key::C, c);
+  a.onExit = [&] { machine.TrySetState(Key::C); };
+  machine.SetObserver([&](const stance::KeyedChangeReport<Key, Probe>& report) {
+    if (report.result != stance::ChangeResult::Busy) return;
+    CHECK_FALSE(machine.Remove(Key::B));
+    CHECK(misuse.Said("about to be"));
+    CHECK(machine.Remove(Key::C));
+    CHECK(report.nextKey == Key::C);  // It lives until the observer returns.
+  });
+  CHECK(machine.TrySetState(Key::B));
+  CHECK_FALSE(machine.Contains(Key::C));
+}
+
+TEST_CASE_METHOD(Probes, "A key that a hook removes is freed when the change is over") {
+  using Counted = std::shared_ptr<int>;
+  stance::KeyedStateMachine<Counted, Probe> machine;
+  const Counted first = std::make_shared<int>();
+  machine.ForceSetState(first, a);
+  b.onEnter = [&] {
+    CHECK(machine.Remove(first));
+    CHECK(stance::KeyChange<Counted>::PreviousKey() == first);
+  };
+  machine.ForceSetState(std::make_shared<int>(), b);
+  CHECK(first.use_count() == 1);
 }

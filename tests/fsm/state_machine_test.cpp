@@ -195,3 +195,16 @@ TEST_CASE("Threads each see their own StateChange") {
   CHECK(right == std::array{500, 500, 500, 500});
 }
 #endif
+
+TEST_CASE("A state is passed by reference, by pointer or in a wrapper, and may be a machine") {
+  using Plain = stance::StateMachine<stance::State>;
+  struct Nested : stance::State, Plain {};
+  Nested nested;
+  stance::State other;
+  Plain machine{nested};
+  CHECK(machine.CurrentState() == &nested);
+  CHECK(machine.TrySetState(std::ref(other)));
+  CHECK(machine.CurrentState() == &other);
+  CHECK(machine.TrySetState(&nested));
+  CHECK(machine.CurrentState() == &nested);
+}
