@@ -257,3 +257,15 @@ TEST_CASE_METHOD(Scene, "A context that outlives its hook can't force a change")
   CHECK(graph.FindEvent("hit") == graph.FindEvent("Hit"));
   CHECK(graph.FindEvent("Die") != graph.FindEvent("Hit"));
 }
+
+TEST_CASE_METHOD(Scene, "A hook's wait of N ticks ends on tick N") {
+  for (int n = 1; n <= 60; ++n) {
+    Begin("[A]");
+    int early = 0;
+    agent.hooks["~A"] = [&](Context& context) {
+      early += context.HasElapsed(static_cast<float>(n) * kDt) ? 0 : 1;
+    };
+    Tick({}, 70);
+    REQUIRE(early == n - 1);
+  }
+}

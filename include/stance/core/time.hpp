@@ -50,6 +50,12 @@ constexpr Duration ToStep(float dt) { return ToDuration(static_cast<double>(dt))
 
 constexpr float ToSeconds(Duration time) { return static_cast<float>(time / kUnitsPerSecond); }
 
+/// Whether a wait of `seconds` is over, on a clock that shows `time`. It is false, after misuse, if
+/// `seconds` is not a time. A wait that is longer than the clock can show never ends.
+inline bool HasElapsed(Duration time, float seconds) {
+  return RequireTime(seconds) && seconds <= ToSeconds(kLongestDuration) && time >= ToWait(seconds);
+}
+
 /// Stops at the longest duration rather than wrap.
 constexpr Duration AddTime(Duration time, Duration step) {
   const Duration sum = time + step;

@@ -197,6 +197,10 @@ class KeyedStateMachine {
   /// Seconds of `Update` since the current key was entered.
   [[nodiscard]] float TimeInState() const { return machine_.TimeInState(); }
 
+  /// Whether the time in the state has reached `seconds`. A wait of N ticks holds after exactly N
+  /// updates, which a comparison with `TimeInState()` can miss by one.
+  [[nodiscard]] bool HasElapsed(float seconds) const { return machine_.HasElapsed(seconds); }
+
   // ---- Settings
 
   /// Lets a key have a null state, which has no hooks. At first, that is misuse.

@@ -154,6 +154,10 @@ class StateMachine {
   /// Seconds of `Update` since the current state was entered.
   [[nodiscard]] float TimeInState() const { return detail::ToSeconds(time_); }
 
+  /// Whether the time in the state has reached `seconds`. A wait of N ticks holds after exactly N
+  /// updates, which a comparison with `TimeInState()` can miss by one.
+  [[nodiscard]] bool HasElapsed(float seconds) const { return detail::HasElapsed(time_, seconds); }
+
   // ---- Settings
 
   /// Makes null a state like any other, with no hooks. At first, a null state is misuse.

@@ -37,6 +37,12 @@ class HookContext {
     return detail::ToSeconds(detail::TimeIn(*site_.tables, *site_.instance, *site_.state));
   }
 
+  /// Whether that time has reached `seconds`. A wait of N ticks holds on exactly the Nth.
+  [[nodiscard]] bool HasElapsed(float seconds) const {
+    return detail::HasElapsed(detail::TimeIn(*site_.tables, *site_.instance, *site_.state),
+                              seconds);
+  }
+
   /// The event holds from the next tick.
   bool Send(const detail::EventName& event) const {
     return detail::Send(*site_.tables, *site_.instance, event);

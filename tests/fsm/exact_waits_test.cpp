@@ -1,0 +1,60 @@
+#include <limits>
+
+#include "support/probe.hpp"
+
+using namespace test;
+
+namespace {
+
+/// The first update after which the wait is over. `TClock` is a machine or a timer.
+template <class TClock>
+int UpdatesUntil(TClock& clock, float seconds, float dt) {
+  int updates = 0;
+  for (; !clock.HasElapsed(seconds) && updates < 100'000; ++updates) clock.Update(dt);
+  return updates;
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Probes,
+                 "A machine's wait of N ticks ends after N updates, however it is written") {
+  Machine plain{a};
+  Keyed keyed{Key::A, a};
+  for (const int rate : kTickRates) {
+    const float dt = 1.0f / static_cast<float>(rate);
+    for (int n = 0; n <= 150; ++n) {
+      const auto ticks = static_cast<float>(n);
+      for (const float seconds : {ticks * dt, ticks / static_cast<float>(rate)}) {
+        CAPTURE(rate, n);
+        plain.Restore(a);
+        keyed.Restore(Key::A);
+        REQUIRE(UpdatesUntil(plain, seconds, dt) == n);
+        REQUIRE(UpdatesUntil(keyed, seconds, dt) == n);
+      }
+    }
+  }
+}
+
+TEST_CASE_METHOD(Probes, "A wait that is written as a decimal ends on its tick") {
+  Machine machine;
+  for (const int rate : kTickRates) {
+    for (int milliseconds = 0; milliseconds <= 3000; ++milliseconds) {
+      if (milliseconds * rate % 1000 != 0) continue;
+      CAPTURE(rate, milliseconds);
+      machine.Restore(a);
+      const auto seconds = static_cast<float>(milliseconds / 1000.0);
+      REQUIRE(UpdatesUntil(machine, seconds, 1.0f / static_cast<float>(rate)) ==
+              milliseconds * rate / 1000);
+    }
+  }
+}
+
+TEST_CASE_METHOD(Probes, "A wait beyond the clock never ends, and one that is no time is misuse") {
+  Machine machine{a};
+  machine.Update(100'000);
+  CHECK(machine.HasElapsed(8 * 3600));
+  CHECK_FALSE(machine.HasElapsed(9 * 3600));
+  CHECK_FALSE(machine.HasElapsed(std::numeric_limits<float>::infinity()));
+  CHECK_FALSE(machine.HasElapsed(-1));
+  CHECK(misuse.Said("negative"));
+}
