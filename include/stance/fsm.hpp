@@ -13,4 +13,5 @@
 #include "stance/fsm/state_change.hpp"
 #include "stance/fsm/state_machine.hpp"
 #include "stance/fsm/state_selector.hpp"
+#include "stance/fsm/state_timer.hpp"
 #include "stance/fsm/with_default.hpp"

@@ -9,6 +9,7 @@ enum class ChangeResult : std::uint8_t;
 class State;
 class StateBehaviour;
 class DelegateState;
+class StateTimer;
 template <class... TStates>
 class SealedState;
 template <class TState>

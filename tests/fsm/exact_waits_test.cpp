@@ -58,3 +58,30 @@ TEST_CASE_METHOD(Probes, "A wait beyond the clock never ends, and one that is no
   CHECK_FALSE(machine.HasElapsed(-1));
   CHECK(misuse.Said("negative"));
 }
+
+static_assert(sizeof(stance::StateTimer) == 4 && std::is_trivially_copyable_v<stance::StateTimer>);
+
+TEST_CASE("Each step of a sequence ends on its tick, with a timer") {
+  stance::StateTimer timer;
+  for (const int rate : kTickRates) {
+    const float dt = 1.0f / static_cast<float>(rate);
+    for (int n = 1; n <= 60; ++n) {
+      timer.Reset();
+      REQUIRE(UpdatesUntil(timer, static_cast<float>(n) * dt, dt) == n);
+    }
+  }
+}
+
+TEST_CASE("A timer is a value") {
+  Misuses misuse;
+  stance::StateTimer timer;
+  timer.Update(0.25f);
+  const stance::StateTimer saved = timer;
+  timer.Update(0.5f);
+  CHECK(timer.Seconds() == 0.75f);
+  CHECK(timer != saved);
+  timer = saved;
+  timer.Update(-1);
+  CHECK(misuse.Said("negative"));
+  CHECK(timer == saved);
+}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "stance/core/time.hpp"
+
+namespace stance {
+
+/// A machine's clock as a value of its own, for a state's steps, cooldowns and coyote time:
+///
+///     sinceDash.Update(dt);
+///     if (sinceDash.HasElapsed(0.5f)) { sinceDash.Reset(); Dash(); }
+///
+/// It starts at zero, and stops at 8 hours 17 minutes. It is four bytes, and a copy is a snapshot.
+class StateTimer {
+ public:
+  /// Adds `dt` seconds. A negative or NaN time is misuse.
+  void Update(float dt) {
+    if (detail::RequireTime(dt)) time_ = detail::AddTime(time_, detail::ToStep(dt));
+  }
+
+  /// Whether the time has reached `seconds`. A wait of N ticks holds after exactly N updates.
+  [[nodiscard]] bool HasElapsed(float seconds) const { return detail::HasElapsed(time_, seconds); }
+
+  /// The time since the last `Reset`. To wait for a time, use `HasElapsed`.
+  [[nodiscard]] float Seconds() const { return detail::ToSeconds(time_); }
+
+  /// Goes back to zero.
+  void Reset() { time_ = 0; }
+
+  /// Whether both show exactly the same time.
+  bool operator==(const StateTimer&) const = default;
+
+ private:
+  detail::Duration time_ = 0;
+};
+
+}  // namespace stance
