@@ -85,3 +85,21 @@ TEST_CASE("A timer is a value") {
   CHECK(misuse.Said("negative"));
   CHECK(timer == saved);
 }
+
+TEST_CASE_METHOD(Probes, "Restore sets a state and its time, so a loaded wait ends on its tick") {
+  constexpr float kTick = 1.0f / 60;
+  stance::WithDefault<Keyed> saved{Key::A, a};
+  stance::WithDefault<Machine> loaded;
+  for (int n = 1; n < 600; ++n) {
+    saved.Update(kTick);
+    REQUIRE(loaded.Restore(b, saved.TimeInState()));
+    REQUIRE(UpdatesUntil(loaded, 10, kTick) == 600 - n);
+  }
+  saved.Add(Key::B, b);
+  CHECK(saved.Restore(Key::B, 1.5f));
+  CHECK_FALSE(saved.Restore(Key::A, -1));
+  CHECK(misuse.Said("negative"));
+  CHECK(saved.CurrentKey() == Key::B);
+  CHECK(saved.TimeInState() == 1.5f);
+  CHECK(log.Take() == "+A");
+}

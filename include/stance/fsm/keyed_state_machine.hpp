@@ -255,8 +255,11 @@ class KeyedStateMachine {
     return RequireEnterable(key) && machine_.SetWithoutHooks(Find(key), snapshot.current_.time);
   }
 
-  /// For a loaded game: sets the key with no hook. `InitializeAfterDeserialize` may follow.
-  bool Restore(KeyRef<TKey> key) { return RequireEnterable(key) && machine_.Restore(Find(key)); }
+  /// For a loaded game: sets the key and the seconds in it, with no hook.
+  /// `InitializeAfterDeserialize` may follow.
+  bool Restore(KeyRef<TKey> key, float seconds = 0) {
+    return RequireEnterable(key) && machine_.Restore(Find(key), seconds);
+  }
 
   /// Runs the restored state's `OnEnterState`, with no previous state. The time in it is kept.
   bool InitializeAfterDeserialize() { return machine_.InitializeAfterDeserialize(); }

@@ -200,9 +200,12 @@ class StateMachine {
            SetWithoutHooks(state, snapshot.current_.time);
   }
 
-  /// For a loaded game: sets the state with no hook. `InitializeAfterDeserialize` may follow.
-  bool Restore(StateRef<TState> state) {
-    return RequireEnterable(state) && SetWithoutHooks(state.Get(), 0);
+  /// For a loaded game: sets the state and the seconds in it, with no hook.
+  /// `InitializeAfterDeserialize` may follow.
+  bool Restore(StateRef<TState> state, float seconds = 0) {
+    if (!RequireEnterable(state) || !detail::RequireTime(seconds)) return false;
+    // A machine that is empty has no time, as after `Stop`.
+    return SetWithoutHooks(state.Get(), state.Get() != nullptr ? detail::ToStep(seconds) : 0);
   }
 
   /// Runs the restored state's `OnEnterState`, with no previous state. The time in it is kept.
