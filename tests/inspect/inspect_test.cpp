@@ -186,3 +186,42 @@ TEST_CASE_METHOD(Probes, "A log explains a busy machine and an unknown key") {
   CHECK(Lines(changes) == Names{"A -> B refused: another change is in flight", "A -> (none)",
                                 "(none) -> (none) refused: no such state"});
 }
+
+TEST_CASE_METHOD(Probes, "A machine's guard knows whether it is only being asked") {
+  Machine plain{a};
+  Keyed keyed{Key::A, a};
+  keyed.Add(Key::B, b);
+  b.canEnter = No;
+  a.canExit = [&] {
+    log.Add(Change::IsOnlyAsking() ? "asking" : "trying");
+    return true;
+  };
+  log.Take();
+
+  plain.CanSetState(b);
+  plain.CheckSetState(b);
+  plain.CanSetState({&b});
+  keyed.CanSetState(Key::B);
+  CHECK_FALSE(AnyStateMachine{keyed}.CanSetState("B"));
+  CHECK(log.Take() == "asking asking asking asking asking");
+
+  plain.TrySetState(b);
+  plain.TryResetState({&b});
+  keyed.TrySetState(Key::B);
+  AnyStateMachine{keyed}.TrySetState("B");
+  CHECK(log.Take() == "trying trying trying trying");
+}
+
+TEST_CASE_METHOD(Scene, "A graph's guard knows whether it is only being asked") {
+  Begin("[A]\nX > B\n[B]");
+  agent.facts = {"?+B"};
+  agent.hooks["?+B"] = [&](Context& context) {
+    agent.log.Add(context.IsOnlyAsking() ? "asking" : "trying");
+  };
+  graph.CanSetState(agent, "B");
+  graph.CheckSetState(agent, "B");
+  CHECK_FALSE(AnyStateMachine{graph, agent}.CanSetState("B"));
+  graph.TrySetState(agent, "B");
+  Tick({"X", "?+B"});
+  CHECK(agent.log.Take() == "asking asking asking trying trying");
+}

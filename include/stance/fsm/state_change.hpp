@@ -29,6 +29,10 @@ class StateChange {
   /// The state being entered. Null if the machine will be empty.
   static TState* NextState() { return Read().next; }
 
+  /// True in a guard that was asked by `CanSetState`, `CheckSetState` or an inspector, so no change
+  /// will follow. A state that needs time to wind down should start only when this is false.
+  static bool IsOnlyAsking() { return Read().verb == detail::Verb::Check; }
+
  private:
   using Record = detail::ChangeRecord<TState>;
   using Published = detail::Published<Record>;

@@ -16,6 +16,7 @@ struct Site {
   const StateRow* state;  ///< The hook's own.
   const StateRow* previous;
   const StateRow* next;
+  bool onlyAsking = false;
 };
 
 struct ContextAccess;
@@ -31,6 +32,10 @@ class HookContext {
   [[nodiscard]] StateId NextState() const { return site_.next->id; }
   [[nodiscard]] std::string_view PreviousName() const { return site_.previous->name; }
   [[nodiscard]] std::string_view NextName() const { return site_.next->name; }
+
+  /// True in a guard that was asked by `CanSetState`, `CheckSetState` or an inspector, so no change
+  /// will follow.
+  [[nodiscard]] bool IsOnlyAsking() const { return site_.onlyAsking; }
 
   /// Seconds in the state that the hook or the rule belongs to. In `[AnyState]`, the innermost.
   [[nodiscard]] float TimeInState() const {

@@ -52,16 +52,16 @@ class Change {
       : subject_{subject}, from_{from}, target_{target}, to_{*target.leaf}, kept_{kept} {}
 
   /// Asks the states being left, inside out, and then those being entered, outside in.
-  [[nodiscard]] STANCE_DETAIL_INLINE Answer Ask() const {
+  [[nodiscard]] STANCE_DETAIL_INLINE Answer Ask(bool onlyAsking = false) const {
     if (!subject_.Graph().hasGuards) return {};
     for (std::size_t level = from_.depth; level-- > kept_;) {
       const StateRow& state = *from_.path[level];
-      if (state.hooks->canExit && !Call(state.hooks->canExit, state))
+      if (state.hooks->canExit && !Call(state.hooks->canExit, state, onlyAsking))
         return {ChangeResult::ExitRefused, &state};
     }
     for (std::size_t level = kept_; level < to_.depth; ++level) {
       const StateRow& state = *to_.path[level];
-      if (state.hooks->canEnter && !Call(state.hooks->canEnter, state))
+      if (state.hooks->canEnter && !Call(state.hooks->canEnter, state, onlyAsking))
         return {ChangeResult::EnterRefused, &state};
     }
     return {};
@@ -118,11 +118,13 @@ class Change {
 
  private:
   template <class TResult>
-  TResult Call(const Thunk<TResult, HookContext&>& hook, const StateRow& state) const {
+  TResult Call(const Thunk<TResult, HookContext&>& hook, const StateRow& state,
+               bool onlyAsking = false) const {
     HookContext context =
         ContextAccess::Make(subject_.Graph(), subject_.agent, *subject_.instance, state);
     ContextAccess::Of(context).previous = &from_;
     ContextAccess::Of(context).next = &to_;
+    ContextAccess::Of(context).onlyAsking = onlyAsking;
     return hook(context);
   }
 

@@ -29,7 +29,7 @@ inline Answer Request(const Subject& subject, GraphVerb verb, const StateName& s
 
   BusyScope scope{*tables, instance};
   const Change change{subject, *target};
-  const Answer answer = verb == GraphVerb::Force ? Answer{} : change.Ask();
+  const Answer answer = verb == GraphVerb::Force ? Answer{} : change.Ask(verb == GraphVerb::Can);
   if (verb != GraphVerb::Can) {
     answer.result == ChangeResult::Allowed ? change.Make() : change.Tell(answer);
   }

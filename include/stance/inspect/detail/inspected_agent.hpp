@@ -44,7 +44,7 @@ class InspectedAgent final : public Inspected {
     if (TablesFor(Graph(), instance) == nullptr) return {};
     const InstanceData before = instance;
     const BusyScope scope{Graph(), instance};
-    const Answer answer = Change{subject, Graph().states[IdAccess::Index(id)]}.Ask();
+    const Answer answer = Change{subject, Graph().states[IdAccess::Index(id)]}.Ask(true);
     instance = before;
     return {answer.result, answer.refusedBy != nullptr ? answer.refusedBy->name : ""};
   }
