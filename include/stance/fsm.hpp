@@ -7,6 +7,7 @@
 #include "stance/fsm/key_change.hpp"
 #include "stance/fsm/keyed_state_machine.hpp"
 #include "stance/fsm/owned_state.hpp"
+#include "stance/fsm/priority_input_buffer.hpp"
 #include "stance/fsm/sealed_state.hpp"
 #include "stance/fsm/state.hpp"
 #include "stance/fsm/state_behaviour.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace stance {
@@ -28,6 +29,8 @@ template <class TMachine>
 class WithDefault;
 template <class TMachine>
 class InputBuffer;
+template <class TMachine, std::size_t kCapacity = 4>
+class PriorityInputBuffer;
 template <class TState>
 class StateSelector;
 

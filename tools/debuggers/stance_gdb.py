@@ -35,14 +35,14 @@ def machine(value: gdb.Value) -> str:
 
 
 def input_buffer(value: gdb.Value) -> str:
-    press = value["press_"]
-    if not press["present"]:
+    press = value["buffer_"]["presses_"]["_M_elems"][0]
+    if not press["rank"]:
         return "empty"
     target_type = press.type.strip_typedefs().template_argument(0)
-    target = press["stored"].cast(target_type)
+    target = press["target"]["stored"].cast(target_type)
     is_state = target_type.strip_typedefs().code == gdb.TYPE_CODE_PTR
     name = state_name(target) if is_state else str(target)
-    return f"{name}, {seconds(press['time'])} left"
+    return f"{name}, {seconds(press['timeOut'])} left"
 
 
 def graph_instance(value: gdb.Value) -> str:

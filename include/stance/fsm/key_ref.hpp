@@ -19,6 +19,20 @@ concept KeyArgument =
     std::is_convertible_v<T, KeyView<TKey>> && !std::is_null_pointer_v<std::remove_cvref_t<T>> &&
     !(std::is_same_v<TKey, bool> && std::is_pointer_v<std::remove_cvref_t<T>>);
 
+namespace detail {
+
+/// The key as it is compared. A null `const char*` is the empty string.
+template <class TKey, class T>
+KeyView<TKey> ViewOf(T&& key) {
+  if constexpr (std::is_same_v<KeyView<TKey>, std::string_view> &&
+                std::is_pointer_v<std::remove_reference_t<T>>) {
+    if (key == nullptr) return {};
+  }
+  return static_cast<KeyView<TKey>>(key);
+}
+
+}  // namespace detail
+
 /// A parameter that takes a key to look up. For a string key it takes any kind of string, and only
 /// points at it, so don't keep one beyond the call.
 template <class TKey>
@@ -27,7 +41,7 @@ class KeyRef {
   /// Takes the key, or anything that converts to one.
   template <KeyArgument<TKey> T>
   KeyRef(T&& key)  // NOLINT(*-forwarding-reference-overload): constrained
-      : key_(static_cast<KeyView<TKey>>(key)) {}
+      : key_(detail::ViewOf<TKey>(key)) {}
 
   /// The key, as it is compared.
   [[nodiscard]] const KeyView<TKey>& Get() const { return key_; }

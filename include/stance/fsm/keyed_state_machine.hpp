@@ -251,7 +251,7 @@ class KeyedStateMachine {
   /// Puts the key and its time back, with no hook. An unknown key is misuse.
   bool Restore(const Snapshot& snapshot) {
     if (snapshot.current_.present == 0) return machine_.SetWithoutHooks(nullptr, 0);
-    const TKey& key = snapshot.current_.Get();
+    const TKey& key = snapshot.current_.target.Get();
     return RequireEnterable(key) && machine_.SetWithoutHooks(Find(key), snapshot.current_.time);
   }
 
@@ -318,7 +318,7 @@ class KeyedStateMachine {
   /// `size()` if the key is unknown.
   [[nodiscard]] std::size_t IndexOf(const KeyRef<TKey>& key) const {
     for (std::size_t i = 0; i < size(); ++i) {
-      if (static_cast<const KeyView<TKey>&>(pairs_[i].first) == key.Get()) return i;
+      if (detail::ViewOf<TKey>(pairs_[i].first) == key.Get()) return i;
     }
     return size();
   }

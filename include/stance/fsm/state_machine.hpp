@@ -195,7 +195,7 @@ class StateMachine {
 
   /// Puts the state and its time back, with no hook. False after misuse.
   bool Restore(const Snapshot& snapshot) {
-    TState* const state = snapshot.current_.Get();
+    TState* const state = snapshot.current_.target.Get();
     return (state == nullptr || RequireEnterable(state)) &&
            SetWithoutHooks(state, snapshot.current_.time);
   }

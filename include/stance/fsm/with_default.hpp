@@ -88,7 +88,7 @@ class WithDefault : public TMachine {
   bool Restore(const Snapshot& snapshot) {
     if (!TMachine::Restore(static_cast<const typename TMachine::Snapshot&>(snapshot))) return false;
     if (snapshot.default_.present != 0) {
-      default_ = snapshot.default_.Get();
+      default_ = snapshot.default_.target.Get();
     } else {
       default_ = typename TMachine::OptionalTarget{};
     }

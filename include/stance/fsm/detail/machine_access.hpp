@@ -40,12 +40,12 @@ struct MachineAccess {
     }
   }
 
-  /// False, after misuse, for a state that the machine could never enter.
-  template <class TMachine, class TState>
-  static bool RequireEnterable([[maybe_unused]] TMachine& machine,
-                               [[maybe_unused]] StateRef<TState> state) {
-    if constexpr (BuiltInMachine<TMachine>) {
-      return BaseMachineOf(machine).RequireEnterable(state);
+  /// False, after misuse, for a state that the machine could never enter. Any key is fit, as it may
+  /// be added later.
+  template <class TMachine, class T>
+  static bool RequireFit([[maybe_unused]] TMachine& machine, [[maybe_unused]] const T& target) {
+    if constexpr (BuiltInMachine<TMachine> && !KeyedMachine<TMachine>) {
+      return BaseMachineOf(machine).RequireEnterable(target);
     } else {
       return true;
     }

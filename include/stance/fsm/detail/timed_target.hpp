@@ -5,17 +5,19 @@
 
 #include "stance/core/time.hpp"
 
+// What snapshots are made of. With a pointer, an enum or an integer as the target they have no
+// padding, so a game may hash their bytes.
+
 namespace stance::detail {
 
-/// A target or none, with a time: the content of every snapshot. With a pointer, an enum or an
-/// integer it has no padding, so a game may hash its bytes.
+/// A state pointer or a key. A small key is widened, which is what leaves no padding.
 template <class TTarget>
-struct TimedTarget {
+struct StoredTarget {
   static constexpr bool kWidened = std::is_enum_v<TTarget> || std::is_integral_v<TTarget>;
   using Stored = std::conditional_t<kWidened, std::uint64_t, TTarget>;
 
   template <class T>
-  void Set(const T& target, Duration newTime) {
+  void Set(const T& target) {
     if constexpr (kWidened) {
       // NOLINTNEXTLINE(bugprone-signed-char-misuse): Get narrows it back
       stored = static_cast<Stored>(static_cast<TTarget>(target));
@@ -24,8 +26,6 @@ struct TimedTarget {
     } else {
       stored = Stored(target);
     }
-    time = newTime;
-    present = 1;
   }
 
   void Clear() {
@@ -34,7 +34,6 @@ struct TimedTarget {
     } else {
       stored = Stored{};
     }
-    time = present = 0;
   }
 
   [[nodiscard]] std::conditional_t<kWidened, TTarget, const TTarget&> Get() const {
@@ -45,9 +44,23 @@ struct TimedTarget {
     }
   }
 
-  bool operator==(const TimedTarget&) const = default;
+  bool operator==(const StoredTarget&) const = default;
 
   Stored stored{};
+};
+
+/// A target with the time in it, or none.
+template <class TTarget>
+struct TimedTarget {
+  void Set(const TTarget& newTarget, Duration newTime) {
+    target.Set(newTarget);
+    time = newTime;
+    present = 1;
+  }
+
+  bool operator==(const TimedTarget&) const = default;
+
+  StoredTarget<TTarget> target;
   Duration time = 0;
   std::uint32_t present = 0;
 };

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "stance/core/time.hpp"
+#include "stance/fsm/detail/timed_target.hpp"
+
+namespace stance::detail {
+
+/// A priority as an integer that sorts the same way, and is never 0. Unlike a float, equal ranks
+/// have equal bytes, so a snapshot can be hashed. `priority` is not NaN.
+constexpr std::uint32_t ToRank(float priority) {
+  constexpr std::uint32_t kSign = 0x80000000U;
+  const auto bits = std::bit_cast<std::uint32_t>(priority);
+  return bits > kSign ? ~bits : bits | kSign;
+}
+
+/// One slot of an input buffer.
+template <class TTarget>
+struct Press {
+  [[nodiscard]] bool IsWaiting() const { return rank != 0; }
+
+  void Clear() {
+    target.Clear();
+    timeOut = 0;
+    rank = 0;
+  }
+
+  bool operator==(const Press&) const = default;
+
+  StoredTarget<TTarget> target;
+  Duration timeOut = 0;    ///< What is left. The press is dropped once this would be below zero.
+  std::uint32_t rank = 0;  ///< 0 while the slot is empty.
+};
+
+}  // namespace stance::detail
