@@ -16,3 +16,4 @@
 #include "stance/fsm/state_selector.hpp"
 #include "stance/fsm/state_timer.hpp"
 #include "stance/fsm/with_default.hpp"
+#include "stance/fsm/with_history.hpp"

@@ -27,6 +27,8 @@ template <class TKey, class TState>
 struct KeyedChangeReport;
 template <class TMachine>
 class WithDefault;
+template <class TMachine, std::size_t kDepth = 4>
+class WithHistory;
 template <class TMachine>
 class InputBuffer;
 template <class TMachine, std::size_t kCapacity = 4>

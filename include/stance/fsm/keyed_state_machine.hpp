@@ -82,6 +82,7 @@ class KeyedStateMachine {
           "The key is current, or about to be, so it was not removed. Change state or Stop() "
           "first.");
     }
+    machine_.listeners_.Call(&detail::MachineListener<Entry>::OnRemove, entries_[index].Get());
     pairs_.erase(pairs_.begin() + static_cast<std::ptrdiff_t>(index));
     entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(index));
     return true;
@@ -267,6 +268,8 @@ class KeyedStateMachine {
  private:
   template <class>
   friend class WithDefault;
+  template <class, std::size_t>
+  friend class WithHistory;
   friend detail::MachineAccess;
 
   using Entry = detail::KeyedEntry<TKey, TState>;
@@ -292,7 +295,7 @@ class KeyedStateMachine {
     if (machine_.IsBusy()) return machine_.RefuseAsBusy(verb, nullptr);
     detail::ChangeInFlight<Entry> change{{&machine_, machine_.current_, nullptr, verb},
                                          machine_.change_,
-                                         static_cast<bool>(machine_.observer_)};
+                                         machine_.listeners_.HasObserver()};
     const detail::ChangeScope scope{machine_.change_, change};
     return machine_.Refuse(Outcome::UnknownKey);
   }
@@ -355,8 +358,12 @@ class KeyedStateMachine {
 
   // ---- For the helpers, which use the same names in a plain machine
 
+  using CoreState = Entry;
   StateMachine<Entry>& Core() { return machine_; }
-  static const std::optional<TKey>& TargetOf(const Entry* entry) { return detail::KeyOf(entry); }
+  static const TKey& TargetOf(const Entry& entry) { return *entry.key; }
+  static const std::optional<TKey>& OptionalTargetOf(const Entry* entry) {
+    return detail::KeyOf(entry);
+  }
 
   std::vector<std::pair<TKey, TState*>> pairs_;     ///< What `begin` and `end` show.
   std::vector<detail::CountedPtr<Entry>> entries_;  ///< The same pairs, each at a fixed address.

@@ -33,6 +33,9 @@ class StateChange {
   /// will follow. A state that needs time to wind down should start only when this is false.
   static bool IsOnlyAsking() { return Read().verb == detail::Verb::Check; }
 
+  /// True if a `WithHistory` machine is returning to its last state, which then keeps its time.
+  static bool IsResuming() { return detail::Resumes(Read().verb); }
+
  private:
   using Record = detail::ChangeRecord<TState>;
   using Published = detail::Published<Record>;

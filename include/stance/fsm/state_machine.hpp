@@ -7,10 +7,10 @@
 #include "stance/core/detail/scoped_flag.hpp"
 #include "stance/core/time.hpp"
 #include "stance/fsm/change_report.hpp"
-#include "stance/fsm/detail/callback.hpp"
 #include "stance/fsm/detail/candidates.hpp"
 #include "stance/fsm/detail/change_in_flight.hpp"
 #include "stance/fsm/detail/hooks.hpp"
+#include "stance/fsm/detail/machine_listeners.hpp"
 #include "stance/fsm/detail/timed_target.hpp"
 #include "stance/fsm/state.hpp"
 #include "stance/fsm/state_behaviour.hpp"
@@ -170,7 +170,9 @@ class StateMachine {
   /// and each refused attempt. The machine keeps a copy, in place of any other. Null removes it.
   template <class TObserver>
   void SetObserver(TObserver observer) {
-    observer_.Set(std::move(observer));
+    detail::Callback<void, const ChangeReport<TState>&> callback;
+    callback.Set(std::move(observer));
+    listeners_.SetObserver(callback);
   }
 
   // ---- Rollback and save games
@@ -220,12 +222,15 @@ class StateMachine {
   friend class KeyedStateMachine;
   template <class>
   friend class WithDefault;
+  template <class, std::size_t>
+  friend class WithHistory;
   friend detail::MachineAccess;
 
   using Verb = detail::Verb;
   using Outcome = detail::Outcome;
   using Phase = detail::ChangePhase;
   using Change = detail::ChangeInFlight<TState>;
+  using Listener = detail::MachineListener<TState>;
 
   // ---- The change
 
@@ -237,7 +242,7 @@ class StateMachine {
     if (verb == Verb::Try && STANCE_DETAIL_CHANCE(next == current_, 0.1)) return Outcome::Allowed;
 
     TState* const previous = verb == Verb::Initialize ? nullptr : current_;
-    Change change{{this, previous, next, verb}, change_, !kCommonCase && observer_};
+    Change change{{this, previous, next, verb}, change_, !kCommonCase && listeners_.HasObserver()};
     const detail::ChangeScope scope{change_, change};
 
     // Ask the state being left, and then the state being entered.
@@ -259,10 +264,10 @@ class StateMachine {
     if (previous != nullptr) detail::HooksOf(*previous).OnExitState();
     if (change.IsMachineDestroyed()) return Outcome::MachineDestroyed;
 
+    const detail::Duration timeInPrevious = time_;
     SetCurrent(next, time);
-    if (!kCommonCase && change.isObserved) {
-      change.phase = Phase::Reporting;
-      NotifyObserver({previous, next, ChangeResult::Allowed});
+    if (!kCommonCase) {
+      ReportChange(request, timeInPrevious);
       if (change.IsMachineDestroyed()) return Outcome::MachineDestroyed;
     }
 
@@ -296,7 +301,7 @@ class StateMachine {
   /// It is not inlined, as in a caller its paths would look too rare to inline hooks into.
   template <Verb kVerb>
   STANCE_DETAIL_NOINLINE Outcome RequestInCommonCase(TState* next) {
-    if (change_ != nullptr || observer_ || detail::sharedGlobals != nullptr ||
+    if (change_ != nullptr || listeners_.First() != nullptr || detail::sharedGlobals != nullptr ||
         current_ == nullptr || next == nullptr) [[unlikely]] {
       return RequestInAnyCase({next, 0, kVerb});
     }
@@ -314,7 +319,10 @@ class StateMachine {
     }
     if (request.verb == Verb::Stop) {
       DropWaitingRequests();
-      if (current_ == nullptr) return Outcome::Allowed;
+      if (current_ == nullptr) {
+        listeners_.Call(&Listener::OnStopWhileEmpty);
+        return Outcome::Allowed;
+      }
     }
     return MakeChange<false>(request);
   }
@@ -339,6 +347,14 @@ class StateMachine {
 
   // ---- Reports
 
+  /// Tells of the change in flight, once the new state is current.
+  void ReportChange(const detail::ChangeRequest<TState>& request, detail::Duration timeInPrevious) {
+    Change& change = *change_;
+    listeners_.Call(&Listener::OnChange, change.previous, timeInPrevious, request);
+    change.phase = Phase::Reporting;
+    if (change.isObserved) NotifyObserver({change.previous, change.next, ChangeResult::Allowed});
+  }
+
   /// Ends the change in flight with a no. The observer may answer that with a force.
   template <bool kCommonCase = false>
   STANCE_DETAIL_INLINE Outcome Refuse(Outcome reason) {
@@ -361,7 +377,7 @@ class StateMachine {
 
   STANCE_DETAIL_NOINLINE void NotifyObserver(const ChangeReport<TState>& report) {
     const detail::ScopedFlag inObserver{change_->inObserver};
-    if (observer_) observer_(report);
+    listeners_.CallObserver(report);
   }
 
   // ---- Misuse. Each of these is false after telling the misuse handler.
@@ -387,13 +403,15 @@ class StateMachine {
 
   // ---- For the helpers, which use the same names in a keyed machine
 
+  using CoreState = TState;
   StateMachine& Core() { return *this; }
   static TState* Find(StateRef<TState> state) { return state.Get(); }
-  static TState* TargetOf(TState* state) { return state; }
+  static TState* TargetOf(TState& state) { return __builtin_addressof(state); }
+  static TState* OptionalTargetOf(TState* state) { return state; }
 
   TState* current_ = nullptr;
-  Change* change_ = nullptr;  ///< The innermost change in flight, or null.
-  detail::Callback<void, const ChangeReport<TState>&> observer_;
+  Change* change_ = nullptr;                    ///< The innermost change in flight, or null.
+  detail::MachineListeners<TState> listeners_;  ///< The observer, a history, and logs.
   detail::BehaviourLink behaviour_;
   detail::Duration time_ = 0;  ///< In the current state.
   bool allowNull_ = false;

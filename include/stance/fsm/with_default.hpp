@@ -1,7 +1,6 @@
 #pragma once
 
 #include <concepts>
-#include <type_traits>
 
 #include "stance/fsm/detail/machine_access.hpp"
 #include "stance/fsm/state_machine.hpp"
@@ -16,7 +15,7 @@ namespace stance {
 template <class TMachine>
 class WithDefault : public TMachine {
   static constexpr bool kKeyed = detail::KeyedMachine<TMachine>;
-  using StateType = std::remove_pointer_t<decltype(std::declval<TMachine&>().CurrentState())>;
+  using StateType = detail::StateTypeOf<TMachine>;
 
  public:
   /// Starts empty, with no default.
@@ -42,7 +41,7 @@ class WithDefault : public TMachine {
     if (!machine.RequireEnterable(target)) return false;
     const bool enter = machine.Core().CurrentState() == nullptr && machine.Find(target) != nullptr;
     if (enter && !machine.Core().RequireNotAsking()) return false;
-    default_ = machine.TargetOf(machine.Find(target));
+    default_ = machine.OptionalTargetOf(machine.Find(target));
     return !enter || machine.ForceSetState(target);
   }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <type_traits>
+#include <utility>
+
 #include "stance/fsm/detail/request.hpp"
 #include "stance/fsm/state_machine.hpp"
 
@@ -21,6 +24,9 @@ concept BuiltInMachine = requires(T& machine) { detail::BaseMachineOf(machine); 
 
 template <class T>
 concept KeyedMachine = requires { typename T::Key; };
+
+template <class TMachine>
+using StateTypeOf = std::remove_pointer_t<decltype(std::declval<TMachine&>().CurrentState())>;
 
 /// What the helpers need of a machine beyond its public calls. For a game's own `IStateMachine`,
 /// the public calls have to do.

@@ -10,17 +10,21 @@
 namespace stance::detail {
 
 enum class Verb : std::uint8_t {
-  Check,       ///< `CanSetState` and `CheckSetState`.
-  Try,         ///< `TrySetState`.
-  Reset,       ///< `TryResetState`.
-  Force,       ///< `ForceSetState`.
-  Stop,        ///< `Stop`.
-  Initialize,  ///< `InitializeAfterDeserialize`.
+  Check,        ///< `CanSetState` and `CheckSetState`.
+  Try,          ///< `TrySetState`.
+  Reset,        ///< `TryResetState`.
+  Force,        ///< `ForceSetState`.
+  TryResume,    ///< `TryResumeLastState`.
+  ForceResume,  ///< `ForceResumeLastState`.
+  Stop,         ///< `Stop`.
+  Initialize,   ///< `InitializeAfterDeserialize`.
 };
 
 constexpr bool AsksGuards(Verb verb) {
-  return verb == Verb::Check || verb == Verb::Try || verb == Verb::Reset;
+  return verb == Verb::Check || verb == Verb::Try || verb == Verb::Reset || verb == Verb::TryResume;
 }
+
+constexpr bool Resumes(Verb verb) { return verb == Verb::TryResume || verb == Verb::ForceResume; }
 
 template <class TState>
 struct ChangeRequest {
