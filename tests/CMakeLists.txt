@@ -57,7 +57,7 @@ foreach(standard 20 23)
 endforeach()
 
 if(NOT MSVC)
-  add_test(NAME compile_errors COMMAND ${CMAKE_COMMAND} -DCXX=${CMAKE_CXX_COMPILER}
+  add_test(NAME compile_errors COMMAND ${CMAKE_COMMAND} -DCXX=${CMAKE_CXX_COMPILER} -DCXX_ID=${CMAKE_CXX_COMPILER_ID}
     -DINCLUDE=${PROJECT_SOURCE_DIR}/include -P ${CMAKE_CURRENT_SOURCE_DIR}/packaging/mistakes.cmake)
 endif()
 

@@ -1,6 +1,9 @@
 # Compiles mistakes.cpp, and expects the errors in its comments and no others.
 set(source ${CMAKE_CURRENT_LIST_DIR}/mistakes.cpp)
-execute_process(COMMAND ${CXX} -std=c++20 -fsyntax-only -I${INCLUDE} -DMISTAKES ${source} ERROR_VARIABLE output)
+if(CXX_ID MATCHES Clang)
+  set(all_errors -ferror-limit=0)
+endif()
+execute_process(COMMAND ${CXX} -std=c++20 -fsyntax-only ${all_errors} -I${INCLUDE} -DMISTAKES ${source} ERROR_VARIABLE output)
 string(REPLACE ";" "," output "${output}")
 string(REGEX MATCHALL "error: [^\n]*" errors "${output}")
 

@@ -36,6 +36,33 @@ void Use(stance::InputBuffer<stance::StateMachine<stance::State>>& buffer) {
   buffer.TryEnterStateOrForceDefault();
 }
 
+enum class Move { Idle };
+enum class Weapon { Sword };
+struct HeroState : stance::State {};
+using Body = stance::StateMachine<HeroState>;
+using KeyedBody = stance::KeyedStateMachine<Move, HeroState>;
+
+void Use(Body& body, KeyedBody& keyed, HeroState& jump, stance::State& other) {
+  // error: takes a key, and not the state
+  keyed.TrySetState(jump);
+  // error: Pass a key of the type
+  keyed.ForceSetState(Weapon::Sword);
+  // error: keep this one in a variable
+  body.TrySetState(HeroState{});
+  // error: state type of the machine, and is not const
+  body.ForceSetState(other);
+  // error: A braced list takes pointers
+  body.TrySetState({jump, jump});
+  // error: not a temporary or a const one
+  const stance::WithDefault<Body> started{HeroState{}};
+  // error: Buffer takes what TrySetState does
+  stance::InputBuffer{keyed}.Buffer(jump, 1);
+  // error: An observer takes one argument
+  body.SetObserver([](HeroState* /*previous*/, HeroState* /*next*/) {});
+  // error: condition takes one too
+  stance::InputBuffer{body}.SetCondition([] { return true; });
+}
+
 // error: from a state that is listed, once
 struct Listed;
 struct Unlisted : stance::SealedState<Listed> {

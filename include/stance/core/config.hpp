@@ -36,7 +36,19 @@
 #define STANCE_DETAIL_END_STACK_POINTERS
 #endif
 
+// Ends the declaration of a template that only a mistake would call. It is `= delete`, with the
+// advice placed where the compiler's one error will show it.
+#ifdef __clang__
+#define STANCE_DETAIL_MISTAKE(advice) __attribute__((unavailable(advice)))
+#else
+#define STANCE_DETAIL_MISTAKE(advice) requires(::stance::detail::HowToFix(advice)) = delete
+#endif
+
 namespace stance {
+
+namespace detail {
+constexpr bool HowToFix(const char* /*advice*/) { return true; }
+}  // namespace detail
 
 /// The most changes that one outer call may cause in one machine or agent. The next is misuse.
 inline constexpr int kMaxChainedChanges = 128;

@@ -49,6 +49,8 @@ class InputBuffer {
     return buffer_.Buffer(std::forward<T>(target), timeOut);
   }
 
+  bool Buffer(detail::UnfitTarget, float);  // Never defined: calling it is an error.
+
   /// Tries the press with `TryResetState`, and returns whether it entered. A refusal costs it `dt`
   /// seconds.
   bool Update(float dt) { return buffer_.Update(dt); }

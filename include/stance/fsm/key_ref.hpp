@@ -43,6 +43,16 @@ class KeyRef {
   KeyRef(T&& key)  // NOLINT(*-forwarding-reference-overload): constrained
       : key_(detail::ViewOf<TKey>(key)) {}
 
+  // Mistakes, each of which gets one compile error that says what to write.
+  // clang-format off
+  template <class T>
+    requires(!KeyArgument<T, TKey> && detail::AnyStateArgument<T>)
+  KeyRef(T&&) STANCE_DETAIL_MISTAKE("A keyed machine takes a key, and not the state itself.");
+  template <class T>
+    requires(!KeyArgument<T, TKey> && std::is_enum_v<std::remove_cvref_t<T>>)
+  KeyRef(T&&) STANCE_DETAIL_MISTAKE("Pass a key of the type that the machine was declared with.");
+  // clang-format on
+
   /// The key, as it is compared.
   [[nodiscard]] const KeyView<TKey>& Get() const { return key_; }
 

@@ -84,6 +84,8 @@ class PriorityInputBuffer {
            Insert(stored, detail::ToTimeOut(timeOut), detail::ToRank(priority));
   }
 
+  bool Buffer(detail::UnfitTarget, float, float = 0);  // Never defined: calling it is an error.
+
   /// Tries the presses with `TryResetState`: the highest priority first, and the newest first among
   /// equals. Returns whether one entered. At most one does, and every other loses `dt` seconds.
   bool Update(float dt) {

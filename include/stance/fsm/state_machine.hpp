@@ -53,6 +53,11 @@ class StateMachine {
     ForceSetState(state);
   }
 
+  // clang-format off
+  template <detail::UnfitState<TState> T>
+  explicit StateMachine(T&&) STANCE_DETAIL_MISTAKE("Pass a state that derives from the state type of the machine, and not a temporary or a const one.");
+  // clang-format on
+
   StateMachine(const StateMachine&) = delete;
   StateMachine& operator=(const StateMachine&) = delete;
 

@@ -20,6 +20,12 @@ concept StateRange = !StateArgument<T, TState> && requires(T& range) {
   { detail::FirstOf(range) } -> StateArgument<TState>;
 };
 
+namespace detail {
+/// A state that a machine of `TState` can't take.
+template <class T, class TState>
+concept UnfitState = !StateArgument<T, TState> && AnyStateArgument<T>;
+}  // namespace detail
+
 /// A parameter that takes a state by reference or by pointer, so `TrySetState(jump)` and
 /// `TrySetState(&jump)` are the same call. You need not name it, except to pass a state on.
 template <class TState>
@@ -34,6 +40,18 @@ class StateRef {
       if (pointer != nullptr) owner_ = detail::MachineAddress(detail::OwnerOf(*pointer));
     }
   }
+
+  // Mistakes, each of which gets one compile error that says what to write.
+  // clang-format off
+  template <class T>
+    requires(!StateArgument<T, TState> && StateArgument<T&, TState>)
+  StateRef(T&&) STANCE_DETAIL_MISTAKE("A machine only points at its states: keep this one in a variable or a member, and pass that.");
+  template <class T>
+    requires(!StateArgument<T&, TState> && detail::AnyStateArgument<T>)
+  StateRef(T&&) STANCE_DETAIL_MISTAKE("Pass a state that derives from the state type of the machine, and is not const.");
+  template <StateArgument<TState> T1, StateArgument<TState> T2, StateArgument<TState>... TRest>
+  StateRef(T1&&, T2&&, TRest&&...) STANCE_DETAIL_MISTAKE("A braced list takes pointers: write {&first, &second}.");
+  // clang-format on
 
   /// The state, which may be null.
   [[nodiscard]] TState* Get() const { return state_; }

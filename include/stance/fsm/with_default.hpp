@@ -28,6 +28,11 @@ class WithDefault : public TMachine {
     SetDefaultState(state);
   }
 
+  // clang-format off
+  template <detail::UnfitState<StateType> T>
+  explicit WithDefault(T&&) STANCE_DETAIL_MISTAKE("Pass a state that derives from the state type of the machine, and not a temporary or a const one.");
+  // clang-format on
+
   /// For a keyed machine: adds the pair, makes it the default, and enters it without asking.
   template <std::convertible_to<typename TMachine::TargetRef> K>
     requires kKeyed

@@ -38,6 +38,11 @@ class WithHistory : public TMachine {
     EnterFirst(state);
   }
 
+  // clang-format off
+  template <detail::UnfitState<StateType> T>
+  explicit WithHistory(T&&) STANCE_DETAIL_MISTAKE("Pass a state that derives from the state type of the machine, and not a temporary or a const one.");
+  // clang-format on
+
   /// For a keyed machine: adds the pair, and enters it without asking. It is also the default, if
   /// there is one.
   template <std::convertible_to<typename TMachine::TargetRef> K>

@@ -3,11 +3,16 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "stance/fsm/concepts.hpp"
 #include "stance/fwd.hpp"
 
 // What an argument means: which state, which owner, and what kind of list.
 
 namespace stance::detail {
+
+/// A state of any type, or a pointer to one, whether or not it suits the machine.
+template <class T>
+concept AnyStateArgument = IState<std::remove_cv_t<std::remove_pointer_t<std::remove_cvref_t<T>>>>;
 
 /// The state that an argument means. The pointer keeps the argument's own type where it has one.
 template <class TState, class T>

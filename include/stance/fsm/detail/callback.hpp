@@ -27,7 +27,11 @@ class Callback {
   template <class TCallable>
   void Set(TCallable callable) {
     Holder* fresh = nullptr;
-    if constexpr (!std::is_null_pointer_v<TCallable>) {
+    constexpr bool kFits = std::is_invocable_v<TCallable&, TArgument&>;
+    static_assert(kFits || std::is_null_pointer_v<TCallable>,
+                  "An observer takes one argument, the report: [](const auto& report) {...}. A "
+                  "buffer's condition takes one too, the press's target, and returns bool.");
+    if constexpr (kFits) {
       if (!IsEmptyCallable(callable)) fresh = new HolderOf<TCallable>{std::move(callable)};
     }
     holder_ = CountedPtr{fresh};

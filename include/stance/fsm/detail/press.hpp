@@ -16,6 +16,14 @@ constexpr std::uint32_t ToRank(float priority) {
   return bits > kSign ? ~bits : bits | kSign;
 }
 
+/// Takes any argument that `Buffer` doesn't, to give one compile error that says what to write.
+struct UnfitTarget {
+  // clang-format off
+  template <class T>
+  UnfitTarget(T&&) STANCE_DETAIL_MISTAKE("Buffer takes what TrySetState does: a key if the machine is keyed, else a state that is not a temporary.");
+  // clang-format on
+};
+
 /// One slot of an input buffer.
 template <class TTarget>
 struct Press {
