@@ -109,3 +109,26 @@ TEST_CASE("A selector sorts by priority") {
   selector.Clear();
   CHECK(selector.empty());
 }
+
+TEST_CASE("A private override of OnStayState runs, and a state may have no stay hook") {
+  class Quiet : public stance::State {
+   public:
+    int stays = 0;
+
+   private:
+    void OnStayState(float /*dt*/) override { ++stays; }
+  } quiet;
+  stance::StateMachine<Quiet>{quiet}.Update(1);
+  CHECK(quiet.stays == 1);
+
+  struct Bare {
+    virtual ~Bare() = default;
+    bool CanEnterState() { return true; }
+    bool CanExitState() { return true; }
+    void OnEnterState() {}
+    void OnExitState() {}
+  } bare;
+  stance::StateMachine<Bare> machine{bare};
+  machine.Update(1);
+  CHECK(machine.TimeInState() == 1);
+}

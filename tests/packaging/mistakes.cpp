@@ -26,6 +26,23 @@ struct NoDt : NoExit {
 };
 void Use(stance::StateMachine<NoDt>& machine) { machine.Update(1); }
 
+// error: OnStayState would never be called
+class PrivateStay : public NoExit {
+  void OnStayState(float /*dt*/) {}
+
+ public:
+  void OnExitState() {}
+};
+void Use(stance::StateMachine<PrivateStay>& machine) { machine.Update(1); }
+
+// error: OnStayState would never be called
+class SealedPrivateStay final : public stance::SealedState<SealedPrivateStay> {
+  void OnStayState(float /*dt*/) {}
+};
+void Use(stance::StateMachine<stance::SealedState<SealedPrivateStay>>& machine) {
+  machine.Update(1);
+}
+
 // error: Give the state a float Priority
 void Use(stance::StateSelector<stance::State>& selector, stance::State& state) {
   selector.Add(state);
@@ -72,10 +89,14 @@ struct Unlisted : stance::SealedState<Listed> {
 struct Flee {
   void OnEnterState(const char* /*reason*/) {}
 };
+class Sneak {
+  void OnExitState() {}
+};
 struct Guard {
   stance::GraphInstance brain;
   int health;
   Flee flee;
+  Sneak sneak;
 };
 
 void Use() {
@@ -89,6 +110,8 @@ void Use() {
   bindings.AddTrigger("Near", [](Guard& /*guard*/, float /*x*/, float /*y*/) { return true; });
   // error: A hook of this state class would never be called
   bindings.AddState("Flee", &Guard::flee);
+  // error: A hook of this state class would never be called
+  bindings.AddState("Sneak", &Guard::sneak);
   // error: must give a reference to the agent's state object
   bindings.AddState("Hide", [](Guard& /*guard*/) { return stance::State{}; });
   // error: It returns bool

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "stance/core/config.hpp"
+#include "stance/core/detail/hook_names.hpp"
 #include "stance/fsm/concepts.hpp"
 #include "stance/fsm/state.hpp"
 #include "stance/fwd.hpp"
@@ -41,15 +42,21 @@ STANCE_DETAIL_INLINE inline auto& HooksOf(TState& state) {
   }
 }
 
+template <class T>
+concept HasStayHook = STANCE_DETAIL_HAS_HOOK(T, OnStayState);
+
 /// Calls `OnStayState`, which is the one hook that a state may lack.
 template <class TState>
 STANCE_DETAIL_INLINE inline void RunStayHook(TState& state, [[maybe_unused]] float dt) {
   if constexpr (requires { state.OnStayState(dt); }) {
     state.OnStayState(dt);
+  } else if constexpr (std::derived_from<TState, State> && !requires { &TState::OnStayState; }) {
+    static_cast<State&>(state).OnStayState(dt);  // The override is private.
   } else {
-    static_assert(
-        !requires { &TState::OnStayState; },
-        "OnStayState would never be called: declare it as void OnStayState(float dt).");
+    // A sealed state inherits the hook, so only one of its own can be in the way.
+    static_assert(!Sealed<TState> && !HasStayHook<TState>,
+                  "OnStayState would never be called: declare it public, as void OnStayState(float "
+                  "dt).");
   }
 }
 

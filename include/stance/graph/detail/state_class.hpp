@@ -3,6 +3,7 @@
 #include <functional>
 #include <type_traits>
 
+#include "stance/core/detail/hook_names.hpp"
 #include "stance/graph/detail/thunks.hpp"
 
 // Binds the hooks of a class per state. Each may take the agent first, and a context last.
@@ -26,15 +27,17 @@ template <class THook, class TObject, class TAgent, class... TRest>
 concept HasMember = Takes<THook, TObject&, TAgent&, TRest...> || Takes<THook, TObject&, TRest...>;
 
 // C++ can't pass the name of an overloaded or templated member, so each is wrapped.
-#define STANCE_DETAIL_MEMBER(Name)                                    \
-  struct Call##Name {                                                 \
-    template <class TObject>                                          \
-    static constexpr bool kIsDeclared = requires { &TObject::Name; }; \
-    template <class TObject, class... T>                              \
-    auto operator()(TObject& object, T&&... arguments) const          \
-        -> decltype(object.Name(std::forward<T>(arguments)...)) {     \
-      return object.Name(std::forward<T>(arguments)...);              \
-    }                                                                 \
+#define STANCE_DETAIL_MEMBER(Name)                                \
+  template <class T>                                              \
+  concept Declares##Name = STANCE_DETAIL_HAS_HOOK(T, Name);       \
+  struct Call##Name {                                             \
+    template <class TObject>                                      \
+    static constexpr bool kIsDeclared = Declares##Name<TObject>;  \
+    template <class TObject, class... T>                          \
+    auto operator()(TObject& object, T&&... arguments) const      \
+        -> decltype(object.Name(std::forward<T>(arguments)...)) { \
+      return object.Name(std::forward<T>(arguments)...);          \
+    }                                                             \
   }
 STANCE_DETAIL_MEMBER(CanEnterState);
 STANCE_DETAIL_MEMBER(CanExitState);
@@ -60,7 +63,8 @@ class StateClass {
                 "AddState's second argument must give a reference to the agent's state object.");
   static_assert(kAllFit<CallCanEnterState, CallCanExitState, CallOnEnterState, CallOnExitState> &&
                     (kHasStay || !CallOnStayState::kIsDeclared<Object>),
-                "A hook of this state class would never be called. Each takes an optional Agent&, "
+                "A hook of this state class would never be called. Each is public, and takes an "
+                "optional Agent&, "
                 "then for OnStayState a float dt, then an optional stance::HookContext&.");
 
  public:
