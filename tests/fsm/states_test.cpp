@@ -132,3 +132,57 @@ TEST_CASE("A private override of OnStayState runs, and a state may have no stay 
   machine.Update(1);
   CHECK(machine.TimeInState() == 1);
 }
+
+TEST_CASE_METHOD(Probes, "A guard may edit the selector that is being tried") {
+  Machine machine;
+  stance::StateSelector<Probe> selector;
+  const auto fill = [&] {
+    selector.Clear();
+    selector.Add(3, a);
+    selector.Add(2, b);
+    selector.Add(1, c);
+  };
+  std::function<void()> edit;
+  std::string expected;
+  for (Probe* state : {&a, &b, &c, &d}) {
+    state->canEnter = [&, state] {
+      log.Add(state->name);
+      if (state == &a) edit();
+      return false;
+    };
+  }
+  SECTION("removes itself") {
+    edit = [&] { selector.Remove(a); }, expected = "A B C";
+  }
+  SECTION("removes the next") {
+    edit = [&] { selector.Remove(b); }, expected = "A C";
+  }
+  SECTION("adds a fallback") {
+    edit = [&] { selector.Add(0, d); }, expected = "A B C D";
+  }
+  SECTION("adds one before itself") {
+    edit = [&] { selector.Add(9, d); }, expected = "A B C";
+  }
+  SECTION("adds itself again") {
+    edit = [&] { selector.Add(3, a); }, expected = "A B C";
+  }
+  SECTION("clears it") {
+    edit = [&] { selector.Clear(); }, expected = "A";
+  }
+  SECTION("fills it again") { edit = fill, expected = "A B C"; }
+  fill();
+  CHECK_FALSE(machine.TrySetState(selector));
+  CHECK(log.Take() == expected);
+}
+
+TEST_CASE_METHOD(Probes, "Guards that add to a selector for ever are cut off") {
+  Keyed machine;
+  machine.Add(Key::A, a);
+  machine.Add(Key::B, b);
+  stance::StateSelector<Probe> selector;
+  a.canEnter = [&] { return selector.Add(0, b) && false; };
+  b.canEnter = [&] { return selector.Add(0, a) && false; };
+  selector.Add(0, a);
+  CHECK_FALSE(machine.CanSetState(selector));
+  CHECK(misuse.Said("cut off"));
+}
