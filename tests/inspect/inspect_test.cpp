@@ -225,3 +225,16 @@ TEST_CASE_METHOD(Scene, "A graph's guard knows whether it is only being asked") 
   Tick({"X", "?+B"});
   CHECK(agent.log.Take() == "asking asking asking trying trying");
 }
+
+TEST_CASE("A null name falls back to the next kind of name") {
+  struct Unset : stance::State {
+    const char* name = nullptr;
+  } unset;
+  struct NullFunction : stance::State {
+    const char* Name() const { return nullptr; }
+    const char* name = "Member";
+  } function;
+  stance::StateMachine<stance::State> machine{unset};
+  CHECK(AnyStateMachine{machine, unset, function}.StateNames() == Names{"Unset", "Member"});
+  CHECK(NameOfKey<const char*>(nullptr) == "(unnamed)");
+}

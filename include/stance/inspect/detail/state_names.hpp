@@ -10,6 +10,7 @@
 
 #include "stance/core/type_name.hpp"
 #include "stance/fsm/detail/hooks.hpp"
+#include "stance/fsm/key_ref.hpp"
 
 // Readable names for states and keys, with no RTTI and no allocation.
 
@@ -60,7 +61,7 @@ using NameRoom = std::array<char, 32>;
 template <class TKey>
 std::string_view KeyName(const TKey& key, [[maybe_unused]] NameRoom& room) {
   if constexpr (std::is_convertible_v<const TKey&, std::string_view>) {
-    return key;
+    return ViewOf<TKey>(key);
   } else if constexpr (std::is_enum_v<TKey>) {
     const auto number = static_cast<std::underlying_type_t<TKey>>(key);
     const auto index = static_cast<std::uint64_t>(+number);
@@ -80,6 +81,15 @@ template <class T>
 concept LastingText = std::convertible_to<T, std::string_view> &&
                       (std::is_reference_v<T> || std::is_trivially_copyable_v<T>);
 
+template <class T>
+concept HasNameFunction = requires(T& state) {
+  { state.Name() } -> LastingText;
+};
+template <class T>
+concept HasNameMember = requires(T& state) {
+  { state.name } -> LastingText;
+};
+
 template <class T, class TSealed>
 inline constexpr bool kIsListedIn = false;
 template <class T, class... TStates>
@@ -91,26 +101,23 @@ template <class T>
 concept SealedBase =
     Sealed<T> && !kIsListedIn<T, decltype(detail::SealedBaseOf(std::declval<T&>()))>;
 
-/// What a state says of itself: its `Name()`, else its `name`, else a sealed state's type. Or
-/// empty.
+/// What a state says of itself: its `Name()`, else its `name`, else a sealed state's type. A
+/// name that is null or empty doesn't count. The result is empty if there is none.
 template <class T>
 std::string_view OwnName([[maybe_unused]] T& state) {
-  if constexpr (requires {
-                  { state.Name() } -> LastingText;
-                }) {
-    return state.Name();
-  } else if constexpr (requires {
-                         { state.name } -> LastingText;
-                       }) {
-    return state.name;
-  } else if constexpr (SealedBase<T>) {
-    return state.Visit([]<class TConcrete>(TConcrete& concrete) {
+  std::string_view name;
+  if constexpr (HasNameFunction<T>) name = ViewOf<std::string_view>(state.Name());
+  if constexpr (HasNameMember<T>) {
+    if (name.empty()) name = ViewOf<std::string_view>(state.name);
+  }
+  if constexpr (SealedBase<T>) {
+    if (!name.empty()) return name;
+    name = state.Visit([]<class TConcrete>(TConcrete& concrete) {
       const std::string_view own = OwnName(concrete);
       return own.empty() ? ShortTypeName<TConcrete>() : own;
     });
-  } else {
-    return {};
   }
+  return name;
 }
 
 }  // namespace stance::detail
