@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "stance/graph/graph_change_report.hpp"
+#include "stance/core/named_change_report.hpp"
 
 namespace stance {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "stance/graph/graph_change_report.hpp"
+#include "stance/core/named_change_report.hpp"
 #include "stance/graph/hook_context.hpp"
 
 // The change protocol of graph/. Rules, verbs, one agent and crowds all change state through it.

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "stance/core/ids.hpp"
 #include "stance/graph/detail/binding_table.hpp"
 #include "stance/graph/detail/outline.hpp"
 #include "stance/graph/graph_instance.hpp"
-#include "stance/graph/ids.hpp"
 
 // A graph as it runs. It never changes once the linker has built it.
 

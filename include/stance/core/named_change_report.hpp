@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+#include "stance/core/change_result.hpp"
+#include "stance/core/ids.hpp"
+
+namespace stance {
+
+/// What a graph's observer hears: a change if `result` is `Allowed`, else a refusal. Its text lives
+/// as long as the graph.
+struct GraphChangeReport {
+  StateId previous, next;  ///< The innermost states. Empty where the agent is stopped.
+  std::string_view previousName, nextName;
+  ChangeResult result = ChangeResult::Allowed;
+  std::string_view refusedBy;  ///< The state whose guard said no, which may be a parent.
+  std::string_view rule;       ///< As written. Empty if code asked for the change.
+  int line = 0;                ///< Of the rule.
+};
+
+}  // namespace stance
