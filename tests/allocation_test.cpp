@@ -89,6 +89,8 @@ TEST_CASE("A graph's ticks, events and changes allocate nothing") {
   int heard = 0;
   graph.SetObserver([&](Guard&, const stance::GraphChangeReport&) { ++heard; });
   std::vector<Guard> guards(300);
+  stance::ChangeLog log;
+  log.Follow({graph, guards[0]});
 
   CHECK(AllocationsIn([&] {
           for (Guard& guard : guards) {
@@ -102,15 +104,38 @@ TEST_CASE("A graph's ticks, events and changes allocate nothing") {
   CHECK(heard == 901);
 }
 
-TEST_CASE("A log allocates nothing once it is watching") {
+TEST_CASE("A history, a timer and several presses allocate nothing") {
+  stance::State states[6];
+  stance::WithHistory<stance::StateMachine<stance::State>> machine{states[0]};
+  stance::PriorityInputBuffer presses{machine};
+  stance::StateTimer timer;
+  const auto play = [&] {
+    for (stance::State& state : states) presses.Buffer(state, 1);
+    presses.Restore(presses.Save());
+    while (presses.Update(0.1f)) timer.Update(0.1f);
+    machine.Restore(machine.Save());
+    machine.TryResumeLastState();
+  };
+  CHECK(AllocationsIn(play) == 0);
+  CHECK(machine.CurrentState() == &states[3]);
+}
+
+TEST_CASE("A log allocates nothing once it is watching or following") {
   stance::State state;
   stance::KeyedStateMachine<long long, stance::State> machine;
   for (long long key = 0; key < 300; ++key) machine.Add(key << 54, state);
   stance::ChangeLog log{8};
   log.Watch(stance::AnyStateMachine{machine});
+  stance::InputBuffer press{machine};
+  stance::ChangeLog follower{8};
+  follower.Follow(stance::AnyStateMachine{machine, press});
   const auto play = [&] {
-    for (long long key = 0; key < 310; ++key) machine.TrySetState(key << 54);
+    for (long long key = 0; key < 310; ++key) {
+      machine.TrySetState(key << 54);
+      press.Buffer(key, 1);
+    }
   };
   CHECK(AllocationsIn(play) == 0);
   CHECK(log.size() == 8);
+  CHECK(follower[7].IsAboutPress());
 }

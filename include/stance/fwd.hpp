@@ -37,6 +37,8 @@ template <class TState>
 class StateSelector;
 
 template <class TAgent>
+class AgentRef;
+template <class TAgent>
 class Bindings;
 template <class TAgent>
 class Graph;

@@ -10,7 +10,7 @@ TEST_CASE_METHOD(Probes, "The panel shows the machine, and changes it only by it
   Probe odd{log, "100%s##odd"};
   Machine machine{a};
   odd.canEnter = No;
-  const stance::AnyStateMachine any{machine, a, odd};
+  stance::AnyStateMachine any{machine, a, odd};
   stance::ChangeLog changes;
   changes.Watch(any);
 
@@ -50,5 +50,17 @@ TEST_CASE_METHOD(Probes, "The panel shows the machine, and changes it only by it
   CHECK(Has(text, "A -> 100%s##odd refused"));
   click({570, 100});
   CHECK(machine.CurrentState() == &odd);
+
+  stance::WithHistory<Machine> menus{a};
+  stance::PriorityInputBuffer presses{menus};
+  const stance::StateTimer coyote;
+  menus.TrySetState(b);
+  presses.Buffer(c, 0.5f);
+  presses.Buffer(d, 0.25f);
+  any = stance::AnyStateMachine{menus, presses, stance::Named{"Coyote", coyote}};
+  frame({}, false);
+  CHECK(Has(text, "Buffered  D, 0.25 s left; C, 0.50 s left"));
+  CHECK(Has(text, "Timers    Coyote, 0.00 s"));
+  CHECK(Has(text, "History   A, 0.00 s"));
   ImGui::DestroyContext();
 }

@@ -1,6 +1,7 @@
 #include <stance/inspect.hpp>
 
 #include "support/agent.hpp"
+#include "support/log_lines.hpp"
 #include "support/probe.hpp"
 
 using namespace test;
@@ -26,12 +27,6 @@ struct Ajar : Door {
   Ajar() : Door{this} {}
 };
 enum Loose { First, Second };
-
-Names Lines(const stance::ChangeLog& log) {
-  Names lines;
-  for (std::size_t i = 0; i < log.size(); ++i) lines.push_back(ToString(log[i]));
-  return lines;
-}
 
 template <class TKey>
 std::string NameOfKey(const TKey& key) {
@@ -92,7 +87,8 @@ TEST_CASE_METHOD(Probes, "A handle and a log show a machine, and say who refused
   CHECK(any.ForceSetState("B"));
   CHECK(any.IsIn("B"));
   machine.Stop();
-  CHECK(Lines(changes) == Names{"A -> B refused: A can't exit (3 times)", "A -> B", "B -> (none)"});
+  CHECK(Lines(changes) ==
+        Names{"A -> B refused: A can't exit (3 times)", "A -> B (forced)", "B -> (none)"});
   CHECK(changes[0].Time() == 0.25);
   CHECK(Has(ToDot(changes),
             "n1 -> n1 [label=\"1x\"]"));  // It has left the ring, but not the diagram.
@@ -184,7 +180,7 @@ TEST_CASE_METHOD(Probes, "A log explains a busy machine and an unknown key") {
   machine.Stop();
   keyed.TrySetState(Key::A);
   CHECK(Lines(changes) == Names{"A -> B refused: another change is in flight", "A -> (none)",
-                                "(none) -> (none) refused: no such state"});
+                                "(none) -> A refused: no such state"});
 }
 
 TEST_CASE_METHOD(Probes, "A machine's guard knows whether it is only being asked") {
@@ -237,4 +233,29 @@ TEST_CASE("A null name falls back to the next kind of name") {
   stance::StateMachine<stance::State> machine{unset};
   CHECK(AnyStateMachine{machine, unset, function}.StateNames() == Names{"Unset", "Member"});
   CHECK(NameOfKey<const char*>(nullptr) == "(unnamed)");
+}
+
+TEST_CASE_METHOD(Probes, "A handle shows the presses of every buffer, the history and timers") {
+  using Times = std::vector<stance::NamedTime>;
+  stance::WithDefault<stance::WithHistory<Machine>> machine{a};
+  stance::InputBuffer<Machine> idleBuffer{machine};
+  stance::PriorityInputBuffer<Machine> presses{machine};
+  stance::InputBuffer<Machine> lastBuffer{machine};
+  stance::StateTimer coyote;
+  stance::StateTimer cooldown;
+  const AnyStateMachine any{
+      machine, idleBuffer, presses, lastBuffer, stance::Named{"Coyote", coyote}, cooldown};
+  machine.Update(2);
+  machine.TrySetState(b);
+  machine.TrySetState(c);
+  presses.Buffer(a, 0.25f);
+  presses.Buffer(b, 0.5f, 1);
+  lastBuffer.Buffer(d, 1);
+  coyote.Update(0.125f);
+
+  CHECK(any.Presses() == Times{{"B", 0.5f}, {"A", 0.25f}, {"D", 1}});
+  CHECK(any.BufferedName() == "B");
+  CHECK(any.BufferedTimeOut() == 0.5f);
+  CHECK(any.History() == Times{{"B", 0}, {"A", 2}});
+  CHECK(any.Timers() == Times{{"Coyote", 0.125f}, {"Timer", 0}});
 }

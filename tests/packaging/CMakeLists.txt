@@ -12,6 +12,9 @@ stance_own_target(headers_alone)
 stance_without_exceptions(headers_alone)
 add_test(NAME headers_alone COMMAND headers_alone)
 
+add_test(NAME includes_run_one_way COMMAND ${CMAKE_COMMAND} -DINCLUDE=${root}
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/includes.cmake)
+
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()

@@ -37,7 +37,8 @@ struct Agent {
   stance::State rest;
 };
 enum class Mode { Idle };
-using Machine = stance::WithDefault<stance::KeyedStateMachine<Mode, stance::State>>;
+using Machine =
+    stance::WithHistory<stance::WithDefault<stance::KeyedStateMachine<Mode, stance::State>>>;
 
 int main() {
   stance::StateBehaviour idle;
@@ -46,10 +47,15 @@ int main() {
   stance::StateSelector<stance::State> selector;
   stance::ChangeLog log;
   log.Watch(stance::AnyStateMachine{machine, buffer});
+  stance::PriorityInputBuffer<Machine> presses{machine};
+  stance::StateTimer timer;
+  stance::ChangeLog follower;
+  follower.Follow(stance::AnyStateMachine{machine, presses, timer});
   selector.Add(1, idle);
   buffer.Buffer(Mode::Idle, 1);
-  const bool changed =
-      buffer.Update(1) && machine.TryResetState(selector) && machine.Restore(machine.Save());
+  const bool changed = buffer.Update(1) && machine.TryResetState(selector) &&
+                       machine.Restore(machine.Save()) && !presses.Update(1) &&
+                       !machine.TryResumeLastState() && !timer.HasElapsed(1);
 
   stance::Bindings<Agent> bindings{&Agent::brain};
   bindings.AddState("Rest", &Agent::rest);

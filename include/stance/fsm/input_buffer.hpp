@@ -78,6 +78,8 @@ class InputBuffer {
   bool Restore(const Snapshot& snapshot) { return buffer_.Restore(snapshot); }
 
  private:
+  friend detail::BufferAccess;
+
   OnePress buffer_;
 };
 

@@ -280,7 +280,7 @@ class KeyedStateMachine {
   template <Verb kVerb, class T>
   Outcome Request(T& target) {
     Entry* const entry = FindKeyOrState(target);
-    if (entry == nullptr && kVerb != Verb::Force) return RefuseUnknownKey(kVerb);
+    if (entry == nullptr && kVerb != Verb::Force) return RefuseUnknownKey(kVerb, target);
     return RequireEntry(entry) ? machine_.template Request<kVerb>(entry) : Outcome::Misused;
   }
 
@@ -290,14 +290,27 @@ class KeyedStateMachine {
   }
 
   /// No guard is asked, but the observer hears of it as of any other refusal.
-  Outcome RefuseUnknownKey(Verb verb) {
+  template <class T>
+  Outcome RefuseUnknownKey(Verb verb, T& target) {
     if (!machine_.RequireNotAsking()) return Outcome::Misused;
+    if (verb != Verb::Check) ReportUnknownKey(target);
     if (machine_.IsBusy()) return machine_.RefuseAsBusy(verb, nullptr);
     detail::ChangeInFlight<Entry> change{{&machine_, machine_.current_, nullptr, verb},
                                          machine_.change_,
                                          machine_.listeners_.HasObserver()};
     const detail::ChangeScope scope{machine_.change_, change};
     return machine_.Refuse(Outcome::UnknownKey);
+  }
+
+  template <class T>
+  void ReportUnknownKey([[maybe_unused]] T& target) const {
+    constexpr auto kOnUnknownKey = &detail::MachineListener<Entry>::OnUnknownKey;
+    if constexpr (std::is_convertible_v<T&, KeyRef<TKey>>) {
+      const KeyRef<TKey> key = target;
+      machine_.listeners_.Call(kOnUnknownKey, machine_.current_, __builtin_addressof(key.Get()));
+    } else {
+      machine_.listeners_.Call(kOnUnknownKey, machine_.current_, nullptr);
+    }
   }
 
   template <class K>

@@ -10,11 +10,16 @@
 
 #include "stance/fsm/detail/machine_access.hpp"
 #include "stance/fsm/detail/press.hpp"
+#include "stance/fsm/detail/press_listener.hpp"
 #include "stance/fsm/key_ref.hpp"
 
 STANCE_DETAIL_BEGIN_STACK_POINTERS
 
 namespace stance {
+
+namespace detail {
+struct BufferAccess;
+}
 
 /// What a machine's `TrySetState` takes as one target: a state, or for a keyed machine a key.
 template <class T, class TMachine>
@@ -127,7 +132,7 @@ class PriorityInputBuffer {
 
   /// Drops every press.
   void Clear() {
-    while (IsActive()) Erase(0);
+    while (IsActive()) Drop(0, PressEvent::Cleared);
   }
 
   /// Drops the press for that target. False if there is none.
@@ -135,7 +140,7 @@ class PriorityInputBuffer {
   bool Clear(T&& target) {
     const std::size_t index = IndexOf(Unwrap(target));
     if (index == kNone) return false;
-    Erase(index);
+    Drop(index, PressEvent::Cleared);
     return true;
   }
 
@@ -166,7 +171,10 @@ class PriorityInputBuffer {
   }
 
  private:
+  friend detail::BufferAccess;
+
   using Outcome = detail::Outcome;
+  using PressEvent = detail::PressEvent;
   static constexpr std::size_t kNone = kCapacity;
 
   /// What a pass has done with a slot. An empty slot is `LeftOut`, and so is a press that a hook
@@ -188,7 +196,10 @@ class PriorityInputBuffer {
     ~Pass() {
       if (buffer == nullptr) return;
       // A hook has thrown. The press may have entered by then, and must not enter twice.
-      if (const std::size_t index = Find(Mark::BeingTried); index != kNone) buffer->Erase(index);
+      if (const std::size_t index = Find(Mark::BeingTried); index != kNone) {
+        buffer->Report(buffer->presses_[index].target.Get(), PressEvent::HookThrew);
+        buffer->Erase(index);
+      }
       buffer->pass_ = outer;
     }
 
@@ -229,15 +240,22 @@ class PriorityInputBuffer {
     const bool ready =
         !condition_ || condition_(presses_[pass.Find(Mark::BeingTried)].target.Get());
     const std::size_t index = pass.Find(Mark::BeingTried);
-    if (pass.buffer == nullptr || index == kNone || !ready) return Outcome::EnterRefused;
+    if (pass.buffer == nullptr || index == kNone) return Outcome::EnterRefused;
     const Target& target = presses_[index].target.Get();
+    if (!ready) {
+      Report(target, PressEvent::HeldBack);
+      return Outcome::EnterRefused;
+    }
     return detail::MachineAccess::Request<detail::Verb::Reset>(*machine_, target);
   }
 
   void CountDown(const Pass& pass, detail::Duration cost) {
     for (std::size_t index = kCapacity; index-- > 0;) {
       if (pass.marks[index] == Mark::LeftOut) continue;
-      if (!detail::CountDown(presses_[index].timeOut, cost)) Erase(index);
+      if (pass.marks[index] == Mark::Untried) {
+        Report(presses_[index].target.Get(), PressEvent::Outranked);
+      }
+      if (!detail::CountDown(presses_[index].timeOut, cost)) Drop(index, PressEvent::Expired);
     }
   }
 
@@ -246,7 +264,11 @@ class PriorityInputBuffer {
     std::size_t index = IndexOf(target);
     if (index == kNone) {
       index = kCapacity - 1;  // It is empty, or has the press that would be tried last.
-      if (presses_[index].rank > rank) return false;
+      if (presses_[index].rank > rank) {
+        Report(target, PressEvent::NoRoom);
+        return false;
+      }
+      ReportLoss(index, PressEvent::Replaced);
     }
     presses_[index].target.Set(target);
     presses_[index].timeOut = timeOut;
@@ -256,6 +278,23 @@ class PriorityInputBuffer {
     for (; index > 0 && presses_[index - 1].rank <= rank; --index) SwapWithNext(index - 1);
     for (; index + 1 < kCapacity && presses_[index + 1].rank > rank; ++index) SwapWithNext(index);
     return true;
+  }
+
+  void Drop(std::size_t index, PressEvent reason) {
+    ReportLoss(index, reason);
+    Erase(index);
+  }
+
+  /// A press that a hook drops while it is being tried is not lost: the machine has it already.
+  void ReportLoss(std::size_t index, PressEvent reason) const {
+    if (!presses_[index].IsWaiting() || IsBeingTried(index)) return;
+    Report(presses_[index].target.Get(), reason);
+  }
+
+  template <class T>
+  void Report(const T& target, PressEvent event) const {
+    if (listeners_.First() == nullptr) return;
+    listeners_.Call(&detail::PressListener<Target>::OnPress, detail::ViewOf<Target>(target), event);
   }
 
   void Erase(std::size_t index) {
@@ -311,8 +350,7 @@ class PriorityInputBuffer {
   [[nodiscard]] bool RequireMachine() const {
     return machine_ != nullptr || detail::Misuse(
                                       "The input buffer has no machine, so nothing changed. "
-                                      "Construct it from one, or call "
-                                      "SetStateMachine.");
+                                      "Construct it from one, or call SetStateMachine.");
   }
 
   TMachine* machine_ = nullptr;
@@ -320,6 +358,8 @@ class PriorityInputBuffer {
   std::array<detail::Press<Target>, kCapacity> presses_;
   detail::Callback<bool, const Target&> condition_;
   Pass* pass_ = nullptr;  ///< The innermost one that is running, or null.
+  /// Logs, which may follow a const buffer.
+  mutable detail::IntrusiveList<detail::PressListener<Target>> listeners_;
 };
 
 }  // namespace stance

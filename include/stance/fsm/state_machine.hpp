@@ -290,6 +290,7 @@ class StateMachine {
 
   bool SetWithoutHooks(TState* state, detail::Duration time) {
     if (!RequireSettled()) return false;
+    listeners_.Call(&Listener::OnRestore, current_, state);
     SetCurrent(state, time);
     return true;
   }
@@ -364,7 +365,9 @@ class StateMachine {
   template <bool kCommonCase = false>
   STANCE_DETAIL_INLINE Outcome Refuse(Outcome reason) {
     Change& change = *change_;
-    if (kCommonCase || !change.isObserved || change.verb == Verb::Check) return reason;
+    if (kCommonCase || change.verb == Verb::Check) return reason;
+    listeners_.Call(&Listener::OnRefusal, current_, change.next, detail::ToResult(reason));
+    if (!change.isObserved) return reason;
     change.phase = Phase::Reporting;
     NotifyObserver({current_, change.next, detail::ToResult(reason)});
     change.phase = Phase::Settled;
@@ -375,7 +378,9 @@ class StateMachine {
   /// Turns down an attempt that was made while another change is in flight.
   Outcome RefuseAsBusy(Verb verb, TState* next) {
     const Change& change = *change_;
-    if (verb == Verb::Check || change.inObserver) return Outcome::Busy;
+    if (verb == Verb::Check) return Outcome::Busy;
+    listeners_.Call(&Listener::OnRefusal, current_, next, ChangeResult::Busy);
+    if (change.inObserver) return Outcome::Busy;
     NotifyObserver({current_, next, ChangeResult::Busy});
     return change.IsMachineDestroyed() ? Outcome::MachineDestroyed : Outcome::Busy;
   }

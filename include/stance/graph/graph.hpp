@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "stance/graph/agent_ref.hpp"
 #include "stance/graph/detail/adopt.hpp"
 #include "stance/graph/detail/crowd.hpp"
 #include "stance/graph/detail/locator.hpp"
@@ -13,13 +14,18 @@
 
 namespace stance {
 
+namespace detail {
+template <class TGraph, class THeld>
+class InspectedAgent;
+}
+
 /// A loaded graph, which runs any number of agents. It is cheap to copy, and many threads may use
 /// it on different agents. The graph and the agent must both outlive a call.
 ///
 /// A state is given by name or by `StateId`, and an event by name or by `EventId`.
 template <class TAgent>
 class Graph {
-  using Agent = detail::AgentRef<TAgent>;
+  using Agent = AgentRef<TAgent>;
   using Verb = detail::GraphVerb;
 
  public:
@@ -57,12 +63,12 @@ class Graph {
 
   /// Marks the event, which holds from the next tick to begin. False if the agent is stopped.
   bool Send(Agent agent, const detail::EventName& event) const {
-    const View view = ViewOf(agent.agent);
+    const View view = ViewOf(agent.Get());
     return view && detail::Send(*view.tables, *view.instance, event);
   }
   /// The event holds until a rule uses it or `timeOut` seconds pass. It replaces any earlier one.
   bool Buffer(Agent agent, const detail::EventName& event, float timeOut) const {
-    const View view = ViewOf(agent.agent);
+    const View view = ViewOf(agent.Get());
     return view && detail::Buffer(*view.tables, *view.instance, event, timeOut);
   }
 
@@ -135,10 +141,7 @@ class Graph {
     if constexpr (std::is_null_pointer_v<TObserver>) {
       runner_.observer = {};
     } else {
-      detail::SetThunk(runner_.observer, std::move(observer),
-                       [](TObserver& own, void* agent, const GraphChangeReport& report) {
-                         own(*static_cast<TAgent*>(agent), report);
-                       });
+      runner_.observer = std::make_shared<GameObserver<TObserver>>(std::move(observer));
     }
   }
 
@@ -162,6 +165,18 @@ class Graph {
 
  private:
   friend detail::GraphAccess;
+  template <class, class>
+  friend class detail::InspectedAgent;
+
+  template <class TObserver>
+  struct GameObserver final : detail::AgentObserver {
+    explicit GameObserver(TObserver&& held) : observer{std::move(held)} {}
+    void OnReport(void* agent, const GraphChangeReport& report,
+                  detail::Forced /*forced*/) override {
+      observer(*static_cast<TAgent*>(agent), report);
+    }
+    TObserver observer;
+  };
 
   /// An instance with the tables that explain it. False after misuse.
   struct View {
@@ -187,7 +202,7 @@ class Graph {
 
   [[nodiscard]] detail::Subject SubjectOf(Agent agent) const {
     if (!RequireLoaded()) return {};
-    return {&runner_, std::addressof(agent.agent), &locator_(agent.agent)};
+    return {&runner_, std::addressof(agent.Get()), &locator_(agent.Get())};
   }
 
   [[nodiscard]] View ViewOf(const TAgent& agent) const {
@@ -199,6 +214,20 @@ class Graph {
   ChangeResult Request(Agent agent, Verb verb, const detail::StateName& state) const {
     const detail::Subject subject = SubjectOf(agent);
     return subject ? detail::Request(subject, verb, state).result : ChangeResult::Invalid;
+  }
+
+  // ---- For the inspector
+
+  [[nodiscard]] std::vector<std::string> StateNames() const {
+    std::vector<std::string> names;
+    for (std::size_t i = 1; *this && i <= runner_.tables->stateCount; ++i) {
+      names.push_back(runner_.tables->states[i].name);
+    }
+    return names;
+  }
+
+  [[nodiscard]] detail::Answer Explain(TAgent& agent, StateId state) const {
+    return detail::Explain(SubjectOf(agent), state);
   }
 
   detail::Runner runner_;

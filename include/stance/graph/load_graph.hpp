@@ -41,11 +41,6 @@ struct GraphAccess {
   static auto& RunnerOf(TGraph& graph) {
     return graph.runner_;
   }
-
-  template <class TAgent>
-  static Subject SubjectOf(const Graph<TAgent>& graph, TAgent& agent) {
-    return graph.SubjectOf(agent);
-  }
 };
 
 }  // namespace detail

@@ -3,23 +3,25 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "stance/fsm/concepts.hpp"
 #include "stance/inspect/detail/inspected_agent.hpp"
 #include "stance/inspect/detail/inspected_machine.hpp"
+#include "stance/inspect/named.hpp"
+#include "stance/inspect/verdict.hpp"
 
 namespace stance {
 
 /// One handle for any machine, with states by name, for tools. What it is made from must outlive
 /// its use. Copies refer to the same machine.
 class AnyStateMachine {
-  using Verb = detail::GraphVerb;
-
  public:
-  /// A plain or a keyed machine. `parts` are its input buffer and, as a plain machine has no list
-  /// of them, its states: singly, as ranges, or `Named`.
+  /// For a plain or a keyed machine. `parts` are its input buffers, any `StateTimer`s to show and,
+  /// as a plain machine has no list of them, its states. Pass them singly or as ranges. A state or
+  /// a timer may be `Named`.
   template <IStateMachine TMachine, class... TParts>
   explicit AnyStateMachine(TMachine& machine, TParts&&... parts) {
     auto inspected = std::make_shared<detail::InspectedMachine<TMachine>>(machine);
@@ -27,46 +29,84 @@ class AnyStateMachine {
     inspected_ = std::move(inspected);
   }
 
-  /// An agent of a graph. It follows that variable, so it survives a reload. A handle is copied.
+  /// For an agent of a graph. It refers to that `Graph` variable, so it survives a reload. An agent
+  /// that is a handle is copied.
   template <class TAgent>
-  AnyStateMachine(Graph<TAgent>& graph, std::type_identity_t<detail::AgentRef<TAgent>> agent)
-      : inspected_{Inspect(graph, agent.agent)} {}
+  AnyStateMachine(Graph<TAgent>& graph, std::type_identity_t<AgentRef<TAgent>> agent)
+      : inspected_{Inspect(graph, agent.Get())} {}
+  /// The same for a const graph, which a log can `Follow` but not `Watch`.
   template <class TAgent>
-  AnyStateMachine(const Graph<TAgent>& graph, std::type_identity_t<detail::AgentRef<TAgent>> agent)
-      : inspected_{Inspect(graph, agent.agent)} {}
+  AnyStateMachine(const Graph<TAgent>& graph, std::type_identity_t<AgentRef<TAgent>> agent)
+      : inspected_{Inspect(graph, agent.Get())} {}
+  /// A temporary graph would be gone before the handle was used.
   template <class TAgent, class T>
   AnyStateMachine(Graph<TAgent>&& graph, T&& agent) = delete;
 
-  [[nodiscard]] std::vector<std::string> StateNames() const {
-    std::vector<std::string> names(inspected_->Count());
-    for (std::size_t i = 0; i < names.size(); ++i) names[i] = inspected_->NameAt(i);
-    return names;
-  }
+  // ---- Where it is
 
-  // Each is empty, or 0, where the machine has none.
-  [[nodiscard]] std::string CurrentName() const { return inspected_->Look().current; }
-  [[nodiscard]] std::string DefaultName() const { return inspected_->Look().defaultState; }
-  [[nodiscard]] std::string BufferedName() const { return inspected_->Look().buffered; }
-  [[nodiscard]] float BufferedTimeOut() const { return inspected_->Look().timeOut; }
-  [[nodiscard]] float TimeInState() const { return inspected_->Look().time; }
+  /// The names that the other calls take.
+  [[nodiscard]] std::vector<std::string> StateNames() const { return inspected_->StateNames(); }
+
+  /// Empty while the machine is.
+  [[nodiscard]] std::string CurrentName() const { return inspected_->Current().name; }
+
+  /// Seconds in the current state.
+  [[nodiscard]] float TimeInState() const { return inspected_->Current().seconds; }
+
+  /// True of the current state and, in a graph, of its parents.
   [[nodiscard]] bool IsIn(std::string_view state) const { return inspected_->IsIn(state); }
 
-  /// Asks the guards, and evaluates no trigger. An unknown name is `Invalid`.
-  [[nodiscard]] Verdict Explain(std::string_view state) const {
-    return inspected_->Ask(Verb::Can, state);
-  }
+  /// Empty if the machine has no default.
+  [[nodiscard]] std::string DefaultName() const { return inspected_->DefaultName(); }
+
+  /// The waiting presses, each with its seconds left. They are in the order of the buffers, and
+  /// then in the order that they would be tried. An agent's buffered event counts as one.
+  [[nodiscard]] std::vector<NamedTime> Presses() const { return inspected_->Presses(); }
+
+  /// The first of `Presses()`. Empty if there is none.
+  [[nodiscard]] std::string BufferedName() const { return FirstPress().name; }
+
+  /// Its seconds left, or 0.
+  [[nodiscard]] float BufferedTimeOut() const { return FirstPress().seconds; }
+
+  /// What a `WithHistory` remembers, newest first, each with the seconds that were spent in it.
+  [[nodiscard]] std::vector<NamedTime> History() const { return inspected_->History(); }
+
+  /// The timers that the constructor was given, each with the seconds that it shows.
+  [[nodiscard]] std::vector<NamedTime> Timers() const { return inspected_->Timers(); }
+
+  // ---- The verbs
+
+  /// Asks the guards, and tells which said no. It evaluates no trigger. An unknown name is
+  /// `Invalid`.
+  [[nodiscard]] Verdict Explain(std::string_view state) const { return inspected_->Explain(state); }
+
+  /// The result of `Explain`.
   [[nodiscard]] ChangeResult CheckSetState(std::string_view state) const {
     return Explain(state).result;
   }
+
+  /// Whether `Explain` allows it.
   [[nodiscard]] bool CanSetState(std::string_view state) const {
     return CheckSetState(state) == ChangeResult::Allowed;
   }
-  bool TrySetState(std::string_view state) const { return Allows(Verb::Try, state); }
-  bool TryResetState(std::string_view state) const { return Allows(Verb::Reset, state); }
+
+  /// The machine's `TrySetState`. False for an unknown name.
+  bool TrySetState(std::string_view state) const {
+    return inspected_->Request(detail::Verb::Try, state);
+  }
+
+  /// The machine's `TryResetState`. False for an unknown name.
+  bool TryResetState(std::string_view state) const {
+    return inspected_->Request(detail::Verb::Reset, state);
+  }
+
+  /// The machine's `ForceSetState`. An unknown name is misuse.
   bool ForceSetState(std::string_view state) const {
-    return Allows(Verb::Force, state) ||
-           detail::Misuse(
-               (detail::Quoted(state) + " could not be forced. Pass one of StateNames().").c_str());
+    if (inspected_->Request(detail::Verb::Force, state)) return true;
+    const std::string name{state};
+    return detail::Misuse(
+        ("'" + name + "' could not be forced. Pass one of StateNames().").c_str());
   }
 
  private:
@@ -74,12 +114,13 @@ class AnyStateMachine {
 
   template <class TGraph, class TAgent>
   static std::shared_ptr<detail::Inspected> Inspect(TGraph& graph, TAgent& agent) {
-    using Held = std::conditional_t<detail::AgentRef<TAgent>::kIsHandle, TAgent, TAgent&>;
+    using Held = std::conditional_t<AgentRef<TAgent>::kIsHandle, TAgent, TAgent&>;
     return std::make_shared<detail::InspectedAgent<TGraph, Held>>(graph, agent);
   }
 
-  [[nodiscard]] bool Allows(Verb verb, std::string_view state) const {
-    return inspected_->Ask(verb, state).result == ChangeResult::Allowed;
+  [[nodiscard]] NamedTime FirstPress() const {
+    const std::vector<NamedTime> presses = Presses();
+    return presses.empty() ? NamedTime{} : presses.front();
   }
 
   std::shared_ptr<detail::Inspected> inspected_;

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "stance/graph/graph_definition.hpp"
+#include "stance/graph/load_graph.hpp"
 #include "stance/inspect/change_log.hpp"
 #include "stance/inspect/detail/diagram.hpp"
 

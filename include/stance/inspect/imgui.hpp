@@ -4,7 +4,9 @@
 
 #include <imgui.h>
 
+#include <cstdio>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "stance/inspect/any_state_machine.hpp"
@@ -26,27 +28,42 @@ inline void DrawWrapped(const std::string& text, bool refused) {
   ImGui::PopStyleColor();
 }
 
+/// A line for each, with the label on the first.
+inline void DrawTimes(const char* label, const std::vector<NamedTime>& times) {
+  for (const NamedTime& time : times) {
+    ImGui::Text("%-10s%s, %.2f s", std::exchange(label, ""), time.name.c_str(),
+                static_cast<double>(time.seconds));
+  }
+}
+
 inline void DrawOverview(const AnyStateMachine& machine) {
   ImGui::Text("Current   %s, for %.2f s", NameOrNone(machine.CurrentName()).c_str(),
               static_cast<double>(machine.TimeInState()));
   ImGui::Text("Default   %s", NameOrNone(machine.DefaultName()).c_str());
-  if (const std::string buffered = machine.BufferedName(); buffered.empty()) {
-    ImGui::TextUnformatted("Buffered  (none)");
-  } else {
-    ImGui::Text("Buffered  %s, %.2f s left", buffered.c_str(),
-                static_cast<double>(machine.BufferedTimeOut()));
+  // One line however many there are, so that the buttons below don't move as presses come and go.
+  std::string buffered;
+  for (const NamedTime& press : machine.Presses()) {
+    char left[48];
+    std::snprintf(left, sizeof left, ", %.2f s left", static_cast<double>(press.seconds));
+    buffered += (buffered.empty() ? "" : "; ") + press.name + left;
   }
+  ImGui::Text("Buffered  %s", NameOrNone(buffered).c_str());
+  DrawTimes("Timers", machine.Timers());
 }
 
-inline void DrawStates(const AnyStateMachine& machine) {
+/// What the buttons asked for on this frame.
+struct Clicks {
+  std::string tried, forced;
+};
+
+inline Clicks DrawStates(const AnyStateMachine& machine) {
+  Clicks clicks;
   if (!ImGui::BeginTable("states", 3, ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingFixedFit))
-    return;
+    return clicks;
   ImGui::TableSetupColumn("State");
   ImGui::TableSetupColumn("Can enter?", ImGuiTableColumnFlags_WidthStretch);
   ImGui::TableSetupColumn("");
   ImGui::TableHeadersRow();
-  std::string tried;
-  std::string forced;
   int row = 0;
   for (const std::string& name : machine.StateNames()) {
     ImGui::PushID(row++);
@@ -60,15 +77,13 @@ inline void DrawStates(const AnyStateMachine& machine) {
     const bool refused = verdict.result != ChangeResult::Allowed;
     DrawWrapped(refused ? WhyNot(verdict.result, verdict.refusedBy) : "yes", refused);
     ImGui::TableNextColumn();
-    if (ImGui::SmallButton("Try")) tried = name;
+    if (ImGui::SmallButton("Try")) clicks.tried = name;
     ImGui::SameLine();
-    if (ImGui::SmallButton("Force")) forced = name;
+    if (ImGui::SmallButton("Force")) clicks.forced = name;
     ImGui::PopID();
   }
   ImGui::EndTable();
-  // Last, because a hook may destroy the machine.
-  if (!tried.empty()) machine.TryResetState(tried);
-  if (!forced.empty()) machine.ForceSetState(forced);
+  return clicks;
 }
 
 inline void DrawLog(const ChangeLog& log) {
@@ -86,7 +101,11 @@ inline void DrawLog(const ChangeLog& log) {
 /// only when a button is pressed. For two in one window, wrap each in `ImGui::PushID`.
 inline void DrawInspector(const AnyStateMachine& machine, const ChangeLog* log = nullptr) {
   detail::DrawOverview(machine);
-  detail::DrawStates(machine);
+  const detail::Clicks clicks = detail::DrawStates(machine);
+  detail::DrawTimes("History", machine.History());
+  // After all that reads the machine, because a hook may destroy it.
+  if (!clicks.tried.empty()) machine.TryResetState(clicks.tried);
+  if (!clicks.forced.empty()) machine.ForceSetState(clicks.forced);
   if (log != nullptr) detail::DrawLog(*log);
 }
 

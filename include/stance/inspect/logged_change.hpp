@@ -1,91 +1,86 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "stance/core/named_change_report.hpp"
+#include "stance/inspect/detail/log_wording.hpp"
+#include "stance/inspect/detail/short_text.hpp"
 
 namespace stance {
 
-/// A change or a refusal in a `ChangeLog`. It holds its own text, so it outlives a reloaded graph.
-/// A longer name or rule is cut at 127 bytes.
+namespace detail {
+class LogStore;
+}
+
+/// One entry of a `ChangeLog`: a change, a refusal, or news of a buffered press. It holds its own
+/// text, so it outlives a reloaded graph. A longer name or rule is cut at 127 bytes.
 class LoggedChange {
  public:
-  [[nodiscard]] std::string_view PreviousName() const { return texts_[0].View(); }
-  [[nodiscard]] std::string_view NextName() const { return texts_[1].View(); }
-  [[nodiscard]] std::string_view RefusedBy() const { return texts_[2].View(); }
-  /// Empty, and 0, unless a graph's rule was the cause.
-  [[nodiscard]] std::string_view Rule() const { return texts_[3].View(); }
+  /// The state that the machine was in. Empty if there was none.
+  [[nodiscard]] std::string_view PreviousName() const { return previous_.View(); }
+  /// The state that was entered, asked for or pressed. Empty for a stop.
+  [[nodiscard]] std::string_view NextName() const { return next_.View(); }
+  /// The state whose guard said no. Empty if none did.
+  [[nodiscard]] std::string_view RefusedBy() const { return refusedBy_.View(); }
+  /// The graph's rule that was the cause, as written. Empty if it was code.
+  [[nodiscard]] std::string_view Rule() const { return rule_.View(); }
+  /// That rule's line, from 1. It is 0 if there is no rule.
   [[nodiscard]] int Line() const { return line_; }
+  /// `Allowed` if the state changed. For news of a press, it is `EnterRefused`.
   [[nodiscard]] ChangeResult Result() const { return result_; }
   /// Seconds on the log's clock, when it first happened.
   [[nodiscard]] double Time() const { return time_; }
-  /// A refusal that repeats before the next change is counted, and not logged again.
+  /// How often it happened. What repeats before the next change is counted, and not logged again.
   [[nodiscard]] std::uint64_t Count() const { return count_; }
 
- private:
-  friend ChangeLog;
+  /// Whether the change was made without asking the guards.
+  [[nodiscard]] bool IsForced() const { return note_.forced; }
+  /// Whether the state was set by `Restore`, with no hook.
+  [[nodiscard]] bool IsRestore() const { return note_.restored; }
+  /// Whether it tells of a press that its buffer held back or dropped. `ToString` says which.
+  [[nodiscard]] bool IsAboutPress() const { return note_.press.has_value(); }
 
-  LoggedChange(const GraphChangeReport& report, double time)
-      : texts_{report.previousName, report.nextName, report.refusedBy, report.rule},
+ private:
+  friend detail::LogStore;
+  friend std::string ToString(const LoggedChange& change);
+
+  LoggedChange(const GraphChangeReport& report, const detail::LogNote& note, double time)
+      : previous_{report.previousName},
+        next_{report.nextName},
+        refusedBy_{report.refusedBy},
+        rule_{report.rule},
         time_{time},
         line_{report.line},
-        result_{report.result} {}
-
-  class Text {
-   public:
-    Text(std::string_view text) {
-      std::size_t size = text.size() < bytes_.size() ? text.size() : bytes_.size();
-      while (size > 0 && size < text.size() && (text[size] & 0xC0) == 0x80)
-        --size;  // Whole characters.
-      size_ = static_cast<std::uint8_t>(text.copy(bytes_.data(), size));
-    }
-    [[nodiscard]] std::string_view View() const { return {bytes_.data(), size_}; }
-    bool operator==(const Text& other) const { return View() == other.View(); }
-
-   private:
-    std::array<char, 127> bytes_{};
-    std::uint8_t size_;
-  };
+        result_{report.result},
+        note_{note} {}
 
   [[nodiscard]] bool IsLike(const LoggedChange& other) const {
-    return result_ == other.result_ && texts_ == other.texts_;
+    return result_ == other.result_ && note_ == other.note_ && previous_ == other.previous_ &&
+           next_ == other.next_ && refusedBy_ == other.refusedBy_ && rule_ == other.rule_;
   }
 
-  std::array<Text, 4> texts_;
+  detail::ShortText previous_, next_, refusedBy_, rule_;
   double time_;
   std::uint64_t count_ = 1;
   int line_;
   ChangeResult result_;
+  detail::LogNote note_;
 };
-
-namespace detail {
-
-/// Empty if it is allowed.
-inline std::string WhyNot(ChangeResult result, std::string_view refusedBy) {
-  if (result == ChangeResult::ExitRefused) return std::string{refusedBy} + " can't exit";
-  if (result == ChangeResult::EnterRefused) return std::string{refusedBy} + " can't enter";
-  if (result == ChangeResult::Busy) return "another change is in flight";
-  return result == ChangeResult::Invalid ? "no such state" : "";
-}
-
-inline std::string NameOrNone(std::string_view name) {
-  return name.empty() ? "(none)" : std::string{name};
-}
-
-}  // namespace detail
 
 /// Such as `Attack -> Jump refused: Attack can't exit (3 times)`, without the time.
 inline std::string ToString(const LoggedChange& change) {
   std::string text =
       detail::NameOrNone(change.PreviousName()) + " -> " + detail::NameOrNone(change.NextName());
-  if (change.Result() != ChangeResult::Allowed)
+  if (change.Result() != ChangeResult::Allowed && !change.IsAboutPress()) {
     text += " refused: " + detail::WhyNot(change.Result(), change.RefusedBy());
-  if (!change.Rule().empty())
+  }
+  text += detail::Describe(change.note_);
+  if (!change.Rule().empty()) {
     text += ", by line " + std::to_string(change.Line()) + ": " + std::string{change.Rule()};
+  }
   return change.Count() > 1 ? text + " (" + std::to_string(change.Count()) + " times)" : text;
 }
 

@@ -31,6 +31,21 @@ using StateTypeOf = std::remove_pointer_t<decltype(std::declval<TMachine&>().Cur
 /// What the helpers need of a machine beyond its public calls. For a game's own `IStateMachine`,
 /// the public calls have to do.
 struct MachineAccess {
+  template <class TMachine>
+  static auto& ListenersOf(TMachine& machine) {
+    return BaseMachineOf(machine).Core().listeners_;
+  }
+
+  /// What the machine's listeners are told of: its states, or a keyed machine's entries.
+  template <class TMachine>
+  using CoreStateOf =
+      typename std::remove_reference_t<decltype(ListenersOf(std::declval<TMachine&>()))>::StateType;
+
+  template <class TMachine, std::size_t kDepth>
+  static const auto& HistoryOf(const WithHistory<TMachine, kDepth>& machine) {
+    return machine.history_;
+  }
+
   /// A verb with its whole outcome, so that the caller can tell a refusal from misuse.
   template <Verb kVerb, class TMachine, class T>
   static Outcome Request(TMachine& machine, T& target) {

@@ -17,6 +17,13 @@ class MachineListener : public IntrusiveListItem<MachineListener<TState>> {
   /// `request.next` has just become current. The observer and `OnEnterState` are still to come.
   virtual void OnChange(TState* /*previous*/, Duration /*timeInPrevious*/,
                         const ChangeRequest<TState>& /*request*/) {}
+  /// An attempt was refused. `next` is null if a keyed machine lacks the key.
+  virtual void OnRefusal(TState* /*current*/, TState* /*next*/, ChangeResult /*result*/) {}
+  /// A keyed machine is about to refuse a key that it lacks. `key` points at its `KeyView`, or is
+  /// null if the attempt named a state.
+  virtual void OnUnknownKey(TState* /*current*/, const void* /*key*/) {}
+  /// `Restore` is about to set the state.
+  virtual void OnRestore(TState* /*previous*/, TState* /*next*/) {}
   /// `Stop` found the machine empty, so there is no change to hear of.
   virtual void OnStopWhileEmpty() {}
   /// A keyed machine is about to remove this entry.
@@ -31,6 +38,7 @@ class MachineListener : public IntrusiveListItem<MachineListener<TState>> {
 template <class TState>
 class MachineListeners : public IntrusiveList<MachineListener<TState>> {
  public:
+  using StateType = TState;
   using ObserverCallback = Callback<void, const ChangeReport<TState>&>;
 
   ~MachineListeners() {

@@ -3,19 +3,19 @@
 #include <cstdint>
 #include <memory>
 
-#include "stance/core/named_change_report.hpp"
+#include "stance/core/detail/scoped_flag.hpp"
+#include "stance/graph/detail/followers.hpp"
 #include "stance/graph/hook_context.hpp"
 
 // The change protocol of graph/. Rules, verbs, one agent and crowds all change state through it.
 
 namespace stance::detail {
 
-using ObserverThunk = Thunk<void, void*, const GraphChangeReport&>;
-
 /// A `Graph` without its agent's type.
 struct Runner {
   std::shared_ptr<const Tables> tables;
-  ObserverThunk observer;
+  std::shared_ptr<AgentObserver> observer;
+  mutable Followers followers;  ///< A log may follow a const graph.
 };
 
 /// An agent, and the graph that a call was made on.
@@ -68,7 +68,7 @@ class Change {
   }
 
   /// Exit, switch, enter.
-  STANCE_DETAIL_INLINE void Make(const Rule* rule = nullptr) const {
+  STANCE_DETAIL_INLINE void Make(const Rule* rule = nullptr, Forced forced = Forced::No) const {
     InstanceData& instance = *subject_.instance;
     Exit();
     if (to_.depth == 0) {
@@ -79,7 +79,7 @@ class Change {
       instance.backState = from_.Index();
     }
     Enter();
-    Tell({}, rule);
+    Tell({}, rule, forced);
   }
 
   STANCE_DETAIL_INLINE void Exit() const {
@@ -111,9 +111,9 @@ class Change {
     }
   }
 
-  void Tell(Answer answer, const Rule* rule = nullptr) const {
-    if (subject_.runner->observer) [[unlikely]]
-      TellObserver(answer, rule);
+  void Tell(Answer answer, const Rule* rule = nullptr, Forced forced = Forced::No) const {
+    if (subject_.runner->observer || subject_.runner->followers) [[unlikely]]
+      TellObserver(answer, rule, forced);
   }
 
  private:
@@ -128,22 +128,21 @@ class Change {
     return hook(context);
   }
 
-  STANCE_DETAIL_NOINLINE void TellObserver(Answer answer, const Rule* rule) const {
-    BusyScope& scope = *BusyScope::Of(subject_.Graph(), *subject_.instance);
-    if (scope.observing) return;
-    struct Observing {
-      bool& flag;
-      ~Observing() { flag = false; }
-    } const observing{scope.observing = true};
-
+  STANCE_DETAIL_NOINLINE void TellObserver(Answer answer, const Rule* rule, Forced forced) const {
     GraphChangeReport report{from_.id, to_.id, from_.name, to_.name, answer.result, {}, {}, 0};
     if (answer.refusedBy != nullptr) report.refusedBy = answer.refusedBy->name;
     if (rule != nullptr) {
       report.rule = rule->text;
       report.line = rule->place.line;
     }
-    const ObserverThunk observer = subject_.runner->observer;  // It may replace itself.
-    observer(subject_.agent, report);
+    subject_.runner->followers.Notify(subject_.agent, report, forced);
+
+    BusyScope& scope = *BusyScope::Of(subject_.Graph(), *subject_.instance);
+    const std::shared_ptr<AgentObserver> observer =
+        subject_.runner->observer;  // It may replace itself.
+    if (observer == nullptr || scope.observing) return;
+    const ScopedFlag observing{scope.observing};
+    observer->OnReport(subject_.agent, report, forced);
   }
 
   const Subject& subject_;
@@ -162,7 +161,7 @@ inline bool RunRequest(const Subject& subject, BusyScope& scope, std::size_t ind
     if (tables.Runs(*subject.instance)) Change{subject, tables.Root()}.Make();
     scope.TakeRequest(index);  // Whatever the exits asked for.
   } else if (const StateRow* target = tables.At(tables.fullNames.FindHash(request))) {
-    Change{subject, *target}.Make();
+    Change{subject, *target}.Make(nullptr, Forced::Yes);
   } else {
     Misuse("A hook forced a state that the reloaded graph lacks, so the request was dropped.");
   }

@@ -56,19 +56,4 @@ class Locator {
   Thunk<GraphInstance&, TAgent&> call_;
 };
 
-/// A parameter for an agent that a call may change. A handle may also be a temporary, or const,
-/// since the instance lives elsewhere.
-template <class TAgent>
-struct AgentRef {
-  static constexpr bool kIsHandle = sizeof(TAgent) < sizeof(GraphInstance);
-
-  AgentRef(TAgent& own) : agent{own} {}
-  AgentRef(TAgent&& own) : agent{own} {}
-  template <class T = TAgent>
-    requires kIsHandle
-  AgentRef(const TAgent& handle, T&& copy = T{}) : agent{copy = handle} {}
-
-  TAgent& agent;
-};
-
 }  // namespace stance::detail

@@ -31,9 +31,24 @@ inline Answer Request(const Subject& subject, GraphVerb verb, const StateName& s
   const Change change{subject, *target};
   const Answer answer = verb == GraphVerb::Force ? Answer{} : change.Ask(verb == GraphVerb::Can);
   if (verb != GraphVerb::Can) {
-    answer.result == ChangeResult::Allowed ? change.Make() : change.Tell(answer);
+    const Forced forced = verb == GraphVerb::Force ? Forced::Yes : Forced::No;
+    answer.result == ChangeResult::Allowed ? change.Make(nullptr, forced) : change.Tell(answer);
   }
   Settle(subject, scope);
+  return answer;
+}
+
+/// Asks the guards for an inspector. Looking changes nothing, so whatever a guard sends or forces
+/// is undone. `state` is one of this graph's ids.
+inline Answer Explain(const Subject& subject, StateId state) {
+  const Tables& tables = subject.Graph();
+  InstanceData& instance = *subject.instance;
+  if (BusyScope::Of(tables, instance) != nullptr) return {ChangeResult::Busy};
+  if (TablesFor(tables, instance) == nullptr) return {ChangeResult::Invalid};
+  const InstanceData before = instance;
+  const BusyScope scope{tables, instance};
+  const Answer answer = Change{subject, tables.states[IdAccess::Index(state)]}.Ask(true);
+  instance = before;
   return answer;
 }
 

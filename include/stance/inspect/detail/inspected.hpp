@@ -1,45 +1,39 @@
 #pragma once
 
-#include <cstddef>
-#include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "stance/core/change_result.hpp"
-#include "stance/graph/detail/verbs.hpp"
+#include "stance/fsm/detail/request.hpp"
+#include "stance/inspect/detail/log_store.hpp"
+#include "stance/inspect/named.hpp"
+#include "stance/inspect/verdict.hpp"
 
-namespace stance {
+namespace stance::detail {
 
-/// Whether a state can be entered now, and which state says no.
-struct Verdict {
-  ChangeResult result = ChangeResult::Invalid;
-  std::string refusedBy;
-};
-
-namespace detail {
-
-struct Overview {
-  std::string current, defaultState, buffered;
-  float time = 0;
-  float timeOut = 0;
-};
-
-/// The report's ids are empty for machines of fsm/.
-using NamedObserver = std::function<void(const GraphChangeReport&)>;
-
-/// What `AnyStateMachine` asks of a machine.
+/// What `AnyStateMachine` asks of a machine. Its calls of the same names describe these.
 class Inspected {
  public:
   virtual ~Inspected() = default;
-  [[nodiscard]] virtual std::size_t Count() const = 0;
-  [[nodiscard]] virtual std::string NameAt(std::size_t index) const = 0;
-  [[nodiscard]] virtual Overview Look() const = 0;
+
+  [[nodiscard]] virtual std::vector<std::string> StateNames() const = 0;
+  /// The current state, and the time in it.
+  [[nodiscard]] virtual NamedTime Current() const = 0;
+  [[nodiscard]] virtual std::string DefaultName() const = 0;
+  [[nodiscard]] virtual std::vector<NamedTime> Presses() const = 0;
+  [[nodiscard]] virtual std::vector<NamedTime> History() const { return {}; }
+  [[nodiscard]] virtual std::vector<NamedTime> Timers() const { return {}; }
   [[nodiscard]] virtual bool IsIn(std::string_view state) const = 0;
-  /// `refusedBy` is set for `Can` alone. An unknown state is `Invalid`.
-  virtual Verdict Ask(GraphVerb verb, std::string_view state) = 0;
-  /// `self` keeps this object alive for as long as the machine has the observer.
-  virtual void Observe(std::shared_ptr<Inspected> self, NamedObserver observer) = 0;
+
+  virtual Verdict Explain(std::string_view state) = 0;
+  /// `verb` is `Try`, `Reset` or `Force`. False for an unknown state.
+  virtual bool Request(Verb verb, std::string_view state) = 0;
+
+  /// Replaces the observer with one that writes to the log.
+  virtual void Watch(std::shared_ptr<LogStore> log) = 0;
+  /// Writes to the log for as long as the result is held. Null after misuse.
+  virtual std::shared_ptr<void> Follow(std::shared_ptr<LogStore> log) = 0;
 };
 
-}  // namespace detail
-}  // namespace stance
+}  // namespace stance::detail

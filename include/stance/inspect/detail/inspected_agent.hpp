@@ -1,30 +1,67 @@
 #pragma once
 
+#include <concepts>
 #include <memory>
 #include <string>
+#include <type_traits>
+#include <utility>
 
-#include "stance/graph/load_graph.hpp"
+#include "stance/core/detail/agent_observer.hpp"
 #include "stance/inspect/detail/inspected.hpp"
+
+// This includes no graph header. Whoever has a `Graph` to inspect has included them.
 
 namespace stance::detail {
 
-/// One agent of a graph. `THeld` is a reference to the agent, or a copy of a handle.
+/// Writes one agent's reports to a log. `THeld` is a reference to the agent, or a copy of a handle.
+template <class THeld>
+class AgentLogger final : public AgentObserver {
+ public:
+  AgentLogger(THeld agent, std::shared_ptr<LogStore> log) : agent_{agent}, log_{std::move(log)} {}
+
+  void OnReport(void* agent, const GraphChangeReport& report, Forced forced) override {
+    if (IsOwn(agent)) log_->Add(report, {.forced = forced == Forced::Yes});
+  }
+
+ private:
+  [[nodiscard]] bool IsOwn([[maybe_unused]] const void* agent) const {
+    if constexpr (std::is_reference_v<THeld>) {
+      // By address alone, so that the agent may be gone while the graph runs others.
+      return agent == std::addressof(agent_);
+    } else if constexpr (std::equality_comparable<THeld>) {
+      return *static_cast<const THeld*>(agent) == agent_;
+    } else {
+      return Misuse("To be logged by a ChangeLog, an agent that is a handle needs an operator==.");
+    }
+  }
+
+  THeld agent_;
+  std::shared_ptr<LogStore> log_;
+};
+
+/// One agent of a graph. `TGraph` may be const.
 template <class TGraph, class THeld>
 class InspectedAgent final : public Inspected {
  public:
   InspectedAgent(TGraph& graph, THeld agent) : graph_{graph}, agent_{agent} {}
 
-  [[nodiscard]] std::size_t Count() const override { return graph_ ? Graph().stateCount : 0; }
-  [[nodiscard]] std::string NameAt(std::size_t index) const override {
-    return Graph().states[index + 1].name;
+  [[nodiscard]] std::vector<std::string> StateNames() const override { return graph_.StateNames(); }
+
+  [[nodiscard]] NamedTime Current() const override {
+    if (!graph_) return {};
+    const auto saved = graph_.Export(agent_);
+    return {saved.state, static_cast<float>(saved.times.empty() ? 0 : saved.times.back())};
   }
 
-  [[nodiscard]] Overview Look() const override {
+  [[nodiscard]] std::string DefaultName() const override {
+    return graph_ ? graph_.Export(agent_).defaultState : "";
+  }
+
+  [[nodiscard]] std::vector<NamedTime> Presses() const override {
     if (!graph_) return {};
-    const SavedAgent saved = graph_.Export(agent_);
-    return {saved.state, saved.defaultState, saved.bufferedEvent,
-            static_cast<float>(saved.times.empty() ? 0 : saved.times.back()),
-            static_cast<float>(saved.bufferedTimeOut)};
+    const auto saved = graph_.Export(agent_);
+    if (saved.bufferedEvent.empty()) return {};
+    return {{saved.bufferedEvent, static_cast<float>(saved.bufferedTimeOut)}};
   }
 
   [[nodiscard]] bool IsIn(std::string_view state) const override {
@@ -32,57 +69,39 @@ class InspectedAgent final : public Inspected {
     return id && graph_.IsIn(agent_, id);
   }
 
-  Verdict Ask(GraphVerb verb, std::string_view state) override {
+  Verdict Explain(std::string_view state) override {
     const StateId id = Find(state);
     if (!id) return {};
-    const Subject subject = GraphAccess::SubjectOf(graph_, agent_);
-    if (verb != GraphVerb::Can) return {Request(subject, verb, id).result, {}};
-
-    // Looking changes nothing, so whatever a guard sends or forces is undone.
-    InstanceData& instance = *subject.instance;
-    if (BusyScope::Of(Graph(), instance) != nullptr) return {ChangeResult::Busy, {}};
-    if (TablesFor(Graph(), instance) == nullptr) return {};
-    const InstanceData before = instance;
-    const BusyScope scope{Graph(), instance};
-    const Answer answer = Change{subject, Graph().states[IdAccess::Index(id)]}.Ask(true);
-    instance = before;
+    const auto answer = graph_.Explain(agent_, id);
     return {answer.result, answer.refusedBy != nullptr ? answer.refusedBy->name : ""};
   }
 
-  void Observe(std::shared_ptr<Inspected> /*self*/,
-               [[maybe_unused]] NamedObserver observer) override {
+  bool Request(Verb verb, std::string_view state) override {
+    const StateId id = Find(state);
+    if (!id) return false;
+    if (verb == Verb::Try) return graph_.TrySetState(agent_, id);
+    if (verb == Verb::Reset) return graph_.TryResetState(agent_, id);
+    return graph_.ForceSetState(agent_, id);
+  }
+
+  void Watch([[maybe_unused]] std::shared_ptr<LogStore> log) override {
     if constexpr (std::is_const_v<TGraph>) {
-      Misuse(
-          "A ChangeLog can't watch a const Graph, as it must become its observer. Make the "
-          "AnyStateMachine from a copy that the game updates.");
-    } else if constexpr (std::is_reference_v<THeld>) {
-      // By address alone, so that the agent may be gone while the graph runs others.
-      graph_.SetObserver(
-          [own = std::addressof(agent_), observer](auto& agent, const GraphChangeReport& report) {
-            if (std::addressof(agent) == own) observer(report);
-          });
+      Misuse("A ChangeLog can't watch a const Graph, as it must become its observer. Use Follow.");
     } else {
-      graph_.SetObserver([own = agent_, observer](auto& agent, const GraphChangeReport& report) {
-        if (IsSameHandle(agent, own)) observer(report);
-      });
+      graph_.runner_.observer = std::make_shared<AgentLogger<THeld>>(agent_, std::move(log));
     }
+  }
+
+  std::shared_ptr<void> Follow(std::shared_ptr<LogStore> log) override {
+    auto logger = std::make_shared<AgentLogger<THeld>>(agent_, std::move(log));
+    graph_.runner_.followers.Add(logger);
+    return logger;
   }
 
  private:
-  template <class T>
-  static bool IsSameHandle(const T& a, const T& b) {
-    if constexpr (std::equality_comparable<T>) {
-      return a == b;
-    } else {
-      return Misuse("To be watched by a ChangeLog, an agent that is a handle needs an operator==.");
-    }
-  }
-
   [[nodiscard]] StateId Find(std::string_view state) const {
     return graph_ ? graph_.FindState(state) : StateId{};
   }
-
-  [[nodiscard]] const Tables& Graph() const { return *GraphAccess::RunnerOf(graph_).tables; }
 
   TGraph& graph_;
   THeld agent_;

@@ -1,181 +1,206 @@
 #pragma once
 
-#include <algorithm>
-#include <iterator>
+#include <functional>
+#include <memory>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "stance/fsm/input_buffer.hpp"
+#include "stance/fsm/detail/buffer_access.hpp"
+#include "stance/fsm/state_timer.hpp"
 #include "stance/inspect/detail/inspected.hpp"
-#include "stance/inspect/detail/state_names.hpp"
+#include "stance/inspect/detail/machine_logger.hpp"
+#include "stance/inspect/detail/machine_names.hpp"
 
-namespace stance {
+namespace stance::detail {
 
-/// Gives a state a name of your choice, in `AnyStateMachine`'s constructor.
-template <class TState>
-struct Named {
-  Named(std::string_view text, TState& named) : name{text}, state{named} {}
-  std::string_view name;
-  TState& state;
-};
-
-namespace detail {
-
-/// A plain or a keyed machine.
+/// A plain or a keyed machine, with the parts that the game passed beside it.
 template <class TMachine>
 class InspectedMachine final : public Inspected {
-  using State = std::remove_pointer_t<decltype(std::declval<TMachine&>().CurrentState())>;
+  using State = StateTypeOf<TMachine>;
   using Target = typename TMachine::Target;
-  static constexpr bool kKeyed = requires { typename TMachine::Key; };
+  using Names = MachineNames<TMachine>;
 
  public:
-  explicit InspectedMachine(TMachine& machine) : machine_{machine} {}
+  explicit InspectedMachine(TMachine& machine) : machine_{machine}, names_{machine} {}
 
-  /// A state, a range of states, a `Named` state or an input buffer.
+  /// A state, an input buffer, a timer, a `Named` state or timer, or a range of any of these.
   template <class T>
   void Add(T&& part) {
     if constexpr (StateArgument<T, State>) {
-      auto* const state = PointerTo<State>(part);
-      if (state == nullptr) return;
-      const std::string_view own = OwnName(*state);
-      List(own.empty() ? ShortTypeName<std::remove_pointer_t<decltype(state)>>() : own, state);
+      AddState(PointerTo<State>(part));
     } else if constexpr (requires { part.TimeOut(); }) {
-      readBuffer_ = [this, &part](Overview& overview) {
-        overview.buffered = Name(part.State());
-        overview.timeOut = part.TimeOut();
-      };
+      AddBuffer(part);
+    } else if constexpr (std::is_same_v<std::remove_cvref_t<T>, StateTimer>) {
+      static_assert(std::is_lvalue_reference_v<T>, "Pass the timer itself, and not a copy.");
+      AddNamed("Timer", part);
     } else if constexpr (requires { part.state; }) {
-      List(part.name, &part.state);
+      AddNamed(part.name, part.state);
     } else {
-      for (auto&& state : part) Add(state);
+      for (auto&& item : part) Add(item);
     }
   }
 
-  [[nodiscard]] std::size_t Count() const override { return Entries().size(); }
-
-  [[nodiscard]] std::string NameAt(std::size_t index) const override {
-    return Name(TargetOf(*std::next(Entries().begin(), static_cast<std::ptrdiff_t>(index))));
+  [[nodiscard]] std::vector<std::string> StateNames() const override {
+    std::vector<std::string> names;
+    for (const Target& target : Targets()) names.push_back(names_.Name(target));
+    return names;
   }
 
-  [[nodiscard]] Overview Look() const override {
-    Overview overview;
-    overview.current = CurrentName();
-    if constexpr (requires { machine_.DefaultState(); })
-      overview.defaultState = Name(machine_.DefaultState());
-    overview.time = machine_.TimeInState();
-    if (readBuffer_) readBuffer_(overview);
-    return overview;
+  [[nodiscard]] NamedTime Current() const override {
+    NameRoom room;
+    return {std::string{names_.ViewCurrent(room)}, machine_.TimeInState()};
+  }
+
+  [[nodiscard]] std::string DefaultName() const override {
+    if constexpr (requires { machine_.DefaultState(); }) {
+      return names_.Name(machine_.DefaultState());
+    } else {
+      return {};
+    }
+  }
+
+  [[nodiscard]] std::vector<NamedTime> Presses() const override {
+    std::vector<NamedTime> presses;
+    for (const auto& list : pressListers_) list(presses);
+    return presses;
+  }
+
+  [[nodiscard]] std::vector<NamedTime> History() const override {
+    std::vector<NamedTime> history;
+    if constexpr (requires { MachineAccess::HistoryOf(machine_); }) {
+      for (const auto& [state, time] : MachineAccess::HistoryOf(machine_).Visits()) {
+        if (state != nullptr) history.push_back({names_.Name(state), ToSeconds(time)});
+      }
+    }
+    return history;
+  }
+
+  [[nodiscard]] std::vector<NamedTime> Timers() const override {
+    std::vector<NamedTime> timers;
+    for (const auto& [name, timer] : timers_.Items()) timers.push_back({name, timer->Seconds()});
+    return timers;
   }
 
   [[nodiscard]] bool IsIn(std::string_view state) const override {
-    return !state.empty() && CurrentName() == state;
+    return !state.empty() && Current().name == state;
   }
 
-  Verdict Ask(GraphVerb verb, std::string_view state) override {
-    const auto entry = std::ranges::find(Entries(), state,
-                                         [this](const auto& e) { return this->Name(TargetOf(e)); });
-    if (entry == Entries().end()) return {};
-    const Target target = TargetOf(*entry);
-    if (verb == GraphVerb::Can) {
-      const ChangeResult result = machine_.CheckSetState(target);
-      return {result, std::string{Refuser(result, CurrentName(), state)}};
+  Verdict Explain(std::string_view state) override {
+    const std::optional<Target> target = Find(state);
+    if (!target) return {};
+    const std::string current = Current().name;
+    const ChangeResult result = machine_.CheckSetState(*target);
+    return {result, std::string{RefuserOf(result, current, state)}};
+  }
+
+  bool Request(Verb verb, std::string_view state) override {
+    const std::optional<Target> target = Find(state);
+    if (!target) return false;
+    if (verb == Verb::Try) return Allows<Verb::Try>(*target);
+    if (verb == Verb::Reset) return Allows<Verb::Reset>(*target);
+    return Allows<Verb::Force>(*target);
+  }
+
+  void Watch(std::shared_ptr<LogStore> log) override {
+    if constexpr (BuiltInMachine<TMachine>) {
+      // The observer only holds the logger, which so lasts until the observer is replaced.
+      machine_.SetObserver([logger = Follow(std::move(log))](const auto& /*report*/) {});
+    } else {
+      machine_.SetObserver([names = names_, log = std::move(log)](const auto& report) {
+        LogReport(names, *log, report);
+      });
     }
-    const Outcome outcome =
-        verb == GraphVerb::Try     ? MachineAccess::Request<Verb::Try>(machine_, target)
-        : verb == GraphVerb::Reset ? MachineAccess::Request<Verb::Reset>(machine_, target)
-                                   : MachineAccess::Request<Verb::Force>(machine_, target);
-    return {ToResult(outcome), {}};
   }
 
-  void Observe(std::shared_ptr<Inspected> self, NamedObserver observer) override {
-    machine_.SetObserver(
-        [this, self = std::move(self), observer = std::move(observer)](const auto& report) {
-          NameRoom rooms[2];
-          GraphChangeReport named;
-          if constexpr (kKeyed) {
-            named.previousName = this->View(report.previousKey, rooms[0]);
-            named.nextName = this->View(report.nextKey, rooms[1]);
-          } else {
-            named.previousName = this->View(report.previous, rooms[0]);
-            named.nextName = this->View(report.next, rooms[1]);
-          }
-          named.result = report.result;
-          named.refusedBy = Refuser(report.result, named.previousName, named.nextName);
-          observer(named);
-        });
+  std::shared_ptr<void> Follow([[maybe_unused]] std::shared_ptr<LogStore> log) override {
+    if constexpr (BuiltInMachine<TMachine>) {
+      auto logger = std::make_shared<MachineLogger<TMachine>>(names_, std::move(log));
+      for (auto* const listeners : bufferListeners_) logger->ListenToBuffer(*listeners);
+      return logger;
+    } else {
+      Misuse("A ChangeLog can follow only Stance's own machines. For this one, use Watch.");
+      return nullptr;
+    }
   }
 
  private:
-  static std::string_view Refuser(ChangeResult result, std::string_view from, std::string_view to) {
-    return result == ChangeResult::ExitRefused    ? from
-           : result == ChangeResult::EnterRefused ? to
-                                                  : "";
-  }
-
-  /// A second state of the same name is numbered.
-  void List(std::string_view name, State* state) {
-    if (std::ranges::count(listed_, state, &Listed::second) != 0) return;
-    std::string unique{name};
-    for (int number = 2; std::ranges::count(listed_, unique, &Listed::first) != 0; ++number) {
-      unique = std::string{name} + ' ' + std::to_string(number);
-    }
-    listed_.emplace_back(unique, state);
-  }
-
-  [[nodiscard]] const auto& Entries() const {
-    if constexpr (kKeyed) {
-      return machine_;
-    } else {
-      return listed_;
-    }
-  }
-
-  template <class TEntry>
-  static const Target& TargetOf(const TEntry& entry) {
-    return std::get<kKeyed ? 0 : 1>(entry);
-  }
-
-  /// The name that the constructor listed, else the key's, else the state's own.
-  [[nodiscard]] std::string_view View(const Target& target, [[maybe_unused]] NameRoom& room) const {
-    State* state = nullptr;
-    std::string_view name;
-    if constexpr (kKeyed) {
-      state = machine_.GetState(target);
-      name = KeyName(target, room);
-    } else {
-      if (target == nullptr) return {};
-      state = target;
-    }
-    if (const auto found = std::ranges::find(listed_, state, &Listed::second);
-        found != listed_.end())
-      return found->first;
-    if (name.empty() && state != nullptr) name = OwnName(*state);
-    return name.empty() ? "(unnamed)" : name;
-  }
-  [[nodiscard]] std::string_view View(const std::optional<Target>& target, NameRoom& room) const {
-    return target ? View(*target, room) : "";
-  }
-
   template <class T>
-  [[nodiscard]] std::string Name(const T& target) const {
-    NameRoom room;
-    return std::string{View(target, room)};
+  void AddState(T* state) {
+    if (state == nullptr) return;
+    const std::string_view own = OwnName(*state);
+    names_.listed.Add(own.empty() ? ShortTypeName<T>() : own, state);
   }
 
-  [[nodiscard]] std::string CurrentName() const {
-    if constexpr (kKeyed) {
-      return Name(machine_.CurrentKey());
+  void AddNamed(std::string_view name, State& state) {
+    names_.listed.Add(name, std::addressof(state));
+  }
+  void AddNamed(std::string_view name, const StateTimer& timer) { timers_.Add(name, &timer); }
+
+  /// A game's own buffer shows its one `State()`, and can't be logged.
+  template <class TBuffer>
+  void AddBuffer(TBuffer& buffer) {
+    if constexpr (requires { BufferAccess::CoreOf(buffer); }) {
+      const auto& core = BufferAccess::CoreOf(buffer);
+      bufferListeners_.push_back(&BufferAccess::ListenersOf(core));
+      pressListers_.emplace_back([this, &core](std::vector<NamedTime>& presses) {
+        for (const auto& press : BufferAccess::PressesOf(core)) {
+          if (!press.IsWaiting()) break;
+          presses.push_back({names_.Name(press.target.Get()), ToSeconds(press.timeOut)});
+        }
+      });
     } else {
-      return Name(machine_.CurrentState());
+      pressListers_.emplace_back([this, &buffer](std::vector<NamedTime>& presses) {
+        const std::string name = names_.Name(buffer.State());
+        if (!name.empty()) presses.push_back({name, buffer.TimeOut()});
+      });
     }
   }
 
-  using Listed = std::pair<std::string, State*>;
+  /// A keyed machine's keys, or the states that the game listed.
+  [[nodiscard]] std::vector<Target> Targets() const {
+    std::vector<Target> targets;
+    if constexpr (KeyedMachine<TMachine>) {
+      for (const auto& [key, state] : machine_) targets.push_back(key);
+    } else {
+      for (const auto& [name, state] : names_.listed.Items()) targets.push_back(state);
+    }
+    return targets;
+  }
+
+  [[nodiscard]] std::optional<Target> Find(std::string_view name) const {
+    for (const Target& target : Targets()) {
+      if (names_.Name(target) == name) return target;
+    }
+    return std::nullopt;
+  }
+
+  template <Verb kVerb>
+  bool Allows(const Target& target) {
+    return MachineAccess::Request<kVerb>(machine_, target) == Outcome::Allowed;
+  }
+
+  /// For a game's own machine, which can only be heard through its observer.
+  template <class TReport>
+  static void LogReport(const Names& names, LogStore& log, const TReport& report) {
+    NameRoom from;
+    NameRoom to;
+    if constexpr (KeyedMachine<TMachine>) {
+      log.Add(ReportOf(names.View(report.previousKey, from), names.View(report.nextKey, to),
+                       report.result));
+    } else {
+      log.Add(
+          ReportOf(names.View(report.previous, from), names.View(report.next, to), report.result));
+    }
+  }
 
   TMachine& machine_;
-  std::vector<Listed> listed_;
-  std::function<void(Overview&)> readBuffer_;
+  Names names_;
+  NamedList<const StateTimer> timers_;
+  /// For each buffer, a function that appends its presses.
+  std::vector<std::function<void(std::vector<NamedTime>&)>> pressListers_;
+  std::vector<IntrusiveList<PressListener<Target>>*> bufferListeners_;
 };
 
-}  // namespace detail
-}  // namespace stance
+}  // namespace stance::detail

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "stance/core/detail/agent_observer.hpp"
+
+namespace stance::detail {
+
+/// The logs that follow a `Graph` variable. Each is dropped when its log lets go of it.
+///
+/// A copy has the same followers. But they belong to the variable: moving from it or assigning to
+/// it takes none away, which is how a log survives `std::exchange(graph, reloaded)`.
+class Followers {
+ public:
+  Followers() = default;
+  Followers(const Followers&) = default;
+  Followers& operator=(const Followers& other) noexcept {
+    if (this != &other && !AnyIsAlive()) list_ = other.list_;
+    return *this;
+  }
+
+  /// Whether there may be any.
+  explicit operator bool() const { return list_ != nullptr; }
+
+  /// Makes a new list, as a copy of the graph may be reading the old one on another thread.
+  void Add(const std::shared_ptr<AgentObserver>& follower) {
+    auto list = std::make_shared<List>();
+    if (list_ != nullptr) *list = *list_;
+    std::erase_if(*list, [](const auto& other) { return other.expired(); });
+    list->push_back(follower);
+    list_ = std::move(list);
+  }
+
+  void Notify(void* agent, const GraphChangeReport& report, Forced forced) const {
+    if (list_ == nullptr) return;
+    for (const std::weak_ptr<AgentObserver>& follower : *list_) {
+      if (const auto alive = follower.lock()) alive->OnReport(agent, report, forced);
+    }
+  }
+
+ private:
+  using List = std::vector<std::weak_ptr<AgentObserver>>;
+
+  [[nodiscard]] bool AnyIsAlive() const {
+    if (list_ == nullptr) return false;
+    for (const std::weak_ptr<AgentObserver>& follower : *list_) {
+      if (!follower.expired()) return true;
+    }
+    return false;
+  }
+
+  std::shared_ptr<const List> list_;
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "stance/core/time.hpp"
+#include "stance/inspect/logged_change.hpp"
+
+namespace stance::detail {
+
+/// A log's entries. It is shared with what writes to it, as that may outlive the `ChangeLog`.
+class LogStore {
+ public:
+  /// All the memory is taken here.
+  explicit LogStore(std::size_t capacity) : capacity_{capacity > 0 ? capacity : 1} {
+    ring_.reserve(capacity_);
+    transitions_.reserve(kMaxTransitions);
+  }
+
+  void Add(const GraphChangeReport& report, const LogNote& note = {}) {
+    const double now = static_cast<double>(clock_) / kUnitsPerSecond;
+    if (report.result == ChangeResult::Allowed && !note.restored) {
+      CountTransition({report, LogNote{}, now});
+    }
+    const LoggedChange entry{report, note, now};
+    if (LoggedChange* const earlier = FindSinceLastChange(entry)) {
+      ++earlier->count_;
+    } else if (ring_.size() < capacity_) {
+      ring_.push_back(entry);
+    } else {
+      At(0) = entry;
+      oldest_ = (oldest_ + 1) % capacity_;
+    }
+  }
+
+  void AdvanceClock(Duration step) { clock_ += step; }
+
+  void Clear() {
+    ring_.clear();
+    transitions_.clear();
+    oldest_ = 0;
+  }
+
+  /// The oldest is 0.
+  LoggedChange& At(std::size_t index) { return ring_[(oldest_ + index) % ring_.size()]; }
+  [[nodiscard]] std::size_t size() const { return ring_.size(); }
+  [[nodiscard]] const std::vector<LoggedChange>& Transitions() const { return transitions_; }
+
+ private:
+  static constexpr std::size_t kMaxTransitions = 256;
+
+  void CountTransition(const LoggedChange& change) {
+    for (LoggedChange& seen : transitions_) {
+      if (!seen.IsLike(change)) continue;
+      ++seen.count_;
+      return;
+    }
+    if (transitions_.size() < kMaxTransitions) transitions_.push_back(change);
+  }
+
+  /// An entry that this one repeats, or null.
+  LoggedChange* FindSinceLastChange(const LoggedChange& entry) {
+    for (std::size_t i = ring_.size(); i-- > 0 && At(i).Result() != ChangeResult::Allowed;) {
+      if (At(i).IsLike(entry)) return &At(i);
+    }
+    return nullptr;
+  }
+
+  std::vector<LoggedChange> ring_;
+  std::vector<LoggedChange> transitions_;
+  std::size_t capacity_;
+  std::size_t oldest_ = 0;   ///< Its place in `ring_`.
+  std::uint64_t clock_ = 0;  ///< In the units of `Duration`.
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "stance/fsm/detail/machine_listeners.hpp"
+#include "stance/fsm/detail/press_listener.hpp"
+#include "stance/inspect/detail/log_store.hpp"
+#include "stance/inspect/detail/machine_names.hpp"
+
+namespace stance::detail {
+
+/// A report of fsm/ has names, but no ids and no rule.
+inline GraphChangeReport ReportOf(std::string_view from, std::string_view to, ChangeResult result) {
+  return {{}, {}, from, to, result, RefuserOf(result, from, to), {}, 0};
+}
+
+/// Listens to one of Stance's machines and its buffers, and writes what it hears to a log.
+template <class TMachine>
+class MachineLogger final : public MachineListener<MachineAccess::CoreStateOf<TMachine>> {
+  using CoreState = MachineAccess::CoreStateOf<TMachine>;
+  using Target = typename TMachine::Target;
+
+ public:
+  MachineLogger(MachineNames<TMachine> names, std::shared_ptr<LogStore> log)
+      : names_{std::move(names)}, log_{std::move(log)} {
+    MachineAccess::ListenersOf(names_.machine).Add(*this);
+  }
+
+  void ListenToBuffer(IntrusiveList<PressListener<Target>>& listeners) {
+    listeners.Add(*buffers_.emplace_back(std::make_unique<BufferListener>(*this)));
+  }
+
+ private:
+  struct BufferListener final : PressListener<Target> {
+    explicit BufferListener(MachineLogger& owner) : logger{owner} {}
+    void OnPress(const KeyView<Target>& target, PressEvent event) override {
+      logger.OnPress(target, event);
+    }
+    MachineLogger& logger;
+  };
+
+  void OnChange(CoreState* previous, Duration /*timeInPrevious*/,
+                const ChangeRequest<CoreState>& request) override {
+    const bool forced = request.verb == Verb::Force || request.verb == Verb::ForceResume;
+    Log(previous, request.next, ChangeResult::Allowed,
+        {.forced = forced, .resumed = Resumes(request.verb)});
+  }
+
+  void OnRefusal(CoreState* current, CoreState* next, ChangeResult result) override {
+    const bool wasUnknownKey = KeyedMachine<TMachine> && next == nullptr;
+    if (!wasUnknownKey) Log(current, next, result);
+  }
+
+  void OnUnknownKey(CoreState* current, const void* key) override {
+    if (key == nullptr)
+      return Log(current, static_cast<CoreState*>(nullptr), ChangeResult::Invalid);
+    Log(current, *static_cast<const KeyView<Target>*>(key), ChangeResult::Invalid);
+  }
+
+  /// Rollback restores on every frame, so only a different state is worth an entry. And filling an
+  /// empty machine is part of loading a game: `InitializeAfterDeserialize` makes that entry.
+  void OnRestore(CoreState* previous, CoreState* next) override {
+    if (previous == nullptr || previous == next) return;
+    Log(previous, next, ChangeResult::Allowed, {.restored = true});
+  }
+
+  void OnPress(const KeyView<Target>& target, PressEvent event) {
+    if (!this->IsInList()) return;  // The machine is gone, and its names with it.
+    NameRoom rooms[2];
+    GraphChangeReport report = ReportOf(names_.ViewCurrent(rooms[0]), names_.View(target, rooms[1]),
+                                        ChangeResult::EnterRefused);
+    report.refusedBy = {};
+    log_->Add(report, {.press = event});
+  }
+
+  template <class TNext>
+  void Log(CoreState* from, const TNext& to, ChangeResult result, const LogNote& note = {}) {
+    NameRoom rooms[2];
+    log_->Add(ReportOf(names_.View(from, rooms[0]), names_.View(to, rooms[1]), result), note);
+  }
+
+  MachineNames<TMachine> names_;
+  std::shared_ptr<LogStore> log_;
+  std::vector<std::unique_ptr<BufferListener>> buffers_;
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,38 @@
+# Checks which headers include which, directly or not: cmake -DINCLUDE=include -P includes.cmake
+cmake_minimum_required(VERSION 3.21)
+
+# Sets `reached` to the header and all of Stance's that it leads to.
+function(list_reached header)
+  set(found ${header})
+  set(unread ${header})
+  while(unread)
+    list(POP_FRONT unread file)
+    file(STRINGS ${INCLUDE}/stance/${file} lines REGEX "^#include \"stance/")
+    list(TRANSFORM lines REPLACE "^#include \"stance/([^\"]+)\".*" "\\1")
+    list(REMOVE_ITEM lines ${found})
+    list(APPEND found ${lines})
+    list(APPEND unread ${lines})
+  endwhile()
+  set(reached ${found} PARENT_SCOPE)
+endfunction()
+
+# No header that matches the glob may lead to one that matches the regular expression.
+function(forbid glob forbidden)
+  file(GLOB_RECURSE headers RELATIVE ${INCLUDE}/stance ${INCLUDE}/stance/${glob})
+  if(NOT headers)
+    message(SEND_ERROR "No header matches ${glob}.")
+  endif()
+  foreach(header IN LISTS headers)
+    list_reached(${header})
+    list(FILTER reached INCLUDE REGEX "${forbidden}")
+    if(reached)
+      message(SEND_ERROR "${header} must not include ${reached}.")
+    endif()
+  endforeach()
+endfunction()
+
+forbid(core/*.hpp "^(fsm|graph|inspect)")
+forbid(fsm/*.hpp "^(graph|inspect)")
+forbid(graph/*.hpp "^(fsm|inspect)")
+forbid(inspect/change_log.hpp "^graph")
+forbid(inspect/imgui.hpp "^graph")
