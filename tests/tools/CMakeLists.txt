@@ -32,12 +32,23 @@ endif()
 
 find_program(GDB gdb)
 if(GDB AND CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  add_executable(debuggee debuggee.cpp)
-  stance_own_target(debuggee)
-  target_compile_options(debuggee PRIVATE -g -O0)
-  add_test(NAME gdb_printers COMMAND ${GDB} -nx -batch -x ${PROJECT_SOURCE_DIR}/tools/debuggers/stance_gdb.py
-    -x ${CMAKE_CURRENT_SOURCE_DIR}/debuggee.gdb $<TARGET_FILE:debuggee>)
-  string(CONCAT expected "= in Idle for 1.5 s\n.*= in Stride::Fast .Walk. for 0 s\n.*= Stride::Slow, 0.25 s left\n"
+  # Runs NAME.gdb on NAME.cpp. What gdb prints must match the other arguments, joined.
+  function(stance_test_gdb test name)
+    add_executable(${name} ${name}.cpp)
+    stance_own_target(${name})
+    target_compile_options(${name} PRIVATE -g -O0)
+    add_test(NAME ${test} COMMAND ${GDB} -nx -batch -x ${PROJECT_SOURCE_DIR}/tools/debuggers/stance_gdb.py
+      -x ${CMAKE_CURRENT_SOURCE_DIR}/${name}.gdb $<TARGET_FILE:${name}>)
+    string(CONCAT expected ${ARGN})
+    set_tests_properties(${test} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+  endfunction()
+
+  stance_test_gdb(gdb_printers debuggee
+    "= in Idle for 1.5 s\n.*= in Stride::Fast .Walk. for 0 s\n.*= Stride::Slow, 0.25 s left\n"
     ".*brain = in state 1 for 0.5 s.*\"Patrol\".*#0  Walk::OnEnterState.*walk \\? 0 : 1.\n[0-9]+\t}")
-  set_tests_properties(gdb_printers PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+  stance_test_gdb(gdb_names_and_helpers debuggee_helpers
+    "= in Flinch for 0 s, only asking about Idle. before that Run for 0 s, Idle for 2 s\n"
+    ".*= in Open for 0 s\n.*= in Unnamed for 0 s\n.*= in Told for 0 s\n"
+    ".*= Run, 0.5 s left. Idle, 0.25 s left\n.*= 0.125 s\n"
+    ".*= 2 logged, following. last Run -> Flinch: Allowed\n")
 endif()
