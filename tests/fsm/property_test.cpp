@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <random>
+#include <stance/inspect/change_log.hpp>
 #include <stdexcept>
 
 #include "support/probe.hpp"
@@ -14,10 +15,16 @@ class Chaos {
  public:
   explicit Chaos(unsigned seed) : random_{seed} {
     for (stance::DelegateState& state : states_) {
-      state.canEnter = state.canExit = [this] { return Meddle(), Roll(4) != 0; };
+      state.canEnter = state.canExit = [this] {
+        faults_ += Change::IsOnlyAsking() != onlyAsking_;
+        Meddle();
+        return Roll(4) != 0;
+      };
       state.onStay = [this, &state](float) { faults_ += entered_ != &state, Meddle(); };
       state.onEnter = [this, &state] {
         faults_ += std::exchange(entered_, &state) != nullptr;
+        faults_ += Change::IsOnlyAsking();
+        resumes += Change::IsResuming();
         Meddle();
       };
       state.onExit = [this, &state] {
@@ -43,18 +50,23 @@ class Chaos {
       faults_ +=
           owner_->machine.CurrentState() != entered_ || owner_->machine.NextState() != nullptr;
       CheckKey();
+      CheckLog();
     }
     return faults_;
   }
 
   int throws = 0;
   int rebuilds = 0;
+  int resumes = 0;
 
  private:
+  using Change = stance::StateChange<stance::State>;
+  using Machine = stance::WithHistory<stance::WithDefault<TMachine>, 2>;
   static constexpr bool kKeyed = requires { typename TMachine::Key; };
   struct Owner {
-    stance::WithDefault<TMachine> machine;
-    stance::InputBuffer<stance::WithDefault<TMachine>> buffer{machine};
+    Machine machine;
+    stance::InputBuffer<Machine> buffer{machine};
+    stance::PriorityInputBuffer<Machine, 3> presses{machine};
   };
 
   unsigned Roll(unsigned sides) { return static_cast<unsigned>(random_() % sides); }
@@ -74,8 +86,23 @@ class Chaos {
     if constexpr (kKeyed) {
       for (unsigned key = 0; key < 4; ++key) owner_->machine.Add(key, states_[key]);
     }
+    log_.Clear();
+    log_.Follow(Inspect());
     // It doesn't throw: the new state would then be current with no enter.
     if (Roll(2) == 0) owner_->machine.SetObserver([this](const auto&) { Meddle(false); });
+  }
+
+  stance::AnyStateMachine Inspect() {
+    return stance::AnyStateMachine{owner_->machine, states_, owner_->buffer, owner_->presses};
+  }
+
+  /// The last change in the log leads to the current state.
+  void CheckLog() {
+    for (std::size_t i = log_.size(); i-- > 0;) {
+      if (log_[i].Result() != stance::ChangeResult::Allowed) continue;
+      faults_ += log_[i].NextName() != Inspect().CurrentName();
+      return;
+    }
   }
 
   void CheckKey() {
@@ -94,10 +121,16 @@ class Chaos {
   }
 
   void Request() {
-    auto& [machine, buffer] = *owner_;
+    auto& [machine, buffer, presses] = *owner_;
     const auto target = AnyTarget();
+    const unsigned call = Roll(20);
+    const struct Asking {
+      bool& flag;
+      bool outer;
+      ~Asking() { flag = outer; }
+    } asking{onlyAsking_, std::exchange(onlyAsking_, call == 0)};
     // clang-format off
-    switch (Roll(12)) {
+    switch (call) {
       case 0: machine.CanSetState({target, AnyTarget()}); break;
       case 1: machine.TrySetState(target); break;
       case 2: machine.TryResetState({target, AnyTarget()}); break;
@@ -109,6 +142,14 @@ class Chaos {
       case 8: machine.Restore(machine.Save()); break;
       case 9: buffer.Buffer(target, 0.2f); break;
       case 10: buffer.Update(0.1f); break;
+      case 11: presses.Buffer(target, 0.2f, static_cast<float>(Roll(2))); break;
+      case 12: presses.Update(0.1f); break;
+      case 13: presses.Clear(target); break;
+      case 14: presses.TryEnterStateOrForceDefault(); break;
+      case 15: presses.Restore(presses.Save()); break;
+      case 16: machine.TryResumeLastState(); break;
+      case 17: machine.ForceResumeLastState(); break;
+      case 18: machine.ClearHistory(); break;
       default: buffer.TryEnterStateOrForceDefault(); break;
     }
     // clang-format on
@@ -118,6 +159,8 @@ class Chaos {
   std::array<stance::DelegateState, 4> states_;
   std::unique_ptr<Owner> owner_;
   const stance::State* entered_ = nullptr;  ///< Has had an enter and no completed exit.
+  bool onlyAsking_ = false;                 ///< The innermost call is `CanSetState`.
+  stance::ChangeLog log_{16};
   int faults_ = 0;
 };
 
@@ -129,6 +172,7 @@ TEMPLATE_TEST_CASE("Enters and exits balance, key and state agree, and no record
   test::Misuses misuse;
   int throws = 0;
   int rebuilds = 0;
+  int resumes = 0;
   for (unsigned seed = 0; seed < 300; ++seed) {
     Chaos<TestType> chaos{seed};
     CAPTURE(seed);
@@ -136,7 +180,9 @@ TEMPLATE_TEST_CASE("Enters and exits balance, key and state agree, and no record
     misuse.TakeAll();
     throws += chaos.throws;
     rebuilds += chaos.rebuilds;
+    resumes += chaos.resumes;
   }
   CHECK(throws > 300);
   CHECK(rebuilds > 600);
+  CHECK(resumes > 300);
 }
