@@ -26,12 +26,12 @@ class Archery : public Step {
 
   void OnStayState(float dt) override {
     steps_.Update(dt);
-    if (steps_.CurrentState() == &draw_ && steps_.TimeInState() >= 0.5f) steps_.TrySetState(hold_);
+    if (steps_.CurrentState() == &draw_ && steps_.HasElapsed(0.5f)) steps_.TrySetState(hold_);
   }
 
   // The inner machine can hold back the outer one: a shot must play out.
   bool CanExitState() override {
-    return steps_.CurrentState() != &release_ || steps_.TimeInState() >= 0.25f;
+    return steps_.CurrentState() != &release_ || steps_.HasElapsed(0.25f);
   }
 
   bool Release() { return steps_.CurrentState() == &hold_ && steps_.TrySetState(release_); }

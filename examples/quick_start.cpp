@@ -2,10 +2,10 @@
 #include <stance/fsm.hpp>
 
 struct Attack : stance::State {
-  void OnEnterState() override { timeLeft = 0.5f; }
-  void OnStayState(float dt) override { timeLeft -= dt; }
-  bool CanExitState() override { return timeLeft <= 0; }  // The state decides. There is no table.
-  float timeLeft = 0;
+  void OnEnterState() override { swing.Reset(); }
+  void OnStayState(float dt) override { swing.Update(dt); }
+  bool CanExitState() override { return swing.HasElapsed(0.5f); }  // No table: the state decides.
+  stance::StateTimer swing;
 };
 
 int main() {

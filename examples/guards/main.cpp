@@ -49,7 +49,7 @@ stance::Bindings<Guard> MakeBindings() {
   bindings.AddTrigger("WithoutAttackRange", [](const Guard& g) { return g.Distance() > 1.5f; });
   bindings.AddTrigger("KilledTarget", [](const Guard& g) { return g.thief->health <= 0; });
   bindings.AddTrigger("CompletePatrol", [](const Guard&, stance::HookContext& context) {
-    return context.TimeInState() >= 12;
+    return context.HasElapsed(12);
   });
   return bindings;
 }

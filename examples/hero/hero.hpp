@@ -96,7 +96,10 @@ struct Hero {
     body.SetDefaultState(idle);
   }
 
-  void Press(HeroState& action) { presses.Buffer(action, kBufferTime); }
+  /// Of the presses that are waiting, the most important action is tried first.
+  void Press(HeroState& action) {
+    presses.Buffer(action, kBufferTime, static_cast<float>(action.priority));
+  }
 
   /// False if the hero dodged it, or is dead already.
   bool TakeHit(int damage) {
@@ -110,8 +113,8 @@ struct Hero {
     height += rise * dt;
     if (height <= 0) height = rise = 0;
 
+    presses.Update(dt);  // First, so that an action gets this frame too.
     body.Update(dt);
-    presses.Update(dt);
     if (body.CurrentState()->priority == Priority::Moving) Move();
   }
 
@@ -139,7 +142,7 @@ struct Hero {
   Weapon hammer{*this, "Hammer", 25};
 
   Body body;
-  stance::InputBuffer<Body> presses{body};
+  stance::PriorityInputBuffer<Body> presses{body};
   stance::StateSelector<HeroState> movement;
   stance::KeyedStateMachine<WeaponKey, Weapon> weapons;
 };
@@ -149,11 +152,11 @@ inline bool Fall::CanEnterState() { return !hero.IsOnGround(); }
 
 inline bool Action::CanExitState() {
   const HeroState* next = stance::StateChange<HeroState>::NextState();
-  return Require(next->priority > priority || hero.body.TimeInState() >= cancelFrom,
+  return Require(next->priority > priority || hero.body.HasElapsed(cancelFrom),
                  "its cancel window is not open yet");
 }
 inline void Action::OnStayState(float /*dt*/) {
-  if (hero.body.TimeInState() >= length) hero.presses.TryEnterStateOrForceDefault();
+  if (hero.body.HasElapsed(length)) hero.presses.TryEnterStateOrForceDefault();
 }
 
 inline bool Jump::CanEnterState() { return Require(hero.IsOnGround(), "the hero is in the air"); }

@@ -2,6 +2,8 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <set>
+#include <stance/inspect/change_log.hpp>
 #include <string>
 
 #include "hero.hpp"
@@ -19,27 +21,30 @@ struct Timeline {
   template <class TState>
   void Hear(const stance::ChangeReport<TState>& report) {
     const std::string change = std::string{report.previous->name} + " -> " + report.next->name;
-    if (report.result == stance::ChangeResult::Allowed) {
-      if (report.next == press) press = nullptr;
-      return Print(" " + change);
-    }
+    if (report.result == stance::ChangeResult::Allowed) return Print(" " + change);
 
     const bool onExit = report.result == stance::ChangeResult::ExitRefused;
     const HeroState& refuser = onExit ? *report.previous : *report.next;
     const std::string text = " " + change + " refused by " + refuser.name + ": " + refuser.refusal;
-    if (text != lastRefusal) Print(text);  // A buffered press is refused once a frame.
-    lastRefusal = text;
+    if (refusals.insert(text).second) Print(text);  // A buffered press is refused once a frame.
+  }
+
+  /// An observer doesn't hear of a press that waits its turn or expires, but a log does.
+  void PrintNewsOfPresses(stance::ChangeLog& log) const {
+    for (std::size_t i = 0; i < log.size(); ++i) {
+      if (log[i].IsAboutPress()) Print(" " + ToString(log[i]));
+    }
+    log.Clear();
   }
 
   int frame = 0;
-  std::string lastRefusal;
-  const HeroState* press = nullptr;  ///< What is buffered and has not entered yet.
+  std::set<std::string> refusals;  ///< Those printed since the last input.
 };
 
 void Apply(const Input& input, Hero& hero, Timeline& timeline) {
   const std::string& command = input.command;
   timeline.Print("[" + command + (input.argument.empty() ? "" : " ") + input.argument + "]");
-  timeline.lastRefusal.clear();
+  timeline.refusals.clear();
   if (command == "run" || command == "stop") hero.wantsToRun = command == "run";
   if (command == "jump") hero.Press(hero.jump);
   if (command == "attack") hero.Press(hero.attack);
@@ -68,6 +73,8 @@ int main(int argc, char** argv) {
   Hero hero;
   hero.body.SetObserver([&](const auto& report) { timeline.Hear(report); });
   hero.weapons.SetObserver([&](const auto& report) { timeline.Hear(report); });
+  stance::ChangeLog log;
+  log.Follow(stance::AnyStateMachine{hero.body, hero.presses});
 
   std::puts("frame  time [input] and what came of it");
   auto next = inputs->begin();
@@ -75,10 +82,7 @@ int main(int argc, char** argv) {
     for (; next != inputs->end() && next->frame == timeline.frame; ++next) {
       Apply(*next, hero, timeline);
     }
-    timeline.press = hero.presses.State();
     hero.Update(1.0f / kFramesPerSecond);
-    if (timeline.press != nullptr && !hero.presses.IsActive()) {
-      timeline.Print(std::string{" the "} + timeline.press->name + " press expired");
-    }
+    timeline.PrintNewsOfPresses(log);
   }
 }

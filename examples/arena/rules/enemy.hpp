@@ -45,8 +45,7 @@ inline stance::Bindings<Enemy> MakeEnemyBindings() {
   bindings.AddState("Flee").OnStay([](Enemy& e) { e.Walk(-e.TowardHero(), 130); });
   bindings.AddState("Dead")
       .OnStay([](Enemy& e) { e.health = 4; })  // So that it may rise when the file says.
-      .CanExit(
-          [](const Enemy&, stance::HookContext& context) { return context.TimeInState() >= 1; });
+      .CanExit([](const Enemy&, stance::HookContext& context) { return context.HasElapsed(1); });
 
   bindings.AddTrigger("HealthBelow", [](const Enemy& e, int limit) { return e.health < limit; });
   bindings.AddTrigger("HeroWithin", [](const Enemy& e, float range) {

@@ -22,8 +22,9 @@ struct HeroBody {
   float vx = 0, vy = 0;
   float facing = 1;
   float steer = 0;
-  float airTime = 0;    ///< Seconds since the feet left the ground.
-  bool jumped = false;  ///< It left by jumping, and not over an edge.
+  bool onGround = true;
+  stance::StateTimer airTime;  ///< Since the feet left the ground.
+  bool jumped = false;         ///< It left by jumping, and not over an edge.
   int health = 5;
   int combo = 0;
   bool striking = false;  ///< For the one tick on which a swing lands.
@@ -42,11 +43,11 @@ class Hero {
     explicit State(Hero& owner, float seconds = 0, float cancelTime = 0)
         : hero{owner}, body{owner.body}, length{seconds}, cancelFrom{cancelTime} {}
 
-    bool CanExitState() override { return hero.machine.TimeInState() >= cancelFrom; }
+    bool CanExitState() override { return hero.machine.HasElapsed(cancelFrom); }
     void OnStayState(float /*dt*/) override {
       if (length == 0) {
         hero.Steer();
-      } else if (hero.machine.TimeInState() >= length) {
+      } else if (hero.machine.HasElapsed(length)) {
         hero.presses.TryEnterStateOrForceDefault();
       }
     }
@@ -61,7 +62,7 @@ class Hero {
   struct Snapshot {
     HeroBody body;
     Machine::Snapshot machine;
-    stance::InputBuffer<Machine>::Snapshot presses;
+    stance::PriorityInputBuffer<Machine>::Snapshot presses;
   };
 
   Hero() {
@@ -82,7 +83,7 @@ class Hero {
     const float timeOut = assists.inputBuffer ? 0.18f : 0;
     if (input.jump) presses.Buffer(Move::Jump, timeOut);
     if (input.attack) presses.Buffer(Move::Attack, timeOut);
-    if (input.dodge) presses.Buffer(Move::Dodge, timeOut);
+    if (input.dodge) presses.Buffer(Move::Dodge, timeOut, 1);  // It goes first.
     presses.Update(kDt);
     machine.Update(kDt);
     Fly();
@@ -105,13 +106,14 @@ class Hero {
   HeroBody body;
   Assists assists;
   Machine machine;
-  stance::InputBuffer<Machine> presses{machine};
+  stance::PriorityInputBuffer<Machine> presses{machine};
 
  private:
   struct Jump : State {
     using State::State;
     bool CanEnterState() override {
-      return !body.jumped && body.airTime <= (hero.assists.coyoteTime ? 0.12f : 0);
+      const bool justLeft = hero.assists.coyoteTime && !body.airTime.HasElapsed(0.12f);
+      return !body.jumped && (body.onGround || justLeft);
     }
     void OnEnterState() override {
       body.vy = -640;
@@ -136,7 +138,7 @@ class Hero {
 
   struct Dodge : State {
     explicit Dodge(Hero& owner) : State{owner, 0.3f, 0.25f} {}
-    bool CanEnterState() override { return body.airTime == 0; }
+    bool CanEnterState() override { return body.onGround; }
     void OnEnterState() override { body.vx = body.facing * 480; }
   };
 
@@ -155,7 +157,7 @@ class Hero {
     body.vx = body.steer * 240;
     if (body.steer != 0) body.facing = body.steer;
     if (Is(Move::Jump) && body.vy < 0) return;
-    machine.TrySetState(body.airTime > 0 ? Move::Fall : body.steer != 0 ? Move::Run : Move::Idle);
+    machine.TrySetState(!body.onGround ? Move::Fall : body.steer != 0 ? Move::Run : Move::Idle);
   }
 
   void Fly() {
@@ -163,13 +165,16 @@ class Hero {
     body.vy += 1700 * kDt;
     body.x = std::clamp(body.x + body.vx * kDt, 14.0f, kWidth - 14);
     body.y += body.vy * kDt;
-    body.airTime += kDt;
+    body.onGround = false;
+    body.airTime.Update(kDt);
     for (const Platform& platform : kPlatforms) {
       if (before > platform.y || body.y < platform.y || body.x < platform.left ||
           body.x > platform.right)
         continue;
       body.y = platform.y;
-      body.vy = body.airTime = 0;
+      body.vy = 0;
+      body.onGround = true;
+      body.airTime.Reset();
       body.jumped = false;
     }
   }

@@ -13,7 +13,7 @@ inline constexpr float kPanelWidth = 400;
 
 class Panels {
  public:
-  explicit Panels(Game& game) : game_{game} { heroLog.Watch(hero_); }
+  explicit Panels(Game& game) : game_{game} { heroLog.Follow(hero_); }
 
   /// Null while the hero is selected.
   [[nodiscard]] const Enemy* Selected() const {
@@ -65,7 +65,7 @@ class Panels {
       selected_ = i;
     }
     enemyLog_.Clear();
-    if (selected_ != kHero) enemyLog_.Watch(SelectedMachine());
+    if (selected_ != kHero) enemyLog_.Follow(SelectedMachine());
   }
 
   static void Begin(const char* name, ImVec2 position, ImVec2 size, float opacity) {
@@ -100,7 +100,8 @@ class Panels {
   }
 
   Game& game_;
-  stance::AnyStateMachine hero_{game_.hero.machine, game_.hero.presses};
+  stance::AnyStateMachine hero_{game_.hero.machine, game_.hero.presses,
+                                stance::Named{"In the air", game_.hero.body.airTime}};
   stance::ChangeLog enemyLog_;
   std::size_t selected_ = kHero;
 };
