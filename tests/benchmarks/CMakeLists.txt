@@ -19,6 +19,10 @@ include_directories(.)
 if(BOOST_HEADERS)
   include_directories(SYSTEM ${BOOST_HEADERS})
 endif()
+set(STANCE_HEADERS "" CACHE PATH "Another release's include folder, to measure instead")
+if(STANCE_HEADERS)
+  include_directories(BEFORE ${STANCE_HEADERS})
+endif()
 link_libraries(stance::stance benchmark::benchmark Threads::Threads)
 
 # With -DBUILD_SHARED_LIBS=ON, every contender is in a -fPIC library.
@@ -30,3 +34,7 @@ if(BUILD_SHARED_LIBS)
 else()
   target_sources(benchmarks PRIVATE ${sources})
 endif()
+
+# For the script `count`.
+list(FILTER sources EXCLUDE REGEX /boost_)
+add_executable(count EXCLUDE_FROM_ALL count.cpp ${sources})
