@@ -12,8 +12,6 @@
 
 namespace test {
 
-enum class Call { CanEnter, CanExit, Enter, Exit, Stay, Trigger };
-
 /// The game code on both sides. Every call rolls the agent's dice and joins its trace, so one call
 /// too many, too few or out of order shows.
 struct Mind {
@@ -24,6 +22,12 @@ struct Mind {
   bool Trigger(int odds) {
     Note(Call::Trigger, odds);
     return dice.OneIn(odds);
+  }
+  /// For what a hook or a trigger read from its context: the ticks in its state, and the two states
+  /// of the change.
+  void NoteContext(int ticks, const std::string& previous, const std::string& next) {
+    Note(Call::Trigger, ticks);
+    for (const char letter : previous + '>' + next) Note(Call::Trigger, letter);
   }
   /// Returns a guard's answer.
   template <class TSend, class TForce>
@@ -107,6 +111,7 @@ class Model {
     if (term.kind == Kind::Event) return held.contains(term.number);
     if (term.kind == Kind::After) return ticksIn_[timed] >= term.number * 3;
     if (term.kind == Kind::AfterValue) return ticksIn_[timed] >= mind.delay;
+    if (graph_.triggerReadsContext) mind.NoteContext(ticksIn_[timed], "", "");
     return mind.Trigger(term.kind == Kind::Chance ? term.number : mind.sides);
   }
 
@@ -124,12 +129,14 @@ class Model {
 
   bool GuardsAllow(int target) {
     const auto [leave, enter] = Route(target);
+    NoteEnds(enter.back());
     return std::ranges::all_of(leave, [this](int state) { return Hook(Call::CanExit, state); }) &&
            std::ranges::all_of(enter, [this](int state) { return Hook(Call::CanEnter, state); });
   }
 
   void Change(int target) {
     const auto [leave, enter] = Route(target);
+    NoteEnds(enter.back());
     if (!leave.empty() && leave.front() != enter.back() && !GoesBack(leave.front()))
       back_ = leave.front();
     for (const int state : leave) {
@@ -147,7 +154,19 @@ class Model {
     while (forced_ != kNone) Change(std::exchange(forced_, kNone));
   }
 
+  void NoteEnds(int next) {
+    previousName_ = active_.empty() ? "" : Name();
+    nextName_ = graph_.FullName(next);
+  }
+
   bool Hook(Call call, int state) {
+    const Binding binding = graph_.BindingOf(state, call);
+    if (binding == Binding::Unbound) return true;
+    if (binding == Binding::ReadsContext) {
+      const bool inChange = call != Call::Stay;
+      mind.NoteContext(IsActive(state) ? ticksIn_[state] : 0, inChange ? previousName_ : "",
+                       inChange ? nextName_ : "");
+    }
     return mind.Hook(
         call, state, graph_.count, [this](int event) { Send(event); },
         [this](int target) { forced_ = target; });
@@ -173,6 +192,7 @@ class Model {
   std::vector<int> active_;
   std::map<int, int> ticksIn_;
   std::set<int> sent_;
+  std::string previousName_, nextName_;  ///< Of the latest change.
   int default_;
   std::optional<int> back_;
   int buffered_ = kNone;

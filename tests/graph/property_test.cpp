@@ -1,4 +1,5 @@
 #include <bit>
+#include <cmath>
 #include <cstdio>
 #include <stance/graph.hpp>
 #include <stdexcept>
@@ -19,23 +20,37 @@ struct Actor {
   stance::GraphInstance brain{};
 };
 
-/// `hook(agent, call, state, context)` is every state's every hook.
+void ReadContext(Mind& mind, const Context& context) {
+  mind.NoteContext(static_cast<int>(std::lround(context.TimeInState() / kStep)),
+                   std::string{context.PreviousName()}, std::string{context.NextName()});
+}
+
+/// `hook(agent, call, state, context)` is every hook that is bound.
 template <class TAgent, class THook>
 stance::Graph<TAgent> Build(const RandomGraph& random, THook hook) {
   stance::Bindings<TAgent> bindings{&TAgent::brain};
   for (int state = 0; state < random.count; ++state) {
+    const auto binds = [&](Call call) { return random.BindingOf(state, call) != Binding::Unbound; };
     const auto on = [&](Call call) {
-      return [=](TAgent& agent, Context& context) { return hook(agent, call, state, context); };
+      const bool reads = random.BindingOf(state, call) == Binding::ReadsContext;
+      return [=](TAgent& agent, Context& context) {
+        if (reads) ReadContext(agent.mind, context);
+        return hook(agent, call, state, context);
+      };
     };
-    bindings.AddState(StateName(state))
-        .CanEnter(on(Call::CanEnter))
-        .CanExit(on(Call::CanExit))
-        .OnEnter(on(Call::Enter))
-        .OnExit(on(Call::Exit))
-        .OnStay(on(Call::Stay));
+    const auto binder = bindings.AddState(StateName(state));
+    if (binds(Call::CanEnter)) binder.CanEnter(on(Call::CanEnter));
+    if (binds(Call::CanExit)) binder.CanExit(on(Call::CanExit));
+    if (binds(Call::Enter)) binder.OnEnter(on(Call::Enter));
+    if (binds(Call::Exit)) binder.OnExit(on(Call::Exit));
+    if (binds(Call::Stay)) binder.OnStay(on(Call::Stay));
   }
   for (int event = 0; event < kEvents; ++event) bindings.AddEvent(EventName(event));
-  bindings.AddTrigger("OneIn", [](TAgent& agent, int sides) { return agent.mind.Trigger(sides); });
+  bindings.AddTrigger(
+      "OneIn", [reads = random.triggerReadsContext](TAgent& agent, int sides, Context& context) {
+        if (reads) ReadContext(agent.mind, context);
+        return agent.mind.Trigger(sides);
+      });
   bindings.AddValue("Sides", [](const TAgent& agent) { return agent.mind.sides; });
   bindings.AddValue(
       "Delay", [](const TAgent& agent) { return static_cast<float>(agent.mind.delay) * kStep; });
@@ -75,7 +90,8 @@ TEST_CASE("Random graphs tick as the model does, and survive a save at any point
   const Misuses misuse;
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     Dice dice{seed};
-    const RandomGraph random{dice};
+    RandomGraph random{dice};
+    if (seed % 4 != 0) random.VaryBindings(dice);
     const auto graph = BuildPlain(random);
     const int start = dice.Roll(random.count);
     Actor actor{Mind{{seed}}};
@@ -108,7 +124,8 @@ TEST_CASE("A crowd gives each agent what updating it alone would") {
   const Misuses misuse;
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     Dice dice{seed};
-    const RandomGraph random{dice};
+    RandomGraph random{dice};
+    if (seed % 4 != 0) random.VaryBindings(dice);
     auto graph = BuildPlain(random);
     if (seed % 2 == 0) {
       graph.SetObserver([](Actor& actor, const stance::GraphChangeReport& report) {

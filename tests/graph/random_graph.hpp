@@ -3,6 +3,7 @@
 // Random graphs, as data for the model and as text for Stance.
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,9 @@ inline constexpr int kBack = -3;
 
 inline std::string StateName(int state) { return 'S' + std::to_string(state); }
 inline std::string EventName(int event) { return 'E' + std::to_string(event); }
+
+enum class Call { CanEnter, CanExit, Enter, Exit, Stay, Trigger };
+enum class Binding { Plain, Unbound, ReadsContext };
 
 struct RandomGraph {
   enum class Kind { Chance, ChanceOfValue, Event, After, AfterValue };
@@ -53,6 +57,25 @@ struct RandomGraph {
       for (int rules = dice.Roll(4); rules > 0; --rules) section.rules.push_back(MakeRule(dice));
       sections.insert(sections.begin() + dice.Roll(owner + 2), section);
     }
+  }
+
+  /// Leaves some hooks unbound, and has others read their context. It is apart from the
+  /// constructor, whose graphs the pinned hashes depend on.
+  void VaryBindings(Dice& dice) {
+    const bool noGuards = dice.OneIn(4);
+    for (int state = 0; state < count; ++state) {
+      for (const Call call : {Call::CanEnter, Call::CanExit, Call::Enter, Call::Exit, Call::Stay}) {
+        const bool isGuard = call == Call::CanEnter || call == Call::CanExit;
+        bindings[{state, call}] =
+            isGuard && noGuards ? Binding::Unbound : static_cast<Binding>(dice.Roll(3));
+      }
+    }
+    triggerReadsContext = dice.OneIn(2);
+  }
+
+  [[nodiscard]] Binding BindingOf(int state, Call call) const {
+    const auto found = bindings.find({state, call});
+    return found != bindings.end() ? found->second : Binding::Plain;
   }
 
   /// Outermost first.
@@ -89,6 +112,8 @@ struct RandomGraph {
   int count;
   std::vector<int> parents;
   std::vector<Section> sections;  ///< In the order of the file.
+  std::map<std::pair<int, Call>, Binding> bindings;
+  bool triggerReadsContext = false;
 
  private:
   Rule MakeRule(Dice& dice) const {

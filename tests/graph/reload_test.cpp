@@ -46,6 +46,27 @@ TEST_CASE_METHOD(Reloading, "States that haven't moved keep their timers, events
   CHECK(Tick() == "A.D");
 }
 
+TEST_CASE_METHOD(Reloading, "A reload keeps where Back leads") {
+  Begin("[A]\n[B]\n[C]\nX > Back");
+  graph.ForceSetState(agent, "B");
+  graph.ForceSetState(agent, "C");
+  Reload("[D]\n[C]\nX > Back\n[A]\n[B]");
+  CHECK(Tick({"X"}) == "B");
+}
+
+TEST_CASE_METHOD(Reloading, "A reload keeps waiting events, though their numbers change") {
+  Begin("[A]");
+  graph.Send(agent, "Hit");
+  graph.Buffer(agent, "Die", 5);
+  stance::Bindings<Agent> bindings{&Agent::brain};
+  bindings.AddState("A");
+  for (const char* name : {"Die", "Press", "Hit"}) bindings.AddEvent(name);
+  const Graph old = std::exchange(graph, *stance::ParseGraph(bindings, "[A]"));
+  CHECK(graph.Adopt(agent, old));
+  CHECK(graph.Export(agent).events == std::vector<std::string>{"Hit"});
+  CHECK(graph.Export(agent).bufferedEvent == "Die");
+}
+
 TEST_CASE_METHOD(Reloading, "Moved and removed states exit and enter unasked") {
   Begin("[A]\n[A.B]\n[A.C]\n[D]\n[E]", "E");
   graph.ForceSetState(agent, "C");
