@@ -4,9 +4,9 @@
 #include <string_view>
 #include <utility>
 
-#include "stance/graph/detail/locator.hpp"
-#include "stance/graph/detail/state_class.hpp"
-#include "stance/graph/detail/thunks.hpp"
+#include "stance/graph/detail/bind/locator.hpp"
+#include "stance/graph/detail/bind/state_class.hpp"
+#include "stance/graph/detail/bind/wrap_callables.hpp"
 
 namespace stance {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "stance/graph/detail/characters.hpp"
+#include "stance/graph/detail/names/characters.hpp"
 
 namespace stance {
 

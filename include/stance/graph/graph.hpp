@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "stance/graph/agent_ref.hpp"
-#include "stance/graph/detail/adopt.hpp"
-#include "stance/graph/detail/crowd.hpp"
-#include "stance/graph/detail/locator.hpp"
-#include "stance/graph/detail/saves.hpp"
-#include "stance/graph/detail/verbs.hpp"
+#include "stance/graph/detail/bind/locator.hpp"
+#include "stance/graph/detail/crowd/crowd_tick.hpp"
+#include "stance/graph/detail/migrate/adopt.hpp"
+#include "stance/graph/detail/migrate/saves.hpp"
+#include "stance/graph/detail/run/verbs.hpp"
 
 namespace stance {
 

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "stance/fwd.hpp"
-#include "stance/graph/detail/file.hpp"
-#include "stance/graph/detail/outline.hpp"
-#include "stance/graph/detail/parser.hpp"
+#include "stance/graph/detail/link/outliner.hpp"
+#include "stance/graph/detail/parse/parser.hpp"
+#include "stance/graph/detail/text/read_file.hpp"
 #include "stance/graph/load_result.hpp"
 
 namespace stance {

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "stance/graph/detail/events.hpp"
+#include "stance/graph/detail/run/events.hpp"
 
 namespace stance {
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "stance/graph/bindings.hpp"
-#include "stance/graph/detail/dead_rules.hpp"
-#include "stance/graph/detail/linker.hpp"
+#include "stance/graph/detail/link/dead_rules.hpp"
+#include "stance/graph/detail/link/linker.hpp"
 #include "stance/graph/graph.hpp"
 #include "stance/graph/graph_definition.hpp"
 

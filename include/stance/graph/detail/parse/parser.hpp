@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "stance/core/time.hpp"
-#include "stance/graph/detail/document.hpp"
-#include "stance/graph/detail/line_reader.hpp"
+#include "stance/graph/detail/syntax/document.hpp"
+#include "stance/graph/detail/text/line_reader.hpp"
 
 // From text to a document. A line has at most one error, and the next line starts afresh.
 //

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "stance/core/hash.hpp"
-#include "stance/graph/detail/characters.hpp"
+#include "stance/graph/detail/names/characters.hpp"
 
 // How names match: exactly, else whatever their case, else also whatever their suffix.
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "stance/graph/detail/lookup.hpp"
+#include "stance/graph/detail/run/lookup.hpp"
 
 namespace stance::detail {
 

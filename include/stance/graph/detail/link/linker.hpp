@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "stance/graph/detail/busy_scope.hpp"
-#include "stance/graph/detail/outline.hpp"
-#include "stance/graph/detail/quick_tests.hpp"
-#include "stance/graph/detail/tables.hpp"
+#include "stance/graph/detail/bind/quick_tests.hpp"
+#include "stance/graph/detail/link/outliner.hpp"
+#include "stance/graph/detail/model/tables.hpp"
+#include "stance/graph/detail/run/busy_scope.hpp"
 
 // From an outline and the bindings to tables. They are fit to run only if there was no error.
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "stance/graph/detail/faults.hpp"
+#include "stance/graph/detail/text/diagnostic_list.hpp"
 
 namespace stance::detail {
 

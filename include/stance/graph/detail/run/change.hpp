@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "stance/core/detail/scoped_flag.hpp"
-#include "stance/graph/detail/followers.hpp"
+#include "stance/graph/detail/api/followers.hpp"
 #include "stance/graph/hook_context.hpp"
 
 // The change protocol of graph/. Rules, verbs, one agent and crowds all change state through it.

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <utility>
 
-#include "stance/graph/detail/instance_list.hpp"
-#include "stance/graph/detail/tables.hpp"
+#include "stance/graph/detail/bind/instance_list.hpp"
+#include "stance/graph/detail/model/tables.hpp"
 
 STANCE_DETAIL_BEGIN_STACK_POINTERS
 

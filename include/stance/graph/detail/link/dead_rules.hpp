@@ -7,7 +7,7 @@
 #include <unordered_set>
 
 #include "stance/core/hash.hpp"
-#include "stance/graph/detail/tables.hpp"
+#include "stance/graph/detail/model/tables.hpp"
 
 // Warns of rules that can never fire, in time linear in their number.
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stance/graph/detail/change.hpp"
+#include "stance/graph/detail/run/change.hpp"
 
 // The rules of a tick, and one agent's tick. crowd.hpp runs the same steps over many agents.
 

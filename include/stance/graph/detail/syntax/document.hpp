@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "stance/graph/detail/faults.hpp"
+#include "stance/graph/detail/text/diagnostic_list.hpp"
 
 // A graph as it is written, before any name is looked up.
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stance/graph/detail/change.hpp"
+#include "stance/graph/detail/run/change.hpp"
 
 // Moves a running agent from one graph to another.
 

@@ -7,8 +7,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "stance/graph/detail/batch.hpp"
-#include "stance/graph/detail/quick_tests.hpp"
+#include "stance/graph/detail/bind/batch.hpp"
+#include "stance/graph/detail/bind/quick_tests.hpp"
 
 // Wraps the user's callables, in each of their forms, as the thunks of binding_table.hpp.
 

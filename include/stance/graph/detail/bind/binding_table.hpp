@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "stance/fwd.hpp"
-#include "stance/graph/detail/names.hpp"
+#include "stance/graph/detail/names/names.hpp"
 
 // The game's code, with the agent's type erased, so that all that uses it is compiled once.
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stance/graph/detail/change.hpp"
+#include "stance/graph/detail/run/change.hpp"
 
 // The changes that code asks for.
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "stance/graph/detail/busy_scope.hpp"
-#include "stance/graph/detail/tables.hpp"
+#include "stance/graph/detail/model/tables.hpp"
+#include "stance/graph/detail/run/busy_scope.hpp"
 
 // From what the game passes (a name, an id, an instance) to a place in the tables.
 

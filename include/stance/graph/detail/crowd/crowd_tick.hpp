@@ -4,10 +4,10 @@
 #include <array>
 #include <span>
 
-#include "stance/graph/detail/locator.hpp"
-#include "stance/graph/detail/prefetcher.hpp"
-#include "stance/graph/detail/select_state.hpp"
-#include "stance/graph/detail/tick.hpp"
+#include "stance/graph/detail/bind/locator.hpp"
+#include "stance/graph/detail/crowd/prefetcher.hpp"
+#include "stance/graph/detail/crowd/select_state.hpp"
+#include "stance/graph/detail/run/tick.hpp"
 
 // A crowd's tick. It takes a batch of neighbours at a time, small enough to stay in the cache, and
 // within it one state at a time. Each hook and each condition is then one call, which loops over

@@ -3,7 +3,7 @@
 #include <bit>
 #include <string>
 
-#include "stance/graph/detail/lookup.hpp"
+#include "stance/graph/detail/run/lookup.hpp"
 #include "stance/graph/saved_agent.hpp"
 
 namespace stance::detail {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "stance/graph/detail/text.hpp"
+#include "stance/graph/detail/text/decode.hpp"
 
 namespace stance::detail {
 

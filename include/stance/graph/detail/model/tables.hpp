@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "stance/core/ids.hpp"
-#include "stance/graph/detail/binding_table.hpp"
-#include "stance/graph/detail/outline.hpp"
+#include "stance/graph/detail/bind/binding_table.hpp"
+#include "stance/graph/detail/link/outliner.hpp"
 #include "stance/graph/graph_instance.hpp"
 
 // A graph as it runs. It never changes once the linker has built it.

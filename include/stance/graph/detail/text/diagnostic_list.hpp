@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "stance/graph/detail/names.hpp"
-#include "stance/graph/detail/text.hpp"
+#include "stance/graph/detail/names/names.hpp"
+#include "stance/graph/detail/text/decode.hpp"
 #include "stance/graph/diagnostic.hpp"
 #include "stance/graph/limits.hpp"
 

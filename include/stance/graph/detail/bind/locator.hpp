@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "stance/graph/detail/thunks.hpp"
+#include "stance/graph/detail/bind/wrap_callables.hpp"
 
 // How a graph reaches an agent and its instance.
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "stance/graph/detail/document.hpp"
+#include "stance/graph/detail/syntax/document.hpp"
 
 // From a document to its tree of states, with every target found. It needs no bindings.
 

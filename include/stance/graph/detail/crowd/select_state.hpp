@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "stance/graph/detail/batch.hpp"
+#include "stance/graph/detail/bind/batch.hpp"
 
 #if defined(__SSE2__) || defined(_M_X64)
 #include <emmintrin.h>

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "stance/graph/detail/characters.hpp"
+#include "stance/graph/detail/names/characters.hpp"
 #include "stance/graph/limits.hpp"
 
 // From bytes, as an editor saved them, to text.
