@@ -231,8 +231,8 @@ TEST_CASE("The vector and the portable path list the same agents") {
     const StateIndex some[] = {0, 1, 2, 257, 32000};
     for (std::size_t i = 0; i < count; ++i) states[i] = some[dice.Roll(5)];
     const StateIndex state = some[1 + dice.Roll(4)];
-    SlotList fast{};
-    SlotList portable{};
+    BatchIndexList fast{};
+    BatchIndexList portable{};
     const Selection selection = SelectState(states, count, state, fast);
     REQUIRE(selection == SelectStatePortably(states, count, state, portable));
     REQUIRE(std::equal(fast.data(), fast.data() + selection.count, portable.data()));

@@ -124,7 +124,7 @@ def press(value: gdb.Value) -> str:
 
 
 def priority_input_buffer(value: gdb.Value) -> str:
-    waiting = [press(slot) for slot in elements(value["presses_"]) if slot["rank"]]
+    waiting = [press(member) for member in elements(value["presses_"]) if member["rank"]]
     return "; ".join(waiting) or "empty"
 
 
@@ -189,7 +189,7 @@ class StateOf(gdb.Function):
     """$stance_state(GRAPH, INSTANCE) gives the state's name. It needs libstdc++."""
 
     def invoke(self, graph: gdb.Value, instance: gdb.Value) -> gdb.Value:
-        tables = graph["runner_"]["tables"]["_M_ptr"]
+        tables = graph["untyped_"]["tables"]["_M_ptr"]
         index = int(instance["data_"]["state"])
         if not tables or index > int(tables["stateCount"]):
             raise gdb.GdbError("The instance is not one of this graph's.")

@@ -68,18 +68,18 @@ inline std::optional<Word> ReadWord(detail::LineReader& in) {
 inline stance::LoadResult<Vocabulary> LoadVocabulary(const detail::FilePath& path) {
   detail::TextOrFault text = path.Read();
   if (text.fault.empty()) text = detail::DecodeText(text.text);
-  detail::Faults faults;
+  detail::DiagnosticList faults;
   if (!text.fault.empty()) faults.FileError(text.fault);
   Vocabulary words;
   std::string_view rest = text.text;
   for (int number = 1; !rest.empty(); ++number) {
     detail::LineReader in{detail::TakeLine(rest), number};
-    const detail::Place place = in.Here();
+    const detail::Span span = in.Here();
     if (in.AtEnd()) continue;
     if (const auto word = ReadWord(in)) {
       words.push_back(*word);
     } else {
-      faults.Error(place,
+      faults.Error(span,
                    "expected one name, alone or after 'state', 'trigger', 'event' or 'value'");
     }
   }

@@ -32,33 +32,33 @@ class Graph {
   /// An empty graph, to be assigned a loaded one. Running it is misuse.
   Graph() = default;
 
-  explicit operator bool() const { return runner_.tables != nullptr; }
+  explicit operator bool() const { return untyped_.tables != nullptr; }
 
   /// Enters the state without asking, and makes it this agent's `Default`. An agent that is
   /// running exits its states first.
   bool Start(Agent agent, const detail::StateName& state) const {
-    const detail::Subject subject = SubjectOf(agent);
-    return subject && detail::Start(subject, state);
+    const detail::AgentInGraph placed = AgentInGraphOf(agent);
+    return placed && detail::Start(placed, state);
   }
   /// Starts in the first state of the file.
   bool Start(Agent agent) const {
-    return RequireLoaded() && Start(agent, runner_.tables->first->id);
+    return RequireLoaded() && Start(agent, untyped_.tables->first->id);
   }
 
   /// Exits every active state, whatever those exits ask for.
   bool Stop(Agent agent) const {
-    const detail::Subject subject = SubjectOf(agent);
-    return subject && detail::Stop(subject);
+    const detail::AgentInGraph placed = AgentInGraphOf(agent);
+    return placed && detail::Stop(placed);
   }
 
   /// One tick of `dt` seconds. A stopped agent is left alone.
   void Update(Agent agent, float dt) const {
-    if (const detail::Subject subject = SubjectOf(agent)) detail::Tick(subject, dt);
+    if (const detail::AgentInGraph placed = AgentInGraphOf(agent)) detail::Tick(placed, dt);
   }
   /// One tick for each agent, batched by state.
   void Update(std::span<TAgent> agents, float dt) const {
     if (!RequireLoaded()) return;
-    detail::TickCrowd(runner_, agents, dt, locator_);
+    detail::TickCrowd(untyped_, agents, dt, locator_);
   }
 
   /// Marks the event, which holds from the next tick to begin. False if the agent is stopped.
@@ -123,14 +123,14 @@ class Graph {
   /// Empty, with no misuse, if the name is unknown or ambiguous.
   [[nodiscard]] StateId FindState(std::string_view name) const {
     if (!RequireLoaded()) return {};
-    const detail::StateRow* row = runner_.tables->At(detail::MatchState(*runner_.tables, name));
+    const detail::StateRow* row = untyped_.tables->At(detail::MatchState(*untyped_.tables, name));
     return row != nullptr ? row->id : StateId{};
   }
   [[nodiscard]] EventId FindEvent(std::string_view name) const {
     if (!RequireLoaded()) return {};
-    const std::size_t index = detail::MatchEvent(*runner_.tables, name);
+    const std::size_t index = detail::MatchEvent(*untyped_.tables, name);
     if (index == detail::NameIndex::kNone) return {};
-    return detail::IdAccess::Make<EventId>(runner_.tables->conditionKeys[index], index);
+    return detail::IdAccess::Make<EventId>(untyped_.tables->conditionKeys[index], index);
   }
 
   /// The observer takes the agent and a `GraphChangeReport`. It hears each change, after its hooks,
@@ -139,17 +139,17 @@ class Graph {
   template <class TObserver>
   void SetObserver(TObserver observer) {
     if constexpr (std::is_null_pointer_v<TObserver>) {
-      runner_.observer = {};
+      untyped_.observer = {};
     } else {
-      runner_.observer = std::make_shared<GameObserver<TObserver>>(std::move(observer));
+      untyped_.observer = std::make_shared<GameObserver<TObserver>>(std::move(observer));
     }
   }
 
   /// Takes over an agent from the graph that this one replaces. States that haven't moved keep
   /// their timers and run no hook.
   bool Adopt(Agent agent, const Graph& oldGraph) const {
-    const detail::Subject subject = SubjectOf(agent);
-    return subject && oldGraph.RequireLoaded() && detail::Adopt(subject, oldGraph.runner_);
+    const detail::AgentInGraph placed = AgentInGraphOf(agent);
+    return placed && oldGraph.RequireLoaded() && detail::Adopt(placed, oldGraph.untyped_);
   }
 
   [[nodiscard]] SavedAgent Export(const TAgent& agent) const {
@@ -158,9 +158,9 @@ class Graph {
   }
   /// Runs no hook. If it fails, nothing has changed.
   ImportResult Import(Agent agent, const SavedAgent& saved) const {
-    const detail::Subject subject = SubjectOf(agent);
-    if (!subject) return ImportResult{"The graph is empty."};
-    return detail::Import(subject.Graph(), *subject.instance, saved);
+    const detail::AgentInGraph placed = AgentInGraphOf(agent);
+    if (!placed) return ImportResult{"The graph is empty."};
+    return detail::Import(placed.Graph(), *placed.instance, saved);
   }
 
  private:
@@ -195,42 +195,42 @@ class Graph {
   };
 
   [[nodiscard]] bool RequireLoaded() const {
-    return runner_.tables != nullptr || detail::Misuse(
-                                            "The Graph is empty, so the call was ignored. Assign "
-                                            "it the result of a load that succeeded.");
+    return untyped_.tables != nullptr || detail::Misuse(
+                                             "The Graph is empty, so the call was ignored. Assign "
+                                             "it the result of a load that succeeded.");
   }
 
-  [[nodiscard]] detail::Subject SubjectOf(Agent agent) const {
+  [[nodiscard]] detail::AgentInGraph AgentInGraphOf(Agent agent) const {
     if (!RequireLoaded()) return {};
-    return {&runner_, std::addressof(agent.Get()), &locator_(agent.Get())};
+    return {&untyped_, std::addressof(agent.Get()), &locator_(agent.Get())};
   }
 
   [[nodiscard]] View ViewOf(const TAgent& agent) const {
     if (!RequireLoaded()) return {};
     detail::InstanceData& instance = locator_(const_cast<TAgent&>(agent));
-    return {detail::TablesFor(*runner_.tables, instance), &instance};
+    return {detail::TablesFor(*untyped_.tables, instance), &instance};
   }
 
   ChangeResult Request(Agent agent, Verb verb, const detail::StateName& state) const {
-    const detail::Subject subject = SubjectOf(agent);
-    return subject ? detail::Request(subject, verb, state).result : ChangeResult::Invalid;
+    const detail::AgentInGraph placed = AgentInGraphOf(agent);
+    return placed ? detail::Request(placed, verb, state).result : ChangeResult::Invalid;
   }
 
   // ---- For the inspector
 
   [[nodiscard]] std::vector<std::string> StateNames() const {
     std::vector<std::string> names;
-    for (std::size_t i = 1; *this && i <= runner_.tables->stateCount; ++i) {
-      names.push_back(runner_.tables->states[i].name);
+    for (std::size_t i = 1; *this && i <= untyped_.tables->stateCount; ++i) {
+      names.push_back(untyped_.tables->states[i].name);
     }
     return names;
   }
 
-  [[nodiscard]] detail::Answer Explain(TAgent& agent, StateId state) const {
-    return detail::Explain(SubjectOf(agent), state);
+  [[nodiscard]] detail::GuardAnswer Explain(TAgent& agent, StateId state) const {
+    return detail::Explain(AgentInGraphOf(agent), state);
   }
 
-  detail::Runner runner_;
+  detail::UntypedGraph untyped_;
   detail::Locator<TAgent> locator_;
 };
 

@@ -101,7 +101,7 @@ struct DefinitionAccess {
 
   static LoadResult<GraphDefinition> Checked(GraphDefinition definition) {
     const Document& document = definition.document_;
-    Faults faults = document.faults;
+    DiagnosticList faults = document.faults;
     const Outline outline{document, faults};
     std::vector<Diagnostic> diagnostics = faults.Finish(document.file, document.text);
     return {std::move(definition), std::move(diagnostics)};

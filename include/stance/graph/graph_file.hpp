@@ -56,7 +56,7 @@ class GraphFile {
     latest_ = Access::Build(bindings_, detail::ParseDocument(tried_, path_.Name()));
     if (!latest_) return PollResult::Failed;
     previous_ = std::exchange(current_, *latest_);
-    Access::RunnerOf(current_).observer = Access::RunnerOf(previous_).observer;
+    Access::UntypedOf(current_).observer = Access::UntypedOf(previous_).observer;
     return PollResult::Reloaded;
   }
 

@@ -16,7 +16,7 @@ struct InstanceData {
   /// Time in the state that is `level` deep, from 0, while the innermost is at `depth - 1`.
   [[nodiscard]] Duration TimeAt(std::size_t level, std::size_t depth) const {
     Duration total = time;
-    for (; level + 1 < depth; ++level) total = AddTime(total, leads[level]);
+    for (; level + 1 < depth; ++level) total = AddTime(total, headStarts[level]);
     return total;
   }
 
@@ -30,7 +30,7 @@ struct InstanceData {
   Duration timeOut = 0;       ///< Of the buffered event.
   /// How long each ancestor had been active when its child was entered. So a tick advances one
   /// timer, however deep the agent is.
-  std::array<Duration, kMaxDepth - 1> leads{};
+  std::array<Duration, kMaxDepth - 1> headStarts{};
   std::uint16_t defaultState = 0;
   std::uint16_t backState = 0;
 };

@@ -16,7 +16,7 @@ namespace detail {
 
 /// Null if there is an error.
 inline std::shared_ptr<const Tables> BuildTables(const BindingTable& bindings,
-                                                 const Document& document, Faults& faults) {
+                                                 const Document& document, DiagnosticList& faults) {
   const Outline outline{document, faults};
   auto tables = std::make_shared<Tables>();
   tables->bindings = bindings;
@@ -30,16 +30,16 @@ struct GraphAccess {
   template <class TAgent>
   static LoadResult<Graph<TAgent>> Build(const Bindings<TAgent>& bindings,
                                          const Document& document) {
-    Faults faults = document.faults;
+    DiagnosticList faults = document.faults;
     Graph<TAgent> graph;
-    graph.runner_.tables = BuildTables(bindings.table_, document, faults);
+    graph.untyped_.tables = BuildTables(bindings.table_, document, faults);
     graph.locator_ = bindings.locator_;
     return {std::move(graph), faults.Finish(document.file, document.text)};
   }
 
   template <class TGraph>
-  static auto& RunnerOf(TGraph& graph) {
-    return graph.runner_;
+  static auto& UntypedOf(TGraph& graph) {
+    return graph.untyped_;
   }
 };
 

@@ -15,7 +15,7 @@ struct SavedAgent {
   std::string state;          ///< The innermost state's full name.
   std::vector<double> times;  ///< Seconds in each active state, outermost first.
   std::string defaultState;
-  std::string backState;            ///< Where `Back` leads. Empty for `Default`.
+  std::string backState;            ///< Where `Back` headStarts. Empty for `Default`.
   std::vector<std::string> events;  ///< Sent, and not yet used.
   std::string bufferedEvent;
   double bufferedTimeOut = 0;  ///< Seconds left.

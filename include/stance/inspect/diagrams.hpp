@@ -13,7 +13,7 @@ namespace detail {
 
 /// Leaves out any rule whose target doesn't exist.
 inline Diagram Draw(const GraphDefinition& definition) {
-  Faults ignored;
+  DiagnosticList ignored;
   const Outline outline{DefinitionAccess::Read(definition), ignored};
   const std::vector<Outline::Node>& states = outline.Nodes();
   Diagram diagram;
@@ -63,7 +63,7 @@ inline Diagram Draw(const ChangeLog& log) {
 
 }  // namespace detail
 
-/// Every state and rule. A parent is a cluster, with a dot that leads to its first child.
+/// Every state and rule. A parent is a cluster, with a dot that headStarts to its first child.
 inline std::string ToMermaid(const GraphDefinition& definition) {
   return detail::WriteMermaid(detail::Draw(definition));
 }

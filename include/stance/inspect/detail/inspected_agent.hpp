@@ -88,13 +88,13 @@ class InspectedAgent final : public Inspected {
     if constexpr (std::is_const_v<TGraph>) {
       Misuse("A ChangeLog can't watch a const Graph, as it must become its observer. Use Follow.");
     } else {
-      graph_.runner_.observer = std::make_shared<AgentLogger<THeld>>(agent_, std::move(log));
+      graph_.untyped_.observer = std::make_shared<AgentLogger<THeld>>(agent_, std::move(log));
     }
   }
 
   std::shared_ptr<void> Follow(std::shared_ptr<LogStore> log) override {
     auto logger = std::make_shared<AgentLogger<THeld>>(agent_, std::move(log));
-    graph_.runner_.followers.Add(logger);
+    graph_.untyped_.followers.Add(logger);
     return logger;
   }
 

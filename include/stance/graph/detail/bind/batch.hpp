@@ -15,8 +15,8 @@ inline constexpr std::size_t kBatchSize = 256;
 struct Batch {
   [[nodiscard]] void* AgentAt(std::size_t index) const { return agents + index * stride; }
 
-  [[nodiscard]] HookContext ContextAt(Slot slot) const {
-    const auto index = static_cast<std::size_t>(slot);
+  [[nodiscard]] HookContext ContextAt(BatchIndex member) const {
+    const auto index = static_cast<std::size_t>(member);
     return ContextAccess::Make(*tables, AgentAt(index), instances[index], *state);
   }
 
@@ -28,19 +28,19 @@ struct Batch {
   float dt;
 };
 
-/// Moves the slots that pass to `passed`, and returns how many. The rest fill the gaps in `slots`.
-/// Few pass, so the loop branches and usually stores nothing.
+/// Moves the indices that pass to `passed`, and returns how many. The rest fill the gaps in
+/// `indices`. Few pass, so the loop branches and usually stores nothing.
 template <class TTest>
-STANCE_DETAIL_INLINE inline std::size_t Split(Slot* slots, std::size_t count, Slot* passed,
-                                              TTest test) {
-  Slot* end = slots + count;
-  Slot* out = passed;
-  while (slots != end) {
-    if (test(*slots)) [[unlikely]] {
-      *out++ = *slots;
-      *slots = *--end;
+STANCE_DETAIL_INLINE inline std::size_t Split(BatchIndex* indices, std::size_t count,
+                                              BatchIndex* passed, TTest test) {
+  BatchIndex* end = indices + count;
+  BatchIndex* out = passed;
+  while (indices != end) {
+    if (test(*indices)) [[unlikely]] {
+      *out++ = *indices;
+      *indices = *--end;
     } else {
-      ++slots;
+      ++indices;
     }
   }
   return static_cast<std::size_t>(out - passed);

@@ -18,11 +18,11 @@ struct StateRow;
 
 /// An agent's place in its batch. A type of its own, so that the optimiser knows it aliases
 /// nothing.
-enum class Slot : std::uint16_t {};
+enum class BatchIndex : std::uint16_t {};
 
 /// A user's callable, and the function that knows its type.
 template <class TResult, class... TArguments>
-struct Thunk {
+struct BoundCallable {
   explicit operator bool() const { return call != nullptr; }
   TResult operator()(TArguments... arguments) const { return call(callable.get(), arguments...); }
 
@@ -30,9 +30,9 @@ struct Thunk {
   std::shared_ptr<void> callable;
 };
 
-using GuardThunk = Thunk<bool, HookContext&>;
-using HookThunk = Thunk<void, HookContext&>;
-using ValueThunk = Thunk<double, HookContext&>;
+using BoundGuard = BoundCallable<bool, HookContext&>;
+using BoundHook = BoundCallable<void, HookContext&>;
+using BoundNumber = BoundCallable<double, HookContext&>;
 
 /// A trigger's number in both forms, so that a call has nothing to convert.
 struct Argument {
@@ -54,36 +54,36 @@ struct Parameter {
 };
 
 /// These two run on every tick, so each has further forms with the callable inlined.
-struct StayThunk : Thunk<void, HookContext&, float> {
+struct BoundStay : BoundCallable<void, HookContext&, float> {
   /// The stay, and then `RunQuickTests`.
   std::size_t (*callThenTest)(void* callable, void* agent, HookContext& context,
                               const StateRow& state, float dt) = nullptr;
-  void (*callAll)(void* callable, const Batch& batch, const Slot* slots,
+  void (*callAll)(void* callable, const Batch& batch, const BatchIndex* indices,
                   std::size_t count) = nullptr;
 };
-struct TriggerThunk : Thunk<bool, void*, HookContext&, Argument> {
+struct BoundTrigger : BoundCallable<bool, void*, HookContext&, Argument> {
   /// As `Split` in batch.hpp.
-  std::size_t (*split)(void* callable, const Batch& batch, Argument argument, Slot* slots,
-                       std::size_t count, Slot* passed) = nullptr;
+  std::size_t (*split)(void* callable, const Batch& batch, Argument argument, BatchIndex* indices,
+                       std::size_t count, BatchIndex* passed) = nullptr;
   Parameter parameter;
 };
 
 struct BoundState {
   std::string name;
-  GuardThunk canEnter, canExit;
-  HookThunk onEnter, onExit;
-  StayThunk onStay;
+  BoundGuard canEnter, canExit;
+  BoundHook onEnter, onExit;
+  BoundStay onStay;
 };
 
 /// A trigger, or with no `trigger`, an event.
 struct BoundCondition {
   std::string name;
-  TriggerThunk trigger;
+  BoundTrigger trigger;
 };
 
 struct BoundValue {
   std::string name;
-  ValueThunk read;
+  BoundNumber read;
 };
 
 template <class TBound>

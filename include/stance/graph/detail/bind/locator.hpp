@@ -34,7 +34,7 @@ class Locator {
     if constexpr (std::is_convertible_v<TLocate, Member>) {
       member_ = locate;
     } else if constexpr (kFits) {
-      SetThunk(call_, std::move(locate), [](TLocate& own, TAgent& agent) -> GraphInstance& {
+      SetCallable(call_, std::move(locate), [](TLocate& own, TAgent& agent) -> GraphInstance& {
         return std::invoke(own, agent);
       });
     }
@@ -53,7 +53,7 @@ class Locator {
 
  private:
   Member member_ = nullptr;
-  Thunk<GraphInstance&, TAgent&> call_;
+  BoundCallable<GraphInstance&, TAgent&> call_;
 };
 
 }  // namespace stance::detail

@@ -81,10 +81,10 @@ class StateClass {
   }
 
  private:
-  template <class THook, class TThunk>
-  static void BindHook([[maybe_unused]] TThunk& thunk, [[maybe_unused]] const TLocate& locate) {
+  template <class THook, class TBound>
+  static void BindHook([[maybe_unused]] TBound& bound, [[maybe_unused]] const TLocate& locate) {
     if constexpr (kHas<THook>) {
-      SetHook<TAgent>(thunk, [locate](TAgent& agent, HookContext& context) {
+      SetHook<TAgent>(bound, [locate](TAgent& agent, HookContext& context) {
         return CallMember(THook{}, std::invoke(locate, agent), agent, context);
       });
     }

@@ -56,22 +56,22 @@ inline auto Existing(HookContext& context) {
 
 /// `call` is a lambda with no captures, whose first parameter is the callable.
 template <class TCallable, class TCall, class TResult, class... TArguments>
-void SetThunk(Thunk<TResult, TArguments...>& thunk, TCallable callable, TCall /*call*/) {
-  thunk.callable = std::make_shared<TCallable>(std::move(callable));
-  thunk.call = [](void* erased, TArguments... arguments) -> TResult {
+void SetCallable(BoundCallable<TResult, TArguments...>& bound, TCallable callable, TCall /*call*/) {
+  bound.callable = std::make_shared<TCallable>(std::move(callable));
+  bound.call = [](void* erased, TArguments... arguments) -> TResult {
     return static_cast<TResult>(TCall{}(*static_cast<TCallable*>(erased), arguments...));
   };
 }
 
 /// For guards, enter and exit hooks, and values.
 template <class TAgent, class TResult, class TCallable>
-void SetHook(Thunk<TResult, HookContext&>& thunk, TCallable callable) {
+void SetHook(BoundCallable<TResult, HookContext&>& bound, TCallable callable) {
   constexpr bool kFits = Gives<TCallable, TResult, TAgent&>;
   static_assert(kFits,
                 "A hook, a guard or a value takes (Agent&) or (Agent&, stance::HookContext&). A "
                 "guard returns bool, and a value returns a number.");
   if constexpr (kFits) {
-    SetThunk(thunk, std::move(callable), [](TCallable& own, HookContext& context) {
+    SetCallable(bound, std::move(callable), [](TCallable& own, HookContext& context) {
       return Invoke(own, Existing(context), AgentOf<TAgent>(context));
     });
   }
@@ -91,16 +91,16 @@ template <class TCallable, class TAgent>
 concept StayFor = Takes<TCallable, TAgent&, float> || Takes<TCallable, TAgent&>;
 
 template <class TAgent, class TCallable>
-void SetStay(StayThunk& thunk, TCallable callable) {
+void SetStay(BoundStay& bound, TCallable callable) {
   constexpr bool kFits = StayFor<TCallable, TAgent>;
   static_assert(
       kFits,
       "OnStay takes (Agent&) or (Agent&, float dt), and then optionally a stance::HookContext&.");
   if constexpr (kFits) {
-    SetThunk(thunk, std::move(callable), [](TCallable& own, HookContext& context, float dt) {
+    SetCallable(bound, std::move(callable), [](TCallable& own, HookContext& context, float dt) {
       InvokeStay(own, Existing(context), AgentOf<TAgent>(context), dt);
     });
-    thunk.callThenTest = [](void* erased, void* agent, HookContext& context, const StateRow& state,
+    bound.callThenTest = [](void* erased, void* agent, HookContext& context, const StateRow& state,
                             float dt) {
       const auto ownContext = [&]() -> HookContext& {
         ContextAccess::Of(context).state = state.Stays().back();
@@ -109,13 +109,15 @@ void SetStay(StayThunk& thunk, TCallable callable) {
       InvokeStay(*static_cast<TCallable*>(erased), ownContext, *static_cast<TAgent*>(agent), dt);
       return RunQuickTests(agent, context, state);
     };
-    thunk.callAll = [](void* erased, const Batch& batch, const Slot* slots, std::size_t count) {
+    bound.callAll = [](void* erased, const Batch& batch, const BatchIndex* indices,
+                       std::size_t count) {
       TCallable& own = *static_cast<TCallable*>(erased);
       auto* const agents = static_cast<TAgent*>(batch.AgentAt(0));
       const float dt = batch.dt;
-      for (const Slot slot : std::span{slots, count}) {
+      for (const BatchIndex member : std::span{indices, count}) {
         InvokeStay(
-            own, [&] { return batch.ContextAt(slot); }, agents[static_cast<std::size_t>(slot)], dt);
+            own, [&] { return batch.ContextAt(member); }, agents[static_cast<std::size_t>(member)],
+            dt);
       }
     };
   }
@@ -183,19 +185,19 @@ void SetTrigger(BoundCondition& bound, TCallable callable) {
   if constexpr (kFits) {
     bound.trigger.parameter = {!TakesNoNumber<TCallable, TAgent, Number>,
                                std::is_integral_v<Number>, kLeast<Number>, kMost<Number>};
-    SetThunk(bound.trigger, std::move(callable),
-             [](TCallable& own, void* agent, HookContext& context, Argument argument) {
-               return InvokeTrigger(own, Existing(context), *static_cast<TAgent*>(agent),
-                                    ToNumber<Number>(argument));
-             });
-    bound.trigger.split = [](void* erased, const Batch& batch, Argument argument, Slot* slots,
-                             std::size_t count, Slot* passed) {
+    SetCallable(bound.trigger, std::move(callable),
+                [](TCallable& own, void* agent, HookContext& context, Argument argument) {
+                  return InvokeTrigger(own, Existing(context), *static_cast<TAgent*>(agent),
+                                       ToNumber<Number>(argument));
+                });
+    bound.trigger.split = [](void* erased, const Batch& batch, Argument argument,
+                             BatchIndex* indices, std::size_t count, BatchIndex* passed) {
       TCallable& own = *static_cast<TCallable*>(erased);
       auto* const agents = static_cast<TAgent*>(batch.AgentAt(0));
       const auto number = ToNumber<Number>(argument);
-      return Split(slots, count, passed, [&](Slot slot) {
+      return Split(indices, count, passed, [&](BatchIndex member) {
         return InvokeTrigger(
-            own, [&] { return batch.ContextAt(slot); }, agents[static_cast<std::size_t>(slot)],
+            own, [&] { return batch.ContextAt(member); }, agents[static_cast<std::size_t>(member)],
             number);
       });
     };

@@ -17,8 +17,8 @@ namespace stance::detail {
 
 class CrowdTick {
  public:
-  CrowdTick(const Runner& runner, std::size_t stride, float dt)
-      : runner_{runner},
+  CrowdTick(const UntypedGraph& runner, std::size_t stride, float dt)
+      : untyped_{runner},
         tables_{*runner.tables},
         batch_{&tables_, nullptr, stride, {nullptr, stride, nullptr, 0, states_.data()},
                nullptr,  dt},
@@ -61,24 +61,24 @@ class CrowdTick {
 
  private:
   /// Holds every agent's events for the length of the batch, if the graph has any events.
-  class OpenInboxes {
+  class OpenEvents {
    public:
-    explicit OpenInboxes(CrowdTick& crowd) : crowd_{crowd} {
+    explicit OpenEvents(CrowdTick& crowd) : crowd_{crowd} {
       if (crowd.tables_.events.empty()) return;
       for (std::size_t i = 0; i < crowd.batch_.instances.count; ++i) {
-        if (crowd.states_[i] == 0 || !Inbox::IsNeeded(crowd.batch_.instances[i])) [[likely]]
+        if (crowd.states_[i] == 0 || !TickEvents::IsNeeded(crowd.batch_.instances[i])) [[likely]]
           continue;
-        crowd.inboxes_[i] = Inbox::Open(crowd.batch_.instances[i]);
-        crowd.anyHeld_ |= crowd.inboxes_[i].held;
-        opened_[count_++] = static_cast<Slot>(i);
+        crowd.events_[i] = TickEvents::Open(crowd.batch_.instances[i]);
+        crowd.anyHeld_ |= crowd.events_[i].held;
+        opened_[count_++] = static_cast<BatchIndex>(i);
       }
     }
-    ~OpenInboxes() {
-      for (const Slot slot : std::span{opened_.data(), count_}) {
-        Inbox& inbox = crowd_.inboxes_[static_cast<std::size_t>(slot)];
-        inbox.Close(crowd_.batch_.instances[static_cast<std::size_t>(slot)], crowd_.step_,
-                    finished);
-        inbox.held = 0;
+    ~OpenEvents() {
+      for (const BatchIndex member : std::span{opened_.data(), count_}) {
+        TickEvents& tickEvents = crowd_.events_[static_cast<std::size_t>(member)];
+        tickEvents.Close(crowd_.batch_.instances[static_cast<std::size_t>(member)], crowd_.step_,
+                         finished);
+        tickEvents.held = 0;
       }
       crowd_.anyHeld_ = 0;
     }
@@ -88,20 +88,20 @@ class CrowdTick {
    private:
     CrowdTick& crowd_;
     std::size_t count_ = 0;
-    SlotList opened_;
+    BatchIndexList opened_;
   };
 
   /// Some of the batch's agents.
   struct Group {
-    [[nodiscard]] std::span<Slot> Slots() { return {slots.data(), count}; }
-    void Add(Slot slot) { slots[count++] = slot; }
+    [[nodiscard]] std::span<BatchIndex> Members() { return {indices.data(), count}; }
+    void Add(BatchIndex member) { indices[count++] = member; }
     void TakeAll(Group& other) {
-      for (const Slot slot : other.Slots()) Add(slot);
+      for (const BatchIndex member : other.Members()) Add(member);
       other.count = 0;
     }
 
     std::size_t count = 0;
-    SlotList slots;
+    BatchIndexList indices;
   };
 
   /// `AddTime`'s rare half. As a call it stays a branch, which is cheaper than a conditional move.
@@ -119,19 +119,20 @@ class CrowdTick {
     BusyScope scope{tables_, batch_.instances, requests_.data()};
     for (std::size_t i = count; i % 16 != 0; ++i) states_[i] = 0;
     {
-      OpenInboxes inboxes{*this};
+      OpenEvents events{*this};
       Group group;
       // In the order of the file, so that each batch makes the same run of calls.
       for (StateIndex state = 1; state - 1U < tables_.stateCount;) {
-        const Selection selection = SelectState(states_, count, state, group.slots);
+        const Selection selection = SelectState(states_, count, state, group.indices);
         group.count = selection.count;
         if (group.count != 0) RunState(tables_.states[state], group);
         state = selection.nextState;
       }
-      inboxes.finished = true;
+      events.finished = true;
     }
     if (scope.HasRequests()) {
-      RunRequests(scope, [this](std::size_t i) { return SubjectAt(static_cast<Slot>(i)); });
+      RunWaitingRequestsOfAll(
+          scope, [this](std::size_t i) { return AgentInGraphAt(static_cast<BatchIndex>(i)); });
     }
   }
 
@@ -139,7 +140,7 @@ class CrowdTick {
     if (current.leaf != &current) [[unlikely]]
       return RunEach(open);
 
-    for (const StateRow* state : current.Stays()) Stay(*state, open.Slots());
+    for (const StateRow* state : current.Stays()) Stay(*state, open.Members());
     Group passed;
     Group skipping;
     for (const std::span<const Rule> section : current.Sections()) {
@@ -148,36 +149,38 @@ class CrowdTick {
         if (open.count == 0) break;
         prefetcher_.Advance();
         SplitByCondition(rule, current, open, passed);
-        for (const Slot slot : passed.Slots()) {
-          const Next next = Fire(SubjectAt(slot), current, rule, InboxAt(slot));
-          if (next != Next::Tick) (next == Next::Rule ? open : skipping).Add(slot);
+        for (const BatchIndex member : passed.Members()) {
+          const RuleOutcome next = Fire(AgentInGraphAt(member), current, rule, EventsAt(member));
+          if (next != RuleOutcome::EndTick)
+            (next == RuleOutcome::TryNextRule ? open : skipping).Add(member);
         }
       }
       open.TakeAll(skipping);
     }
   }
 
-  void Stay(const StateRow& state, std::span<const Slot> slots) {
-    const StayThunk& stay = state.hooks->onStay;
+  void Stay(const StateRow& state, std::span<const BatchIndex> indices) {
+    const BoundStay& stay = state.hooks->onStay;
     batch_.state = &state;
-    const auto call = [&](std::span<const Slot> some) STANCE_DETAIL_INLINE {
+    const auto call = [&](std::span<const BatchIndex> some) STANCE_DETAIL_INLINE {
       prefetcher_.Advance();
       stay.callAll(stay.callable.get(), batch_, some.data(), some.size());
     };
     // A batch that is mostly in one state would make too few calls to keep the prefetcher going.
-    if (slots.size() > kBatchSize / 2) [[unlikely]] {
+    if (indices.size() > kBatchSize / 2) [[unlikely]] {
       constexpr std::size_t kSlice = 16;
-      for (; slots.size() > kSlice; slots = slots.subspan(kSlice)) call(slots.first(kSlice));
+      for (; indices.size() > kSlice; indices = indices.subspan(kSlice))
+        call(indices.first(kSlice));
     }
-    call(slots);
+    call(indices);
   }
 
   /// For the rare agents that are in a parent with no child.
   STANCE_DETAIL_NOINLINE void RunEach(Group& group) {
-    for (const Slot slot : group.Slots()) {
-      const Subject subject = SubjectAt(slot);
-      if (tables_.Runs(*subject.instance))
-        StayAndTryRules(subject, tables_, *subject.instance, batch_.dt, &InboxAt(slot));
+    for (const BatchIndex member : group.Members()) {
+      const AgentInGraph agent = AgentInGraphAt(member);
+      if (tables_.Runs(*agent.instance))
+        StayAndTryRules(agent, tables_, *agent.instance, batch_.dt, &EventsAt(member));
     }
   }
 
@@ -195,54 +198,55 @@ class CrowdTick {
 
   void SplitByTerm(const Term& term, const StateRow& current, Group& open, Group& passed) {
     if (term.kind == Term::Kind::Trigger && term.value == nullptr) [[likely]] {
-      const TriggerThunk& trigger = *term.trigger;
-      passed.count = trigger.split(trigger.callable.get(), batch_, term.argument, open.slots.data(),
-                                   open.count, passed.slots.data());
+      const BoundTrigger& trigger = *term.trigger;
+      passed.count = trigger.split(trigger.callable.get(), batch_, term.argument,
+                                   open.indices.data(), open.count, passed.indices.data());
     } else {
-      passed.count = SplitByOtherTerm(term, current, open, passed.slots.data());
+      passed.count = SplitByOtherTerm(term, current, open, passed.indices.data());
     }
     open.count -= passed.count;
     if (term.negated) {
       std::swap_ranges(
-          open.slots.begin(),
-          open.slots.begin() + static_cast<std::ptrdiff_t>((std::max)(open.count, passed.count)),
-          passed.slots.begin());
+          open.indices.begin(),
+          open.indices.begin() + static_cast<std::ptrdiff_t>((std::max)(open.count, passed.count)),
+          passed.indices.begin());
       std::swap(open.count, passed.count);
     }
   }
 
   STANCE_DETAIL_NOINLINE std::size_t SplitByOtherTerm(const Term& term, const StateRow& current,
-                                                      Group& open, Slot* passed) {
-    Slot* const slots = open.slots.data();
+                                                      Group& open, BatchIndex* passed) {
+    BatchIndex* const indices = open.indices.data();
     if (term.kind == Term::Kind::Event) {
       if ((anyHeld_ & term.event) == 0) return 0;
-      return Split(slots, open.count, passed,
-                   [&](Slot slot) { return (InboxAt(slot).held & term.event) != 0; });
+      return Split(indices, open.count, passed,
+                   [&](BatchIndex member) { return (EventsAt(member).held & term.event) != 0; });
     }
     if (term.value == nullptr) {
       const std::size_t level = batch_.state->depth - 1U;
-      return Split(
-          slots, open.count, passed, [&, depth = current.depth, wait = term.wait](Slot slot) {
-            return batch_.instances[static_cast<std::size_t>(slot)].TimeAt(level, depth) >= wait;
-          });
+      return Split(indices, open.count, passed,
+                   [&, depth = current.depth, wait = term.wait](BatchIndex member) {
+                     return batch_.instances[static_cast<std::size_t>(member)].TimeAt(
+                                level, depth) >= wait;
+                   });
     }
-    return Split(slots, open.count, passed, [&](Slot slot) {
-      HookContext context = batch_.ContextAt(slot);
+    return Split(indices, open.count, passed, [&](BatchIndex member) {
+      HookContext context = batch_.ContextAt(member);
       return Holds(term, context, 0);
     });
   }
 
-  [[nodiscard]] Subject SubjectAt(Slot slot) const {
-    const auto index = static_cast<std::size_t>(slot);
-    return {&runner_, batch_.AgentAt(index), &batch_.instances[index]};
+  [[nodiscard]] AgentInGraph AgentInGraphAt(BatchIndex member) const {
+    const auto index = static_cast<std::size_t>(member);
+    return {&untyped_, batch_.AgentAt(index), &batch_.instances[index]};
   }
-  Inbox& InboxAt(Slot slot) { return inboxes_[static_cast<std::size_t>(slot)]; }
+  TickEvents& EventsAt(BatchIndex member) { return events_[static_cast<std::size_t>(member)]; }
 
   BatchStates states_;
   std::array<InstanceData*, kBatchSize> listed_;
   std::array<std::uint64_t, kBatchSize> requests_;
-  std::array<Inbox, kBatchSize> inboxes_{};  ///< Hold nothing unless opened.
-  const Runner& runner_;
+  std::array<TickEvents, kBatchSize> events_{};  ///< Hold nothing unless opened.
+  const UntypedGraph& untyped_;
   const Tables& tables_;
   Batch batch_;
   Prefetcher prefetcher_;
@@ -251,7 +255,7 @@ class CrowdTick {
 };
 
 template <class TAgent>
-void TickCrowd(const Runner& runner, std::span<TAgent> agents, float dt,
+void TickCrowd(const UntypedGraph& runner, std::span<TAgent> agents, float dt,
                const Locator<TAgent>& locator) {
   const Tables& tables = *runner.tables;
   if (!RequireTime(dt)) return;

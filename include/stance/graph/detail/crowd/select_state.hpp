@@ -17,8 +17,8 @@ namespace stance::detail {
 /// Each agent's state. 0 where it is stopped, and from the batch's end to the next multiple of 16.
 struct alignas(16) BatchStates : std::array<StateIndex, kBatchSize> {};
 
-/// The vector version writes eight slots at a time, so it needs room to spare.
-using SlotList = std::array<Slot, kBatchSize + 8>;
+/// The vector version writes eight indices at a time, so it needs room to spare.
+using BatchIndexList = std::array<BatchIndex, kBatchSize + 8>;
 
 struct Selection {
   bool operator==(const Selection&) const = default;
@@ -26,13 +26,13 @@ struct Selection {
   StateIndex nextState;  ///< The lowest in the batch above the selected one, or 0.
 };
 
-/// Lists, in order, the slots that are in `state`.
+/// Lists, in order, the indices that are in `state`.
 inline Selection SelectStatePortably(const BatchStates& states, std::size_t size, StateIndex state,
-                                     SlotList& slots) {
+                                     BatchIndexList& indices) {
   std::size_t count = 0;
   StateIndex gap = 0xFFFF;  // It wraps for the states at or below, so they never are the least.
   for (std::size_t i = 0; i < size; ++i) {
-    slots[count] = static_cast<Slot>(i);
+    indices[count] = static_cast<BatchIndex>(i);
     count += states[i] == state;
     gap = (std::min)(gap, static_cast<StateIndex>(states[i] - state - 1));
   }
@@ -55,10 +55,10 @@ struct BitPositions {
 };
 
 inline Selection SelectState(const BatchStates& states, std::size_t size, StateIndex state,
-                             SlotList& slots) {
+                             BatchIndexList& indices) {
   static_assert(kMaxStates < 0x8000, "SSE2 has only a signed minimum.");
   static constexpr BitPositions kBits;
-  Slot* out = slots.data();
+  BatchIndex* out = indices.data();
   __m128i firsts = _mm_setzero_si128();
   const auto append = [&](unsigned matches) {
     const __m128i positions = *reinterpret_cast<const __m128i*>(kBits.positions[matches]);
@@ -86,15 +86,15 @@ inline Selection SelectState(const BatchStates& states, std::size_t size, StateI
   least = _mm_min_epi16(least, _mm_srli_si128(least, 4));
   least = _mm_min_epi16(least, _mm_srli_si128(least, 2));
   const int biased = _mm_cvtsi128_si32(least) & 0xFFFF;
-  return {static_cast<std::size_t>(out - slots.data()),
+  return {static_cast<std::size_t>(out - indices.data()),
           static_cast<StateIndex>(biased >= 0x8000 ? biased - 0x7FFF + state : 0)};
 }
 
 #else
 
 inline Selection SelectState(const BatchStates& states, std::size_t size, StateIndex state,
-                             SlotList& slots) {
-  return SelectStatePortably(states, size, state, slots);
+                             BatchIndexList& indices) {
+  return SelectStatePortably(states, size, state, indices);
 }
 
 #endif

@@ -17,15 +17,15 @@ class DeadRuleFinder {
  public:
   explicit DeadRuleFinder(const Tables& tables) : tables_{tables} {}
 
-  void Warn(Faults& faults) {
+  void Warn(DiagnosticList& faults) {
     for (const Rule& rule : tables_.rules) {
       if (Contradicts(rule)) {
-        faults.Warning(rule.place,
+        faults.Warning(rule.span,
                        "this rule can never fire: it needs a condition to be both true and false");
       } else if (const Rule* winner = FindWinner(rule)) {
-        faults.Warning(rule.place, "this rule can never fire: " + Quoted(winner->text) +
-                                       " on line " + std::to_string(winner->place.line) +
-                                       " holds whenever it does, and comes first");
+        faults.Warning(rule.span, "this rule can never fire: " + Quoted(winner->text) +
+                                      " on line " + std::to_string(winner->span.line) +
+                                      " holds whenever it does, and comes first");
       }
       Remember(rule);
     }

@@ -17,8 +17,8 @@ namespace stance::detail {
 
 class Linker {
  public:
-  Linker(const Outline& outline, Tables& tables, Faults& faults)
-      : nodes_{outline.Nodes()}, tables_{tables}, bound_{tables.bindings}, faults_{faults} {}
+  Linker(const Outline& outline, Tables& tables, DiagnosticList& faults)
+      : nodes_{outline.Nodes()}, tables_{tables}, bound_{tables.bindings}, diagnostics_{faults} {}
 
   void Link() {
     tables_.states.resize(nodes_.size());
@@ -31,7 +31,7 @@ class Linker {
       }
     }
     BindRules();
-    if (faults_.HasErrors()) return;
+    if (diagnostics_.HasErrors()) return;
     FindLeaves();
     for (StateRow& state : tables_.states) {
       PlanTick(state);
@@ -55,11 +55,11 @@ class Linker {
     }
   }
 
-  std::uint32_t NumberEvent(std::size_t condition, Place place) {
+  std::uint32_t NumberEvent(std::size_t condition, Span span) {
     std::uint8_t& number = tables_.eventNumbers[condition];
     if (number == 0 && tables_.events.size() == kMaxEvents) {
-      faults_.Error(place,
-                    "the rules use more events than the limit of " + std::to_string(kMaxEvents));
+      diagnostics_.Error(
+          span, "the rules use more events than the limit of " + std::to_string(kMaxEvents));
     } else if (number == 0) {
       tables_.events.push_back(condition);
       number = static_cast<std::uint8_t>(tables_.events.size());
@@ -78,17 +78,17 @@ class Linker {
 
     const bool byFullName = bound_.states.index.Find(section.name).Exists();
     const std::string_view name = byFullName ? section.name : ShortName(section.name);
-    state.hooks = Bind(bound_.states, name, section.place, "state");
+    state.hooks = Bind(bound_.states, name, section.span, "state");
     const std::string_view spelled = state.hooks != nullptr ? state.hooks->name : name;
     state.name = (parent.depth != 0 ? parent.name + '.' : "") + std::string{ShortName(spelled)};
     state.id = IdAccess::Make<StateId>(HashName(state.name), index);
 
     const NameIndex::Match twin = tables_.fullNames.FindHash(HashName(state.name));
     if (twin.Exists() && parent.depth + 1U == node.depth) {
-      faults_.Error(section.place, "duplicate section " + Quoted(section.name) +
-                                       "; the first is on line " +
-                                       std::to_string(nodes_[twin.value].section->place.line) +
-                                       ", and both mean " + Quoted(state.name));
+      diagnostics_.Error(section.span, "duplicate section " + Quoted(section.name) +
+                                           "; the first is on line " +
+                                           std::to_string(nodes_[twin.value].section->span.line) +
+                                           ", and both mean " + Quoted(state.name));
     }
     tables_.fullNames.Add(state.name, index);
     tables_.shortNames.Add(ShortName(state.name), index);
@@ -124,7 +124,7 @@ class Linker {
       if (!term.negated) events |= tables_.terms.back().event;
     }
     tables_.rules.push_back({std::span{tables_.terms}.last(written.terms.size()),
-                             static_cast<StateIndex>(owner), target, events, written.place,
+                             static_cast<StateIndex>(owner), target, events, written.span,
                              written.text});
     if (target != kBackTarget) return;
     tables_.hasBackRule = true;
@@ -136,7 +136,7 @@ class Linker {
     term.negated = written.negated;
     const Operand operand = written.operand.value_or(Operand{});
     if (!operand.valueName.empty()) {
-      const BoundValue* value = Bind(bound_.values, operand.valueName, operand.place, "value");
+      const BoundValue* value = Bind(bound_.values, operand.valueName, operand.span, "value");
       if (value != nullptr) term.value = &value->read;
     }
     if (written.name.empty()) {
@@ -146,7 +146,7 @@ class Linker {
     }
 
     const BoundCondition* bound =
-        Bind(bound_.conditions, written.name, written.place, "trigger or event");
+        Bind(bound_.conditions, written.name, written.span, "trigger or event");
     if (bound == nullptr) return term;
     CheckArgument(written, bound->trigger.parameter);
     if (bound->trigger) {
@@ -155,7 +155,7 @@ class Linker {
     } else {
       term.kind = Term::Kind::Event;
       term.event = NumberEvent(static_cast<std::size_t>(bound - bound_.conditions.items.data()),
-                               written.place);
+                               written.span);
     }
     return term;
   }
@@ -163,35 +163,35 @@ class Linker {
   void CheckArgument(const WrittenTerm& written, const Parameter& parameter) {
     if (!written.operand) {
       if (!parameter.exists) return;
-      return faults_.Error(written.place, Quoted(written.name) + " needs an argument, as in " +
-                                              Quoted(written.name + "(10)"));
+      return diagnostics_.Error(written.span, Quoted(written.name) + " needs an argument, as in " +
+                                                  Quoted(written.name + "(10)"));
     }
     const double number = written.operand->number;
     if (!parameter.exists) {
-      faults_.Error(written.operand->place, Quoted(written.name) + " takes no argument");
+      diagnostics_.Error(written.operand->span, Quoted(written.name) + " takes no argument");
     } else if (parameter.whole && (std::floor(number) < number || number < parameter.least ||
                                    number > parameter.most)) {
-      faults_.Error(written.operand->place, Quoted(written.name) + " takes a whole number from " +
-                                                std::to_string(std::llround(parameter.least)) +
-                                                " to " +
-                                                std::to_string(std::llround(parameter.most)));
+      diagnostics_.Error(written.operand->span,
+                         Quoted(written.name) + " takes a whole number from " +
+                             std::to_string(std::llround(parameter.least)) + " to " +
+                             std::to_string(std::llround(parameter.most)));
     }
   }
 
   template <class TBound>
-  const TBound* Bind(const BoundList<TBound>& list, std::string_view name, Place place,
+  const TBound* Bind(const BoundList<TBound>& list, std::string_view name, Span span,
                      const std::string& kind) {
     const NameIndex::Match match = list.index.Find(name);
     if (match.IsUnique()) return &list.items[match.value];
-    if (faults_.IsFull()) return nullptr;
+    if (diagnostics_.IsFull()) return nullptr;
     if (match.Exists()) {
-      faults_.Error(place, Quoted(name) + " is ambiguous: the game binds both " +
-                               Quoted(list.items[match.value].name) + " and " +
-                               Quoted(list.items[match.rival].name) + "; spell one exactly");
+      diagnostics_.Error(span, Quoted(name) + " is ambiguous: the game binds both " +
+                                   Quoted(list.items[match.value].name) + " and " +
+                                   Quoted(list.items[match.rival].name) + "; spell one exactly");
     } else {
       const bool meansAny = kind == "state" && NamesMatch(name, "AnyState");
-      faults_.Error(place, "the game binds no " + kind + " named " + Quoted(name),
-                    meansAny ? "AnyState" : list.Nearest(name));
+      diagnostics_.Error(span, "the game binds no " + kind + " named " + Quoted(name),
+                         meansAny ? "AnyState" : list.Nearest(name));
     }
     return nullptr;
   }
@@ -224,7 +224,7 @@ class Linker {
     }
     state.lastStay = &RunQuickTestsAlone;
     if (state.stayCount == 0) return;
-    const StayThunk& stay = state.stays[state.stayCount - 1U]->hooks->onStay;
+    const BoundStay& stay = state.stays[state.stayCount - 1U]->hooks->onStay;
     state.lastStay = stay.callThenTest;
     state.lastStayCallable = stay.callable.get();
   }
@@ -255,7 +255,7 @@ class Linker {
   const std::vector<Outline::Node>& nodes_;
   Tables& tables_;
   const BindingTable& bound_;
-  Faults& faults_;
+  DiagnosticList& diagnostics_;
 };
 
 }  // namespace stance::detail

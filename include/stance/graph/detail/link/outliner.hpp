@@ -32,7 +32,7 @@ class Outline {
     std::vector<StateIndex> targets;  ///< One for each rule.
   };
 
-  Outline(const Document& document, Faults& faults) : faults_{faults} {
+  Outline(const Document& document, DiagnosticList& faults) : diagnostics_{faults} {
     if (!ListStates(document)) {
       nodes_.assign(1, Node{});
       return;
@@ -61,20 +61,20 @@ class Outline {
         continue;
       }
       if (nodes_.size() > kMaxStates) {
-        faults_.Error(section.place,
-                      "there are more states than the limit of " + std::to_string(kMaxStates));
+        diagnostics_.Error(section.span,
+                           "there are more states than the limit of " + std::to_string(kMaxStates));
         return false;
       }
       const auto dots = static_cast<std::size_t>(std::ranges::count(section.name, '.'));
       if (dots >= kMaxDepth) {
-        faults_.Error(section.place, "this is nested deeper than the limit of " +
-                                         std::to_string(kMaxDepth) + " levels");
+        diagnostics_.Error(section.span, "this is nested deeper than the limit of " +
+                                             std::to_string(kMaxDepth) + " levels");
       }
       // Depth 0 keeps a broken section out of the tree. Its rules are still checked.
       nodes_.push_back({&section, 0, section.name.empty() || dots >= kMaxDepth ? 0 : dots + 1, {}});
     }
-    if (nodes_.size() == 1 && !faults_.HasErrors()) {
-      faults_.FileError("the graph is empty: it needs at least one state, such as [Idle]");
+    if (nodes_.size() == 1 && !diagnostics_.HasErrors()) {
+      diagnostics_.FileError("the graph is empty: it needs at least one state, such as [Idle]");
     }
     return true;
   }
@@ -87,7 +87,7 @@ class Outline {
       const std::string parentName = section.name.substr(0, section.name.rfind('.'));
       const NameIndex::Match parent = FindPath(parentName);
       if (!parent.IsUnique()) {
-        Unresolved(section.place, parentName, parent, ", which this child needs as its parent");
+        Unresolved(section.span, parentName, parent, ", which this child needs as its parent");
         shortNames_.Add(name, index);
         orphans_.Add(section.name, index);
         return;
@@ -100,9 +100,9 @@ class Outline {
         node.depth = 0;
         return Duplicate(section, other);
       }
-      faults_.Warning(section.place, Quoted(section.name) + " differs from " + Quoted(other.name) +
-                                         " on line " + std::to_string(other.place.line) +
-                                         " only in case or suffix");
+      diagnostics_.Warning(
+          section.span, Quoted(section.name) + " differs from " + Quoted(other.name) + " on line " +
+                            std::to_string(other.span.line) + " only in case or suffix");
     }
     children_.Add(name, index, node.parent);
     shortNames_.Add(name, index);
@@ -124,21 +124,21 @@ class Outline {
     if (!match.Exists() && BuiltInTarget(name) != 0) return BuiltInTarget(name);
 
     if (SameLetters(name, "AnyState")) {
-      faults_.Error(rule.targetPlace,
-                    "'AnyState' holds rules for every state, and can't be a target");
+      diagnostics_.Error(rule.targetSpan,
+                         "'AnyState' holds rules for every state, and can't be a target");
     } else {
-      Unresolved(rule.targetPlace, name, match, "");
+      Unresolved(rule.targetSpan, name, match, "");
     }
     return 0;
   }
 
-  void Unresolved(Place place, std::string_view name, NameIndex::Match match, const char* purpose) {
-    if (faults_.IsFull()) return;
+  void Unresolved(Span span, std::string_view name, NameIndex::Match match, const char* purpose) {
+    if (diagnostics_.IsFull()) return;
     if (match.Exists()) {
-      return faults_.Error(place, Quoted(name) + " is ambiguous: it could mean " +
-                                      Quoted(nodes_[match.value].section->name) + " or " +
-                                      Quoted(nodes_[match.rival].section->name) +
-                                      "; write the full, exact name");
+      return diagnostics_.Error(span, Quoted(name) + " is ambiguous: it could mean " +
+                                          Quoted(nodes_[match.value].section->name) + " or " +
+                                          Quoted(nodes_[match.rival].section->name) +
+                                          "; write the full, exact name");
     }
     NearestName nearest{name};
     for (const Node& node : nodes_) {
@@ -146,15 +146,16 @@ class Outline {
     }
     nearest.Offer("Default");
     nearest.Offer("Back");
-    faults_.Error(place, "no section named " + Quoted(name) + purpose, nearest.Name());
+    diagnostics_.Error(span, "no section named " + Quoted(name) + purpose, nearest.Name());
   }
 
   void Duplicate(const WrittenSection& section, const WrittenSection& first) {
-    faults_.Error(section.place, "duplicate section " + Quoted(section.name) +
-                                     "; the first is on line " + std::to_string(first.place.line));
+    diagnostics_.Error(section.span, "duplicate section " + Quoted(section.name) +
+                                         "; the first is on line " +
+                                         std::to_string(first.span.line));
   }
 
-  Faults& faults_;
+  DiagnosticList& diagnostics_;
   std::vector<Node> nodes_{1};
   NameIndex children_;  ///< Scoped by parent.
   NameIndex shortNames_;

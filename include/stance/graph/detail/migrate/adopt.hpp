@@ -39,10 +39,10 @@ inline void RenumberEvents(InstanceData& instance, const Tables& old, const Tabl
   if (instance.buffered == 0) instance.timeOut = 0;
 }
 
-inline bool Adopt(const Subject& subject, const Runner& oldRunner) {
-  const Tables& fresh = subject.Graph();
-  const Tables& old = *oldRunner.tables;
-  InstanceData& instance = *subject.instance;
+inline bool Adopt(const AgentInGraph& agent, const UntypedGraph& oldGraph) {
+  const Tables& fresh = agent.Graph();
+  const Tables& old = *oldGraph.tables;
+  InstanceData& instance = *agent.instance;
   if (BusyScope::Of(fresh, instance) != nullptr) return AlreadyBusy();
   // Stopped, or adopted already.
   if (!old.Runs(instance)) return TablesFor(fresh, instance) != nullptr;
@@ -60,7 +60,7 @@ inline bool Adopt(const Subject& subject, const Runner& oldRunner) {
   // The old graph's hooks see the exits, and the new graph's the enters.
   BusyScope scope{fresh, instance};
   scope.tables = &old;
-  const Subject leaving{&oldRunner, subject.agent, &instance};
+  const AgentInGraph leaving{&oldGraph, agent.object, &instance};
   Change{leaving, from, to, kept}.Exit();
 
   const StateRow* back = Survivor(instance.backState, old, fresh);
@@ -72,10 +72,10 @@ inline bool Adopt(const Subject& subject, const Runner& oldRunner) {
   RenumberEvents(instance, old, fresh);
   scope.tables = &fresh;
 
-  const Change change{subject, from, to, kept};
+  const Change change{agent, from, to, kept};
   change.Enter();
-  if (kept < from.depth || kept < to.depth) change.Tell({});
-  Settle(subject, scope);
+  if (kept < from.depth || kept < to.depth) change.NotifyObservers({});
+  RunWaitingRequests(agent, scope);
   return true;
 }
 

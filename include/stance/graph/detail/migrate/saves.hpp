@@ -79,7 +79,7 @@ class Importer {
     instance.state = leaf.Index();
     instance.time = times[leaf.depth - 1U];
     for (std::size_t level = 0; level + 1 < leaf.depth; ++level)
-      instance.leads[level] = times[level] - times[level + 1];
+      instance.headStarts[level] = times[level] - times[level + 1];
   }
 
   void ReadTargets() {

@@ -25,8 +25,8 @@ struct Term {
   std::uint32_t event = 0;  ///< Its bit.
   Duration wait = 0;
   Argument argument;
-  const TriggerThunk* trigger = nullptr;
-  const ValueThunk* value = nullptr;  ///< Stands for the argument or the wait.
+  const BoundTrigger* trigger = nullptr;
+  const BoundNumber* value = nullptr;  ///< Stands for the argument or the wait.
 };
 
 struct Rule {
@@ -34,13 +34,13 @@ struct Rule {
   StateIndex owner = 0;
   StateIndex target = 0;
   std::uint32_t events = 0;  ///< Those that it uses up.
-  Place place;
+  Span span;
   std::string text;
 };
 
 /// The first term of a rule, if that is a plain trigger. See quick_tests.hpp.
 struct QuickTest {
-  decltype(TriggerThunk::call) call;
+  decltype(BoundTrigger::call) call;
   void* callable;
   Argument argument;
   const StateRow* timedBy;
@@ -65,7 +65,7 @@ struct StateRow {
   bool allQuick = false;           ///< Every rule here has a quick test.
   bool hasBackRule = false;        ///< Of its own or a parent's.
   const StateRow* leaf = nullptr;  ///< Itself, or down through first children.
-  decltype(StayThunk::callThenTest) lastStay = nullptr;
+  decltype(BoundStay::callThenTest) lastStay = nullptr;
   void* lastStayCallable = nullptr;
   std::array<QuickTest, 4> quickTests{};  ///< For the first rules.
   const BoundState* hooks = nullptr;

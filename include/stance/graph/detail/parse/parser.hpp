@@ -18,8 +18,8 @@ namespace stance::detail {
 
 class LineParser {
  public:
-  LineParser(std::string_view line, int number, Faults& faults)
-      : in_{line, number}, faults_{faults}, tooLong_{line.size() > kMaxLineBytes} {}
+  LineParser(std::string_view line, int number, DiagnosticList& faults)
+      : in_{line, number}, diagnostics_{faults}, tooLong_{line.size() > kMaxLineBytes} {}
 
   /// False, after an error if need be, for a line with nothing to read.
   bool HasContent() {
@@ -38,7 +38,7 @@ class LineParser {
   WrittenSection Header() {
     WrittenSection section;
     const bool opened = in_.Take('[') || Expected("'[' before the section's name");
-    section.place = in_.Here();
+    section.span = in_.Here();
     if (!Path(section.name, "a section's name after '['")) {
       section.name.clear();
     } else if (opened && !in_.Take(']')) {
@@ -51,13 +51,13 @@ class LineParser {
 
   bool Rule(WrittenRule& rule) {
     const LineReader start = in_;
-    rule.place = in_.Here();
+    rule.span = in_.Here();
     do {
       if (!Term(rule.terms.emplace_back())) return false;
     } while (in_.Take('&'));
     rule.condition = in_.Since(start);
     if (!in_.TakeArrow()) return Expected("'>' and a target, or '&', after the condition");
-    rule.targetPlace = in_.Here();
+    rule.targetSpan = in_.Here();
     if (!Path(rule.target, "a target state after '>'")) return false;
     rule.text = in_.Since(start);
     return in_.AtEnd() || Expected("the end of the line after the target");
@@ -66,9 +66,9 @@ class LineParser {
  private:
   bool Term(WrittenTerm& term) {
     term.negated = in_.Take('!');
-    term.place = in_.Here();
+    term.span = in_.Here();
     if (in_.Peek() == '&')
-      return Fail(term.place, "'&' needs a condition on each side; write one '&' for \"and\"");
+      return Fail(term.span, "'&' needs a condition on each side; write one '&' for \"and\"");
     if (!Name(term.name, "a trigger, an event or 'after'")) return false;
     if (SameLetters(term.name, "after")) {
       term.name.clear();
@@ -78,31 +78,31 @@ class LineParser {
   }
 
   bool Time(Operand& time) {
-    time.place = in_.Here();
+    time.span = in_.Here();
     const auto number = in_.TakeNumber();
     if (!number)
       return Name(time.valueName, "a time after 'after', such as 2s, 500ms or a value's name");
     if (in_.Peek() == ',')
       return Fail(in_.Here(), "a time takes a decimal point, not a comma, as in 1.5s");
-    const Place unitPlace = in_.Here();
+    const Span unitSpan = in_.Here();
     const std::string_view unit = in_.TakeWord();
     if (unit.empty())
-      return Fail(time.place, "the time needs a unit: 's' or 'ms', as in 'after 2s'");
+      return Fail(time.span, "the time needs a unit: 's' or 'ms', as in 'after 2s'");
     if (!SameLetters(unit, "s") && !SameLetters(unit, "ms")) {
-      return Fail(unitPlace, "unknown unit " + Quoted(unit) + "; use 's' or 'ms'");
+      return Fail(unitSpan, "unknown unit " + Quoted(unit) + "; use 's' or 'ms'");
     }
     time.number = unit.size() == 1 ? *number : *number / 1000;
-    if (time.number < 0) return Fail(time.place, "a time can't be negative");
+    if (time.number < 0) return Fail(time.span, "a time can't be negative");
     return time.number * kUnitsPerSecond <= kLongestDuration ||
-           Fail(time.place, "the time is longer than the limit of 8 hours 17 minutes");
+           Fail(time.span, "the time is longer than the limit of 8 hours 17 minutes");
   }
 
   bool Argument(Operand& argument) {
-    argument.place = in_.Here();
+    argument.span = in_.Here();
     if (const auto number = in_.TakeNumber()) {
       argument.number = *number;
       if (*number > 3.4e38 || *number < -3.4e38)
-        return Fail(argument.place, "the number is too large");
+        return Fail(argument.span, "the number is too large");
       if (in_.AtName()) return Expected("')', as an argument is a plain number with no unit");
     } else if (!Name(argument.valueName, "a number or a value's name after '('")) {
       return false;
@@ -126,13 +126,12 @@ class LineParser {
 
   /// Appends to `name`.
   bool Name(std::string& name, const char* what) {
-    const Place place = in_.Here();
+    const Span span = in_.Here();
     const std::string_view word = in_.TakeWord();
     if (word.empty()) return Expected(what);
     name += word;
-    return word.size() <= kMaxNameBytes ||
-           Fail(place,
-                "the name is longer than the limit of " + std::to_string(kMaxNameBytes) + " bytes");
+    return word.size() <= kMaxNameBytes || Fail(span, "the name is longer than the limit of " +
+                                                          std::to_string(kMaxNameBytes) + " bytes");
   }
 
   bool Expected(const std::string& what) {
@@ -143,13 +142,13 @@ class LineParser {
     return Fail(in_.Here(), "expected " + what + ", but found " + in_.Describe() + hint);
   }
 
-  bool Fail(Place place, std::string message) {
-    faults_.Error(place, std::move(message));
+  bool Fail(Span span, std::string message) {
+    diagnostics_.Error(span, std::move(message));
     return false;
   }
 
   LineReader in_;
-  Faults& faults_;
+  DiagnosticList& diagnostics_;
   bool tooLong_;
 };
 
@@ -165,7 +164,7 @@ inline void ParseLine(Document& document, std::string_view line, int number,
   WrittenRule rule;
   if (!parser.Rule(rule)) return;
   if (document.sections.empty()) {
-    document.faults.Error(rule.place,
+    document.faults.Error(rule.span,
                           "this rule is in no section; put a header such as [Idle] above it");
   } else {
     (section != nullptr ? *section : document.sections.back()).rules.push_back(std::move(rule));

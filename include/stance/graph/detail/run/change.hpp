@@ -12,24 +12,24 @@
 namespace stance::detail {
 
 /// A `Graph` without its agent's type.
-struct Runner {
+struct UntypedGraph {
   std::shared_ptr<const Tables> tables;
   std::shared_ptr<AgentObserver> observer;
   mutable Followers followers;  ///< A log may follow a const graph.
 };
 
 /// An agent, and the graph that a call was made on.
-struct Subject {
+struct AgentInGraph {
   /// False if the graph is empty.
   explicit operator bool() const { return instance != nullptr; }
-  [[nodiscard]] const Tables& Graph() const { return *runner->tables; }
+  [[nodiscard]] const Tables& Graph() const { return *graph->tables; }
 
-  const Runner* runner = nullptr;
-  void* agent = nullptr;
+  const UntypedGraph* graph = nullptr;
+  void* object = nullptr;
   InstanceData* instance = nullptr;
 };
 
-struct Answer {
+struct GuardAnswer {
   ChangeResult result = ChangeResult::Allowed;
   const StateRow* refusedBy = nullptr;
 };
@@ -41,19 +41,19 @@ struct Answer {
 class Change {
  public:
   /// To the root is a stop.
-  Change(const Subject& subject, const StateRow& target)
-      : Change{subject, CurrentRow(subject.Graph(), *subject.instance), target, 0} {
+  Change(const AgentInGraph& agent, const StateRow& target)
+      : Change{agent, CurrentRow(agent.Graph(), *agent.instance), target, 0} {
     // Targeting an active state re-enters it, so the target itself is never kept.
     while (kept_ + 1 < target.depth && from_.path[kept_] == target.path[kept_]) ++kept_;
   }
 
   /// Neither asks, exits nor enters the outer `kept` levels.
-  Change(const Subject& subject, const StateRow& from, const StateRow& target, std::size_t kept)
-      : subject_{subject}, from_{from}, target_{target}, to_{*target.leaf}, kept_{kept} {}
+  Change(const AgentInGraph& agent, const StateRow& from, const StateRow& target, std::size_t kept)
+      : agent_{agent}, from_{from}, target_{target}, to_{*target.leaf}, kept_{kept} {}
 
   /// Asks the states being left, inside out, and then those being entered, outside in.
-  [[nodiscard]] STANCE_DETAIL_INLINE Answer Ask(bool onlyAsking = false) const {
-    if (!subject_.Graph().hasGuards) return {};
+  [[nodiscard]] STANCE_DETAIL_INLINE GuardAnswer Ask(bool onlyAsking = false) const {
+    if (!agent_.Graph().hasGuards) return {};
     for (std::size_t level = from_.depth; level-- > kept_;) {
       const StateRow& state = *from_.path[level];
       if (state.hooks->canExit && !Call(state.hooks->canExit, state, onlyAsking))
@@ -69,7 +69,7 @@ class Change {
 
   /// Exit, switch, enter.
   STANCE_DETAIL_INLINE void Make(const Rule* rule = nullptr, Forced forced = Forced::No) const {
-    InstanceData& instance = *subject_.instance;
+    InstanceData& instance = *agent_.instance;
     Exit();
     if (to_.depth == 0) {
       instance = {};
@@ -79,73 +79,75 @@ class Change {
       instance.backState = from_.Index();
     }
     Enter();
-    Tell({}, rule, forced);
+    NotifyObservers({}, rule, forced);
   }
 
   STANCE_DETAIL_INLINE void Exit() const {
-    InstanceData& instance = *subject_.instance;
+    InstanceData& instance = *agent_.instance;
     for (std::size_t level = from_.depth; level-- > kept_;) {
       const StateRow& state = *from_.path[level];
       if (state.hooks->onExit) Call(state.hooks->onExit, state);
       instance.state = level > 0 ? from_.path[level - 1]->Index() : StateIndex{0};
       instance.time =
-          level > 0 ? AddTime(instance.time, std::exchange(instance.leads[level - 1], 0)) : 0;
+          level > 0 ? AddTime(instance.time, std::exchange(instance.headStarts[level - 1], 0)) : 0;
     }
   }
 
   /// Makes the instance a fresh one, with the target as its default.
   void Begin() const {
-    *subject_.instance = {};
-    subject_.instance->tag = subject_.Graph().tag;
-    subject_.instance->defaultState = target_.Index();
+    *agent_.instance = {};
+    agent_.instance->tag = agent_.Graph().tag;
+    agent_.instance->defaultState = target_.Index();
   }
 
   STANCE_DETAIL_INLINE void Enter() const {
-    InstanceData& instance = *subject_.instance;
+    InstanceData& instance = *agent_.instance;
     for (std::size_t level = kept_; level < to_.depth; ++level) {
       const StateRow& state = *to_.path[level];
-      if (level > 0) instance.leads[level - 1] = instance.time;
+      if (level > 0) instance.headStarts[level - 1] = instance.time;
       instance.state = state.Index();
       instance.time = 0;
       if (state.hooks->onEnter) Call(state.hooks->onEnter, state);
     }
   }
 
-  void Tell(Answer answer, const Rule* rule = nullptr, Forced forced = Forced::No) const {
-    if (subject_.runner->observer || subject_.runner->followers) [[unlikely]]
-      TellObserver(answer, rule, forced);
+  void NotifyObservers(GuardAnswer answer, const Rule* rule = nullptr,
+                       Forced forced = Forced::No) const {
+    if (agent_.graph->observer || agent_.graph->followers) [[unlikely]]
+      CallObservers(answer, rule, forced);
   }
 
  private:
   template <class TResult>
-  TResult Call(const Thunk<TResult, HookContext&>& hook, const StateRow& state,
+  TResult Call(const BoundCallable<TResult, HookContext&>& hook, const StateRow& state,
                bool onlyAsking = false) const {
     HookContext context =
-        ContextAccess::Make(subject_.Graph(), subject_.agent, *subject_.instance, state);
+        ContextAccess::Make(agent_.Graph(), agent_.object, *agent_.instance, state);
     ContextAccess::Of(context).previous = &from_;
     ContextAccess::Of(context).next = &to_;
     ContextAccess::Of(context).onlyAsking = onlyAsking;
     return hook(context);
   }
 
-  STANCE_DETAIL_NOINLINE void TellObserver(Answer answer, const Rule* rule, Forced forced) const {
+  STANCE_DETAIL_NOINLINE void CallObservers(GuardAnswer answer, const Rule* rule,
+                                            Forced forced) const {
     GraphChangeReport report{from_.id, to_.id, from_.name, to_.name, answer.result, {}, {}, 0};
     if (answer.refusedBy != nullptr) report.refusedBy = answer.refusedBy->name;
     if (rule != nullptr) {
       report.rule = rule->text;
-      report.line = rule->place.line;
+      report.line = rule->span.line;
     }
-    subject_.runner->followers.Notify(subject_.agent, report, forced);
+    agent_.graph->followers.Notify(agent_.object, report, forced);
 
-    BusyScope& scope = *BusyScope::Of(subject_.Graph(), *subject_.instance);
+    BusyScope& scope = *BusyScope::Of(agent_.Graph(), *agent_.instance);
     const std::shared_ptr<AgentObserver> observer =
-        subject_.runner->observer;  // It may replace itself.
+        agent_.graph->observer;  // It may replace itself.
     if (observer == nullptr || scope.observing) return;
     const ScopedFlag observing{scope.observing};
-    observer->OnReport(subject_.agent, report, forced);
+    observer->OnReport(agent_.object, report, forced);
   }
 
-  const Subject& subject_;
+  const AgentInGraph& agent_;
   const StateRow& from_;
   const StateRow& target_;
   const StateRow& to_;
@@ -153,15 +155,15 @@ class Change {
 };
 
 /// Carries out a waiting request of the agent at `index` in the scope. False if it had none.
-inline bool RunRequest(const Subject& subject, BusyScope& scope, std::size_t index) {
+inline bool RunWaitingRequest(const AgentInGraph& agent, BusyScope& scope, std::size_t index) {
   const std::uint64_t request = scope.TakeRequest(index);
-  const Tables& tables = subject.Graph();
+  const Tables& tables = agent.Graph();
   if (request == kNoRequest) return false;
   if (request == kStopRequest) {
-    if (tables.Runs(*subject.instance)) Change{subject, tables.Root()}.Make();
+    if (tables.Runs(*agent.instance)) Change{agent, tables.Root()}.Make();
     scope.TakeRequest(index);  // Whatever the exits asked for.
   } else if (const StateRow* target = tables.At(tables.fullNames.FindHash(request))) {
-    Change{subject, *target}.Make(nullptr, Forced::Yes);
+    Change{agent, *target}.Make(nullptr, Forced::Yes);
   } else {
     Misuse("A hook forced a state that the reloaded graph lacks, so the request was dropped.");
   }
@@ -169,13 +171,13 @@ inline bool RunRequest(const Subject& subject, BusyScope& scope, std::size_t ind
 }
 
 /// Runs the requests that waited for a scope's tick or change, and those that they cause.
-/// `subjectAt` gives each of its agents.
-template <class TSubjectAt>
-STANCE_DETAIL_NOINLINE void RunRequests(BusyScope& scope, TSubjectAt subjectAt) {
+/// `agentAt` gives each of its agents.
+template <class TAgentAt>
+STANCE_DETAIL_NOINLINE void RunWaitingRequestsOfAll(BusyScope& scope, TAgentAt agentAt) {
   const std::size_t count = scope.Count();
   for (int round = 1; round < kMaxChainedChanges; ++round) {
     bool any = false;
-    for (std::size_t i = 0; i < count; ++i) any = RunRequest(subjectAt(i), scope, i) || any;
+    for (std::size_t i = 0; i < count; ++i) any = RunWaitingRequest(agentAt(i), scope, i) || any;
     if (!any) return;
   }
   for (std::size_t i = 0; i < count; ++i) {
@@ -183,9 +185,9 @@ STANCE_DETAIL_NOINLINE void RunRequests(BusyScope& scope, TSubjectAt subjectAt) 
   }
 }
 
-inline void Settle(const Subject& subject, BusyScope& scope) {
+inline void RunWaitingRequests(const AgentInGraph& agent, BusyScope& scope) {
   if (scope.HasRequests()) [[unlikely]] {
-    RunRequests(scope, [&subject](std::size_t /*index*/) { return subject; });
+    RunWaitingRequestsOfAll(scope, [&agent](std::size_t /*index*/) { return agent; });
   }
 }
 

@@ -26,17 +26,17 @@ inline bool Buffer(const Tables& tables, InstanceData& instance, const EventName
 
 /// The events that hold in one agent's tick. They leave the instance for that time, so whatever a
 /// hook sends meanwhile waits there for the next tick.
-struct Inbox {
+struct TickEvents {
   static bool IsNeeded(const InstanceData& instance) {
     return (instance.events | instance.buffered) != 0;
   }
 
-  static Inbox Open(InstanceData& instance) {
-    const Inbox inbox{instance.events | EventBit(instance.buffered), instance.events,
-                      instance.timeOut, instance.buffered, false};
+  static TickEvents Open(InstanceData& instance) {
+    const TickEvents tickEvents{instance.events | EventBit(instance.buffered), instance.events,
+                                instance.timeOut, instance.buffered, false};
     instance.events = instance.timeOut = 0;
     instance.buffered = 0;
-    return inbox;
+    return tickEvents;
   }
 
   /// For a rule that fires, or is skipped because its target is active.

@@ -8,21 +8,21 @@ namespace stance::detail {
 
 /// A value that is not a time is misuse, and the wait is then not over.
 inline bool HasWaited(const Term& term, HookContext& context) {
-  const Site& site = ContextAccess::Of(context);
+  const HookFrame& frame = ContextAccess::Of(context);
   Duration wait = term.wait;
   if (term.value != nullptr) {
     const auto seconds = static_cast<float>((*term.value)(context));
     if (!RequireTime(seconds)) return false;
     wait = ToWait(seconds);
   }
-  return TimeIn(*site.tables, *site.instance, *site.state) >= wait;
+  return TimeIn(*frame.tables, *frame.instance, *frame.state) >= wait;
 }
 
 /// Before any `!`.
 STANCE_DETAIL_INLINE inline bool Holds(const Term& term, HookContext& context,
                                        std::uint32_t heldEvents) {
   if (term.kind == Term::Kind::Trigger) [[likely]] {
-    const TriggerThunk& trigger = *term.trigger;
+    const BoundTrigger& trigger = *term.trigger;
     const Argument argument =
         term.value != nullptr ? trigger.parameter.Convert((*term.value)(context)) : term.argument;
     return trigger(ContextAccess::Of(context).agent, context, argument);
@@ -30,95 +30,98 @@ STANCE_DETAIL_INLINE inline bool Holds(const Term& term, HookContext& context,
   return term.kind == Term::Kind::Event ? (heldEvents & term.event) != 0 : HasWaited(term, context);
 }
 
-enum class Next : std::uint8_t { Rule, Section, Tick };
+enum class RuleOutcome : std::uint8_t { TryNextRule, SkipSection, EndTick };
 
 /// For a rule whose condition holds. Returns what is to be tried next.
-STANCE_DETAIL_NOINLINE inline Next Fire(const Subject& subject, const StateRow& current,
-                                        const Rule& rule, Inbox& inbox) {
-  const Tables& tables = subject.Graph();
+STANCE_DETAIL_NOINLINE inline RuleOutcome Fire(const AgentInGraph& agent, const StateRow& current,
+                                               const Rule& rule, TickEvents& tickEvents) {
+  const Tables& tables = agent.Graph();
   // A hook has overwritten the instance, or the agent is in a crowd twice.
-  if (&CurrentRow(tables, *subject.instance) != &current) return Next::Tick;
+  if (&CurrentRow(tables, *agent.instance) != &current) return RuleOutcome::EndTick;
 
-  const StateRow& target = tables.Target(rule.target, *subject.instance);
+  const StateRow& target = tables.Target(rule.target, *agent.instance);
   if (target.depth > tables.states[rule.owner].depth && current.IsWithin(target)) {
-    inbox.Use(rule.events, false);
-    return Next::Section;
+    tickEvents.Use(rule.events, false);
+    return RuleOutcome::SkipSection;
   }
-  const Change change{subject, target};
-  if (const Answer answer = change.Ask(); answer.result != ChangeResult::Allowed) {
-    change.Tell(answer, &rule);
-    return Next::Rule;
+  const Change change{agent, target};
+  if (const GuardAnswer answer = change.Ask(); answer.result != ChangeResult::Allowed) {
+    change.NotifyObservers(answer, &rule);
+    return RuleOutcome::TryNextRule;
   }
-  inbox.Use(rule.events, true);
+  tickEvents.Use(rule.events, true);
   change.Make(&rule);
-  return Next::Tick;
+  return RuleOutcome::EndTick;
 }
 
 /// Enters the first child of a parent that a throwing hook left without one.
-STANCE_DETAIL_COLD inline void EnterMissingChild(const Subject& subject, const StateRow& parent) {
-  const Change change{subject, parent, parent, parent.depth};
+STANCE_DETAIL_COLD inline void EnterMissingChild(const AgentInGraph& agent,
+                                                 const StateRow& parent) {
+  const Change change{agent, parent, parent, parent.depth};
   change.Enter();
-  change.Tell({});
+  change.NotifyObservers({});
 }
 
 /// The rules that the quick tests haven't ruled out. `failed` of those have run and failed, and the
 /// next, if there is one, has held.
-STANCE_DETAIL_NOINLINE inline void TryRules(const Subject& subject, const StateRow& current,
+STANCE_DETAIL_NOINLINE inline void TryRules(const AgentInGraph& agent, const StateRow& current,
                                             HookContext& context, std::size_t failed,
-                                            Inbox& inbox) {
+                                            TickEvents& tickEvents) {
   bool firstHeld = failed < current.quickCount;
   for (const std::span<const Rule> section : current.Sections()) {
     const std::size_t done = (std::min)(failed, section.size());
     failed -= done;
-    ContextAccess::Of(context).state = &subject.Graph().TimedBy(section[0], current);
+    ContextAccess::Of(context).state = &agent.Graph().TimedBy(section[0], current);
     for (const Rule& rule : section.subspan(done)) {
       auto term = rule.terms.begin() + (std::exchange(firstHeld, false) ? 1 : 0);
-      while (term != rule.terms.end() && Holds(*term, context, inbox.held) != term->negated) ++term;
+      while (term != rule.terms.end() && Holds(*term, context, tickEvents.held) != term->negated)
+        ++term;
       if (term != rule.terms.end()) continue;
-      const Next next = Fire(subject, current, rule, inbox);
-      if (next == Next::Tick) return;
-      if (next == Next::Section) break;
+      const RuleOutcome next = Fire(agent, current, rule, tickEvents);
+      if (next == RuleOutcome::EndTick) return;
+      if (next == RuleOutcome::SkipSection) break;
     }
   }
 }
 
-/// The stay hooks, and then the rules. Time has been advanced. Null is an empty inbox.
-STANCE_DETAIL_INLINE inline void StayAndTryRules(const Subject& subject, const Tables& tables,
-                                                 InstanceData& instance, float dt, Inbox* inbox) {
+/// The stay hooks, and then the rules. Time has been advanced. Null is an empty tickEvents.
+STANCE_DETAIL_INLINE inline void StayAndTryRules(const AgentInGraph& agent, const Tables& tables,
+                                                 InstanceData& instance, float dt,
+                                                 TickEvents* tickEvents) {
   const StateRow* row = &tables.states[instance.state];
   if (row->leaf != row) [[unlikely]] {
-    EnterMissingChild(subject, *row);
+    EnterMissingChild(agent, *row);
     row = row->leaf;
   }
   const StateRow& current = *row;
-  HookContext context = ContextAccess::Make(tables, subject.agent, instance, current);
+  HookContext context = ContextAccess::Make(tables, agent.object, instance, current);
   for (std::size_t i = 1; i < current.stayCount; ++i) {
     ContextAccess::Of(context).state = current.stays[i - 1];
     current.stays[i - 1]->hooks->onStay(context, dt);
   }
   const std::size_t failed =
-      current.lastStay(current.lastStayCallable, subject.agent, context, current, dt);
+      current.lastStay(current.lastStayCallable, agent.object, context, current, dt);
   if (failed != current.quickCount || !current.allQuick) [[unlikely]] {
-    Inbox empty{};
-    TryRules(subject, current, context, failed, inbox != nullptr ? *inbox : empty);
+    TickEvents empty{};
+    TryRules(agent, current, context, failed, tickEvents != nullptr ? *tickEvents : empty);
   }
 }
 
-STANCE_DETAIL_NOINLINE inline void StayAndTryRulesWithEvents(const Subject& subject, float dt) {
-  struct OpenInbox {
+STANCE_DETAIL_NOINLINE inline void StayAndTryRulesWithEvents(const AgentInGraph& agent, float dt) {
+  struct OpenEvents {
     InstanceData& instance;
     Duration step;
-    Inbox inbox = Inbox::Open(instance);
+    TickEvents tickEvents = TickEvents::Open(instance);
     bool finished = false;
-    ~OpenInbox() { inbox.Close(instance, step, finished); }
-  } open{*subject.instance, ToStep(dt)};
-  StayAndTryRules(subject, subject.Graph(), open.instance, dt, &open.inbox);
+    ~OpenEvents() { tickEvents.Close(instance, step, finished); }
+  } open{*agent.instance, ToStep(dt)};
+  StayAndTryRules(agent, agent.Graph(), open.instance, dt, &open.tickEvents);
   open.finished = true;
 }
 
-STANCE_DETAIL_INLINE inline void Tick(const Subject& subject, float dt) {
-  const Tables& tables = subject.Graph();
-  InstanceData& instance = *subject.instance;
+STANCE_DETAIL_INLINE inline void Tick(const AgentInGraph& agent, float dt) {
+  const Tables& tables = agent.Graph();
+  InstanceData& instance = *agent.instance;
   if (!RequireTime(dt)) return;
   if (!tables.Runs(instance)) [[unlikely]] {
     TablesFor(tables, instance);
@@ -130,12 +133,12 @@ STANCE_DETAIL_INLINE inline void Tick(const Subject& subject, float dt) {
     return;
   }
   instance.time = AddTime(instance.time, ToStep(dt));
-  if (Inbox::IsNeeded(instance)) [[unlikely]] {
-    StayAndTryRulesWithEvents(subject, dt);
+  if (TickEvents::IsNeeded(instance)) [[unlikely]] {
+    StayAndTryRulesWithEvents(agent, dt);
   } else {
-    StayAndTryRules(subject, tables, instance, dt, nullptr);
+    StayAndTryRules(agent, tables, instance, dt, nullptr);
   }
-  Settle(subject, scope);
+  RunWaitingRequests(agent, scope);
 }
 
 }  // namespace stance::detail

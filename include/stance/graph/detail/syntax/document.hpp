@@ -12,22 +12,22 @@ namespace stance::detail {
 
 /// A number, or a value's name.
 struct Operand {
-  Place place;
+  Span span;
   double number = 0;  ///< In seconds, after `after`.
   std::string valueName;
 };
 
 struct WrittenTerm {
-  Place place;
+  Span span;
   std::string name;  ///< Empty for `after`.
   bool negated = false;
   std::optional<Operand> operand;
 };
 
 struct WrittenRule {
-  Place place;
+  Span span;
   std::vector<WrittenTerm> terms;
-  Place targetPlace;
+  Span targetSpan;
   std::string target;
   std::string condition;  ///< As written.
   std::string text;       ///< Without its comment.
@@ -36,7 +36,7 @@ struct WrittenRule {
 struct WrittenSection {
   [[nodiscard]] bool IsAnyState() const { return SameLetters(name, "AnyState"); }
 
-  Place place;
+  Span span;
   std::string name;  ///< Empty if the header couldn't be read.
   std::vector<WrittenRule> rules;
 };
@@ -45,7 +45,7 @@ struct Document {
   std::string file;
   std::string text;
   std::vector<WrittenSection> sections;
-  Faults faults;
+  DiagnosticList faults;
 };
 
 }  // namespace stance::detail

@@ -13,34 +13,34 @@
 
 namespace stance::detail {
 
-struct Place {
+struct Span {
   int line = 1;
   int column = 1;
 };
 
 /// Collects a load's diagnostics, up to the cap.
-class Faults {
+class DiagnosticList {
  public:
   /// Past the cap, errors are dropped, so callers may skip the search for a suggestion.
   [[nodiscard]] bool IsFull() const { return errors_ > kMaxDiagnostics; }
   [[nodiscard]] bool HasErrors() const { return errors_ != 0; }
 
-  void Error(Place place, std::string message, const std::string& suggestion = {}) {
+  void Error(Span span, std::string message, const std::string& suggestion = {}) {
     if (errors_++ >= kMaxDiagnostics) return;
-    std::erase_if(found_, [place](const Diagnostic& d) {
-      return d.severity == Severity::Warning && d.line == place.line && d.column == place.column;
+    std::erase_if(found_, [span](const Diagnostic& d) {
+      return d.severity == Severity::Warning && d.line == span.line && d.column == span.column;
     });
     if (!suggestion.empty()) message += "; did you mean " + Quoted(suggestion) + '?';
     found_.push_back(
-        {Severity::Error, "", place.line, place.column, std::move(message), "", suggestion});
+        {Severity::Error, "", span.line, span.column, std::move(message), "", suggestion});
   }
 
   /// A fault of the whole file, with no line to show.
   void FileError(std::string message) { Error({0, 1}, std::move(message)); }
 
-  void Warning(Place place, std::string message) {
+  void Warning(Span span, std::string message) {
     if (warnings_++ >= kMaxDiagnostics) return;
-    found_.push_back({Severity::Warning, "", place.line, place.column, std::move(message), "", ""});
+    found_.push_back({Severity::Warning, "", span.line, span.column, std::move(message), "", ""});
   }
 
   /// In the order of the file, each with its line of `text`.
@@ -48,8 +48,8 @@ class Faults {
                                                std::string_view text) const {
     std::vector<Diagnostic> sorted;
     for (const Diagnostic& diagnostic : found_) {
-      const auto place = [](const Diagnostic& d) { return std::pair{d.line, d.column}; };
-      sorted.insert(std::ranges::upper_bound(sorted, place(diagnostic), {}, place), diagnostic);
+      const auto span = [](const Diagnostic& d) { return std::pair{d.line, d.column}; };
+      sorted.insert(std::ranges::upper_bound(sorted, span(diagnostic), {}, span), diagnostic);
     }
     std::string_view line;
     int number = 0;

@@ -13,9 +13,9 @@ class LineReader {
  public:
   static constexpr char32_t kEnd = kBadByte + 1;
 
-  LineReader(std::string_view line, int number) : rest_{line}, place_{number, 1} { SkipSpaces(); }
+  LineReader(std::string_view line, int number) : rest_{line}, span_{number, 1} { SkipSpaces(); }
 
-  [[nodiscard]] Place Here() const { return place_; }
+  [[nodiscard]] Span Here() const { return span_; }
   [[nodiscard]] bool AtEnd() const { return Peek() == kEnd; }
   [[nodiscard]] bool AtName() const { return !AtEnd() && IsNameCharacter(Raw(0)); }
 
@@ -100,7 +100,7 @@ class LineReader {
 
   void Advance() {
     if (!IsSpace(TakeCharacter(rest_))) lastEnd_ = rest_.data();
-    ++place_.column;
+    ++span_.column;
   }
 
   void SkipSpaces() {
@@ -121,7 +121,7 @@ class LineReader {
 
   std::string_view rest_;
   const char* lastEnd_ = rest_.data();
-  Place place_;
+  Span span_;
 };
 
 }  // namespace stance::detail
