@@ -197,11 +197,11 @@ TEST_CASE("Threads each see their own StateChange") {
 #endif
 
 TEST_CASE("A state is passed by reference, by pointer or in a wrapper, and may be a machine") {
-  using Plain = stance::StateMachine<stance::State>;
-  struct Nested : stance::State, Plain {};
+  using Inner = stance::StateMachine<stance::State>;
+  struct Nested : stance::State, Inner {};
   Nested nested;
   stance::State other;
-  Plain machine{nested};
+  Inner machine{nested};
   CHECK(machine.CurrentState() == &nested);
   CHECK(machine.TrySetState(std::ref(other)));
   CHECK(machine.CurrentState() == &other);
