@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <stance/graph.hpp>
+#include <stance/graph/detail/text/decode.hpp>
 #include <stance/inspect.hpp>
 
 namespace fuzz {

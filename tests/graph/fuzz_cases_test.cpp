@@ -7,7 +7,7 @@ TEST_CASE("The fuzzers' seeds and findings replay") {
     int count = 0;
     for (const auto& entry :
          std::filesystem::directory_iterator{STANCE_TEST_DATA "fuzz/" + target}) {
-      run(stance::detail::FilePath{entry.path()}.Read().text);
+      run(stance::detail::ReadFile(entry.path()).bytes);
       ++count;
     }
     return count;

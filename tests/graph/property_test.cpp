@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstdio>
 #include <stance/graph.hpp>
+#include <stance/graph/detail/crowd/select_state.hpp>
 #include <stdexcept>
 #include <thread>
 

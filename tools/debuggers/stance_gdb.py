@@ -189,11 +189,11 @@ class StateOf(gdb.Function):
     """$stance_state(GRAPH, INSTANCE) gives the state's name. It needs libstdc++."""
 
     def invoke(self, graph: gdb.Value, instance: gdb.Value) -> gdb.Value:
-        tables = graph["untyped_"]["tables"]["_M_ptr"]
+        tables = graph["untyped_"]["loaded"]["_M_ptr"]
         index = int(instance["data_"]["state"])
         if not tables or index > int(tables["stateCount"]):
             raise gdb.GdbError("The instance is not one of this graph's.")
-        return tables["states"]["_M_impl"]["_M_start"][index]["name"]
+        return tables["states"]["_M_impl"]["_M_start"][index]["ownName"]
 
 
 class StepToHook(gdb.Command):

@@ -74,7 +74,7 @@ int Check(Arguments& arguments) {
 }
 
 int Run(Arguments& arguments) {
-  detail::LineReader rateText{arguments.options.try_emplace("--rate", "60").first->second, 1};
+  LineReader rateText{arguments.options.try_emplace("--rate", "60").first->second};
   const double rate = rateText.TakeNumber().value_or(0);
   if (rate < 1 || rate > 1000 || !rateText.AtEnd())
     return Usage("--rate takes a number from 1 to 1000");
@@ -127,7 +127,7 @@ int Main(const std::vector<std::string>& words) {
                 STANCE_VERSION_PATCH);
     return 0;
   }
-  if (!commands.contains(words[0])) return Usage("unknown command " + detail::Quoted(words[0]));
+  if (!commands.contains(words[0])) return Usage("unknown command " + Quoted(words[0]));
   const Command& command = commands.at(words[0]);
 
   Arguments arguments;
@@ -137,7 +137,7 @@ int Main(const std::vector<std::string>& words) {
     if (!word.starts_with('-')) {
       arguments.files.push_back(word);
     } else if (!command.options.contains(name)) {
-      return Usage(detail::Quoted(words[0]) + " has no option " + detail::Quoted(name));
+      return Usage(Quoted(words[0]) + " has no option " + Quoted(name));
     } else if (!command.options.at(name)) {
       if (name != word) return Usage(name + " takes no value");
       arguments.options[name];
@@ -149,7 +149,7 @@ int Main(const std::vector<std::string>& words) {
   }
   if (arguments.files.empty()) return Usage("name a graph file");
   if (arguments.files.size() > 1 && words[0] != "check")
-    return Usage(detail::Quoted(words[0]) + " takes one file");
+    return Usage(Quoted(words[0]) + " takes one file");
   if (arguments.options.contains("--names")) {
     const auto names = LoadVocabulary(arguments.options["--names"]);
     std::fputs(names.Report().c_str(), stdout);
@@ -165,7 +165,7 @@ int Main(const std::vector<std::string>& words) {
 // Narrow arguments would be in the system's code page, which can't spell every path.
 int wmain(int argc, wchar_t** argv) {
   std::vector<std::string> words;
-  for (int i = 1; i < argc; ++i) words.push_back(detail::FilePath{argv[i]}.Name());
+  for (int i = 1; i < argc; ++i) words.push_back(stance::FilePath{argv[i]}.Name());
   return Main(words);
 }
 #else

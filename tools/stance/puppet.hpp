@@ -58,9 +58,8 @@ inline stance::Bindings<Puppet> BindPuppet(const Vocabulary& words) {
 
 /// A graph file, and the names to run it with.
 struct Script {
-  Script(const detail::FilePath& path, const std::optional<Vocabulary>& list)
-      : definition{detail::DefinitionAccess::Parse(path.Read(), path.Name())},
-        words{VocabularyFor(detail::DefinitionAccess::Read(definition), list)} {}
+  Script(const stance::FilePath& path, const std::optional<Vocabulary>& list)
+      : definition{ReadDefinition(path)}, words{VocabularyFor(definition, list)} {}
 
   [[nodiscard]] stance::LoadResult<stance::Graph<Puppet>> Build() const {
     return stance::BuildGraph(BindPuppet(words), definition);

@@ -40,10 +40,10 @@ class Stepper {
   /// False if the line was at fault. It then had no effect.
   bool Step(std::string_view line, int number) {
     lineNumber_ = number;
-    detail::LineReader in{line, number};
+    LineReader in{line};
     if (in.AtEnd() && line.find_first_of("#/") != std::string_view::npos) return true;
     const bool marked = in.Take(':');
-    detail::LineReader rest = in;
+    LineReader rest = in;
     const std::string word{rest.TakeWord()};
     if (!marked && Find(word, kConditions) != nullptr) return Tick(in, 1);
 
@@ -66,7 +66,7 @@ class Stepper {
     if (word == "reload") return AtEnd(rest) && Reload();
     if (word == "help") return std::fputs(kStepperHelp, stdout) >= 0;
     if (word == "quit") return finished_ = true;
-    return marked ? Fail("unknown command " + detail::Quoted(word) + "; try 'help'") : Tick(in, 1);
+    return marked ? Fail("unknown command " + Quoted(word) + "; try 'help'") : Tick(in, 1);
   }
 
   [[nodiscard]] bool IsFinished() const { return finished_; }
@@ -79,7 +79,7 @@ class Stepper {
   bool Use(Script script) {
     for (const std::string& event : events_) {
       for (Word& word : script.words) {
-        if (word.kind == Kind::Trigger && detail::NamesMatch(word.name, event))
+        if (word.kind == Kind::Trigger && (MatchKey(word.name) == MatchKey(event)))
           word.kind = Kind::Event;
       }
     }
@@ -102,7 +102,7 @@ class Stepper {
     changed_ = true;
   }
 
-  bool Tick(detail::LineReader& in, long long ticks) {
+  bool Tick(LineReader& in, long long ticks) {
     std::vector<Puppet::Truth> truths;
     while (!in.AtEnd()) {
       if (!in.AtName()) return Fail("expected a trigger's name, but found " + in.Describe());
@@ -112,7 +112,7 @@ class Stepper {
       if (in.Take('(')) {
         const auto number = in.TakeNumber();
         if (word->kind == Kind::Trigger || word->kind == Kind::Event)
-          return Fail(detail::Quoted(word->name) + " takes no argument");
+          return Fail(Quoted(word->name) + " takes no argument");
         if (!number || !in.Take(')')) return Fail("expected a number and ')' after '('");
         truths.back().argument = static_cast<float>(*number);
       }
@@ -131,7 +131,7 @@ class Stepper {
     return true;
   }
 
-  bool SendEvent(detail::LineReader& in, bool buffered) {
+  bool SendEvent(LineReader& in, bool buffered) {
     // Only a list of names says what is an event. Without one, sending a name makes it so.
     const std::string_view typed = in.TakeWord();
     const Word* word = list_ ? Require(typed, {Kind::Event}, "event")
@@ -150,7 +150,7 @@ class Stepper {
                     : graph_.Send(puppet_, name);
   }
 
-  bool SetValue(detail::LineReader& in) {
+  bool SetValue(LineReader& in) {
     const Word* word = Require(in.TakeWord(), {Kind::Value}, "value");
     if (word == nullptr) return false;
     const auto number = in.TakeNumber();
@@ -185,15 +185,15 @@ class Stepper {
 
   [[nodiscard]] bool HasState(const std::string& name) const {
     if (graph_.FindState(name)) return true;
-    detail::NearestName nearest{name};
+    NearestName nearest{name};
     for (const std::string& state : script_.definition.StateNames()) nearest.Offer(state);
-    return Fail("no single state is named " + detail::Quoted(name), nearest.Name());
+    return Fail("no single state is named " + Quoted(name), nearest.Name());
   }
 
   [[nodiscard]] const Word* Find(std::string_view name, Kinds kinds) const {
     const Word* found = nullptr;
     for (const Word& word : script_.words) {
-      if (std::ranges::count(kinds, word.kind) == 0 || !detail::NamesMatch(word.name, name))
+      if (std::ranges::count(kinds, word.kind) == 0 || MatchKey(word.name) != MatchKey(name))
         continue;
       if (found == nullptr || word.name == name) found = &word;
     }
@@ -202,24 +202,21 @@ class Stepper {
 
   const Word* Require(std::string_view name, Kinds kinds, const std::string& what) const {
     if (const Word* word = Find(name, kinds)) return word;
-    detail::NearestName nearest{name};
+    NearestName nearest{name};
     for (const Word& word : script_.words) {
       if (std::ranges::count(kinds, word.kind) != 0) nearest.Offer(word.name);
     }
-    Fail("no " + what + " is named " + detail::Quoted(name), nearest.Name());
+    Fail("no " + what + " is named " + Quoted(name), nearest.Name());
     return nullptr;
   }
 
-  std::optional<double> ReadTime(detail::LineReader& in) const {
-    const double number = in.TakeNumber().value_or(-1);
-    const std::string_view unit = in.TakeWord();
-    const double seconds = unit == "s" ? number : unit == "ms" ? number / 1000 : -1;
-    if (seconds >= 0 && seconds <= 8 * 3600) return seconds;
-    Fail("expected a time of up to 8 hours, such as 2s or 500ms");
-    return std::nullopt;
+  std::optional<double> ReadTime(LineReader& in) const {
+    const TimeOrError time = TakeTime(in);
+    if (!time.seconds) Fail(time.error);
+    return time.seconds;
   }
 
-  [[nodiscard]] bool AtEnd(const detail::LineReader& in) const {
+  [[nodiscard]] bool AtEnd(const LineReader& in) const {
     return in.AtEnd() || Fail("expected the end of the line, but found " + in.Describe());
   }
 
@@ -231,8 +228,7 @@ class Stepper {
   bool Fail(const std::string& message, const std::string& suggestion = {}) const {
     const std::string where =
         lineNumber_ > 0 ? "<input>:" + std::to_string(lineNumber_) : "--start";
-    const std::string hint =
-        suggestion.empty() ? "" : "; did you mean " + detail::Quoted(suggestion) + '?';
+    const std::string hint = suggestion.empty() ? "" : "; did you mean " + Quoted(suggestion) + '?';
     std::printf("%s: %s%s\n", where.c_str(), message.c_str(), hint.c_str());
     return false;
   }

@@ -12,30 +12,70 @@ namespace detail {
 
 struct IdAccess;
 
-class Id {
- public:
-  /// False if the name wasn't found.
-  explicit operator bool() const { return key_ != 0; }
-
- protected:
-  friend IdAccess;
-  std::uint64_t key_ = 0;    ///< The hash of the name.
-  std::uint32_t index_ = 0;  ///< Where the graph that made the id keeps it. Others search by key.
+struct IdData {
+  std::uint64_t key = 0;    ///< The hash of the name. 0 if it wasn't found.
+  std::uint32_t index = 0;  ///< Where the graph that made the id keeps it. Others search by key.
 };
 
 }  // namespace detail
 
 /// A state's name, looked up once by `Graph::FindState`. It stays valid across reloads.
-class StateId : public detail::Id {
+class StateId {
  public:
-  bool operator==(const StateId& other) const { return key_ == other.key_; }
+  /// False if the name wasn't found.
+  explicit operator bool() const { return data_.key != 0; }
+  /// Whether both stand for the same state.
+  bool operator==(const StateId& other) const { return data_.key == other.data_.key; }
+
+ private:
+  friend detail::IdAccess;
+  detail::IdData data_;
 };
 
 /// An event's name, looked up once by `Graph::FindEvent`. It stays valid across reloads.
-class EventId : public detail::Id {
+class EventId {
  public:
-  bool operator==(const EventId& other) const { return key_ == other.key_; }
+  /// False if the name wasn't found.
+  explicit operator bool() const { return data_.key != 0; }
+  /// Whether both stand for the same event.
+  bool operator==(const EventId& other) const { return data_.key == other.data_.key; }
+
+ private:
+  friend detail::IdAccess;
+  detail::IdData data_;
 };
+
+/// A parameter that takes a name, as any kind of string, or else an id. It only points at the text,
+/// so don't keep one beyond the call.
+template <class TId>
+class NameOrId {
+ public:
+  /// Takes an id, which is faster than a name.
+  NameOrId(TId id) : id_{id}, isId_{true} {}
+  /// Takes a name. Null is an empty one.
+  NameOrId(const char* name) : name_{name != nullptr ? name : ""} {}
+  /// Takes a name as a `std::string`, a `std::string_view` or the like.
+  template <std::convertible_to<std::string_view> TText>
+    requires std::is_class_v<TText>
+  NameOrId(const TText& name) : name_{name} {}
+
+  /// Whether it was given an id.
+  [[nodiscard]] bool IsId() const { return isId_; }
+  /// Empty if it was given a name.
+  [[nodiscard]] TId Id() const { return id_; }
+  /// Empty if it was given an id.
+  [[nodiscard]] std::string_view Name() const { return name_; }
+
+ private:
+  TId id_;
+  std::string_view name_;
+  bool isId_ = false;
+};
+
+/// A state's name, or its `StateId`.
+using StateName = NameOrId<StateId>;
+/// An event's name, or its `EventId`.
+using EventName = NameOrId<EventId>;
 
 namespace detail {
 
@@ -43,30 +83,18 @@ struct IdAccess {
   template <class TId>
   static TId Make(std::uint64_t key, std::size_t index) {
     TId id;
-    id.key_ = key;
-    id.index_ = static_cast<std::uint32_t>(index);
+    id.data_ = {key, static_cast<std::uint32_t>(index)};
     return id;
   }
-  static std::uint64_t Key(const Id& id) { return id.key_; }
-  static std::size_t Index(const Id& id) { return id.index_; }
+  template <class TId>
+  static std::uint64_t Key(const TId& id) {
+    return id.data_.key;
+  }
+  template <class TId>
+  static std::size_t Index(const TId& id) {
+    return id.data_.index;
+  }
 };
-
-/// A parameter that takes either.
-template <class TId>
-struct NameOrId {
-  NameOrId(TId known) : id{known}, byName{false} {}
-  NameOrId(const char* text) : name{text != nullptr ? text : ""} {}
-  template <std::convertible_to<std::string_view> TText>
-    requires std::is_class_v<TText>
-  NameOrId(const TText& text) : name{text} {}
-
-  TId id;
-  std::string_view name;
-  bool byName = true;
-};
-
-using StateName = NameOrId<StateId>;
-using EventName = NameOrId<EventId>;
 
 }  // namespace detail
 }  // namespace stance

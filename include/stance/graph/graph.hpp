@@ -3,21 +3,29 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "stance/graph/agent_ref.hpp"
-#include "stance/graph/detail/bind/locator.hpp"
+#include "stance/graph/detail/api/graph_calls.hpp"
+#include "stance/graph/hook_context.hpp"
+
+#if STANCE_DETAIL_DEFINITIONS
 #include "stance/graph/detail/crowd/crowd_tick.hpp"
 #include "stance/graph/detail/migrate/adopt.hpp"
 #include "stance/graph/detail/migrate/saves.hpp"
+#include "stance/graph/detail/run/queries.hpp"
+#include "stance/graph/detail/run/tick.hpp"
 #include "stance/graph/detail/run/verbs.hpp"
+#endif
 
 namespace stance {
 
 namespace detail {
+struct GraphAccess;
 template <class TGraph, class THeld>
 class InspectedAgent;
-}
+}  // namespace detail
 
 /// A loaded graph, which runs any number of agents. It is cheap to copy, and many threads may use
 /// it on different agents. The graph and the agent must both outlive a call.
@@ -25,112 +33,119 @@ class InspectedAgent;
 /// A state is given by name or by `StateId`, and an event by name or by `EventId`.
 template <class TAgent>
 class Graph {
-  using Agent = AgentRef<TAgent>;
-  using Verb = detail::GraphVerb;
-
  public:
   /// An empty graph, to be assigned a loaded one. Running it is misuse.
   Graph() = default;
 
-  explicit operator bool() const { return untyped_.tables != nullptr; }
+  /// False while it is empty.
+  explicit operator bool() const { return untyped_.loaded != nullptr; }
+
+  // ---- Running
 
   /// Enters the state without asking, and makes it this agent's `Default`. An agent that is
   /// running exits its states first.
-  bool Start(Agent agent, const detail::StateName& state) const {
-    const detail::AgentInGraph placed = AgentInGraphOf(agent);
-    return placed && detail::Start(placed, state);
+  bool Start(AgentRef<TAgent> agent, const StateName& state) const {
+    return detail::Start(untyped_, Address(agent.Get()), &state);
   }
+
   /// Starts in the first state of the file.
-  bool Start(Agent agent) const {
-    return RequireLoaded() && Start(agent, untyped_.tables->first->id);
+  bool Start(AgentRef<TAgent> agent) const {
+    return detail::Start(untyped_, Address(agent.Get()), nullptr);
   }
 
   /// Exits every active state, whatever those exits ask for.
-  bool Stop(Agent agent) const {
-    const detail::AgentInGraph placed = AgentInGraphOf(agent);
-    return placed && detail::Stop(placed);
+  bool Stop(AgentRef<TAgent> agent) const { return detail::Stop(untyped_, Address(agent.Get())); }
+
+  /// One tick of `dt` seconds: time advances, the stay hooks run, and then the rules are tried. A
+  /// stopped agent is left alone.
+  void Update(AgentRef<TAgent> agent, float dt) const {
+    detail::Update(untyped_, Address(agent.Get()), dt);
   }
 
-  /// One tick of `dt` seconds. A stopped agent is left alone.
-  void Update(Agent agent, float dt) const {
-    if (const detail::AgentInGraph placed = AgentInGraphOf(agent)) detail::Tick(placed, dt);
-  }
-  /// One tick for each agent, batched by state.
+  /// One tick for each agent. It is much faster than a call for each, as it batches them by state.
   void Update(std::span<TAgent> agents, float dt) const {
-    if (!RequireLoaded()) return;
-    detail::TickCrowd(untyped_, agents, dt, locator_);
+    auto* const first = reinterpret_cast<std::byte*>(agents.data());
+    detail::UpdateCrowd(untyped_, {first, agents.size(), sizeof(TAgent)}, dt);
   }
+
+  // ---- Events
 
   /// Marks the event, which holds from the next tick to begin. False if the agent is stopped.
-  bool Send(Agent agent, const detail::EventName& event) const {
-    const View view = ViewOf(agent.Get());
-    return view && detail::Send(*view.tables, *view.instance, event);
-  }
-  /// The event holds until a rule uses it or `timeOut` seconds pass. It replaces any earlier one.
-  bool Buffer(Agent agent, const detail::EventName& event, float timeOut) const {
-    const View view = ViewOf(agent.Get());
-    return view && detail::Buffer(*view.tables, *view.instance, event, timeOut);
+  bool Send(AgentRef<TAgent> agent, const EventName& event) const {
+    return detail::Send(untyped_, Address(agent.Get()), event);
   }
 
-  ChangeResult CheckSetState(Agent agent, const detail::StateName& state) const {
-    return Request(agent, Verb::Can, state);
+  /// The event holds until a rule uses it or `timeOut` seconds pass. It replaces any earlier one.
+  bool Buffer(AgentRef<TAgent> agent, const EventName& event, float timeOut) const {
+    return detail::Buffer(untyped_, Address(agent.Get()), event, timeOut);
   }
-  bool CanSetState(Agent agent, const detail::StateName& state) const {
-    return Request(agent, Verb::Can, state) == ChangeResult::Allowed;
+
+  // ---- The verbs
+
+  /// Asks the guards of the states that would be left and entered, and says how it would turn out.
+  ChangeResult CheckSetState(AgentRef<TAgent> agent, const StateName& state) const {
+    return detail::Request(untyped_, Address(agent.Get()), detail::GraphVerb::Check, state);
   }
-  /// True with no hook if the agent is in the state, else `TryResetState`.
-  bool TrySetState(Agent agent, const detail::StateName& state) const {
-    return Request(agent, Verb::Try, state) == ChangeResult::Allowed;
+
+  /// Whether `CheckSetState` allows it.
+  bool CanSetState(AgentRef<TAgent> agent, const StateName& state) const {
+    return Allows(agent, detail::GraphVerb::Check, state);
   }
-  bool TryResetState(Agent agent, const detail::StateName& state) const {
-    return Request(agent, Verb::Reset, state) == ChangeResult::Allowed;
+
+  /// Changes to the state if the guards agree. If the agent is in it, this is true with no hook.
+  bool TrySetState(AgentRef<TAgent> agent, const StateName& state) const {
+    return Allows(agent, detail::GraphVerb::Try, state);
   }
-  /// While the agent is being ticked or changed, it waits until that is over.
-  bool ForceSetState(Agent agent, const detail::StateName& state) const {
-    return Request(agent, Verb::Force, state) == ChangeResult::Allowed;
+
+  /// As `TrySetState`, but a state that is active already is asked, exited and entered again.
+  bool TryResetState(AgentRef<TAgent> agent, const StateName& state) const {
+    return Allows(agent, detail::GraphVerb::Reset, state);
   }
+
+  /// Changes to the state without asking. While the agent is being ticked or changed, it waits
+  /// until that is over.
+  bool ForceSetState(AgentRef<TAgent> agent, const StateName& state) const {
+    return Allows(agent, detail::GraphVerb::Force, state);
+  }
+
+  // ---- Where an agent is
 
   /// The innermost state. Empty while the agent is stopped.
   [[nodiscard]] StateId CurrentState(const TAgent& agent) const {
-    const View view = ViewOf(agent);
-    return view ? view.Current().id : StateId{};
+    return detail::CurrentState(untyped_, Address(agent)).id;
   }
+
   /// Its full name, spelled as in the bindings. The text lives as long as the graph, and ends in a
   /// null character.
   [[nodiscard]] std::string_view CurrentName(const TAgent& agent) const {
-    const View view = ViewOf(agent);
-    return view ? std::string_view{view.Current().name} : "";
-  }
-  /// True of the innermost state and of its parents.
-  [[nodiscard]] bool IsIn(const TAgent& agent, const detail::StateName& state) const {
-    const View view = ViewOf(agent);
-    const detail::StateRow* row = view.Find(state);
-    return row != nullptr && view.Current().IsWithin(*row);
-  }
-  /// Seconds in the innermost state.
-  [[nodiscard]] float TimeInState(const TAgent& agent) const {
-    const View view = ViewOf(agent);
-    return view ? detail::ToSeconds(view.instance->time) : 0;
-  }
-  /// Seconds in that state, or 0 if the agent isn't in it.
-  [[nodiscard]] float TimeInState(const TAgent& agent, const detail::StateName& state) const {
-    const View view = ViewOf(agent);
-    const detail::StateRow* row = view.Find(state);
-    return row != nullptr ? detail::ToSeconds(detail::TimeIn(*view.tables, *view.instance, *row))
-                          : 0;
+    return detail::CurrentState(untyped_, Address(agent)).name;
   }
 
-  /// Empty, with no misuse, if the name is unknown or ambiguous.
-  [[nodiscard]] StateId FindState(std::string_view name) const {
-    if (!RequireLoaded()) return {};
-    const detail::StateRow* row = untyped_.tables->At(detail::MatchState(*untyped_.tables, name));
-    return row != nullptr ? row->id : StateId{};
+  /// True of the innermost state and of its parents.
+  [[nodiscard]] bool IsIn(const TAgent& agent, const StateName& state) const {
+    return detail::IsIn(untyped_, Address(agent), state);
   }
+
+  /// Seconds in the innermost state.
+  [[nodiscard]] float TimeInState(const TAgent& agent) const {
+    return detail::TimeInState(untyped_, Address(agent), nullptr);
+  }
+
+  /// Seconds in that state, or 0 if the agent isn't in it.
+  [[nodiscard]] float TimeInState(const TAgent& agent, const StateName& state) const {
+    return detail::TimeInState(untyped_, Address(agent), &state);
+  }
+
+  // ---- Ids and the observer
+
+  /// Looks a state up once, for hot code. Empty, with no misuse, if it is unknown or ambiguous.
+  [[nodiscard]] StateId FindState(std::string_view name) const {
+    return detail::FindStateId(untyped_, name);
+  }
+
+  /// The same for an event.
   [[nodiscard]] EventId FindEvent(std::string_view name) const {
-    if (!RequireLoaded()) return {};
-    const std::size_t index = detail::MatchEvent(*untyped_.tables, name);
-    if (index == detail::NameIndex::kNone) return {};
-    return detail::IdAccess::Make<EventId>(untyped_.tables->conditionKeys[index], index);
+    return detail::FindEventId(untyped_, name);
   }
 
   /// The observer takes the agent and a `GraphChangeReport`. It hears each change, after its hooks,
@@ -139,28 +154,28 @@ class Graph {
   template <class TObserver>
   void SetObserver(TObserver observer) {
     if constexpr (std::is_null_pointer_v<TObserver>) {
-      untyped_.observer = {};
+      untyped_.observer = nullptr;
     } else {
       untyped_.observer = std::make_shared<GameObserver<TObserver>>(std::move(observer));
     }
   }
 
+  // ---- Reloads and saves
+
   /// Takes over an agent from the graph that this one replaces. States that haven't moved keep
   /// their timers and run no hook.
-  bool Adopt(Agent agent, const Graph& oldGraph) const {
-    const detail::AgentInGraph placed = AgentInGraphOf(agent);
-    return placed && oldGraph.RequireLoaded() && detail::Adopt(placed, oldGraph.untyped_);
+  bool Adopt(AgentRef<TAgent> agent, const Graph& oldGraph) const {
+    return detail::Adopt(untyped_, Address(agent.Get()), oldGraph.untyped_);
   }
 
+  /// Where the agent is, by name, for a save game.
   [[nodiscard]] SavedAgent Export(const TAgent& agent) const {
-    const View view = ViewOf(agent);
-    return view ? detail::Export(*view.tables, *view.instance) : SavedAgent{};
+    return detail::Export(untyped_, Address(agent));
   }
-  /// Runs no hook. If it fails, nothing has changed.
-  ImportResult Import(Agent agent, const SavedAgent& saved) const {
-    const detail::AgentInGraph placed = AgentInGraphOf(agent);
-    if (!placed) return ImportResult{"The graph is empty."};
-    return detail::Import(placed.Graph(), *placed.instance, saved);
+
+  /// Puts the agent where the save says, with no hook. If that fails, nothing has changed.
+  ImportResult Import(AgentRef<TAgent> agent, const SavedAgent& saved) const {
+    return detail::Import(untyped_, Address(agent.Get()), saved);
   }
 
  private:
@@ -178,60 +193,21 @@ class Graph {
     TObserver observer;
   };
 
-  /// An instance with the tables that explain it. False after misuse.
-  struct View {
-    explicit operator bool() const { return tables != nullptr; }
-    [[nodiscard]] const detail::StateRow& Current() const {
-      return detail::CurrentRow(*tables, *instance);
-    }
-    [[nodiscard]] const detail::StateRow* Find(const detail::StateName& state) const {
-      return tables != nullptr
-                 ? detail::FindState(*tables, *instance, state, detail::Absent::IsFine)
-                 : nullptr;
-    }
+  /// The calls that take a const agent don't write through this.
+  static void* Address(const TAgent& agent) { return const_cast<TAgent*>(std::addressof(agent)); }
 
-    const detail::Tables* tables = nullptr;
-    detail::InstanceData* instance = nullptr;
-  };
-
-  [[nodiscard]] bool RequireLoaded() const {
-    return untyped_.tables != nullptr || detail::Misuse(
-                                             "The Graph is empty, so the call was ignored. Assign "
-                                             "it the result of a load that succeeded.");
+  [[nodiscard]] bool Allows(AgentRef<TAgent> agent, detail::GraphVerb verb,
+                            const StateName& state) const {
+    return detail::Request(untyped_, Address(agent.Get()), verb, state) == ChangeResult::Allowed;
   }
 
-  [[nodiscard]] detail::AgentInGraph AgentInGraphOf(Agent agent) const {
-    if (!RequireLoaded()) return {};
-    return {&untyped_, std::addressof(agent.Get()), &locator_(agent.Get())};
-  }
-
-  [[nodiscard]] View ViewOf(const TAgent& agent) const {
-    if (!RequireLoaded()) return {};
-    detail::InstanceData& instance = locator_(const_cast<TAgent&>(agent));
-    return {detail::TablesFor(*untyped_.tables, instance), &instance};
-  }
-
-  ChangeResult Request(Agent agent, Verb verb, const detail::StateName& state) const {
-    const detail::AgentInGraph placed = AgentInGraphOf(agent);
-    return placed ? detail::Request(placed, verb, state).result : ChangeResult::Invalid;
-  }
-
-  // ---- For the inspector
-
-  [[nodiscard]] std::vector<std::string> StateNames() const {
-    std::vector<std::string> names;
-    for (std::size_t i = 1; *this && i <= untyped_.tables->stateCount; ++i) {
-      names.push_back(untyped_.tables->states[i].name);
-    }
-    return names;
-  }
-
+  // For the inspector, which can't name the functions of graph/.
+  [[nodiscard]] auto StateNames() const { return detail::StateNames(untyped_); }
   [[nodiscard]] detail::GuardAnswer Explain(TAgent& agent, StateId state) const {
-    return detail::Explain(AgentInGraphOf(agent), state);
+    return detail::Explain(untyped_, Address(agent), state);
   }
 
   detail::UntypedGraph untyped_;
-  detail::Locator<TAgent> locator_;
 };
 
 }  // namespace stance

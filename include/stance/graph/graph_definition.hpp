@@ -1,16 +1,23 @@
 #pragma once
 
+#include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "stance/fwd.hpp"
-#include "stance/graph/detail/link/outliner.hpp"
-#include "stance/graph/detail/parse/parser.hpp"
-#include "stance/graph/detail/text/read_file.hpp"
+#include "stance/graph/detail/api/load_calls.hpp"
+#include "stance/graph/file_bytes.hpp"
+#include "stance/graph/file_path.hpp"
+#include "stance/graph/limits.hpp"
 #include "stance/graph/load_result.hpp"
+
+#if STANCE_DETAIL_DEFINITIONS
+#include "stance/graph/detail/load/load.hpp"
+#include "stance/graph/detail/load/read_file.hpp"
+#endif
 
 namespace stance {
 
@@ -22,104 +29,86 @@ struct DefinitionAccess;
 /// the faults of either, and counts each `Add` as one more line.
 class GraphDefinition {
  public:
-  /// As in a header: "Idle", "Combat.Attack" or "AnyState".
+  /// Starts with no states.
+  GraphDefinition() = default;
+  /// A copy is independent of the original.
+  GraphDefinition(const GraphDefinition& other) : held_{detail::Clone(other.held_.get())} {}
+  /// Leaves the other with no states.
+  GraphDefinition(GraphDefinition&& other) noexcept = default;
+  /// Copies or moves.
+  GraphDefinition& operator=(GraphDefinition other) noexcept {
+    held_.swap(other.held_);
+    return *this;
+  }
+  ~GraphDefinition() = default;
+
+  /// Adds a state, named as in a header: "Idle", "Combat.Attack" or "AnyState".
   GraphDefinition& AddState(std::string_view name) {
-    if (!detail::IsName(name, true)) return Reject(name, "this is not a state's name");
-    const std::size_t index = document_.sections.size();
-    AddLine('[' + std::string{name} + ']', nullptr);
-    if (index < document_.sections.size()) sections_.try_emplace(std::string{name}, index);
+    detail::AddSection(Edit(), name);
     return *this;
   }
 
   /// Adds `condition > target` below the state's other rules, and the state if it is new.
   GraphDefinition& AddRule(std::string_view state, std::string_view condition,
                            std::string_view target) {
-    if (FindSection(state) == nullptr) AddState(state);
-    const std::string line = std::string{condition} + " > " + std::string{target};
-    if (line.find_first_of("\r\n#/") != std::string::npos) {
-      return Reject(line, "a rule can't hold a line break or a comment");
-    }
-    if (detail::WrittenSection* section = FindSection(state)) AddLine(line, section);
+    detail::AddRule(Edit(), state, condition, target);
     return *this;
   }
 
   /// Full names, in the order of the file, without `AnyState`.
   [[nodiscard]] std::vector<std::string> StateNames() const {
-    std::vector<std::string> names;
-    for (const detail::WrittenSection& section : document_.sections) {
-      if (!section.IsAnyState()) names.push_back(section.name);
-    }
-    return names;
+    return detail::SectionNames(*Read());
   }
 
-  [[nodiscard]] std::size_t RuleCount() const {
-    std::size_t count = 0;
-    for (const detail::WrittenSection& section : document_.sections) count += section.rules.size();
-    return count;
-  }
+  /// How many rules all the sections have.
+  [[nodiscard]] std::size_t RuleCount() const { return detail::CountRules(*Read()); }
 
  private:
   friend detail::DefinitionAccess;
 
-  detail::WrittenSection* FindSection(std::string_view name) {
-    const auto found = sections_.find(std::string{name});
-    return found != sections_.end() ? &document_.sections[found->second] : nullptr;
+  detail::Definition& Edit() {
+    if (held_ == nullptr) held_ = detail::Clone(nullptr);
+    return *held_;
   }
 
-  void AddLine(const std::string& line, detail::WrittenSection* section) {
-    document_.text += line + '\n';
-    detail::ParseLine(document_, line, ++lines_, section);
+  [[nodiscard]] std::shared_ptr<const detail::Definition> Read() const {
+    return held_ != nullptr ? held_ : detail::Clone(nullptr);
   }
 
-  GraphDefinition& Reject(std::string_view line, const char* message) {
-    document_.text += detail::Printable(line) + '\n';
-    document_.faults.Error({++lines_, 1}, message);
-    return *this;
-  }
-
-  detail::Document document_{"<code>", {}, {}, {}};
-  std::unordered_map<std::string, std::size_t> sections_;
-  int lines_ = 0;
+  /// Null while there are no states. No other `GraphDefinition` shares it.
+  std::shared_ptr<detail::Definition> held_;
 };
 
 namespace detail {
 
 struct DefinitionAccess {
-  static const Document& Read(const GraphDefinition& definition) { return definition.document_; }
+  static std::shared_ptr<const Definition> Read(const GraphDefinition& definition) {
+    return definition.Read();
+  }
 
-  /// Keeps the faults inside, so that they are reported together with those of the bindings.
-  static GraphDefinition Parse(const TextOrFault& bytes, std::string_view file) {
+  static GraphDefinition Wrap(std::shared_ptr<Definition> parsed) {
     GraphDefinition definition;
-    Document& document = definition.document_ = ParseDocument(bytes, file);
-    if (!document.text.ends_with('\n')) document.text += '\n';
-    definition.lines_ = static_cast<int>(std::ranges::count(document.text, '\n'));
-    for (std::size_t i = 0; i < document.sections.size(); ++i) {
-      definition.sections_.try_emplace(document.sections[i].name, i);
-    }
+    definition.held_ = std::move(parsed);
     return definition;
   }
 
-  static LoadResult<GraphDefinition> Checked(GraphDefinition definition) {
-    const Document& document = definition.document_;
-    DiagnosticList faults = document.faults;
-    const Outline outline{document, faults};
-    std::vector<Diagnostic> diagnostics = faults.Finish(document.file, document.text);
-    return {std::move(definition), std::move(diagnostics)};
+  static LoadResult<GraphDefinition> Checked(const std::shared_ptr<Definition>& parsed) {
+    return {Wrap(parsed), Check(*parsed)};
   }
 };
 
 }  // namespace detail
 
-/// Finds every fault that doesn't depend on bindings. `file` only names the text in messages.
-inline LoadResult<GraphDefinition> ParseDefinition(detail::Bytes bytes,
+/// Reads a graph file's bytes, and finds every fault that doesn't depend on bindings. `file` only
+/// names the text in messages.
+inline LoadResult<GraphDefinition> ParseDefinition(FileBytes bytes,
                                                    std::string_view file = "<text>") {
-  using Access = detail::DefinitionAccess;
-  return Access::Checked(Access::Parse(bytes.Read(), file));
+  return detail::DefinitionAccess::Checked(detail::Parse(detail::ReadMemory(bytes.Get()), file));
 }
 
-inline LoadResult<GraphDefinition> LoadDefinition(const detail::FilePath& path) {
-  using Access = detail::DefinitionAccess;
-  return Access::Checked(Access::Parse(path.Read(), path.Name()));
+/// The same for a file on disk.
+inline LoadResult<GraphDefinition> LoadDefinition(const FilePath& path) {
+  return detail::DefinitionAccess::Checked(detail::Parse(detail::ReadFile(path), path.Name()));
 }
 
 }  // namespace stance

@@ -19,8 +19,8 @@ template <class TAgent>
 class GraphFile {
  public:
   /// Loads the file at once. If that fails, `Current()` is empty until a poll succeeds.
-  GraphFile(Bindings<TAgent> bindings, detail::FilePath path)
-      : bindings_{std::move(bindings)}, path_{std::move(path)}, seen_{path_.Read()} {
+  GraphFile(Bindings<TAgent> bindings, FilePath path)
+      : bindings_{std::move(bindings)}, path_{std::move(path)}, seen_{detail::ReadFile(path_)} {
     Load();
   }
 
@@ -31,7 +31,7 @@ class GraphFile {
   /// editor that is writing or replacing it, so poll a few times a second, between ticks. Each
   /// change is returned once.
   PollResult Poll() {
-    detail::TextOrFault read = path_.Read();
+    detail::FileContent read = detail::ReadFile(path_);
     if (read != seen_) {
       seen_ = std::move(read);
       return PollResult::Unchanged;
@@ -53,7 +53,7 @@ class GraphFile {
   PollResult Load() {
     using Access = detail::GraphAccess;
     tried_ = seen_;
-    latest_ = Access::Build(bindings_, detail::ParseDocument(tried_, path_.Name()));
+    latest_ = Access::Build(bindings_, *detail::Parse(tried_, path_.Name()));
     if (!latest_) return PollResult::Failed;
     previous_ = std::exchange(current_, *latest_);
     Access::UntypedOf(current_).observer = Access::UntypedOf(previous_).observer;
@@ -61,9 +61,9 @@ class GraphFile {
   }
 
   Bindings<TAgent> bindings_;
-  detail::FilePath path_;
-  detail::TextOrFault seen_;  ///< By content: time stamps are too coarse, and editors restore them.
-  detail::TextOrFault tried_;
+  FilePath path_;
+  detail::FileContent seen_;  ///< By content: time stamps are too coarse, and editors restore them.
+  detail::FileContent tried_;
   LoadResult<Graph<TAgent>> latest_{{}, {}};
   Graph<TAgent> current_;
   Graph<TAgent> previous_;

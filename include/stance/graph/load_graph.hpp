@@ -1,12 +1,9 @@
 #pragma once
 
-#include <memory>
 #include <string_view>
 #include <utility>
 
 #include "stance/graph/bindings.hpp"
-#include "stance/graph/detail/link/dead_rules.hpp"
-#include "stance/graph/detail/link/linker.hpp"
 #include "stance/graph/graph.hpp"
 #include "stance/graph/graph_definition.hpp"
 
@@ -14,27 +11,14 @@ namespace stance {
 
 namespace detail {
 
-/// Null if there is an error.
-inline std::shared_ptr<const Tables> BuildTables(const BindingTable& bindings,
-                                                 const Document& document, DiagnosticList& faults) {
-  const Outline outline{document, faults};
-  auto tables = std::make_shared<Tables>();
-  tables->bindings = bindings;
-  Linker{outline, *tables, faults}.Link();
-  if (faults.HasErrors()) return nullptr;
-  DeadRuleFinder{*tables}.Warn(faults);
-  return tables;
-}
-
 struct GraphAccess {
   template <class TAgent>
   static LoadResult<Graph<TAgent>> Build(const Bindings<TAgent>& bindings,
-                                         const Document& document) {
-    DiagnosticList faults = document.faults;
+                                         const Definition& definition) {
+    BuiltGraph built = detail::Build(bindings.table_, definition);
     Graph<TAgent> graph;
-    graph.untyped_.tables = BuildTables(bindings.table_, document, faults);
-    graph.locator_ = bindings.locator_;
-    return {std::move(graph), faults.Finish(document.file, document.text)};
+    graph.untyped_.loaded = std::move(built.loaded);
+    return {std::move(graph), std::move(built.diagnostics)};
   }
 
   template <class TGraph>
@@ -47,22 +31,23 @@ struct GraphAccess {
 
 /// Reads a graph file. The path is a `std::filesystem::path`, or a UTF-8 string.
 template <class TAgent>
-LoadResult<Graph<TAgent>> LoadGraph(const Bindings<TAgent>& bindings,
-                                    const detail::FilePath& path) {
-  return detail::GraphAccess::Build(bindings, detail::ParseDocument(path.Read(), path.Name()));
+LoadResult<Graph<TAgent>> LoadGraph(const Bindings<TAgent>& bindings, const FilePath& path) {
+  return detail::GraphAccess::Build(bindings, *detail::Parse(detail::ReadFile(path), path.Name()));
 }
 
 /// Reads a graph file's bytes from memory. `file` only names them in messages.
 template <class TAgent>
-LoadResult<Graph<TAgent>> ParseGraph(const Bindings<TAgent>& bindings, detail::Bytes bytes,
+LoadResult<Graph<TAgent>> ParseGraph(const Bindings<TAgent>& bindings, FileBytes bytes,
                                      std::string_view file = "<text>") {
-  return detail::GraphAccess::Build(bindings, detail::ParseDocument(bytes.Read(), file));
+  return detail::GraphAccess::Build(bindings,
+                                    *detail::Parse(detail::ReadMemory(bytes.Get()), file));
 }
 
+/// Joins a definition, parsed or built by code, with the game's bindings.
 template <class TAgent>
 LoadResult<Graph<TAgent>> BuildGraph(const Bindings<TAgent>& bindings,
                                      const GraphDefinition& definition) {
-  return detail::GraphAccess::Build(bindings, detail::DefinitionAccess::Read(definition));
+  return detail::GraphAccess::Build(bindings, *detail::DefinitionAccess::Read(definition));
 }
 
 }  // namespace stance

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,11 +13,15 @@ namespace stance {
 template <class T>
 class [[nodiscard]] LoadResult {
  public:
+  /// It is a success unless a diagnostic is an error.
   LoadResult(T value, std::vector<Diagnostic> diagnostics)
-      : value_{std::move(value)},
-        diagnostics_{std::move(diagnostics)},
-        loaded_{std::ranges::count(diagnostics_, Severity::Error, &Diagnostic::severity) == 0} {}
+      : value_{std::move(value)}, diagnostics_{std::move(diagnostics)} {
+    for (const Diagnostic& diagnostic : diagnostics_) {
+      if (diagnostic.severity == Severity::Error) loaded_ = false;
+    }
+  }
 
+  /// False if there was an error.
   explicit operator bool() const { return loaded_; }
 
   /// After a failed load this is misuse, and gives a value that can't be run.
@@ -51,7 +54,7 @@ class [[nodiscard]] LoadResult {
 
   T value_;
   std::vector<Diagnostic> diagnostics_;
-  bool loaded_;
+  bool loaded_ = true;
 };
 
 }  // namespace stance

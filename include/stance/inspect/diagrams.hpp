@@ -3,6 +3,8 @@
 #include <map>
 #include <string>
 
+#include "stance/graph/detail/link/outline.hpp"
+#include "stance/graph/detail/parse/definition.hpp"
 #include "stance/graph/load_graph.hpp"
 #include "stance/inspect/change_log.hpp"
 #include "stance/inspect/detail/diagram.hpp"
@@ -13,26 +15,28 @@ namespace detail {
 
 /// Leaves out any rule whose target doesn't exist.
 inline Diagram Draw(const GraphDefinition& definition) {
+  const auto held = DefinitionAccess::Read(definition);
   DiagnosticList ignored;
-  const Outline outline{DefinitionAccess::Read(definition), ignored};
+  const Outline outline{held->Get(), ignored};
   const std::vector<Outline::Node>& states = outline.Nodes();
   Diagram diagram;
   for (std::size_t i = 1; i < states.size(); ++i) {
-    diagram.nodes[diagram.AddNode(ShortName(states[i].section->name))].parent = states[i].parent;
+    diagram.nodes[diagram.AddNode(ShortName(states[i].section->name.text))].parent =
+        states[i].parent;
   }
 
-  std::map<std::size_t, std::size_t> builtIn;
-  const auto nodeOf = [&](std::size_t state) {
-    if (state != 0 && state < states.size()) return state;
-    const char* label = state == 0 ? "AnyState" : state == kBackTarget ? "Back" : "Default";
-    return builtIn.contains(state) ? builtIn[state]
-                                   : builtIn[state] = diagram.AddNode(label, false);
+  std::map<std::string_view, std::size_t> builtIn;
+  const auto nodeOf = [&](std::string_view label) {
+    return builtIn.contains(label) ? builtIn[label]
+                                   : builtIn[label] = diagram.AddNode(label, false);
   };
   for (std::size_t i = 0; i < states.size(); ++i) {
     for (std::size_t rule = 0; rule < states[i].targets.size(); ++rule) {
-      if (states[i].targets[rule] == 0) continue;
-      const std::size_t from = nodeOf(i);
-      diagram.AddArrow(from, nodeOf(states[i].targets[rule]),
+      const std::optional<Target>& target = states[i].targets[rule];
+      if (!target) continue;
+      const std::size_t from = i != 0 ? i : nodeOf("AnyState");
+      const bool isState = target->kind == Target::Kind::State;
+      diagram.AddArrow(from, isState ? target->state : nodeOf(BuiltInName(target->kind)),
                        states[i].section->rules[rule].condition);
     }
   }

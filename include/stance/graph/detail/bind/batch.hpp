@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
+#include "stance/graph/detail/instance/instance_list.hpp"
 #include "stance/graph/hook_context.hpp"
 
-// What the loops that hold the user's callables see of a crowd.
+// What the loops that hold the game's callables see of a crowd.
 
 namespace stance::detail {
 
@@ -12,35 +14,40 @@ namespace stance::detail {
 /// and the order of a crowd must not.
 inline constexpr std::size_t kBatchSize = 256;
 
+/// An agent's place in its batch. A type of its own, so that the optimiser knows it aliases
+/// nothing.
+enum class BatchIndex : std::uint16_t {};
+
 struct Batch {
   [[nodiscard]] void* AgentAt(std::size_t index) const { return agents + index * stride; }
 
   [[nodiscard]] HookContext ContextAt(BatchIndex member) const {
     const auto index = static_cast<std::size_t>(member);
-    return ContextAccess::Make(*tables, AgentAt(index), instances[index], *state);
+    return ContextAccess::Make({host, AgentAt(index), &instances[index], state});
   }
 
-  const Tables* tables;
+  const HookHost* host;
   std::byte* agents;
-  std::size_t stride;
+  std::size_t stride;  ///< Bytes from one agent to the next.
   InstanceList instances;
-  const StateRow* state;  ///< That the hook or the rule belongs to.
+  const StateLabel* state;  ///< That the hook or the rule belongs to.
   float dt;
 };
 
-/// Moves the indices that pass to `passed`, and returns how many. The rest fill the gaps in
-/// `indices`. Few pass, so the loop branches and usually stores nothing.
+/// Moves the agents that pass the test from `open` to `passed`, and returns how many. The last of
+/// `open` fills each gap. That decides the order of a crowd's hooks, and so must never change.
+/// Few pass, so the loop branches and usually stores nothing.
 template <class TTest>
-STANCE_DETAIL_INLINE inline std::size_t Split(BatchIndex* indices, std::size_t count,
-                                              BatchIndex* passed, TTest test) {
-  BatchIndex* end = indices + count;
+STANCE_DETAIL_INLINE inline std::size_t SplitBy(TTest test, BatchIndex* open, std::size_t count,
+                                                BatchIndex* passed) {
+  BatchIndex* end = open + count;
   BatchIndex* out = passed;
-  while (indices != end) {
-    if (test(*indices)) [[unlikely]] {
-      *out++ = *indices;
-      *indices = *--end;
+  while (open != end) {
+    if (test(*open)) [[unlikely]] {
+      *out++ = *open;
+      *open = *--end;
     } else {
-      ++indices;
+      ++open;
     }
   }
   return static_cast<std::size_t>(out - passed);

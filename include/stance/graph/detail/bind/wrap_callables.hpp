@@ -3,14 +3,13 @@
 #include <concepts>
 #include <functional>
 #include <limits>
-#include <memory>
+#include <span>
 #include <type_traits>
 #include <utility>
 
-#include "stance/graph/detail/bind/batch.hpp"
-#include "stance/graph/detail/bind/quick_tests.hpp"
+#include "stance/graph/detail/bind/binding_table.hpp"
 
-// Wraps the user's callables, in each of their forms, as the thunks of binding_table.hpp.
+// Wraps the game's callables, in each of their forms, for binding_table.hpp.
 
 namespace stance::detail {
 
@@ -54,15 +53,6 @@ inline auto Existing(HookContext& context) {
   return [&context]() -> HookContext& { return context; };
 }
 
-/// `call` is a lambda with no captures, whose first parameter is the callable.
-template <class TCallable, class TCall, class TResult, class... TArguments>
-void SetCallable(BoundCallable<TResult, TArguments...>& bound, TCallable callable, TCall /*call*/) {
-  bound.callable = std::make_shared<TCallable>(std::move(callable));
-  bound.call = [](void* erased, TArguments... arguments) -> TResult {
-    return static_cast<TResult>(TCall{}(*static_cast<TCallable*>(erased), arguments...));
-  };
-}
-
 /// For guards, enter and exit hooks, and values.
 template <class TAgent, class TResult, class TCallable>
 void SetHook(BoundCallable<TResult, HookContext&>& bound, TCallable callable) {
@@ -100,14 +90,14 @@ void SetStay(BoundStay& bound, TCallable callable) {
     SetCallable(bound, std::move(callable), [](TCallable& own, HookContext& context, float dt) {
       InvokeStay(own, Existing(context), AgentOf<TAgent>(context), dt);
     });
-    bound.callThenTest = [](void* erased, void* agent, HookContext& context, const StateRow& state,
-                            float dt) {
+    bound.callThenTest = [](void* erased, void* agent, HookContext& context,
+                            const QuickTests& tests, float dt) {
       const auto ownContext = [&]() -> HookContext& {
-        ContextAccess::Of(context).state = state.Stays().back();
+        ContextAccess::Of(context).state = tests.stayOwner;
         return context;
       };
       InvokeStay(*static_cast<TCallable*>(erased), ownContext, *static_cast<TAgent*>(agent), dt);
-      return RunQuickTests(agent, context, state);
+      return tests.Run(agent, context);
     };
     bound.callAll = [](void* erased, const Batch& batch, const BatchIndex* indices,
                        std::size_t count) {
@@ -195,11 +185,11 @@ void SetTrigger(BoundCondition& bound, TCallable callable) {
       TCallable& own = *static_cast<TCallable*>(erased);
       auto* const agents = static_cast<TAgent*>(batch.AgentAt(0));
       const auto number = ToNumber<Number>(argument);
-      return Split(indices, count, passed, [&](BatchIndex member) {
-        return InvokeTrigger(
-            own, [&] { return batch.ContextAt(member); }, agents[static_cast<std::size_t>(member)],
-            number);
-      });
+      const auto holds = [&](BatchIndex member) {
+        const auto context = [&] { return batch.ContextAt(member); };
+        return InvokeTrigger(own, context, agents[static_cast<std::size_t>(member)], number);
+      };
+      return SplitBy(holds, indices, count, passed);
     };
   }
 }

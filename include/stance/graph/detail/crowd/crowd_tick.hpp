@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "stance/graph/detail/bind/locator.hpp"
+#include "stance/graph/detail/crowd/batch_events.hpp"
 #include "stance/graph/detail/crowd/prefetcher.hpp"
 #include "stance/graph/detail/crowd/select_state.hpp"
 #include "stance/graph/detail/run/tick.hpp"
@@ -17,35 +17,63 @@ namespace stance::detail {
 
 class CrowdTick {
  public:
-  CrowdTick(const UntypedGraph& runner, std::size_t stride, float dt)
-      : untyped_{runner},
-        tables_{*runner.tables},
-        batch_{&tables_, nullptr, stride, {nullptr, stride, nullptr, 0, states_.data()},
-               nullptr,  dt},
-        step_{ToStep(dt)} {}
+  CrowdTick(const UntypedGraph& variable, std::size_t stride, float dt)
+      : variable_{variable}, graph_{*variable.loaded}, step_{ToStep(dt)} {
+    batch_.host = &graph_;
+    batch_.stride = batch_.instances.stride = stride;
+    batch_.instances.states = states_.data();
+    batch_.events = events_.data();
+    batch_.dt = dt;
+  }
 
-  /// Ticks the first batch of the agents. With `kMembers`, each instance is a member of its agent.
-  template <bool kMembers, class TAgent, class TInstanceOf>
-  void Run(std::span<TAgent> agents, TInstanceOf instanceOf) {
-    const std::size_t count = (std::min)(agents.size(), kBatchSize);
-    batch_.agents = reinterpret_cast<std::byte*>(agents.data());
+  /// Ticks the first batch of those agents.
+  void RunBatch(std::byte* agents, std::size_t available) {
+    const std::size_t count = (std::min)(available, kBatchSize);
+    const InstanceLocator& locator = graph_.bindings.locator;
+    batch_.agents = agents;
     batch_.instances.count = count;
-    std::size_t offset = 0;
-    if constexpr (kMembers) {
-      batch_.instances.first = reinterpret_cast<std::byte*>(&instanceOf(agents[0]));
-      offset = static_cast<std::size_t>(batch_.instances.first - batch_.agents);
+    prefetcher_.Reset(agents + count * batch_.stride, (std::min)(available - count, kBatchSize),
+                      batch_.stride, locator.offset);
+    if (locator.IsMember()) {
+      batch_.instances.first = agents + locator.offset;
+      AdvanceTimes({batch_.instances.first, batch_.stride, nullptr, count, nullptr});
     } else {
+      for (std::size_t i = 0; i < count; ++i) listed_[i] = &locator(batch_.AgentAt(i));
       batch_.instances.listed = listed_.data();
+      AdvanceTimes({nullptr, 0, listed_.data(), count, nullptr});
     }
-    prefetcher_.Reset(batch_.agents + count * sizeof(TAgent),
-                      (std::min)(agents.size() - count, kBatchSize), sizeof(TAgent), offset);
+    RunStates();
+  }
 
-    const std::uint8_t tag = tables_.tag;
+  // ---- For `WalkRules`
+
+  using Group = AgentGroup;
+
+  void UseClockOf(const StateRow& state) {
+    batch_.state = &state;
+    batch_.clock = {state.depth - 1U, current_->depth};
+  }
+
+  STANCE_DETAIL_INLINE void Split(const Term& term, Group& open, Group& passed) {
+    prefetcher_.Advance();
+    passed.count = term.Split(batch_, open.members.data(), open.count, passed.members.data());
+    STANCE_DETAIL_INVARIANT(passed.count <= open.count);
+    open.count -= passed.count;
+  }
+
+  RuleOutcome Fire(BatchIndex member, const Rule& rule) {
+    const auto index = static_cast<std::size_t>(member);
+    return FireRule(AgentAt(index), *current_, rule, events_[index]);
+  }
+
+ private:
+  /// Also notes each agent's state. It is inlined, so that each kind of list has its own loop.
+  STANCE_DETAIL_INLINE void AdvanceTimes(const InstanceList instances) {
+    const std::uint8_t tag = graph_.tag;
     const Duration step = step_;
     STANCE_DETAIL_UNROLL
-    for (std::size_t i = 0; i < count; ++i) {
-      InstanceData& instance = instanceOf(agents[i]);
-      if constexpr (!kMembers) listed_[i] = &instance;
+    for (std::size_t i = 0; i < instances.count; ++i) {
+      InstanceData& instance = instances[i];
       if (instance.tag == tag) [[likely]] {
         states_[i] = instance.state;
         instance.time += step;
@@ -53,113 +81,47 @@ class CrowdTick {
           StopTimer(instance);
       } else {
         states_[i] = 0;
-        Skip(instance);
+        graph_.RequireOwn(instance);
       }
     }
-    RunGathered();
   }
-
- private:
-  /// Holds every agent's events for the length of the batch, if the graph has any events.
-  class OpenEvents {
-   public:
-    explicit OpenEvents(CrowdTick& crowd) : crowd_{crowd} {
-      if (crowd.tables_.events.empty()) return;
-      for (std::size_t i = 0; i < crowd.batch_.instances.count; ++i) {
-        if (crowd.states_[i] == 0 || !TickEvents::IsNeeded(crowd.batch_.instances[i])) [[likely]]
-          continue;
-        crowd.events_[i] = TickEvents::Open(crowd.batch_.instances[i]);
-        crowd.anyHeld_ |= crowd.events_[i].held;
-        opened_[count_++] = static_cast<BatchIndex>(i);
-      }
-    }
-    ~OpenEvents() {
-      for (const BatchIndex member : std::span{opened_.data(), count_}) {
-        TickEvents& tickEvents = crowd_.events_[static_cast<std::size_t>(member)];
-        tickEvents.Close(crowd_.batch_.instances[static_cast<std::size_t>(member)], crowd_.step_,
-                         finished);
-        tickEvents.held = 0;
-      }
-      crowd_.anyHeld_ = 0;
-    }
-
-    bool finished = false;
-
-   private:
-    CrowdTick& crowd_;
-    std::size_t count_ = 0;
-    BatchIndexList opened_;
-  };
-
-  /// Some of the batch's agents.
-  struct Group {
-    [[nodiscard]] std::span<BatchIndex> Members() { return {indices.data(), count}; }
-    void Add(BatchIndex member) { indices[count++] = member; }
-    void TakeAll(Group& other) {
-      for (const BatchIndex member : other.Members()) Add(member);
-      other.count = 0;
-    }
-
-    std::size_t count = 0;
-    BatchIndexList indices;
-  };
 
   /// `AddTime`'s rare half. As a call it stays a branch, which is cheaper than a conditional move.
   STANCE_DETAIL_COLD static void StopTimer(InstanceData& instance) {
     instance.time = kLongestDuration;
   }
 
-  /// For an agent that is stopped or, which is misuse, of another graph.
-  STANCE_DETAIL_NOINLINE void Skip(const InstanceData& instance) const {
-    TablesFor(tables_, instance);
-  }
-
-  STANCE_DETAIL_NOINLINE void RunGathered() {
+  STANCE_DETAIL_NOINLINE void RunStates() {
     const std::size_t count = batch_.instances.count;
-    BusyScope scope{tables_, batch_.instances, requests_.data()};
+    BusyScope scope{graph_.InnermostScope(), graph_, batch_.instances, requests_.data()};
     for (std::size_t i = count; i % 16 != 0; ++i) states_[i] = 0;
     {
-      OpenEvents events{*this};
+      TakenBatchEvents events{batch_, events_, step_};
+      if (!graph_.events.empty()) events.Take();
       Group group;
       // In the order of the file, so that each batch makes the same run of calls.
-      for (StateIndex state = 1; state - 1U < tables_.stateCount;) {
-        const Selection selection = SelectState(states_, count, state, group.indices);
+      for (StateIndex state = 1; state - 1U < graph_.stateCount;) {
+        const Selection selection = SelectState(states_, count, state, group.members);
         group.count = selection.count;
-        if (group.count != 0) RunState(tables_.states[state], group);
+        if (!group.IsEmpty()) RunState(graph_.states[state], group);
         state = selection.nextState;
       }
-      events.finished = true;
+      events.Finish();
     }
     if (scope.HasRequests()) {
-      RunWaitingRequestsOfAll(
-          scope, [this](std::size_t i) { return AgentInGraphAt(static_cast<BatchIndex>(i)); });
+      RunWaitingRequestsOfAll(scope, [this](std::size_t index) { return AgentAt(index); });
     }
   }
 
-  void RunState(const StateRow& current, Group& open) {
+  void RunState(const StateRow& current, Group& group) {
     if (current.leaf != &current) [[unlikely]]
-      return RunEach(open);
-
-    for (const StateRow* state : current.Stays()) Stay(*state, open.Members());
-    Group passed;
-    Group skipping;
-    for (const std::span<const Rule> section : current.Sections()) {
-      batch_.state = &tables_.TimedBy(section[0], current);
-      for (const Rule& rule : section) {
-        if (open.count == 0) break;
-        prefetcher_.Advance();
-        SplitByCondition(rule, current, open, passed);
-        for (const BatchIndex member : passed.Members()) {
-          const RuleOutcome next = Fire(AgentInGraphAt(member), current, rule, EventsAt(member));
-          if (next != RuleOutcome::EndTick)
-            (next == RuleOutcome::TryNextRule ? open : skipping).Add(member);
-        }
-      }
-      open.TakeAll(skipping);
-    }
+      return RunEach(group);
+    current_ = &current;
+    for (const StateRow* state : current.Stays()) Stay(*state, group.Members());
+    WalkRules(*this, current, group);
   }
 
-  void Stay(const StateRow& state, std::span<const BatchIndex> indices) {
+  void Stay(const StateRow& state, std::span<const BatchIndex> members) {
     const BoundStay& stay = state.hooks->onStay;
     batch_.state = &state;
     const auto call = [&](std::span<const BatchIndex> some) STANCE_DETAIL_INLINE {
@@ -167,116 +129,51 @@ class CrowdTick {
       stay.callAll(stay.callable.get(), batch_, some.data(), some.size());
     };
     // A batch that is mostly in one state would make too few calls to keep the prefetcher going.
-    if (indices.size() > kBatchSize / 2) [[unlikely]] {
+    if (members.size() > kBatchSize / 2) [[unlikely]] {
       constexpr std::size_t kSlice = 16;
-      for (; indices.size() > kSlice; indices = indices.subspan(kSlice))
-        call(indices.first(kSlice));
+      for (; members.size() > kSlice; members = members.subspan(kSlice))
+        call(members.first(kSlice));
     }
-    call(indices);
+    call(members);
   }
 
   /// For the rare agents that are in a parent with no child.
-  STANCE_DETAIL_NOINLINE void RunEach(Group& group) {
+  STANCE_DETAIL_NOINLINE void RunEach(const Group& group) {
     for (const BatchIndex member : group.Members()) {
-      const AgentInGraph agent = AgentInGraphAt(member);
-      if (tables_.Runs(*agent.instance))
-        StayAndTryRules(agent, tables_, *agent.instance, batch_.dt, &EventsAt(member));
+      const auto index = static_cast<std::size_t>(member);
+      const AgentInGraph agent = AgentAt(index);
+      if (graph_.Runs(*agent.instance)) StayAndTryRules(agent, batch_.dt, &events_[index]);
     }
   }
 
-  /// Moves the agents for which every term holds from `open` to `passed`.
-  void SplitByCondition(const Rule& rule, const StateRow& current, Group& open, Group& passed) {
-    SplitByTerm(rule.terms[0], current, open, passed);
-    for (const Term& term : rule.terms.subspan(1)) {
-      if (passed.count == 0) return;
-      Group failed;
-      failed.TakeAll(passed);
-      SplitByTerm(term, current, failed, passed);
-      open.TakeAll(failed);
-    }
+  [[nodiscard]] AgentInGraph AgentAt(std::size_t index) const {
+    return {&variable_, &graph_, batch_.AgentAt(index), &batch_.instances[index]};
   }
-
-  void SplitByTerm(const Term& term, const StateRow& current, Group& open, Group& passed) {
-    if (term.kind == Term::Kind::Trigger && term.value == nullptr) [[likely]] {
-      const BoundTrigger& trigger = *term.trigger;
-      passed.count = trigger.split(trigger.callable.get(), batch_, term.argument,
-                                   open.indices.data(), open.count, passed.indices.data());
-    } else {
-      passed.count = SplitByOtherTerm(term, current, open, passed.indices.data());
-    }
-    open.count -= passed.count;
-    if (term.negated) {
-      std::swap_ranges(
-          open.indices.begin(),
-          open.indices.begin() + static_cast<std::ptrdiff_t>((std::max)(open.count, passed.count)),
-          passed.indices.begin());
-      std::swap(open.count, passed.count);
-    }
-  }
-
-  STANCE_DETAIL_NOINLINE std::size_t SplitByOtherTerm(const Term& term, const StateRow& current,
-                                                      Group& open, BatchIndex* passed) {
-    BatchIndex* const indices = open.indices.data();
-    if (term.kind == Term::Kind::Event) {
-      if ((anyHeld_ & term.event) == 0) return 0;
-      return Split(indices, open.count, passed,
-                   [&](BatchIndex member) { return (EventsAt(member).held & term.event) != 0; });
-    }
-    if (term.value == nullptr) {
-      const std::size_t level = batch_.state->depth - 1U;
-      return Split(indices, open.count, passed,
-                   [&, depth = current.depth, wait = term.wait](BatchIndex member) {
-                     return batch_.instances[static_cast<std::size_t>(member)].TimeAt(
-                                level, depth) >= wait;
-                   });
-    }
-    return Split(indices, open.count, passed, [&](BatchIndex member) {
-      HookContext context = batch_.ContextAt(member);
-      return Holds(term, context, 0);
-    });
-  }
-
-  [[nodiscard]] AgentInGraph AgentInGraphAt(BatchIndex member) const {
-    const auto index = static_cast<std::size_t>(member);
-    return {&untyped_, batch_.AgentAt(index), &batch_.instances[index]};
-  }
-  TickEvents& EventsAt(BatchIndex member) { return events_[static_cast<std::size_t>(member)]; }
 
   BatchStates states_;
   std::array<InstanceData*, kBatchSize> listed_;
   std::array<std::uint64_t, kBatchSize> requests_;
-  std::array<TickEvents, kBatchSize> events_{};  ///< Hold nothing unless opened.
-  const UntypedGraph& untyped_;
-  const Tables& tables_;
-  Batch batch_;
+  std::array<TickEvents, kBatchSize> events_{};
+  const UntypedGraph& variable_;
+  const LoadedGraph& graph_;
+  BatchInput batch_{};
+  const StateRow* current_ = nullptr;  ///< The state whose agents are being ticked.
   Prefetcher prefetcher_;
   Duration step_;
-  std::uint32_t anyHeld_ = 0;
 };
 
-template <class TAgent>
-void TickCrowd(const UntypedGraph& runner, std::span<TAgent> agents, float dt,
-               const Locator<TAgent>& locator) {
-  const Tables& tables = *runner.tables;
-  if (!RequireTime(dt)) return;
-  if (tables.innermostScope() != nullptr) {
-    for (TAgent& agent : agents) {
-      if (BusyScope::Of(tables, locator(agent)) == nullptr) continue;
+STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents, float dt) {
+  if (!RequireLoaded(graph) || !RequireTime(dt)) return;
+  if (graph.loaded->InnermostScope() != nullptr) {
+    for (std::size_t i = 0; i < agents.count; ++i) {
+      if (AgentInGraph::Of(graph, agents.first + i * agents.stride).Scope() == nullptr) continue;
       AlreadyBusy();
       return;
     }
   }
-  CrowdTick crowd{runner, sizeof(TAgent), dt};
-  for (std::size_t done = 0; done < agents.size(); done += kBatchSize) {
-    if constexpr (std::is_class_v<TAgent>) {
-      if (const auto member = locator.AsMember()) {
-        crowd.Run<true>(agents.subspan(done), [member](TAgent& agent) -> auto& {
-          return InstanceAccess::Of(agent.*member);
-        });
-        continue;
-      }
-    }
-    crowd.Run<false>(agents.subspan(done), std::cref(locator));
+  CrowdTick crowd{graph, agents.stride, dt};
+  for (std::size_t done = 0; done < agents.count; done += kBatchSize) {
+    crowd.RunBatch(agents.first + done * agents.stride, agents.count - done);
   }
 }
 

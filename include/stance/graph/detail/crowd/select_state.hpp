@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "stance/graph/detail/bind/batch.hpp"
+#include "stance/graph/detail/crowd/agent_group.hpp"
 
 #if defined(__SSE2__) || defined(_M_X64)
 #include <emmintrin.h>
@@ -16,9 +16,6 @@ namespace stance::detail {
 
 /// Each agent's state. 0 where it is stopped, and from the batch's end to the next multiple of 16.
 struct alignas(16) BatchStates : std::array<StateIndex, kBatchSize> {};
-
-/// The vector version writes eight indices at a time, so it needs room to spare.
-using BatchIndexList = std::array<BatchIndex, kBatchSize + 8>;
 
 struct Selection {
   bool operator==(const Selection&) const = default;

@@ -8,6 +8,7 @@
 
 #include "stance/core/hash.hpp"
 #include "stance/graph/detail/model/tables.hpp"
+#include "stance/graph/detail/syntax/document.hpp"
 
 // Warns of rules that can never fire, in time linear in their number.
 
@@ -17,14 +18,16 @@ class DeadRuleFinder {
  public:
   explicit DeadRuleFinder(const Tables& tables) : tables_{tables} {}
 
-  void Warn(DiagnosticList& faults) {
+  /// `written` has one for each of the tables' rules.
+  void Warn(const std::vector<const WrittenRule*>& written, DiagnosticList& diagnostics) {
     for (const Rule& rule : tables_.rules) {
+      const Span span = written[rule.order]->span;
       if (Contradicts(rule)) {
-        faults.Warning(rule.span,
-                       "this rule can never fire: it needs a condition to be both true and false");
+        diagnostics.Warning(
+            span, "this rule can never fire: it needs a condition to be both true and false");
       } else if (const Rule* winner = FindWinner(rule)) {
-        faults.Warning(rule.span, "this rule can never fire: " + Quoted(winner->text) +
-                                      " on line " + std::to_string(winner->span.line) +
+        diagnostics.Warning(span, "this rule can never fire: " + Quoted(winner->text) +
+                                      " on line " + std::to_string(winner->line) +
                                       " holds whenever it does, and comes first");
       }
       Remember(rule);
@@ -32,37 +35,28 @@ class DeadRuleFinder {
   }
 
  private:
-  static std::uint64_t Scramble(std::uint64_t a, std::uint64_t b) {
-    const std::uint64_t hash = MixHash(MixHash(kHashSeed, a), b ^ b >> 32);
-    return hash ^ hash >> 31;
-  }
-
   /// Equal for terms that mean the same.
   static std::uint64_t Key(const Term& term, bool negated) {
-    std::uint64_t key = Scramble(reinterpret_cast<std::uintptr_t>(term.trigger), negated);
-    key = Scramble(key, reinterpret_cast<std::uintptr_t>(term.value));
-    key = Scramble(key, std::uint64_t{term.event} << 32 | term.wait);
-    return Scramble(key, std::bit_cast<std::uint64_t>(term.argument.real) +
-                             static_cast<std::uint64_t>(term.argument.whole));
+    return Scramble(term.Facts().identity, negated ? 1 : 0);
   }
 
   /// Whatever the order of the terms.
   static std::uint64_t Key(const Rule& rule) {
     std::uint64_t key = 0;
-    for (const Term& term : rule.terms) key += Key(term, term.negated);
+    for (const auto& term : rule.terms) key += Key(*term, term->negated);
     return key;
   }
 
-  static bool IsFixedWait(const Term& term) {
-    return term.kind == Term::Kind::After && !term.negated && term.value == nullptr;
+  static std::optional<Duration> FixedWait(const Term& term) {
+    return term.negated ? std::nullopt : term.Facts().fixedWait;
   }
 
   static bool Contradicts(const Rule& rule) {
     if (rule.terms.size() == 1) return false;
     std::unordered_set<std::uint64_t> keys;
-    for (const Term& term : rule.terms) {
-      if (keys.contains(Key(term, !term.negated))) return true;
-      keys.insert(Key(term, term.negated));
+    for (const auto& term : rule.terms) {
+      if (keys.contains(Key(*term, !term->negated))) return true;
+      keys.insert(Key(*term, term->negated));
     }
     return false;
   }
@@ -72,14 +66,14 @@ class DeadRuleFinder {
     for (const StateRow* level : std::span{owner.path.data(), owner.depth}) {
       if (level->hooks->canExit) return nullptr;  // It may refuse one target and not the other.
     }
-    for (const Term& term : rule.terms) {
-      const Rule* wait = IsFixedWait(term) ? Earlier(rule.owner, kShortestWait) : nullptr;
-      if (wait != nullptr && wait->terms[0].wait <= term.wait) return wait;
+    for (const auto& term : rule.terms) {
+      const Rule* wait = FixedWait(*term) ? Earlier(rule.owner, kShortestWait) : nullptr;
+      if (wait != nullptr && FixedWait(*wait->terms[0]) <= FixedWait(*term)) return wait;
     }
     if (const Rule* winner = FindWinnerIn(rule.owner, rule)) return winner;
     // `after` counts another state's time in an outer section.
-    for (const Term& term : rule.terms) {
-      if (term.kind == Term::Kind::After) return nullptr;
+    for (const auto& term : rule.terms) {
+      if (term->Facts().readsClock) return nullptr;
     }
     for (std::size_t level = 0; level < owner.depth; ++level) {
       const StateIndex outer = level > 0 ? owner.path[level - 1]->Index() : StateIndex{0};
@@ -90,15 +84,15 @@ class DeadRuleFinder {
   }
 
   [[nodiscard]] const Rule* FindWinnerIn(StateIndex section, const Rule& rule) const {
-    for (const Term& term : rule.terms) {
-      if (const Rule* winner = Earlier(section, Key(term, term.negated))) return winner;
+    for (const auto& term : rule.terms) {
+      if (const Rule* winner = Earlier(section, Key(*term, term->negated))) return winner;
     }
     return Earlier(section, Key(rule));
   }
 
   /// Whether a rule of the section may find its target active while the agent is in `state`.
   [[nodiscard]] bool MayBeSkipped(StateIndex section, const StateRow& state) const {
-    bool may = targets_.contains(Pair(section, kDefaultTarget)) ||
+    bool may = targets_.contains(Pair(section, kAnyTarget)) ||
                below_.contains(Pair(section, state.Index()));
     for (const StateRow* level : std::span{state.path.data(), state.depth}) {
       may = may || targets_.contains(Pair(section, level->Index()));
@@ -107,8 +101,8 @@ class DeadRuleFinder {
   }
 
   void Remember(const Rule& rule) {
-    const StateRow* target = tables_.At(rule.target);
-    targets_.insert(Pair(rule.owner, target != nullptr ? rule.target : kDefaultTarget));
+    const StateRow* target = tables_.At(rule.target.state);
+    targets_.insert(Pair(rule.owner, target != nullptr ? rule.target.state : kAnyTarget));
     if (target != nullptr) {
       bool guarded = false;
       for (const StateRow* level : std::span{target->leaf->path.data(), target->leaf->depth}) {
@@ -118,9 +112,10 @@ class DeadRuleFinder {
       if (guarded) return;  // A rule below it is then a fallback.
     }
     earlier_.try_emplace(Scramble(rule.owner, Key(rule)), &rule);
-    if (rule.terms.size() == 1 && IsFixedWait(rule.terms[0])) {
+    if (rule.terms.size() == 1 && FixedWait(*rule.terms[0])) {
       const Rule*& shortest = earlier_[Scramble(rule.owner, kShortestWait)];
-      if (shortest == nullptr || rule.terms[0].wait < shortest->terms[0].wait) shortest = &rule;
+      if (shortest == nullptr || FixedWait(*rule.terms[0]) < FixedWait(*shortest->terms[0]))
+        shortest = &rule;
     }
   }
 
@@ -134,6 +129,7 @@ class DeadRuleFinder {
   }
 
   static constexpr std::uint64_t kShortestWait = 1;
+  static constexpr StateIndex kAnyTarget = 0;  ///< `Default` or `Back`.
 
   const Tables& tables_;
   std::unordered_map<std::uint64_t, const Rule*> earlier_;  ///< By section and condition.

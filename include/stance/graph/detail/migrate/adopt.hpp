@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stance/graph/detail/run/change.hpp"
+#include "stance/graph/detail/run/waiting_requests.hpp"
 
 // Moves a running agent from one graph to another.
 
@@ -25,8 +25,7 @@ inline const StateRow* Survivor(StateIndex index, const Tables& old, const Table
 /// 0 if the new graph has no use for the event.
 inline std::uint8_t Renumber(std::size_t event, const Tables& old, const Tables& fresh) {
   if (event - 1 >= old.events.size()) return 0;
-  const std::size_t index =
-      MatchEvent(fresh, old.bindings.conditions.items[old.events[event - 1]].name);
+  const std::size_t index = MatchEvent(fresh, old.NameOfEvent(event));
   return index != NameIndex::kNone ? fresh.eventNumbers[index] : std::uint8_t{0};
 }
 
@@ -39,13 +38,16 @@ inline void RenumberEvents(InstanceData& instance, const Tables& old, const Tabl
   if (instance.buffered == 0) instance.timeOut = 0;
 }
 
-inline bool Adopt(const AgentInGraph& agent, const UntypedGraph& oldGraph) {
-  const Tables& fresh = agent.Graph();
-  const Tables& old = *oldGraph.tables;
+STANCE_DETAIL_API bool Adopt(const UntypedGraph& graph, void* object,
+                             const UntypedGraph& oldGraph) {
+  const AgentInGraph agent = AgentInGraph::Of(graph, object);
+  if (!agent || !RequireLoaded(oldGraph)) return false;
+  const Tables& fresh = *agent.graph;
+  const LoadedGraph& old = *oldGraph.loaded;
   InstanceData& instance = *agent.instance;
-  if (BusyScope::Of(fresh, instance) != nullptr) return AlreadyBusy();
+  if (agent.Scope() != nullptr) return AlreadyBusy();
   // Stopped, or adopted already.
-  if (!old.Runs(instance)) return TablesFor(fresh, instance) != nullptr;
+  if (!old.Runs(instance)) return agent.OwnTables() != nullptr;
 
   const StateRow& from = old.states[instance.state];
   const StateRow* defaultState = Survivor(instance.defaultState, old, fresh);
@@ -58,9 +60,9 @@ inline bool Adopt(const AgentInGraph& agent, const UntypedGraph& oldGraph) {
     ++kept;
 
   // The old graph's hooks see the exits, and the new graph's the enters.
-  BusyScope scope{fresh, instance};
+  BusyScope scope = agent.MarkBusy();
   scope.tables = &old;
-  const AgentInGraph leaving{&oldGraph, agent.object, &instance};
+  const AgentInGraph leaving{&oldGraph, &old, agent.object, &instance};
   Change{leaving, from, to, kept}.Exit();
 
   const StateRow* back = Survivor(instance.backState, old, fresh);

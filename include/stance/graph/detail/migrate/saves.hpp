@@ -1,33 +1,33 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <string>
 
-#include "stance/graph/detail/run/lookup.hpp"
+#include "stance/graph/detail/run/agent_in_graph.hpp"
 #include "stance/graph/saved_agent.hpp"
 
 namespace stance::detail {
 
-inline std::string_view EventNameOf(const Tables& tables, std::size_t number) {
-  if (number - 1 >= tables.events.size()) return {};
-  return tables.bindings.conditions.items[tables.events[number - 1]].name;
-}
-
-inline SavedAgent Export(const Tables& tables, const InstanceData& instance) {
+STANCE_DETAIL_API SavedAgent Export(const UntypedGraph& graph, void* object) {
   SavedAgent saved;
-  if (!tables.Runs(instance)) return saved;
+  const AgentInGraph agent = AgentInGraph::Of(graph, object);
+  const Tables* const own = agent.OwnTables();
+  if (own == nullptr || !own->Runs(*agent.instance)) return saved;
+  const Tables& tables = *own;
+  const InstanceData& instance = *agent.instance;
   const StateRow& current = tables.states[instance.state];
   saved.state = current.name;
   for (std::size_t level = 0; level < current.depth; ++level) {
     saved.times.push_back(instance.TimeAt(level, current.depth) / kUnitsPerSecond);
   }
-  saved.defaultState = tables.Target(kDefaultTarget, instance).name;
+  saved.defaultState = tables.Resolve({Target::Kind::Default}, instance).name;
   if (const StateRow* back = tables.At(instance.backState)) saved.backState = back->name;
   for (std::size_t event = 1; event <= tables.events.size(); ++event) {
     if ((instance.events & EventBit(event)) != 0)
-      saved.events.emplace_back(EventNameOf(tables, event));
+      saved.events.emplace_back(tables.NameOfEvent(event));
   }
-  saved.bufferedEvent = EventNameOf(tables, instance.buffered);
+  saved.bufferedEvent = tables.NameOfEvent(instance.buffered);
   if (!saved.bufferedEvent.empty()) saved.bufferedTimeOut = instance.timeOut / kUnitsPerSecond;
   return saved;
 }
@@ -147,13 +147,16 @@ class Importer {
   const SavedAgent& saved_;
 };
 
-inline ImportResult Import(const Tables& tables, InstanceData& instance, const SavedAgent& saved) {
-  if (BusyScope::Of(tables, instance) != nullptr) {
+STANCE_DETAIL_API ImportResult Import(const UntypedGraph& graph, void* object,
+                                      const SavedAgent& saved) {
+  const AgentInGraph agent = AgentInGraph::Of(graph, object);
+  if (!agent) return ImportResult{"The graph is empty."};
+  if (agent.Scope() != nullptr) {
     AlreadyBusy();
     return ImportResult{"The agent is being ticked or changed."};
   }
-  const Importer importer{tables, saved};
-  if (importer.fault.empty()) instance = importer.instance;
+  const Importer importer{*agent.graph, saved};
+  if (importer.fault.empty()) *agent.instance = importer.instance;
   return ImportResult{importer.fault};
 }
 

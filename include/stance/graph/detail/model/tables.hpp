@@ -2,81 +2,64 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "stance/core/ids.hpp"
 #include "stance/graph/detail/bind/binding_table.hpp"
-#include "stance/graph/detail/link/outliner.hpp"
-#include "stance/graph/graph_instance.hpp"
+#include "stance/graph/detail/model/target.hpp"
+#include "stance/graph/detail/model/term.hpp"
 
 // A graph as it runs. It never changes once the linker has built it.
 
 namespace stance::detail {
 
-class BusyScope;
-
-struct Term {
-  enum class Kind : std::uint8_t { Trigger, Event, After };
-
-  Kind kind = Kind::Trigger;
-  bool negated = false;
-  std::uint32_t event = 0;  ///< Its bit.
-  Duration wait = 0;
-  Argument argument;
-  const BoundTrigger* trigger = nullptr;
-  const BoundNumber* value = nullptr;  ///< Stands for the argument or the wait.
-};
-
 struct Rule {
-  std::span<const Term> terms;
-  StateIndex owner = 0;
-  StateIndex target = 0;
-  std::uint32_t events = 0;  ///< Those that it uses up.
-  Span span;
-  std::string text;
+  std::vector<std::unique_ptr<const Term>> terms;
+  Target target;
+  StateIndex owner = 0;   ///< The state whose section it is in.
+  EventSet events = 0;    ///< Those that it uses up.
+  std::size_t order = 0;  ///< Of all the rules that apply, the lowest is tried first.
+  int line = 0;
+  std::string text;  ///< As written, without its comment.
 };
 
-/// The first term of a rule, if that is a plain trigger. See quick_tests.hpp.
-struct QuickTest {
-  decltype(BoundTrigger::call) call;
-  void* callable;
-  Argument argument;
-  const StateRow* timedBy;
-};
-
-struct StateRow {
+struct StateRow : StateLabel {
+  [[nodiscard]] StateIndex Index() const { return static_cast<StateIndex>(IdAccess::Index(id)); }
+  /// Its parents, outermost first, and then itself.
+  [[nodiscard]] std::span<const StateRow* const> Path() const { return {path.data(), depth}; }
+  /// The part of the path that has an `OnStay`.
   [[nodiscard]] std::span<const StateRow* const> Stays() const { return {stays.data(), stayCount}; }
-  [[nodiscard]] std::span<const std::span<const Rule>> Sections() const {
+  /// The states whose rules apply here, in the order in which they are tried. The root may be one.
+  [[nodiscard]] std::span<const StateRow* const> Sections() const {
     return {sections.data(), sectionCount};
   }
-  [[nodiscard]] StateIndex Index() const { return static_cast<StateIndex>(IdAccess::Index(id)); }
 
   /// Whether an agent in this state is in `other` too.
   [[nodiscard]] bool IsWithin(const StateRow& other) const {
     return other.depth != 0 && path[other.depth - 1U] == &other;
   }
 
+  /// For an agent in this state: the state whose time the rules of `section` see.
+  [[nodiscard]] const StateRow& ClockFor(const StateRow& section) const {
+    return section.depth != 0 ? section : *this;
+  }
+
   std::uint8_t depth = 0;  ///< 1 at the top level.
   std::uint8_t stayCount = 0;
   std::uint8_t sectionCount = 0;
-  std::uint8_t quickCount = 0;
-  bool allQuick = false;           ///< Every rule here has a quick test.
   bool hasBackRule = false;        ///< Of its own or a parent's.
   const StateRow* leaf = nullptr;  ///< Itself, or down through first children.
-  decltype(BoundStay::callThenTest) lastStay = nullptr;
+  StayThenTest lastStay = nullptr;
   void* lastStayCallable = nullptr;
-  std::array<QuickTest, 4> quickTests{};  ///< For the first rules.
+  QuickTests quickTests;
   const BoundState* hooks = nullptr;
-  std::array<const StateRow*, kMaxDepth> stays{};  ///< The part of `path` that has an `OnStay`.
-  /// The rules that apply here, in the order of the file. Shared with other states rather than
-  /// copied, which would take states times rules of memory.
-  std::array<std::span<const Rule>, kMaxDepth + 1> sections{};
-  std::array<const StateRow*, kMaxDepth> path{};  ///< Outermost first, down to itself.
+  std::array<const StateRow*, kMaxDepth> stays{};
+  std::array<const StateRow*, kMaxDepth + 1> sections{};
+  std::array<const StateRow*, kMaxDepth> path{};
   std::span<const Rule> ownRules;
-  StateId id;
-  std::string name;  ///< Full, and spelled as in the bindings.
+  std::string ownName;  ///< What `name` points at.
 };
 
 struct Tables {
@@ -99,39 +82,51 @@ struct Tables {
 
   [[nodiscard]] const StateRow& Root() const { return states[0]; }
 
-  /// The state whose time a rule's `after` and its triggers see.
-  [[nodiscard]] const StateRow& TimedBy(const Rule& rule, const StateRow& current) const {
-    return rule.owner != 0 ? states[rule.owner] : current;
+  /// The innermost state, or the root if the agent is stopped.
+  [[nodiscard]] const StateRow& Current(const InstanceData& instance) const {
+    return Runs(instance) ? states[instance.state] : Root();
   }
 
-  /// The state that a rule's target means for this agent.
-  [[nodiscard]] const StateRow& Target(StateIndex target, const InstanceData& instance) const {
-    const StateRow* row = At(target == kBackTarget ? instance.backState : target);
-    if (row == nullptr) row = At(instance.defaultState);
-    return row != nullptr ? *row : *first;
+  /// 0 if the agent isn't in that state.
+  [[nodiscard]] Duration TimeInState(const InstanceData& instance, const StateRow& state) const {
+    const StateRow& current = Current(instance);
+    return current.IsWithin(state) ? instance.TimeAt(state.depth - 1U, current.depth) : 0;
+  }
+
+  /// The state that a target means for this agent.
+  [[nodiscard]] const StateRow& Resolve(Target target, const InstanceData& instance) const {
+    switch (target.kind) {
+      case Target::Kind::State:
+        return states[target.state];
+      case Target::Kind::Back:
+        if (const StateRow* const back = At(instance.backState)) return *back;
+        break;
+      case Target::Kind::Default:
+        break;
+    }
+    const StateRow* const defaultState = At(instance.defaultState);
+    return defaultState != nullptr ? *defaultState : *first;
+  }
+
+  /// Empty for a number that is not an event's.
+  [[nodiscard]] std::string_view NameOfEvent(std::size_t number) const {
+    if (number - 1 >= events.size()) return {};
+    return bindings.conditions.items[events[number - 1]].name;
   }
 
   std::uint8_t tag = 1;  ///< From the names and their order. Never 0.
   bool hasBackRule = false;
   bool hasGuards = false;
   std::size_t stateCount = 0;
-  /// This thread's innermost scope. Reached through the module that built the graph, so that every
-  /// shared library sees the same one.
-  BusyScope*& (*innermostScope)() = nullptr;
-  const StateRow* first = nullptr;  ///< The first top-level state.
-  std::vector<StateRow> states;
-  std::vector<Rule> rules;  ///< In the order of the file.
-  std::vector<Term> terms;
-  std::vector<std::uint8_t> eventNumbers;  ///< For each bound condition: from 1, or 0 if none.
-  std::vector<std::size_t> events;         ///< For each event number less 1: its bound condition.
-  std::vector<std::uint64_t> conditionKeys;
+  const StateRow* first = nullptr;           ///< The first top-level state.
+  std::vector<StateRow> states;              ///< The root, and then the states.
+  std::vector<Rule> rules;                   ///< By their `order`.
+  std::vector<std::uint8_t> eventNumbers;    ///< For each bound condition: from 1, or 0 if none.
+  std::vector<std::size_t> events;           ///< For each event number less 1: its bound condition.
+  std::vector<std::uint64_t> conditionKeys;  ///< For each bound condition: its `EventId`'s key.
   NameIndex fullNames;
   NameIndex shortNames;
   BindingTable bindings;
 };
-
-constexpr std::uint32_t EventBit(std::size_t number) {
-  return number - 1 < kMaxEvents ? 1U << (number - 1) : 0;
-}
 
 }  // namespace stance::detail

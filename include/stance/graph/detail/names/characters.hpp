@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <initializer_list>
 #include <string>
@@ -51,9 +50,10 @@ struct CharacterRange {
 };
 
 constexpr bool IsAmong(char32_t character, std::initializer_list<CharacterRange> ranges) {
-  return std::ranges::any_of(ranges, [character](CharacterRange range) {
-    return character >= range.first && character <= range.last;
-  });
+  for (const CharacterRange range : ranges) {
+    if (character >= range.first && character <= range.last) return true;
+  }
+  return false;
 }
 
 /// Includes invisible marks, and the Ctrl-Z with which DOS editors end a file.

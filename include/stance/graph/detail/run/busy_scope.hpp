@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <utility>
 
-#include "stance/graph/detail/bind/instance_list.hpp"
+#include "stance/graph/detail/instance/instance_list.hpp"
+#include "stance/graph/detail/instance/invariant.hpp"
 #include "stance/graph/detail/model/tables.hpp"
 
 STANCE_DETAIL_BEGIN_STACK_POINTERS
@@ -19,11 +20,12 @@ inline constexpr std::uint64_t kStopRequest = 1;
 /// them. It is on the stack and not in the instance, so a copy made in a hook isn't busy for ever.
 class BusyScope {
  public:
-  BusyScope(const Tables& graph, const InstanceData& instance)
-      : BusyScope{graph, &instance, nullptr, &soloRequest_} {}
+  BusyScope(BusyScope*& innermost, const Tables& graph, const InstanceData& instance)
+      : BusyScope{innermost, graph, &instance, nullptr, &soloRequest_} {}
   /// `requests` has room for each instance, and needs no initial values.
-  BusyScope(const Tables& graph, const InstanceList& batch, std::uint64_t* requests)
-      : BusyScope{graph, nullptr, &batch, requests} {}
+  BusyScope(BusyScope*& innermost, const Tables& graph, const InstanceList& batch,
+            std::uint64_t* requests)
+      : BusyScope{innermost, graph, nullptr, &batch, requests} {}
   BusyScope(const BusyScope&) = delete;
   BusyScope& operator=(const BusyScope&) = delete;
   ~BusyScope() { innermost_ = outer_; }
@@ -33,9 +35,10 @@ class BusyScope {
     return innermost;
   }
 
-  /// The scope that holds the instance, or null.
-  static BusyScope* Of(const Tables& graph, const InstanceData& instance) {
-    return Search(graph.innermostScope(), instance);
+  /// The scope that holds the instance, from that one outwards, or null.
+  STANCE_DETAIL_NOINLINE static BusyScope* Search(BusyScope* scope, const InstanceData& instance) {
+    while (scope != nullptr && scope->IndexOf(instance) == scope->Count()) scope = scope->outer_;
+    return scope;
   }
 
   /// For a scope of one agent.
@@ -45,6 +48,7 @@ class BusyScope {
 
   /// The last one wins.
   void Postpone(const InstanceData& instance, std::uint64_t request) {
+    STANCE_DETAIL_INVARIANT(IndexOf(instance) < Count());
     if (!hasRequests_) std::fill_n(requests_, Count(), kNoRequest);
     hasRequests_ = true;
     requests_[IndexOf(instance)] = request;
@@ -61,19 +65,10 @@ class BusyScope {
   bool observing = false;  ///< An observer is running, and must not hear its own attempts.
 
  private:
-  BusyScope(const Tables& graph, const InstanceData* solo, const InstanceList* batch,
-            std::uint64_t* requests)
-      : tables{&graph},
-        solo_{solo},
-        batch_{batch},
-        requests_{requests},
-        innermost_{graph.innermostScope()} {
+  BusyScope(BusyScope*& innermost, const Tables& graph, const InstanceData* solo,
+            const InstanceList* batch, std::uint64_t* requests)
+      : tables{&graph}, solo_{solo}, batch_{batch}, requests_{requests}, innermost_{innermost} {
     innermost_ = this;
-  }
-
-  STANCE_DETAIL_NOINLINE static BusyScope* Search(BusyScope* scope, const InstanceData& instance) {
-    while (scope != nullptr && scope->IndexOf(instance) == scope->Count()) scope = scope->outer_;
-    return scope;
   }
 
   [[nodiscard]] std::size_t IndexOf(const InstanceData& instance) const {

@@ -1,89 +1,117 @@
 #pragma once
 
-#include "stance/graph/detail/run/change.hpp"
+#include "stance/graph/detail/run/waiting_requests.hpp"
 
-// The changes that code asks for.
+// What code asks of an agent, apart from a tick.
 
 namespace stance::detail {
 
-enum class GraphVerb : std::uint8_t { Can, Try, Reset, Force };
-
-inline GuardAnswer Request(const AgentInGraph& agent, GraphVerb verb, const StateName& state) {
-  InstanceData& instance = *agent.instance;
-  const Tables* tables = TablesFor(agent.Graph(), instance);
+STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, GraphVerb verb,
+                                       const StateName& state) {
+  const AgentInGraph agent = AgentInGraph::Of(graph, object);
+  const Tables* const tables = agent.OwnTables();
+  if (tables == nullptr) return ChangeResult::Invalid;
   const Absent absent = verb == GraphVerb::Force ? Absent::IsMisuse : Absent::IsFine;
-  const StateRow* target =
-      tables != nullptr ? FindState(*tables, instance, state, absent) : nullptr;
-  if (target == nullptr) return {ChangeResult::Invalid};
-  const StateRow& current = CurrentRow(*tables, instance);
+  const StateRow* const target = FindState(*tables, *agent.instance, state, absent);
+  if (target == nullptr) return ChangeResult::Invalid;
+  const StateRow& current = tables->Current(*agent.instance);
 
-  if (BusyScope* busy = BusyScope::Of(*tables, instance)) {
+  if (BusyScope* const busy = agent.Scope()) {
     if (verb == GraphVerb::Force) {
-      busy->Postpone(instance, IdAccess::Key(target->id));
-      return {};
+      busy->Postpone(*agent.instance, IdAccess::Key(target->id));
+      return ChangeResult::Allowed;
     }
-    if (verb != GraphVerb::Can)
+    if (verb != GraphVerb::Check) {
       Change{agent, current, *target, 0}.NotifyObservers({ChangeResult::Busy});
-    return {ChangeResult::Busy};
+    }
+    return ChangeResult::Busy;
   }
-  if (verb == GraphVerb::Try && current.IsWithin(*target)) return {};
+  if (verb == GraphVerb::Try && current.IsWithin(*target)) return ChangeResult::Allowed;
 
-  BusyScope scope{*tables, instance};
+  BusyScope scope = agent.MarkBusy();
   const Change change{agent, *target};
-  const GuardAnswer answer =
-      verb == GraphVerb::Force ? GuardAnswer{} : change.Ask(verb == GraphVerb::Can);
-  if (verb != GraphVerb::Can) {
-    const Forced forced = verb == GraphVerb::Force ? Forced::Yes : Forced::No;
-    answer.result == ChangeResult::Allowed ? change.Make(nullptr, forced)
-                                           : change.NotifyObservers(answer);
+  GuardAnswer answer;
+  switch (verb) {
+    case GraphVerb::Check:
+      answer = change.Ask(true);
+      break;
+    case GraphVerb::Try:
+    case GraphVerb::Reset:
+      answer = change.Ask();
+      answer.result == ChangeResult::Allowed ? change.Make() : change.NotifyObservers(answer);
+      break;
+    case GraphVerb::Force:
+      change.Make(nullptr, Forced::Yes);
+      break;
   }
   RunWaitingRequests(agent, scope);
-  return answer;
+  return answer.result;
 }
 
 /// Asks the guards for an inspector. Looking changes nothing, so whatever a guard sends or forces
 /// is undone. `state` is one of this graph's ids.
-inline GuardAnswer Explain(const AgentInGraph& agent, StateId state) {
-  const Tables& tables = agent.Graph();
-  InstanceData& instance = *agent.instance;
-  if (BusyScope::Of(tables, instance) != nullptr) return {ChangeResult::Busy};
-  if (TablesFor(tables, instance) == nullptr) return {ChangeResult::Invalid};
-  const InstanceData before = instance;
-  const BusyScope scope{tables, instance};
-  const GuardAnswer answer = Change{agent, tables.states[IdAccess::Index(state)]}.Ask(true);
-  instance = before;
+STANCE_DETAIL_API GuardAnswer Explain(const UntypedGraph& graph, void* object, StateId state) {
+  const AgentInGraph agent = AgentInGraph::Of(graph, object);
+  if (agent && agent.Scope() != nullptr) return {ChangeResult::Busy};
+  if (agent.OwnTables() == nullptr) return {ChangeResult::Invalid};
+  const InstanceData before = *agent.instance;
+  const BusyScope scope = agent.MarkBusy();
+  const GuardAnswer answer = Change{agent, agent.graph->states[IdAccess::Index(state)]}.Ask(true);
+  *agent.instance = before;
   return answer;
 }
 
-/// An agent that is running exits its states first.
-inline bool Start(const AgentInGraph& agent, const StateName& state) {
-  InstanceData& instance = *agent.instance;
-  const Tables& tables = agent.Graph();
-  if (BusyScope::Of(tables, instance) != nullptr) return AlreadyBusy();
-  if (TablesFor(tables, instance) == nullptr) return false;
-  const StateRow* target = FindState(tables, instance, state, Absent::IsMisuse);
+STANCE_DETAIL_API bool Start(const UntypedGraph& graph, void* object, const StateName* state) {
+  const AgentInGraph agent = AgentInGraph::Of(graph, object);
+  if (agent && agent.Scope() != nullptr) return AlreadyBusy();
+  const Tables* const tables = agent.OwnTables();
+  if (tables == nullptr) return false;
+  const StateRow* const target = state != nullptr
+                                     ? FindState(*tables, *agent.instance, *state, Absent::IsMisuse)
+                                     : tables->first;
   if (target == nullptr) return false;
 
-  BusyScope scope{tables, instance};
-  const Change change{agent, CurrentRow(tables, instance), *target, 0};
+  BusyScope scope = agent.MarkBusy();
+  const Change change{agent, agent.Current(), *target, 0};
   change.Exit();
-  change.Begin();
+  change.StartAfresh();
   change.Enter();
   change.NotifyObservers({});
   RunWaitingRequests(agent, scope);
   return true;
 }
 
-inline bool Stop(const AgentInGraph& agent) {
-  InstanceData& instance = *agent.instance;
-  if (BusyScope* busy = BusyScope::Of(agent.Graph(), instance)) {
-    busy->Postpone(instance, kStopRequest);
+STANCE_DETAIL_API bool Stop(const UntypedGraph& graph, void* object) {
+  const AgentInGraph agent = AgentInGraph::Of(graph, object);
+  if (!agent) return false;
+  if (BusyScope* const busy = agent.Scope()) {
+    busy->Postpone(*agent.instance, kStopRequest);
     return true;
   }
-  if (TablesFor(agent.Graph(), instance) == nullptr) return false;
-  BusyScope scope{agent.Graph(), instance};
-  scope.Postpone(instance, kStopRequest);
+  if (agent.OwnTables() == nullptr) return false;
+  BusyScope scope = agent.MarkBusy();
+  scope.Postpone(*agent.instance, kStopRequest);
   RunWaitingRequests(agent, scope);
+  return true;
+}
+
+STANCE_DETAIL_API bool Send(const UntypedGraph& graph, void* object, const EventName& event) {
+  const AgentInGraph agent = AgentInGraph::Of(graph, object);
+  const Tables* const tables = agent.OwnTables();
+  return tables != nullptr && SendEvent(*tables, *agent.instance, event);
+}
+
+STANCE_DETAIL_API bool Buffer(const UntypedGraph& graph, void* object, const EventName& event,
+                              float timeOut) {
+  const AgentInGraph agent = AgentInGraph::Of(graph, object);
+  const Tables* const tables = agent.OwnTables();
+  if (tables == nullptr) return false;
+  const std::size_t index = MatchEvent(*tables, event);
+  if (index == NameIndex::kNone) return NoSuchEvent(*tables, event);
+  InstanceData& instance = *agent.instance;
+  if (!RequireTime(timeOut) || instance.tag == 0) return false;
+  instance.buffered = tables->eventNumbers[index];
+  instance.timeOut = instance.buffered != 0 ? ToTimeOut(timeOut) : 0;
   return true;
 }
 

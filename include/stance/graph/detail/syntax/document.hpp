@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,42 +11,53 @@
 
 namespace stance::detail {
 
+/// A name, and where it stands. Both are empty if it is absent.
+struct Token {
+  std::string text;
+  Span span;
+};
+
 /// A number, or a value's name.
 struct Operand {
   Span span;
-  double number = 0;  ///< In seconds, after `after`.
-  std::string valueName;
+  double number = 0;  ///< A time is in seconds.
+  std::string name;
 };
 
 struct WrittenTerm {
-  Span span;
-  std::string name;  ///< Empty for `after`.
+  std::size_t kind = 0;  ///< Its place in `kTermKinds`.
+  Span span;             ///< Without any `!`.
   bool negated = false;
-  std::optional<Operand> operand;
+  Token name;  ///< Of a trigger or an event.
+  std::vector<Operand> operands;
 };
 
 struct WrittenRule {
   Span span;
   std::vector<WrittenTerm> terms;
-  Span targetSpan;
-  std::string target;
+  Token target;
   std::string condition;  ///< As written.
-  std::string text;       ///< Without its comment.
+  std::string text;       ///< The whole line, without its comment.
 };
 
 struct WrittenSection {
-  [[nodiscard]] bool IsAnyState() const { return SameLetters(name, "AnyState"); }
+  [[nodiscard]] bool IsAnyState() const { return SameLetters(name.text, "AnyState"); }
 
-  Span span;
-  std::string name;  ///< Empty if the header couldn't be read.
+  Token name;  ///< Its text is empty if the header couldn't be read.
   std::vector<WrittenRule> rules;
 };
 
+/// A line that has an error. An editor still wants the names that came before it.
+struct BrokenRule {
+  std::optional<std::size_t> section;
+  WrittenRule readSoFar;
+};
+
 struct Document {
-  std::string file;
-  std::string text;
-  std::vector<WrittenSection> sections;
-  DiagnosticList faults;
+  std::vector<SourceFile> files;
+  std::vector<WrittenSection> sections;  ///< Their rules are tried in this order.
+  std::vector<BrokenRule> brokenRules;
+  DiagnosticList diagnostics;
 };
 
 }  // namespace stance::detail

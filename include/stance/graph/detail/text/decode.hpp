@@ -12,11 +12,9 @@
 namespace stance::detail {
 
 /// Some text, or else why there is none.
-struct TextOrFault {
-  bool operator==(const TextOrFault&) const = default;
-
+struct DecodedText {
   std::string text;
-  std::string fault;
+  std::string error;
 };
 
 inline std::string FromUtf16(std::string_view bytes, bool bigEndian) {
@@ -38,7 +36,7 @@ inline std::string FromUtf16(std::string_view bytes, bool bigEndian) {
 }
 
 /// UTF-8 with `\n` line ends. Bytes that aren't UTF-8 are kept, since a comment may hold them.
-inline TextOrFault DecodeText(std::string_view bytes) {
+inline DecodedText DecodeText(std::string_view bytes) {
   if (bytes.size() > kMaxGraphBytes) {
     return {"", "the file is larger than the limit of " + std::to_string(kMaxGraphBytes >> 20) +
                     " MiB"};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -13,9 +14,19 @@
 
 namespace stance::detail {
 
+struct SourceFile {
+  std::string name;
+  std::string text;  ///< Decoded.
+};
+
+/// Part of one line. Lines and columns count from 1, and columns are in code points.
 struct Span {
+  [[nodiscard]] auto Start() const { return std::tuple{file, line, column}; }
+
+  std::size_t file = 0;  ///< Its place among the document's files.
   int line = 1;
   int column = 1;
+  int endColumn = 1;  ///< Just past its last character.
 };
 
 /// Collects a load's diagnostics, up to the cap.
@@ -25,51 +36,65 @@ class DiagnosticList {
   [[nodiscard]] bool IsFull() const { return errors_ > kMaxDiagnostics; }
   [[nodiscard]] bool HasErrors() const { return errors_ != 0; }
 
+  /// It replaces any warning at the same place.
   void Error(Span span, std::string message, const std::string& suggestion = {}) {
     if (errors_++ >= kMaxDiagnostics) return;
-    std::erase_if(found_, [span](const Diagnostic& d) {
-      return d.severity == Severity::Warning && d.line == span.line && d.column == span.column;
+    std::erase_if(entries_, [span](const Entry& entry) {
+      return entry.severity == Severity::Warning && entry.span.Start() == span.Start();
     });
     if (!suggestion.empty()) message += "; did you mean " + Quoted(suggestion) + '?';
-    found_.push_back(
-        {Severity::Error, "", span.line, span.column, std::move(message), "", suggestion});
+    Insert({Severity::Error, span, std::move(message), suggestion});
   }
 
-  /// A fault of the whole file, with no line to show.
-  void FileError(std::string message) { Error({0, 1}, std::move(message)); }
+  /// A fault of a whole file, with no line to show.
+  void FileError(std::string message, std::size_t file = 0) {
+    Error({.file = file, .line = 0}, std::move(message));
+  }
 
   void Warning(Span span, std::string message) {
-    if (warnings_++ >= kMaxDiagnostics) return;
-    found_.push_back({Severity::Warning, "", span.line, span.column, std::move(message), "", ""});
+    if (warnings_++ < kMaxDiagnostics) Insert({Severity::Warning, span, std::move(message), ""});
   }
 
-  /// In the order of the file, each with its line of `text`.
-  [[nodiscard]] std::vector<Diagnostic> Finish(const std::string& file,
-                                               std::string_view text) const {
-    std::vector<Diagnostic> sorted;
-    for (const Diagnostic& diagnostic : found_) {
-      const auto span = [](const Diagnostic& d) { return std::pair{d.line, d.column}; };
-      sorted.insert(std::ranges::upper_bound(sorted, span(diagnostic), {}, span), diagnostic);
-    }
-    std::string_view line;
-    int number = 0;
-    for (Diagnostic& diagnostic : sorted) {
-      for (; number < diagnostic.line; ++number) line = TakeLine(text);
-      diagnostic.file = file;
-      diagnostic.line = (std::max)(diagnostic.line, 1);
-      diagnostic.sourceLine =
-          line.size() <= kMaxLineBytes ? Printable(line) : Printable(line.substr(0, 60)) + "...";
+  /// In the order of the files, each with its line of text.
+  [[nodiscard]] std::vector<Diagnostic> Finish(const std::vector<SourceFile>& files) const {
+    std::vector<Diagnostic> finished;
+    auto entry = entries_.begin();
+    for (std::size_t file = 0; file < files.size(); ++file) {
+      std::string_view rest = files[file].text;
+      std::string_view line;
+      for (int number = 0; entry != entries_.end() && entry->span.file == file; ++entry) {
+        for (; number < entry->span.line; ++number) line = TakeLine(rest);
+        finished.push_back({entry->severity, files[file].name, (std::max)(entry->span.line, 1),
+                            entry->span.column, entry->message, Shown(line), entry->suggestion});
+      }
     }
     if (IsFull()) {
-      const std::string count = std::to_string(kMaxDiagnostics);
-      sorted.push_back(
-          {Severity::Error, file, number, 1, "stopped after " + count + " errors", "", ""});
+      const std::string message = "stopped after " + std::to_string(kMaxDiagnostics) + " errors";
+      finished.push_back(
+          {Severity::Error, finished.back().file, finished.back().line, 1, message, "", ""});
     }
-    return sorted;
+    return finished;
   }
 
  private:
-  std::vector<Diagnostic> found_;
+  struct Entry {
+    Severity severity;
+    Span span;
+    std::string message;
+    std::string suggestion;
+  };
+
+  void Insert(Entry entry) {
+    auto after = entries_.end();
+    while (after != entries_.begin() && (after - 1)->span.Start() > entry.span.Start()) --after;
+    entries_.insert(after, std::move(entry));
+  }
+
+  static std::string Shown(std::string_view line) {
+    return line.size() <= kMaxLineBytes ? Printable(line) : Printable(line.substr(0, 60)) + "...";
+  }
+
+  std::vector<Entry> entries_;  ///< In the order of the files.
   std::size_t errors_ = 0;
   std::size_t warnings_ = 0;
 };

@@ -13,9 +13,20 @@ class LineReader {
  public:
   static constexpr char32_t kEnd = kBadByte + 1;
 
-  LineReader(std::string_view line, int number) : rest_{line}, span_{number, 1} { SkipSpaces(); }
+  explicit LineReader(std::string_view line) : LineReader{line, {}} {}
+  /// `start` gives the file and the line's number.
+  LineReader(std::string_view line, Span start) : rest_{line}, span_{start} { SkipSpaces(); }
 
-  [[nodiscard]] Span Here() const { return span_; }
+  /// The next character.
+  [[nodiscard]] Span Here() const {
+    return {span_.file, span_.line, span_.column, span_.column + 1};
+  }
+  /// From `start` to the end of what was last taken.
+  [[nodiscard]] Span SpanFrom(Span start) const {
+    start.endColumn = (std::max)(start.column + 1, span_.endColumn);
+    return start;
+  }
+
   [[nodiscard]] bool AtEnd() const { return Peek() == kEnd; }
   [[nodiscard]] bool AtName() const { return !AtEnd() && IsNameCharacter(Raw(0)); }
 
@@ -44,6 +55,14 @@ class LineReader {
     const std::string_view word{begin, rest_.data()};
     SkipSpaces();
     return word;
+  }
+
+  /// Takes that word, whatever its case, or else nothing.
+  bool TakeKeyword(std::string_view keyword) {
+    LineReader ahead = *this;
+    if (!SameLetters(ahead.TakeWord(), keyword)) return false;
+    *this = ahead;
+    return true;
   }
 
   /// A decimal number, whatever the locale. Takes nothing if none is next.
@@ -99,8 +118,10 @@ class LineReader {
   }
 
   void Advance() {
-    if (!IsSpace(TakeCharacter(rest_))) lastEnd_ = rest_.data();
     ++span_.column;
+    if (IsSpace(TakeCharacter(rest_))) return;
+    lastEnd_ = rest_.data();
+    span_.endColumn = span_.column;
   }
 
   void SkipSpaces() {
@@ -121,7 +142,7 @@ class LineReader {
 
   std::string_view rest_;
   const char* lastEnd_ = rest_.data();
-  Span span_;
+  Span span_;  ///< Its column is the next character's, and its end is that of the last one taken.
 };
 
 }  // namespace stance::detail

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
-#include "stance/graph/graph_instance.hpp"
+#include "stance/graph/detail/instance/instance_data.hpp"
 
 namespace stance::detail {
 
@@ -19,7 +18,7 @@ struct InstanceList {
   [[nodiscard]] std::size_t IndexOf(const InstanceData& instance) const {
     std::size_t index = count;
     if (listed != nullptr) {
-      index = static_cast<std::size_t>(std::find(listed, listed + count, &instance) - listed);
+      for (index = 0; index < count && listed[index] != &instance;) ++index;
     } else {
       const std::size_t offset =
           reinterpret_cast<std::uintptr_t>(&instance) - reinterpret_cast<std::uintptr_t>(first);
@@ -33,7 +32,7 @@ struct InstanceList {
   InstanceData* const* listed;
   std::size_t count;
   /// 0 where the agent was stopped. It is not busy, so a hook may spawn it from a pool.
-  const std::uint16_t* states;
+  const StateIndex* states;
 };
 
 }  // namespace stance::detail

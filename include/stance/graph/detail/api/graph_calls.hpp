@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "stance/graph/detail/api/followers.hpp"
+#include "stance/graph/detail/api/linkage.hpp"
+#include "stance/graph/detail/bind/hook_frame.hpp"
+#include "stance/graph/saved_agent.hpp"
+
+// What `Graph` does without knowing the agent's type. graph.hpp describes each call.
+
+namespace stance::detail {
+
+class LoadedGraph;
+
+/// A `Graph` variable.
+struct UntypedGraph {
+  std::shared_ptr<const LoadedGraph> loaded;  ///< Null while it is empty.
+  std::shared_ptr<AgentObserver> observer;
+  mutable Followers followers;  ///< A log may follow a const graph.
+};
+
+/// The agents of a crowd.
+struct AgentArray {
+  std::byte* first;
+  std::size_t count;
+  std::size_t stride;  ///< Bytes from one agent to the next.
+};
+
+enum class GraphVerb : std::uint8_t { Check, Try, Reset, Force };
+
+/// Whether a change may be made, and which state says no.
+struct GuardAnswer {
+  ChangeResult result = ChangeResult::Allowed;
+  const StateLabel* refusedBy = &kNoState;
+};
+
+// run/verbs.hpp. A null `state` is the first of the file.
+STANCE_DETAIL_API bool Start(const UntypedGraph& graph, void* object, const StateName* state);
+STANCE_DETAIL_API bool Stop(const UntypedGraph& graph, void* object);
+STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, GraphVerb verb,
+                                       const StateName& state);
+STANCE_DETAIL_API GuardAnswer Explain(const UntypedGraph& graph, void* object, StateId state);
+STANCE_DETAIL_API bool Send(const UntypedGraph& graph, void* object, const EventName& event);
+STANCE_DETAIL_API bool Buffer(const UntypedGraph& graph, void* object, const EventName& event,
+                              float timeOut);
+
+// run/queries.hpp. A null `state` is the innermost.
+STANCE_DETAIL_API const StateLabel& CurrentState(const UntypedGraph& graph, void* object);
+STANCE_DETAIL_API bool IsIn(const UntypedGraph& graph, void* object, const StateName& state);
+STANCE_DETAIL_API float TimeInState(const UntypedGraph& graph, void* object,
+                                    const StateName* state);
+STANCE_DETAIL_API StateId FindStateId(const UntypedGraph& graph, std::string_view name);
+STANCE_DETAIL_API EventId FindEventId(const UntypedGraph& graph, std::string_view name);
+STANCE_DETAIL_API std::vector<std::string> StateNames(const UntypedGraph& graph);
+
+// run/tick.hpp and crowd/crowd_tick.hpp
+STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt);
+STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents, float dt);
+
+// migrate/
+STANCE_DETAIL_API bool Adopt(const UntypedGraph& graph, void* object, const UntypedGraph& oldGraph);
+STANCE_DETAIL_API SavedAgent Export(const UntypedGraph& graph, void* object);
+STANCE_DETAIL_API ImportResult Import(const UntypedGraph& graph, void* object,
+                                      const SavedAgent& saved);
+
+}  // namespace stance::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include "stance/graph/detail/bind/bound_callable.hpp"
+#include "stance/graph/graph_instance.hpp"
+
+namespace stance::detail {
+
+/// Finds an agent's instance: at an offset, which needs no call, or by the game's callable.
+struct InstanceLocator {
+  [[nodiscard]] bool IsMember() const { return !call; }
+
+  InstanceData& operator()(void* agent) const {
+    if (!IsMember()) [[unlikely]]
+      return call(agent);
+    return *reinterpret_cast<InstanceData*>(static_cast<std::byte*>(agent) + offset);
+  }
+
+  std::size_t offset = 0;
+  BoundCallable<InstanceData&, void*> call;
+};
+
+/// Where a member lies in any `TAgent`. It is measured in empty memory, of which nothing is read.
+template <class TAgent, class TMember>
+std::size_t OffsetOf(TMember TAgent::* member) {
+  std::allocator<TAgent> allocator;
+  TAgent* const agent = allocator.allocate(1);
+  const auto offset = reinterpret_cast<const std::byte*>(std::addressof(agent->*member)) -
+                      reinterpret_cast<const std::byte*>(agent);
+  allocator.deallocate(agent, 1);
+  return static_cast<std::size_t>(offset);
+}
+
+/// A pointer to a member that is at the same offset in every agent, as one in a virtual base isn't.
+template <class TPointer, class TAgent, class TMember>
+concept FixedMemberOf = std::is_member_object_pointer_v<TPointer> && std::is_class_v<TAgent> &&
+                        std::is_convertible_v<TPointer, TMember TAgent::*>;
+
+template <class TAgent, class TLocate>
+InstanceLocator MakeLocator(TLocate locate) {
+  constexpr bool kFits = std::is_invocable_r_v<GraphInstance&, TLocate&, TAgent&>;
+  static_assert(kFits,
+                "Bindings<Agent> takes a pointer to the agent's stance::GraphInstance member, or a "
+                "callable that takes the agent and returns a stance::GraphInstance&.");
+  InstanceLocator locator;
+  if constexpr (FixedMemberOf<TLocate, TAgent, GraphInstance>) {
+    locator.offset = OffsetOf<TAgent, GraphInstance>(locate);
+  } else if constexpr (kFits) {
+    SetCallable(locator.call, std::move(locate), [](TLocate& own, void* agent) -> InstanceData& {
+      return InstanceAccess::Of(std::invoke(own, *static_cast<TAgent*>(agent)));
+    });
+  }
+  return locator;
+}
+
+}  // namespace stance::detail

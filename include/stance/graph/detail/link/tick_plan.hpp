@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "stance/graph/detail/model/tables.hpp"
+
+// Works out once, for each state, what a tick in that state has to run.
+
+namespace stance::detail {
+
+/// Puts a section among those that apply in `state`, by the order of its rules.
+inline void PlanSection(StateRow& state, const StateRow& section) {
+  if (section.ownRules.empty()) return;
+  std::size_t at = state.sectionCount++;
+  for (; at > 0 && state.sections[at - 1]->ownRules[0].order > section.ownRules[0].order; --at) {
+    state.sections[at] = state.sections[at - 1];
+  }
+  state.sections[at] = &section;
+}
+
+inline void PlanLastStay(StateRow& state) {
+  if (state.stayCount == 0) {
+    state.lastStay = [](void* /*callable*/, void* agent, HookContext& context,
+                        const QuickTests& tests,
+                        float /*dt*/) { return tests.Run(agent, context); };
+    return;
+  }
+  const StateRow& owner = *state.Stays().back();
+  state.quickTests.stayOwner = &owner;
+  state.lastStay = owner.hooks->onStay.callThenTest;
+  state.lastStayCallable = owner.hooks->onStay.callable.get();
+}
+
+inline void PlanQuickTests(StateRow& state) {
+  QuickTests& quick = state.quickTests;
+  for (const StateRow* section : state.Sections()) {
+    for (const Rule& rule : section->ownRules) {
+      std::optional<QuickTest> test = rule.terms[0]->AsQuickTest();
+      if (!test || rule.terms[0]->negated || quick.count == quick.tests.size()) return;
+      test->timedBy = &state.ClockFor(*section);
+      quick.tests[quick.count++] = *test;
+    }
+  }
+  quick.coverEveryRule = true;
+}
+
+inline void PlanTick(Tables& tables, StateRow& state) {
+  PlanSection(state, tables.Root());
+  for (const StateRow* level : state.Path()) {
+    PlanSection(state, *level);
+    tables.hasGuards = tables.hasGuards || level->hooks->canEnter || level->hooks->canExit;
+    if (level->hooks->onStay) state.stays[state.stayCount++] = level;
+    state.hasBackRule = state.hasBackRule || level->hasBackRule;
+  }
+  PlanLastStay(state);
+  PlanQuickTests(state);
+}
+
+}  // namespace stance::detail

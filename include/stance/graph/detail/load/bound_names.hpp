@@ -1,0 +1,69 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "stance/graph/detail/api/binding_calls.hpp"
+
+// Adds names to a binding table, and lists them.
+
+namespace stance::detail {
+
+inline bool RequireName(std::string_view name, bool dots) {
+  return IsName(name, dots) ||
+         Misuse((Quoted(name) +
+                 " was not bound, as no graph file could spell it. Use letters, digits and '_'.")
+                    .c_str());
+}
+
+/// Null unless the name is spelled exactly so.
+template <class TBound>
+TBound* FindExact(BoundList<TBound>& list, std::string_view name) {
+  const NameIndex::Match match = list.index.FindHash(HashName(name));
+  return match.Exists() ? &list.items[match.value] : nullptr;
+}
+
+template <class TBound>
+TBound* Append(BoundList<TBound>& list, std::string_view name) {
+  list.items.emplace_back().name = name;
+  list.index.Add(name, list.items.size() - 1);
+  return &list.items.back();
+}
+
+/// Null, after misuse, unless the name is valid and new.
+template <class TBound>
+TBound* AppendIfNew(BoundList<TBound>& list, std::string_view name) {
+  if (!RequireName(name, false)) return nullptr;
+  if (FindExact(list, name) == nullptr) return Append(list, name);
+  Misuse(
+      (Quoted(name) + " is bound already, and keeps its first meaning. Use another name.").c_str());
+  return nullptr;
+}
+
+STANCE_DETAIL_API BoundState* AddBoundState(BindingTable& table, std::string_view name) {
+  if (!RequireName(name, true)) return nullptr;
+  BoundState* const state = FindExact(table.states, name);
+  return state != nullptr ? state : Append(table.states, name);
+}
+
+STANCE_DETAIL_API BoundCondition* AddBoundCondition(BindingTable& table, std::string_view name) {
+  return AppendIfNew(table.conditions, name);
+}
+
+STANCE_DETAIL_API BoundValue* AddBoundValue(BindingTable& table, std::string_view name) {
+  return AppendIfNew(table.values, name);
+}
+
+STANCE_DETAIL_API std::string ListBoundNames(const BindingTable& table) {
+  std::string text;
+  for (const BoundState& state : table.states.items) text += "state " + state.name + '\n';
+  for (const BoundCondition& condition : table.conditions.items) {
+    const Parameter& parameter = condition.trigger.parameter;
+    const char* argument = !parameter.exists ? "" : parameter.whole ? "(integer)" : "(number)";
+    text += (condition.trigger ? "trigger " : "event ") + condition.name + argument + '\n';
+  }
+  for (const BoundValue& value : table.values.items) text += "value " + value.name + '\n';
+  return text;
+}
+
+}  // namespace stance::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "stance/graph/detail/run/busy_scope.hpp"
+#include "stance/graph/detail/run/lookup.hpp"
+
+namespace stance::detail {
+
+/// A stopped agent ignores events.
+inline bool SendEvent(const Tables& tables, InstanceData& instance, const EventName& event) {
+  const std::size_t index = MatchEvent(tables, event);
+  if (index == NameIndex::kNone) return NoSuchEvent(tables, event);
+  if (instance.tag != 0) instance.events |= EventBit(tables.eventNumbers[index]);
+  return instance.tag != 0;
+}
+
+/// The tables, and what it takes to run them: the busy scopes, and the answers to hooks.
+class LoadedGraph final : public Tables, public HookHost {
+ public:
+  /// This thread's innermost scope, or null.
+  [[nodiscard]] BusyScope*& InnermostScope() const { return innermostScope_(); }
+
+  /// The scope that holds the instance, or null if it isn't being ticked or changed.
+  [[nodiscard]] BusyScope* ScopeOf(const InstanceData& instance) const {
+    return BusyScope::Search(InnermostScope(), instance);
+  }
+
+  /// The tables to read an instance with, or null after misuse. They are these, except in a hook
+  /// that `Adopt` runs, where the game may be holding either graph.
+  [[nodiscard]] const Tables* TablesFor(const InstanceData& instance) const {
+    if (Runs(instance) || instance == InstanceData{}) return this;
+    const BusyScope* scope = ScopeOf(instance);
+    if (scope != nullptr && scope->tables->Runs(instance)) return scope->tables;
+    Misuse(
+        "The agent's GraphInstance belongs to another graph, or is corrupt, so the call was "
+        "ignored. After a reload, call newGraph.Adopt(agent, oldGraph). To change graphs, Stop the "
+        "agent first.");
+    return nullptr;
+  }
+
+  /// For a tick that passes over an agent. That is fine if it is stopped, and else misuse.
+  STANCE_DETAIL_NOINLINE void RequireOwn(const InstanceData& instance) const {
+    static_cast<void>(TablesFor(instance));
+  }
+
+ private:
+  [[nodiscard]] Duration TimeIn(const InstanceData& instance,
+                                const StateLabel& state) const override {
+    return TimeInState(instance, static_cast<const StateRow&>(state));
+  }
+
+  bool Send(InstanceData& instance, const EventName& event) const override {
+    return SendEvent(*this, instance, event);
+  }
+
+  bool ForceSetState(InstanceData& instance, const StateName& state) const override {
+    const StateRow* const target = FindState(*this, instance, state, Absent::IsMisuse);
+    if (target == nullptr) return false;
+    BusyScope* const scope = ScopeOf(instance);
+    if (scope == nullptr) {
+      return Misuse("A HookContext was used after its hook had returned. Call the graph instead.");
+    }
+    scope->Postpone(instance, IdAccess::Key(target->id));
+    return true;
+  }
+
+  /// A pointer into the module that built the graph, so that every shared library sees one list.
+  BusyScope*& (*innermostScope_)() = &BusyScope::Innermost;
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "stance/graph/detail/model/tables.hpp"
+#include "stance/graph/detail/names/nearest_name.hpp"
+#include "stance/graph/detail/syntax/document.hpp"
+
+namespace stance::detail {
+
+/// Finds what the game has bound to a name in the file. Each call gives null after an error.
+class NameBinder {
+ public:
+  NameBinder(Tables& tables, DiagnosticList& list) : diagnostics{list}, tables_{tables} {
+    NumberEventsInOrder();
+  }
+
+  const BoundState* State(std::string_view name, Span span) {
+    return Find(tables_.bindings.states, name, span, "state");
+  }
+
+  const BoundCondition* Condition(const Token& name) {
+    return Find(tables_.bindings.conditions, name.text, name.span, "trigger or event");
+  }
+
+  /// Also null, with no error, if the operand is a number.
+  const BoundNumber* Value(const Operand& operand) {
+    if (operand.name.empty()) return nullptr;
+    const BoundValue* value = Find(tables_.bindings.values, operand.name, operand.span, "value");
+    return value != nullptr ? &value->read : nullptr;
+  }
+
+  /// The event's bit, which it gets now if it has none.
+  EventSet Event(const BoundCondition& event, Span span) {
+    const auto index = static_cast<std::size_t>(&event - tables_.bindings.conditions.items.data());
+    std::uint8_t& number = tables_.eventNumbers[index];
+    if (number == 0 && tables_.events.size() == kMaxEvents) {
+      diagnostics.Error(
+          span, "the rules use more events than the limit of " + std::to_string(kMaxEvents));
+    } else if (number == 0) {
+      tables_.events.push_back(index);
+      number = static_cast<std::uint8_t>(tables_.events.size());
+    }
+    return EventBit(number);
+  }
+
+  DiagnosticList& diagnostics;
+
+ private:
+  /// If the bindings have more events than fit, only those that rules name get a number.
+  void NumberEventsInOrder() {
+    const std::vector<BoundCondition>& conditions = tables_.bindings.conditions.items;
+    tables_.eventNumbers.resize(conditions.size());
+    std::size_t eventCount = 0;
+    for (const BoundCondition& condition : conditions) {
+      tables_.conditionKeys.push_back(HashName(condition.name));
+      if (!condition.trigger) ++eventCount;
+    }
+    if (eventCount > kMaxEvents) return;
+    for (const BoundCondition& condition : conditions) {
+      if (!condition.trigger) Event(condition, {});
+    }
+  }
+
+  template <class TBound>
+  const TBound* Find(const BoundList<TBound>& list, std::string_view name, Span span,
+                     const std::string& kind) {
+    const NameIndex::Match match = list.index.Find(name);
+    if (match.IsUnique()) return &list.items[match.value];
+    if (diagnostics.IsFull()) return nullptr;
+    if (match.Exists()) {
+      diagnostics.Error(span, Quoted(name) + " is ambiguous: the game binds both " +
+                                  Quoted(list.items[match.value].name) + " and " +
+                                  Quoted(list.items[match.rival].name) + "; spell one exactly");
+      return nullptr;
+    }
+    NearestName nearest{name};
+    for (const TBound& item : list.items) nearest.Offer(item.name);
+    const bool meansAny = kind == "state" && NamesMatch(name, "AnyState");
+    diagnostics.Error(span, "the game binds no " + kind + " named " + Quoted(name),
+                      meansAny ? "AnyState" : nearest.Name());
+    return nullptr;
+  }
+
+  Tables& tables_;
+};
+
+}  // namespace stance::detail

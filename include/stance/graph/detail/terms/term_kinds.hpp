@@ -1,0 +1,11 @@
+#pragma once
+
+#include "stance/graph/detail/terms/trigger_or_event.hpp"
+#include "stance/graph/detail/terms/wait.hpp"
+
+namespace stance::detail {
+
+/// Every kind of term. The parser takes the first whose `startsAt` agrees.
+inline constexpr TermKind kTermKinds[] = {kWaitKind, kTriggerOrEventKind};
+
+}  // namespace stance::detail
