@@ -15,6 +15,9 @@ add_library(stance::stance ALIAS stance)
 target_compile_features(stance INTERFACE cxx_std_20)
 target_include_directories(stance INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
+include(tools/cmake/stance-compiled.cmake)
+stance_add_compiled_library(${PROJECT_SOURCE_DIR}/include/stance/compiled.cpp)
+
 # For Stance's own programs. None of it reaches a consumer.
 function(stance_own_target target)
   target_link_libraries(${target} PRIVATE stance::stance)
@@ -52,9 +55,12 @@ if(PROJECT_IS_TOP_LEVEL)
   set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/stance)
   write_basic_package_version_file(stance-config-version.cmake
     COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+  configure_package_config_file(tools/cmake/stance-config.cmake.in stance-config.cmake
+    INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
   install(TARGETS stance EXPORT stance INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-  install(EXPORT stance NAMESPACE stance:: FILE stance-config.cmake DESTINATION ${package_dir})
-  install(FILES ${PROJECT_BINARY_DIR}/stance-config-version.cmake DESTINATION ${package_dir})
+  install(EXPORT stance NAMESPACE stance:: FILE stance-targets.cmake DESTINATION ${package_dir})
+  install(FILES ${PROJECT_BINARY_DIR}/stance-config.cmake ${PROJECT_BINARY_DIR}/stance-config-version.cmake
+    tools/cmake/stance-compiled.cmake DESTINATION ${package_dir})
   install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   if(STANCE_BUILD_TOOL)
     install(TARGETS stance_tool OPTIONAL)  # The headers install without a build.

@@ -4,6 +4,11 @@ include(cmake/program.cmake)
 find_package(Threads)
 set(data ${CMAKE_CURRENT_SOURCE_DIR}/data)
 
+# graph/, compiled once for all the tests, with its checks of its own invariants.
+add_library(checked_graph STATIC ${PROJECT_SOURCE_DIR}/include/stance/compiled.cpp)
+stance_own_target(checked_graph)
+target_compile_definitions(checked_graph PUBLIC STANCE_COMPILED STANCE_DETAIL_CHECK_INVARIANTS)
+
 function(stance_catch_target target)
   stance_own_target(${target})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
@@ -27,11 +32,13 @@ set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROU
 set_source_files_properties(${fsm_sources} PROPERTIES UNITY_GROUP fsm)
 set_source_files_properties(${graph_sources} PROPERTIES UNITY_GROUP graph)
 stance_catch_target(unit_tests)
+target_link_libraries(unit_tests PRIVATE checked_graph)
 
 # Apart, because it replaces operator new, as sanitizers do too.
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
   add_executable(allocation_tests allocation_test.cpp)
   stance_catch_target(allocation_tests)
+  target_link_libraries(allocation_tests PRIVATE checked_graph)
 endif()
 
 if(NOT EMSCRIPTEN)

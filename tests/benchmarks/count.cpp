@@ -9,7 +9,8 @@
 int main(int argc, char** argv) {
   for (const Contender& contender : Contenders()) {
     const std::string key = contender.workload + "/" + contender.name;
-    if (argc == 1 && contender.name.starts_with("Stance")) std::puts(key.c_str());
+    const bool isStance = contender.name.starts_with("Stance") || key.starts_with("loading");
+    if (argc == 1 && isStance) std::puts(key.c_str());
     if (argc == 1 || key != argv[1]) continue;
     const std::unique_ptr<Run> run = contender.make();
     run->Step();

@@ -1,6 +1,7 @@
-# Every header compiles alone, and they link together, with no exceptions or RTTI.
+# Every public header compiles alone, and they link together, with no exceptions or RTTI.
 set(root ${PROJECT_SOURCE_DIR}/include)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.hpp)
+list(FILTER headers EXCLUDE REGEX /detail/)  # tests/toolchains does those.
 list(REMOVE_ITEM headers stance/inspect/imgui.hpp)  # imgui_tests includes it first.
 foreach(header IN LISTS headers)
   string(MAKE_C_IDENTIFIER ${header} name)

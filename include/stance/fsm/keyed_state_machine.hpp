@@ -286,7 +286,8 @@ class KeyedStateMachine {
 
   template <Verb kVerb, class TRange>
   bool RequestEach(TRange& targets) {
-    return detail::RequestEach(targets, [this](auto& target) { return this->template Request<kVerb>(target); });
+    return detail::RequestEach(
+        targets, [this](auto& target) { return this->template Request<kVerb>(target); });
   }
 
   /// No guard is asked, but the observer hears of it as of any other refusal.

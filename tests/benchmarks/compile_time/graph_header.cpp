@@ -1,0 +1,1 @@
+#include <stance/graph.hpp>
