@@ -31,6 +31,7 @@ class Linker {
     if (diagnostics_.HasErrors()) return;
     FindLeaves();
     for (StateRow& state : tables_.states) PlanTick(tables_, state);
+    LayOutMemory();
     MakeTag();
   }
 
@@ -105,6 +106,13 @@ class Linker {
       while (leaf != 0 && firstChild[leaf] != 0) leaf = firstChild[leaf];
       tables_.states[i].leaf = &tables_.states[leaf];
     }
+  }
+
+  void LayOutMemory() {
+    std::vector<StateIndex> parents;
+    parents.reserve(nodes_.size());
+    for (const Outline::Node& node : nodes_) parents.push_back(node.parent);
+    tables_.memory.LayOut(parents);
   }
 
   /// The tag covers all that gives an instance's numbers their meaning.

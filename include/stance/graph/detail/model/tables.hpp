@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "stance/graph/detail/bind/binding_table.hpp"
+#include "stance/graph/detail/model/memory_layout.hpp"
 #include "stance/graph/detail/model/target.hpp"
 #include "stance/graph/detail/model/term.hpp"
 
@@ -126,6 +127,7 @@ struct Tables {
   std::vector<std::uint64_t> conditionKeys;  ///< For each bound condition: its `EventId`'s key.
   NameIndex fullNames;
   NameIndex shortNames;
+  MemoryLayout memory;
   BindingTable bindings;
 };
 
