@@ -11,11 +11,8 @@ namespace stance::detail {
 
 inline constexpr char32_t kBadByte = 0x110000;
 
-/// Removes the first character of a text that isn't empty. Invalid UTF-8 gives `kBadByte`.
-constexpr char32_t TakeCharacter(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  text.remove_prefix(1);
-  if (lead < 0x80) return lead;
+/// For `TakeCharacter`, which has removed the first byte.
+constexpr char32_t TakeRestOfCharacter(unsigned char lead, std::string_view& text) {
   const std::size_t more = lead >= 0xF0 ? 3 : lead >= 0xE0 ? 2 : 1;
   if (lead < 0xC2 || lead > 0xF4 || text.size() < more) return kBadByte;
   char32_t character = lead & (0x3FU >> more);
@@ -29,6 +26,13 @@ constexpr char32_t TakeCharacter(std::string_view& text) {
   if (character < least || character > 0x10FFFF || surrogate) return kBadByte;
   text.remove_prefix(more);
   return character;
+}
+
+/// Removes the first character of a text that isn't empty. Invalid UTF-8 gives `kBadByte`.
+constexpr char32_t TakeCharacter(std::string_view& text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  text.remove_prefix(1);
+  return lead < 0x80 ? lead : TakeRestOfCharacter(lead, text);
 }
 
 inline void AppendCharacter(std::string& text, char32_t character) {
@@ -58,8 +62,12 @@ constexpr bool IsAmong(char32_t character, std::initializer_list<CharacterRange>
 
 /// Includes invisible marks, and the Ctrl-Z with which DOS editors end a file.
 constexpr bool IsSpace(char32_t character) {
-  if (character < 0x80) return IsAmong(character, {{' ', ' '}, {9, 9}, {11, 12}, {0x1A, 0x1A}});
-  return IsAmong(character, {{0xA0, 0xA0},
+  if (character > ' ' && character < 0x80) return false;
+  return IsAmong(character, {{' ', ' '},
+                             {9, 9},
+                             {11, 12},
+                             {0x1A, 0x1A},
+                             {0xA0, 0xA0},
                              {0x1680, 0x1680},
                              {0x180E, 0x180E},
                              {0x2000, 0x200B},
@@ -76,7 +84,10 @@ constexpr bool IsDigit(char32_t character) { return character >= '0' && characte
 /// Beyond ASCII, all but the blocks of punctuation and symbols. So there is no table of letters to
 /// go stale, and a script that Unicode adds later works.
 constexpr bool IsNameCharacter(char32_t character) {
-  if (character < 0x80) return IsAmong(character, {{'a', 'z'}, {'A', 'Z'}, {'0', '9'}, {'_', '_'}});
+  if (character < 0x80) {
+    const char32_t lower = character | 0x20;
+    return (lower >= 'a' && lower <= 'z') || IsDigit(character) || character == '_';
+  }
   if (IsAmong(character, {{0xAA, 0xAA},
                           {0xB5, 0xB5},
                           {0xBA, 0xBA},

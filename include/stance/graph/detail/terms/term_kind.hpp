@@ -25,7 +25,8 @@ struct TermKind {
 /// Mixes all that makes a term what it is, for `TermFacts::identity`. `kind` is any name for its
 /// kind.
 inline std::uint64_t IdentityOf(std::string_view kind, std::initializer_list<std::uint64_t> parts) {
-  std::uint64_t identity = HashName(kind);
+  std::uint64_t identity = kHashSeed;
+  for (const char letter : kind) identity = MixHash(identity, static_cast<unsigned char>(letter));
   for (const std::uint64_t part : parts) identity = Scramble(identity, part);
   return identity;
 }

@@ -58,6 +58,12 @@ inline DecodedText DecodeText(std::string_view bytes) {
   std::string text;
   text.reserve(bytes.size());
   while (!bytes.empty()) {
+    std::size_t plain = 0;  // ASCII that needs no look.
+    while (plain < bytes.size() && static_cast<signed char>(bytes[plain]) > '\r') ++plain;
+    text += bytes.substr(0, plain);
+    bytes.remove_prefix(plain);
+    if (bytes.empty()) break;
+
     const std::string_view before = bytes;
     const char32_t character = TakeCharacter(bytes);
     if (character == '\r' && bytes.starts_with('\n')) continue;

@@ -15,7 +15,10 @@ class LineReader {
 
   explicit LineReader(std::string_view line) : LineReader{line, {}} {}
   /// `start` gives the file and the line's number.
-  LineReader(std::string_view line, Span start) : rest_{line}, span_{start} { SkipSpaces(); }
+  LineReader(std::string_view line, Span start) : rest_{line}, span_{start} {
+    DecodeNext();
+    SkipSpaces();
+  }
 
   /// The next character.
   [[nodiscard]] Span Here() const {
@@ -28,10 +31,10 @@ class LineReader {
   }
 
   [[nodiscard]] bool AtEnd() const { return Peek() == kEnd; }
-  [[nodiscard]] bool AtName() const { return !AtEnd() && IsNameCharacter(Raw(0)); }
+  [[nodiscard]] bool AtName() const { return next_ != kEnd && IsNameCharacter(next_); }
 
   [[nodiscard]] char32_t Peek() const {
-    const char32_t next = AsPunctuation(Raw(0));
+    const char32_t next = AsPunctuation(next_);
     return next == '#' || (next == '/' && AsPunctuation(Raw(1)) == '/') ? kEnd : next;
   }
 
@@ -102,10 +105,10 @@ class LineReader {
   /// For a message: what comes next.
   [[nodiscard]] std::string Describe() const {
     if (AtEnd()) return "the end of the line";
-    if (Raw(0) == kBadByte) return "a byte that is not UTF-8 (save the file as UTF-8)";
+    if (next_ == kBadByte) return "a byte that is not UTF-8 (save the file as UTF-8)";
     if (AtName()) return Quoted(LineReader{*this}.TakeWord());
     std::string character;
-    AppendCharacter(character, Raw(0));
+    AppendCharacter(character, next_);
     return Quoted(character);
   }
 
@@ -118,14 +121,22 @@ class LineReader {
   }
 
   void Advance() {
+    rest_ = afterNext_;
     ++span_.column;
-    if (IsSpace(TakeCharacter(rest_))) return;
-    lastEnd_ = rest_.data();
-    span_.endColumn = span_.column;
+    if (!IsSpace(next_)) {
+      lastEnd_ = rest_.data();
+      span_.endColumn = span_.column;
+    }
+    DecodeNext();
+  }
+
+  void DecodeNext() {
+    afterNext_ = rest_;
+    next_ = rest_.empty() ? kEnd : TakeCharacter(afterNext_);
   }
 
   void SkipSpaces() {
-    while (IsSpace(Raw(0))) Advance();
+    while (IsSpace(next_)) Advance();
   }
 
   double TakeSign() {
@@ -141,6 +152,8 @@ class LineReader {
   }
 
   std::string_view rest_;
+  char32_t next_ = kEnd;        ///< The first character of `rest_`,
+  std::string_view afterNext_;  ///< and what follows it.
   const char* lastEnd_ = rest_.data();
   Span span_;  ///< Its column is the next character's, and its end is that of the last one taken.
 };
