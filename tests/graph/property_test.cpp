@@ -211,6 +211,37 @@ TEST_CASE("Enters and exits balance through forces on others, throws and reloads
   }
 }
 
+TEST_CASE("An agent that another forces or stops in a tick ends that way") {
+  const Misuses misuse;
+  int kills = 0;
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    Dice dice{seed};
+    const RandomGraph random{dice};
+    std::vector<Actor> crowd;
+    std::map<const Actor*, std::string> fates;
+    stance::Graph<Actor> graph;
+    // Victims force themselves only from their stay hooks. An enter hook's force would rightly
+    // follow the attacker's.
+    graph = Build<Actor>(random, [&](Actor& actor, Call call, int, Context& context) {
+      if (call != Call::Stay) return true;
+      if (dice.OneIn(2)) context.ForceSetState(StateName(dice.Roll(random.count)));
+      Actor& victim = crowd[static_cast<std::size_t>(dice.Roll(static_cast<int>(crowd.size())))];
+      if (&victim == &actor || !dice.OneIn(6)) return true;
+      const bool stop = dice.OneIn(3);
+      fates[&victim] = stop ? "" : "S1";
+      return stop ? graph.Stop(victim) : graph.ForceSetState(victim, "S1");
+    });
+    for (int i = 0; i < 40; ++i) graph.Start(crowd.emplace_back(Actor{Mind{{seed}}}));
+    graph.Update(std::span{crowd}, kStep);
+    for (const auto& [victim, fate] : fates) {
+      CAPTURE(seed, fate);
+      REQUIRE((fate.empty() ? !graph.CurrentState(*victim) : graph.IsIn(*victim, fate)));
+      ++kills;
+    }
+  }
+  CHECK(kills > 300);
+}
+
 TEST_CASE("A hook in a crowd may start a stopped neighbour") {
   const Misuses misuse;
   Dice dice{1};

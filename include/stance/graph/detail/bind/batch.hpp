@@ -18,7 +18,19 @@ inline constexpr std::size_t kBatchSize = 256;
 /// nothing.
 enum class BatchIndex : std::uint16_t {};
 
+/// Whose hook a batch is running. A type of its own too, so that a loop whose hook is inlined can
+/// keep it in a register.
+struct RunningAgent {
+  enum Index : std::size_t {};
+  Index index{};
+};
+
 struct Batch {
+  /// Call it before anything of the game's, so that a request can be traced to its maker.
+  void MarkRunning(BatchIndex member) const {
+    running.index = static_cast<RunningAgent::Index>(member);
+  }
+
   [[nodiscard]] void* AgentAt(std::size_t index) const { return agents + index * stride; }
 
   [[nodiscard]] HookContext ContextAt(BatchIndex member) const {
@@ -32,6 +44,7 @@ struct Batch {
   InstanceList instances;
   const StateLabel* state;  ///< That the hook or the rule belongs to.
   float dt;
+  mutable RunningAgent running;
 };
 
 /// Moves the agents that pass the test from `open` to `passed`, and returns how many. The last of

@@ -105,6 +105,7 @@ void SetStay(BoundStay& bound, TCallable callable) {
       auto* const agents = static_cast<TAgent*>(batch.AgentAt(0));
       const float dt = batch.dt;
       for (const BatchIndex member : std::span{indices, count}) {
+        batch.MarkRunning(member);
         InvokeStay(
             own, [&] { return batch.ContextAt(member); }, agents[static_cast<std::size_t>(member)],
             dt);
@@ -186,6 +187,7 @@ void SetTrigger(BoundCondition& bound, TCallable callable) {
       auto* const agents = static_cast<TAgent*>(batch.AgentAt(0));
       const auto number = ToNumber<Number>(argument);
       const auto holds = [&](BatchIndex member) {
+        batch.MarkRunning(member);
         const auto context = [&] { return batch.ContextAt(member); };
         return InvokeTrigger(own, context, agents[static_cast<std::size_t>(member)], number);
       };

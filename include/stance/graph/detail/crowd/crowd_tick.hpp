@@ -93,7 +93,7 @@ class CrowdTick {
 
   STANCE_DETAIL_NOINLINE void RunStates() {
     const std::size_t count = batch_.instances.count;
-    BusyScope scope{graph_.InnermostScope(), graph_, batch_.instances, requests_.data()};
+    BusyScope scope{graph_.InnermostScope(), graph_, batch_, requests_.data()};
     for (std::size_t i = count; i % 16 != 0; ++i) states_[i] = 0;
     {
       TakenBatchEvents events{batch_, events_, step_};
@@ -146,13 +146,15 @@ class CrowdTick {
     }
   }
 
+  /// For the agent whose hooks are about to run.
   [[nodiscard]] AgentInGraph AgentAt(std::size_t index) const {
+    batch_.MarkRunning(static_cast<BatchIndex>(index));
     return {&variable_, &graph_, batch_.AgentAt(index), &batch_.instances[index]};
   }
 
   BatchStates states_;
   std::array<InstanceData*, kBatchSize> listed_;
-  std::array<std::uint64_t, kBatchSize> requests_;
+  std::array<WaitingRequest, kBatchSize> requests_;
   std::array<TickEvents, kBatchSize> events_{};
   const UntypedGraph& variable_;
   const LoadedGraph& graph_;

@@ -38,6 +38,17 @@ inline void RenumberEvents(InstanceData& instance, const Tables& old, const Tabl
   if (instance.buffered == 0) instance.timeOut = 0;
 }
 
+/// For a force that an exit hook made.
+inline void RenumberRequest(WaitingRequest& request, const Tables& old, const Tables& fresh) {
+  if (request.from == WaitingRequest::From::Nobody || request.target == 0) return;
+  if (const StateRow* const target = Counterpart(old.states[request.target], old, fresh)) {
+    request.target = target->Index();
+  } else {
+    request.from = WaitingRequest::From::Nobody;
+    Misuse("A hook forced a state that the reloaded graph lacks, so the request was dropped.");
+  }
+}
+
 STANCE_DETAIL_API bool Adopt(const UntypedGraph& graph, void* object,
                              const UntypedGraph& oldGraph) {
   const AgentInGraph agent = AgentInGraph::Of(graph, object);
@@ -73,6 +84,7 @@ STANCE_DETAIL_API bool Adopt(const UntypedGraph& graph, void* object,
   instance.tag = fresh.tag;
   RenumberEvents(instance, old, fresh);
   scope.tables = &fresh;
+  if (scope.HasRequests()) RenumberRequest(scope.RequestAt(0), old, fresh);
 
   const Change change{agent, from, to, kept};
   change.Enter();

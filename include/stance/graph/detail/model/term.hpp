@@ -70,6 +70,7 @@ class TermOf : public Term {  // NOLINT(bugprone-crtp-constructor-accessibility)
   std::size_t Split(const BatchInput& batch, BatchIndex* open, std::size_t count,
                     BatchIndex* passed) const override {
     const auto holds = [&, clock = batch.clock](BatchIndex member) STANCE_DETAIL_INLINE {
+      batch.MarkRunning(member);
       HookContext context = batch.ContextAt(member);
       const EventSet events = batch.events[static_cast<std::size_t>(member)].held;
       return static_cast<const TKind&>(*this).TKind::Holds({context, events, clock});

@@ -2,86 +2,79 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <utility>
 
-#include "stance/graph/detail/instance/instance_list.hpp"
 #include "stance/graph/detail/instance/invariant.hpp"
 #include "stance/graph/detail/model/tables.hpp"
+#include "stance/graph/detail/run/busy_list.hpp"
 
 STANCE_DETAIL_BEGIN_STACK_POINTERS
 
 namespace stance::detail {
 
-/// A waiting request is a state's key, or one of these.
-inline constexpr std::uint64_t kNoRequest = 0;
-inline constexpr std::uint64_t kStopRequest = 1;
+/// A force or a stop that waits until its agent's tick or change is over.
+struct WaitingRequest {
+  enum class From : std::uint8_t { Nobody, OwnHook, AnotherAgent };
 
-/// Marks agents as being ticked or changed on this thread, and holds the requests that wait for
-/// them. It is on the stack and not in the instance, so a copy made in a hook isn't busy for ever.
-class BusyScope {
+  StateIndex target;  ///< The root is a stop.
+  From from;
+  std::uint8_t earlierCount;  ///< How many of the agent's requests this scope has carried out.
+};
+
+/// Marks agents as being ticked or changed on this thread, and holds what lasts for that time. It
+/// is on the stack and not in the instance, so a copy made in a hook isn't busy for ever.
+class BusyScope : public BusyEntry {
  public:
-  BusyScope(BusyScope*& innermost, const Tables& graph, const InstanceData& instance)
-      : BusyScope{innermost, graph, &instance, nullptr, &soloRequest_} {}
-  /// `requests` has room for each instance, and needs no initial values.
-  BusyScope(BusyScope*& innermost, const Tables& graph, const InstanceList& batch,
-            std::uint64_t* requests)
-      : BusyScope{innermost, graph, nullptr, &batch, requests} {}
-  BusyScope(const BusyScope&) = delete;
-  BusyScope& operator=(const BusyScope&) = delete;
-  ~BusyScope() { innermost_ = outer_; }
+  BusyScope(BusyEntry*& innermost, const Tables& graph, const InstanceData& instance)
+      : BusyEntry{innermost, &instance, nullptr}, tables{&graph} {}
 
-  static BusyScope*& Innermost() {
-    static constinit thread_local BusyScope* innermost = nullptr;
+  /// `requests` has room for each agent, and needs no initial values.
+  BusyScope(BusyEntry*& innermost, const Tables& graph, const Batch& batch,
+            WaitingRequest* requests)
+      : BusyEntry{innermost, nullptr, &batch.instances},
+        tables{&graph},
+        running_{&batch.running},
+        batchRequests_{requests} {}
+
+  static BusyEntry*& Innermost() {
+    static constinit thread_local BusyEntry* innermost = nullptr;
     return innermost;
   }
 
-  /// The scope that holds the instance, from that one outwards, or null.
-  STANCE_DETAIL_NOINLINE static BusyScope* Search(BusyScope* scope, const InstanceData& instance) {
-    while (scope != nullptr && scope->IndexOf(instance) == scope->Count()) scope = scope->outer_;
-    return scope;
+  /// The last request wins, except that an agent's own never replaces another agent's.
+  void Postpone(const InstanceData& instance, StateIndex target) {
+    using From = WaitingRequest::From;
+    const std::size_t index = IndexOf(instance);
+    STANCE_DETAIL_INVARIANT(index < Count());
+    if (!std::exchange(hasRequests_, true)) std::fill_n(&RequestAt(0), Count(), WaitingRequest{});
+    const bool isOwn = IsInnermost() && (!IsBatch() || running_->index == index);
+    WaitingRequest& request = RequestAt(index);
+    if (isOwn && request.from == From::AnotherAgent) return;
+    request.target = target;
+    request.from = isOwn ? From::OwnHook : From::AnotherAgent;
   }
 
-  /// For a scope of one agent.
-  [[nodiscard]] bool OverlapsOuter() const {
-    return outer_ != nullptr && Search(outer_, *solo_) != nullptr;
-  }
-
-  /// The last one wins.
-  void Postpone(const InstanceData& instance, std::uint64_t request) {
-    STANCE_DETAIL_INVARIANT(IndexOf(instance) < Count());
-    if (!hasRequests_) std::fill_n(requests_, Count(), kNoRequest);
-    hasRequests_ = true;
-    requests_[IndexOf(instance)] = request;
-  }
-
-  [[nodiscard]] std::size_t Count() const { return batch_ != nullptr ? batch_->count : 1; }
+  /// Whether any was ever made. `RequestAt` may be used only then.
   [[nodiscard]] bool HasRequests() const { return hasRequests_; }
-
-  std::uint64_t TakeRequest(std::size_t index) {
-    return hasRequests_ ? std::exchange(requests_[index], kNoRequest) : kNoRequest;
+  WaitingRequest& RequestAt(std::size_t index) {
+    return IsBatch() ? batchRequests_[index] : soloRequest_;
   }
 
-  const Tables* tables;    ///< Whose numbers the instances hold. `Adopt` changes it midway.
-  bool observing = false;  ///< An observer is running, and must not hear its own attempts.
+  /// The events of the agent's tick, or null if it has none.
+  [[nodiscard]] TickEvents* EventsOf(const InstanceData& instance) const {
+    return events != nullptr ? &events[IndexOf(instance)] : nullptr;
+  }
+
+  const Tables* tables;          ///< Whose numbers the instances hold. `Adopt` changes it midway.
+  TickEvents* events = nullptr;  ///< One for each agent.
+  bool observing = false;        ///< An observer is running, and must not hear its own attempts.
 
  private:
-  BusyScope(BusyScope*& innermost, const Tables& graph, const InstanceData* solo,
-            const InstanceList* batch, std::uint64_t* requests)
-      : tables{&graph}, solo_{solo}, batch_{batch}, requests_{requests}, innermost_{innermost} {
-    innermost_ = this;
-  }
-
-  [[nodiscard]] std::size_t IndexOf(const InstanceData& instance) const {
-    return batch_ != nullptr ? batch_->IndexOf(instance) : &instance == solo_ ? 0 : 1;
-  }
-
   bool hasRequests_ = false;
-  const InstanceData* solo_;
-  const InstanceList* batch_;
-  std::uint64_t* requests_;
-  std::uint64_t soloRequest_;
-  BusyScope*& innermost_;
-  BusyScope* outer_ = innermost_;
+  WaitingRequest soloRequest_;
+  const RunningAgent* running_;    ///< For a batch alone.
+  WaitingRequest* batchRequests_;  ///< For a batch alone.
 };
 
 STANCE_DETAIL_COLD inline bool AlreadyBusy() {

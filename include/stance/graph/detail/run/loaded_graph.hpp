@@ -13,15 +13,22 @@ inline bool SendEvent(const Tables& tables, InstanceData& instance, const EventN
   return instance.tag != 0;
 }
 
+/// `target` may be of another graph than the scope's, if a hook holds both.
+inline bool PostponeForce(BusyScope& scope, const InstanceData& instance, const StateRow& target) {
+  const StateRow* const own = FindState(*scope.tables, instance, target.id, Absent::IsMisuse);
+  if (own != nullptr) scope.Postpone(instance, own->Index());
+  return own != nullptr;
+}
+
 /// The tables, and what it takes to run them: the busy scopes, and the answers to hooks.
 class LoadedGraph final : public Tables, public HookHost {
  public:
   /// This thread's innermost scope, or null.
-  [[nodiscard]] BusyScope*& InnermostScope() const { return innermostScope_(); }
+  [[nodiscard]] BusyEntry*& InnermostScope() const { return innermostScope_(); }
 
   /// The scope that holds the instance, or null if it isn't being ticked or changed.
   [[nodiscard]] BusyScope* ScopeOf(const InstanceData& instance) const {
-    return BusyScope::Search(InnermostScope(), instance);
+    return static_cast<BusyScope*>(BusyEntry::Search(InnermostScope(), instance));
   }
 
   /// The tables to read an instance with, or null after misuse. They are these, except in a hook
@@ -59,12 +66,11 @@ class LoadedGraph final : public Tables, public HookHost {
     if (scope == nullptr) {
       return Misuse("A HookContext was used after its hook had returned. Call the graph instead.");
     }
-    scope->Postpone(instance, IdAccess::Key(target->id));
-    return true;
+    return PostponeForce(*scope, instance, *target);
   }
 
   /// A pointer into the module that built the graph, so that every shared library sees one list.
-  BusyScope*& (*innermostScope_)() = &BusyScope::Innermost;
+  BusyEntry*& (*innermostScope_)() = &BusyScope::Innermost;
 };
 
 }  // namespace stance::detail

@@ -18,8 +18,8 @@ STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, 
 
   if (BusyScope* const busy = agent.Scope()) {
     if (verb == GraphVerb::Force) {
-      busy->Postpone(*agent.instance, IdAccess::Key(target->id));
-      return ChangeResult::Allowed;
+      return PostponeForce(*busy, *agent.instance, *target) ? ChangeResult::Allowed
+                                                            : ChangeResult::Invalid;
     }
     if (verb != GraphVerb::Check) {
       Change{agent, current, *target, 0}.NotifyObservers({ChangeResult::Busy});
@@ -85,12 +85,12 @@ STANCE_DETAIL_API bool Stop(const UntypedGraph& graph, void* object) {
   const AgentInGraph agent = AgentInGraph::Of(graph, object);
   if (!agent) return false;
   if (BusyScope* const busy = agent.Scope()) {
-    busy->Postpone(*agent.instance, kStopRequest);
+    busy->Postpone(*agent.instance, 0);
     return true;
   }
   if (agent.OwnTables() == nullptr) return false;
   BusyScope scope = agent.MarkBusy();
-  scope.Postpone(*agent.instance, kStopRequest);
+  scope.Postpone(*agent.instance, 0);
   RunWaitingRequests(agent, scope);
   return true;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <utility>
 
 #include "stance/graph/detail/run/change.hpp"
 
@@ -9,34 +9,34 @@
 
 namespace stance::detail {
 
-/// For the agent at `index` in the scope. False if it had no request.
-inline bool RunWaitingRequest(const AgentInGraph& agent, BusyScope& scope, std::size_t index) {
-  const std::uint64_t request = scope.TakeRequest(index);
-  const Tables& tables = *agent.graph;
-  if (request == kNoRequest) return false;
-  if (request == kStopRequest) {
-    if (tables.Runs(*agent.instance)) Change{agent, tables.Root()}.Make();
-    scope.TakeRequest(index);  // Whatever the exits asked for.
-  } else if (const StateRow* target = tables.At(tables.fullNames.FindHash(request))) {
-    Change{agent, *target}.Make(nullptr, Forced::Yes);
-  } else {
-    Misuse("A hook forced a state that the reloaded graph lacks, so the request was dropped.");
+/// The limit is for each agent, as a chain through many agents is no loop.
+inline void RunWaitingRequest(const AgentInGraph& agent, WaitingRequest& request) {
+  request.from = WaitingRequest::From::Nobody;
+  if (request.earlierCount + 1 >= kMaxChainedChanges) {
+    ChainTooLong();
+    return;
   }
-  return true;
+  ++request.earlierCount;
+  if (request.target != 0) {
+    Change{agent, agent.graph->states[request.target]}.Make(nullptr, Forced::Yes);
+  } else if (agent.graph->Runs(*agent.instance)) {
+    Change{agent, agent.graph->Root()}.Make();
+    request.from = WaitingRequest::From::Nobody;  // Whatever the exits asked for.
+  }
 }
 
-/// Runs the requests of all the scope's agents, and those that they cause. `agentAt` takes an
-/// index.
+/// Goes through the scope's agents in order, again and again, until none has a request. `agentAt`
+/// takes an index.
 template <class TAgentAt>
 STANCE_DETAIL_NOINLINE void RunWaitingRequestsOfAll(BusyScope& scope, TAgentAt agentAt) {
+  WaitingRequest* const requests = &scope.RequestAt(0);
   const std::size_t count = scope.Count();
-  for (int round = 1; round < kMaxChainedChanges; ++round) {
-    bool any = false;
-    for (std::size_t i = 0; i < count; ++i) any = RunWaitingRequest(agentAt(i), scope, i) || any;
-    if (!any) return;
-  }
-  for (std::size_t i = 0; i < count; ++i) {
-    if (scope.TakeRequest(i) != kNoRequest) ChainTooLong();
+  for (bool any = true; std::exchange(any, false);) {
+    for (std::size_t i = 0; i < count; ++i) {
+      if (requests[i].from == WaitingRequest::From::Nobody) continue;
+      RunWaitingRequest(agentAt(i), requests[i]);
+      any = true;
+    }
   }
 }
 
