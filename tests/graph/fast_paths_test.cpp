@@ -112,3 +112,27 @@ X > C
   CHECK(Name() == "B");
   CHECK(agent.log.Take().empty());
 }
+
+TEST_CASE_METHOD(BothWays, "A save or a copy made in a hook has the events that are waiting") {
+  Begin(R"(
+[A]
+Die > B
+[B]
+Hit > C
+[C]
+)");
+  graph.Buffer(agent, "Press", 5);
+  graph.Send(agent, "Hit");
+  graph.Send(agent, "Die");
+  stance::SavedAgent saved;
+  Agent copy;
+  agent.hooks["+B"] = [&](Context&) {
+    saved = graph.Export(agent);
+    copy.brain = agent.brain;
+  };
+  Step();
+  CHECK(saved.events == std::vector<std::string>{"Hit"});
+  CHECK(saved.bufferedEvent == "Press");
+  graph.Update(copy, 1);
+  CHECK(graph.CurrentName(copy) == "C");
+}

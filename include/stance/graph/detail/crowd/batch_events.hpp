@@ -8,44 +8,38 @@
 
 namespace stance::detail {
 
-/// Takes the events of a batch's agents into `events`, and returns what survives when it ends.
-class TakenBatchEvents {
+/// The `TickEvents` of a batch's agents. Few have any, so only those are visited twice.
+class BatchEvents {
  public:
-  /// `events` hold nothing before and after. `step` is the tick's length.
-  TakenBatchEvents(BatchInput& batch, std::array<TickEvents, kBatchSize>& events, Duration step)
-      : batch_{batch}, events_{events}, step_{step} {}
-  TakenBatchEvents(const TakenBatchEvents&) = delete;
-  TakenBatchEvents& operator=(const TakenBatchEvents&) = delete;
-
-  void Take() {
-    const InstanceList instances = batch_.instances;
+  /// Returns the events that hold for at least one agent.
+  EventSet Begin(const InstanceList instances) {
+    EventSet any = 0;
     for (std::size_t i = 0; i < instances.count; ++i) {
       if (instances.states[i] == 0 || !TickEvents::AnyWaitIn(instances[i])) [[likely]]
         continue;
-      events_[i] = TickEvents::TakeFrom(instances[i]);
-      batch_.anyEvents |= events_[i].held;
-      taken_.Add(static_cast<BatchIndex>(i));
+      events_[i] = TickEvents::Begin(instances[i]);
+      any |= events_[i].held;
+      begun_.Add(static_cast<BatchIndex>(i));
     }
+    return any;
   }
 
-  /// Says that no hook threw.
-  void Finish() { finished_ = true; }
-
-  ~TakenBatchEvents() {
-    for (const BatchIndex member : taken_.Members()) {
+  /// `step` is the tick's length.
+  void End(const InstanceList& instances, Duration step) {
+    for (const BatchIndex member : begun_.Members()) {
       const auto index = static_cast<std::size_t>(member);
-      events_[index].ReturnTo(batch_.instances[index], step_, finished_);
+      events_[index].End(instances[index], step);
       events_[index].held = 0;
     }
-    batch_.anyEvents = 0;
+    begun_.count = 0;
   }
 
+  /// One for each agent.
+  TickEvents* Data() { return events_.data(); }
+
  private:
-  BatchInput& batch_;
-  std::array<TickEvents, kBatchSize>& events_;
-  Duration step_;
-  bool finished_ = false;
-  AgentGroup taken_;
+  std::array<TickEvents, kBatchSize> events_{};
+  AgentGroup begun_;
 };
 
 }  // namespace stance::detail

@@ -22,7 +22,7 @@ class CrowdTick {
     batch_.host = &graph_;
     batch_.stride = batch_.instances.stride = stride;
     batch_.instances.states = states_.data();
-    batch_.events = events_.data();
+    batch_.events = events_.Data();
     batch_.dt = dt;
   }
 
@@ -63,7 +63,7 @@ class CrowdTick {
 
   RuleOutcome Fire(BatchIndex member, const Rule& rule) {
     const auto index = static_cast<std::size_t>(member);
-    return FireRule(AgentAt(index), *current_, rule, events_[index]);
+    return FireRule(AgentAt(index), *current_, rule, events_.Data()[index]);
   }
 
  private:
@@ -95,19 +95,17 @@ class CrowdTick {
     const std::size_t count = batch_.instances.count;
     BusyScope scope{graph_.InnermostScope(), graph_, batch_, requests_.data()};
     for (std::size_t i = count; i % 16 != 0; ++i) states_[i] = 0;
-    {
-      TakenBatchEvents events{batch_, events_, step_};
-      if (!graph_.events.empty()) events.Take();
-      Group group;
-      // In the order of the file, so that each batch makes the same run of calls.
-      for (StateIndex state = 1; state - 1U < graph_.stateCount;) {
-        const Selection selection = SelectState(states_, count, state, group.members);
-        group.count = selection.count;
-        if (!group.IsEmpty()) RunState(graph_.states[state], group);
-        state = selection.nextState;
-      }
-      events.Finish();
+    scope.events = events_.Data();
+    if (!graph_.events.empty()) batch_.anyEvents = events_.Begin(batch_.instances);
+    Group group;
+    // In the order of the file, so that each batch makes the same run of calls.
+    for (StateIndex state = 1; state - 1U < graph_.stateCount;) {
+      const Selection selection = SelectState(states_, count, state, group.members);
+      group.count = selection.count;
+      if (!group.IsEmpty()) RunState(graph_.states[state], group);
+      state = selection.nextState;
     }
+    events_.End(batch_.instances, step_);
     if (scope.HasRequests()) {
       RunWaitingRequestsOfAll(scope, [this](std::size_t index) { return AgentAt(index); });
     }
@@ -142,7 +140,7 @@ class CrowdTick {
     for (const BatchIndex member : group.Members()) {
       const auto index = static_cast<std::size_t>(member);
       const AgentInGraph agent = AgentAt(index);
-      if (graph_.Runs(*agent.instance)) StayAndTryRules(agent, batch_.dt, &events_[index]);
+      if (graph_.Runs(*agent.instance)) StayAndTryRules(agent, batch_.dt, &events_.Data()[index]);
     }
   }
 
@@ -155,7 +153,7 @@ class CrowdTick {
   BatchStates states_;
   std::array<InstanceData*, kBatchSize> listed_;
   std::array<WaitingRequest, kBatchSize> requests_;
-  std::array<TickEvents, kBatchSize> events_{};
+  BatchEvents events_;
   const UntypedGraph& variable_;
   const LoadedGraph& graph_;
   BatchInput batch_{};

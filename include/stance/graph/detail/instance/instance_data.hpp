@@ -29,6 +29,11 @@ struct InstanceData {
     return total;
   }
 
+  void DropBuffered() {
+    buffered = 0;
+    timeOut = 0;
+  }
+
   bool operator==(const InstanceData&) const = default;
 
   StateIndex state = 0;       ///< The innermost active one.

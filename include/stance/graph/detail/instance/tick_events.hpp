@@ -1,48 +1,40 @@
 #pragma once
 
-#include <cstdint>
-
 #include "stance/graph/detail/instance/instance_data.hpp"
 
 namespace stance::detail {
 
-/// The events that hold in one agent's tick. They leave the instance for that time, so whatever a
-/// hook sends meanwhile waits there for the next tick.
+/// The events that hold in one agent's tick. They stay in the instance until they are used or
+/// dropped, so a save or a copy that a hook makes has them too.
 struct TickEvents {
   static bool AnyWaitIn(const InstanceData& instance) {
     return (instance.events | instance.buffered) != 0;
   }
 
-  static TickEvents TakeFrom(InstanceData& instance) {
-    const TickEvents events{instance.events | EventBit(instance.buffered), instance.events,
-                            instance.timeOut, instance.buffered, false};
-    instance.events = instance.timeOut = 0;
-    instance.buffered = 0;
-    return events;
+  static TickEvents Begin(const InstanceData& instance) {
+    return {.held = instance.events | EventBit(instance.buffered)};
   }
 
   /// For a rule that fires, or is skipped because its target is active.
-  void Use(EventSet events, bool fired) {
-    keepSent = keepSent || fired || (held & events) != 0;
+  void Use(InstanceData& instance, EventSet events, bool fired) {
+    events &= held;
+    keepUnused = keepUnused || fired || events != 0;
     held &= ~events;
+    instance.events &= ~events | sentAgain;
+    if (!bufferedAgain && (events & EventBit(instance.buffered)) != 0) instance.DropBuffered();
   }
 
-  /// Puts back what survives. A tick that a hook ended by throwing drops nothing unused.
-  void ReturnTo(InstanceData& instance, Duration step, bool finished) {
-    if (instance.tag == 0) return;
-    if (keepSent || !finished) instance.events |= sent & held;
-    if ((held & EventBit(buffered)) != 0 && instance.buffered == 0 &&
-        (!finished || CountDown(timeOut, step))) {
-      instance.buffered = buffered;
-      instance.timeOut = timeOut;
-    }
+  /// Drops what doesn't survive a tick of length `step`. A tick that a hook ends by throwing
+  /// doesn't get here, and so drops nothing unused.
+  void End(InstanceData& instance, Duration step) const {
+    if (!keepUnused) instance.events &= ~held | sentAgain;
+    if (!bufferedAgain && !CountDown(instance.timeOut, step)) instance.DropBuffered();
   }
 
-  EventSet held;  ///< Sent or buffered, and not used up.
-  EventSet sent;
-  Duration timeOut;
-  std::uint8_t buffered;
-  bool keepSent;  ///< A rule has fired or used an event, so the others get another tick.
+  EventSet held = 0;           ///< Sent or buffered before the tick, and not used up.
+  EventSet sentAgain = 0;      ///< Sent during the tick. These are for the next one.
+  bool bufferedAgain = false;  ///< The same for the buffered event.
+  bool keepUnused = false;  ///< A rule has fired or used an event, so the others get another tick.
 };
 
 }  // namespace stance::detail

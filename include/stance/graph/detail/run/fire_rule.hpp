@@ -20,7 +20,7 @@ STANCE_DETAIL_NOINLINE inline RuleOutcome FireRule(const AgentInGraph& agent,
 
   const StateRow& target = tables.Resolve(rule.target, *agent.instance);
   if (target.depth > tables.states[rule.owner].depth && current.IsWithin(target)) {
-    events.Use(rule.events, false);
+    events.Use(*agent.instance, rule.events, false);
     return RuleOutcome::SkipSection;
   }
   const Change change{agent, target};
@@ -28,7 +28,7 @@ STANCE_DETAIL_NOINLINE inline RuleOutcome FireRule(const AgentInGraph& agent,
     change.NotifyObservers(answer, &rule);
     return RuleOutcome::TryNextRule;
   }
-  events.Use(rule.events, true);
+  events.Use(*agent.instance, rule.events, true);
   change.Make(&rule);
   return RuleOutcome::EndTick;
 }

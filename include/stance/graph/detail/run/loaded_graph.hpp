@@ -5,14 +5,6 @@
 
 namespace stance::detail {
 
-/// A stopped agent ignores events.
-inline bool SendEvent(const Tables& tables, InstanceData& instance, const EventName& event) {
-  const std::size_t index = MatchEvent(tables, event);
-  if (index == NameIndex::kNone) return NoSuchEvent(tables, event);
-  if (instance.tag != 0) instance.events |= EventBit(tables.eventNumbers[index]);
-  return instance.tag != 0;
-}
-
 /// `target` may be of another graph than the scope's, if a hook holds both.
 inline bool PostponeForce(BusyScope& scope, const InstanceData& instance, const StateRow& target) {
   const StateRow* const own = FindState(*scope.tables, instance, target.id, Absent::IsMisuse);
@@ -47,6 +39,23 @@ class LoadedGraph final : public Tables, public HookHost {
   /// For a tick that passes over an agent. That is fine if it is stopped, and else misuse.
   STANCE_DETAIL_NOINLINE void RequireOwn(const InstanceData& instance) const {
     static_cast<void>(TablesFor(instance));
+  }
+
+  /// The events of the tick that the agent is in, or null.
+  [[nodiscard]] TickEvents* TickEventsOf(const InstanceData& instance) const {
+    const BusyScope* const scope = ScopeOf(instance);
+    return scope != nullptr ? scope->EventsOf(instance) : nullptr;
+  }
+
+  /// `tables` are from `TablesFor`. A stopped agent ignores events.
+  bool SendEvent(const Tables& tables, InstanceData& instance, const EventName& event) const {
+    const std::size_t index = MatchEvent(tables, event);
+    if (index == NameIndex::kNone) return NoSuchEvent(tables, event);
+    if (instance.tag == 0) return false;
+    const EventSet bit = EventBit(tables.eventNumbers[index]);
+    instance.events |= bit;
+    if (TickEvents* const tick = TickEventsOf(instance)) tick->sentAgain |= bit;
+    return true;
   }
 
  private:

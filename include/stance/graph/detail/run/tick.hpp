@@ -5,6 +5,8 @@
 
 // One agent's tick. crowd/crowd_tick.hpp takes the same steps for many.
 
+STANCE_DETAIL_BEGIN_STACK_POINTERS
+
 namespace stance::detail {
 
 /// Enters the first child of a parent that a throwing hook left without one.
@@ -48,16 +50,13 @@ STANCE_DETAIL_INLINE inline void StayAndTryRules(const AgentInGraph& agent, floa
     TryRules(agent, current, context, failed, events);
 }
 
-STANCE_DETAIL_NOINLINE inline void StayAndTryRulesWithEvents(const AgentInGraph& agent, float dt) {
-  struct TakenEvents {
-    InstanceData& instance;
-    Duration step;
-    TickEvents events = TickEvents::TakeFrom(instance);
-    bool finished = false;
-    ~TakenEvents() { events.ReturnTo(instance, step, finished); }
-  } taken{*agent.instance, ToStep(dt)};
-  StayAndTryRules(agent, dt, &taken.events);
-  taken.finished = true;
+STANCE_DETAIL_NOINLINE inline void StayAndTryRulesWithEvents(const AgentInGraph& agent,
+                                                             BusyScope& scope, float dt) {
+  TickEvents events = TickEvents::Begin(*agent.instance);
+  scope.events = &events;
+  StayAndTryRules(agent, dt, &events);
+  scope.events = nullptr;
+  events.End(*agent.instance, ToStep(dt));
 }
 
 STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt) {
@@ -75,7 +74,7 @@ STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt)
   }
   instance.time = AddTime(instance.time, ToStep(dt));
   if (TickEvents::AnyWaitIn(instance)) [[unlikely]] {
-    StayAndTryRulesWithEvents(agent, dt);
+    StayAndTryRulesWithEvents(agent, scope, dt);
   } else {
     StayAndTryRules(agent, dt, nullptr);
   }
@@ -83,3 +82,5 @@ STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt)
 }
 
 }  // namespace stance::detail
+
+STANCE_DETAIL_END_STACK_POINTERS

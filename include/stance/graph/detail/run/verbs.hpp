@@ -98,7 +98,7 @@ STANCE_DETAIL_API bool Stop(const UntypedGraph& graph, void* object) {
 STANCE_DETAIL_API bool Send(const UntypedGraph& graph, void* object, const EventName& event) {
   const AgentInGraph agent = AgentInGraph::Of(graph, object);
   const Tables* const tables = agent.OwnTables();
-  return tables != nullptr && SendEvent(*tables, *agent.instance, event);
+  return tables != nullptr && agent.graph->SendEvent(*tables, *agent.instance, event);
 }
 
 STANCE_DETAIL_API bool Buffer(const UntypedGraph& graph, void* object, const EventName& event,
@@ -112,6 +112,7 @@ STANCE_DETAIL_API bool Buffer(const UntypedGraph& graph, void* object, const Eve
   if (!RequireTime(timeOut) || instance.tag == 0) return false;
   instance.buffered = tables->eventNumbers[index];
   instance.timeOut = instance.buffered != 0 ? ToTimeOut(timeOut) : 0;
+  if (TickEvents* const tick = agent.graph->TickEventsOf(instance)) tick->bufferedAgain = true;
   return true;
 }
 
