@@ -34,6 +34,10 @@ set_source_files_properties(${graph_sources} PROPERTIES UNITY_GROUP graph)
 stance_catch_target(unit_tests)
 target_link_libraries(unit_tests PRIVATE checked_graph)
 
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  target_compile_definitions(unit_tests PRIVATE STANCE_TEST_SANITIZED)  # They lose track of fibers.
+endif()
+
 # Apart, because it replaces operator new, as sanitizers do too.
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
   add_executable(allocation_tests allocation_test.cpp)

@@ -1,11 +1,16 @@
 // Hooks that touch other agents, or the graph itself.
 
 #include <algorithm>
+#include <functional>
 #include <random>
 #include <stance/graph.hpp>
 #include <vector>
 
 #include "support/test.hpp"
+
+#ifdef __GLIBC__
+#include <ucontext.h>
+#endif
 
 namespace {
 
@@ -106,3 +111,60 @@ TEST_CASE_METHOD(Units, "Every agent of a long chain is busy, and a loop between
   Tick();
   CHECK(misuse.Said("in a loop"));
 }
+
+TEST_CASE_METHOD(Units, "A hook may assign the graph that is running it") {
+  const char* text = "[A]\nafter 1s > B\n[B]";
+  const auto reload = [&](Unit&) { graph = *stance::ParseGraph(bindings, text); };
+  int stays = 0;
+  bindings.AddState("A").OnStay([&](Unit& unit) {
+    if (stays++ == 0) reload(unit);
+  });
+  bindings.AddState("B").OnExit(reload).CanExit([&](Unit& unit) { return reload(unit), true; });
+  Begin(text, 300);
+  Tick();
+  CHECK(graph.IsIn(units.back(), "B"));
+  CHECK(graph.TrySetState(units[0], "A"));
+  CHECK(graph.Stop(units[1]));
+  CHECK(graph.Start(units[2]));
+  CHECK(stance::ParseGraph(bindings, "[A]")->Adopt(units[3], graph));
+}
+
+#if defined(__GLIBC__) && !defined(STANCE_TEST_SANITIZED)
+namespace {
+
+ucontext_t scheduler;
+std::array<ucontext_t, 3> fibers;
+std::function<void(int)> fiberJob;
+
+}  // namespace
+
+TEST_CASE_METHOD(Units, "Fibers of one thread may end their ticks in any order") {
+  const auto yield = [&](Unit& unit) {
+    swapcontext(&fibers.at(static_cast<std::size_t>(&unit - units.data())), &scheduler);
+  };
+  bindings.AddState("A").OnStay([&](Unit& unit, stance::HookContext& context) {
+    yield(unit);
+    context.ForceSetState("B");
+  });
+  bindings.AddState("B");
+  Begin("[A]\n[B]", 3);
+  int heard = 0;
+  graph.SetObserver([&](Unit&, const stance::GraphChangeReport&) { ++heard; });
+  fiberJob = [&](int index) {
+    Unit& unit = units[static_cast<std::size_t>(index)];
+    inCrowd ? graph.Update(std::span{&unit, 1}, 1) : graph.Update(unit, 1);
+  };
+
+  std::vector<std::vector<char>> stacks(3, std::vector<char>(1 << 18));
+  for (std::size_t i = 0; i < 3; ++i) {
+    getcontext(&fibers[i]);
+    fibers[i].uc_stack = {stacks[i].data(), 0, stacks[i].size()};
+    fibers[i].uc_link = &scheduler;
+    void (*const job)(int) = [](int index) { fiberJob(index); };
+    makecontext(&fibers[i], reinterpret_cast<void (*)()>(job), 1, static_cast<int>(i));
+  }
+  for (const std::size_t i : {0U, 1U, 2U, 1U, 0U, 2U}) swapcontext(&scheduler, &fibers[i]);
+  CHECK(heard == 3);
+  for (Unit& unit : units) CHECK(graph.TrySetState(unit, "A"));
+}
+#endif

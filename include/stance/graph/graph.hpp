@@ -28,7 +28,8 @@ class InspectedAgent;
 }  // namespace detail
 
 /// A loaded graph, which runs any number of agents. It is cheap to copy, and many threads may use
-/// it on different agents. The graph and the agent must both outlive a call.
+/// it on different agents. The graph and the agent must both outlive a call, but a hook may
+/// assign the graph: the call then finishes on the old one.
 ///
 /// A state is given by name or by `StateId`, and an event by name or by `EventId`.
 template <class TAgent>
@@ -203,7 +204,7 @@ class Graph {
 
   // For the inspector, which can't name the functions of graph/.
   [[nodiscard]] auto StateNames() const { return detail::StateNames(untyped_); }
-  [[nodiscard]] detail::GuardAnswer Explain(TAgent& agent, StateId state) const {
+  [[nodiscard]] detail::Explanation Explain(TAgent& agent, StateId state) const {
     return detail::Explain(untyped_, Address(agent), state);
   }
 

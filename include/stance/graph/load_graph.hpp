@@ -17,7 +17,7 @@ struct GraphAccess {
                                          const Definition& definition) {
     BuiltGraph built = detail::Build(bindings.table_, definition);
     Graph<TAgent> graph;
-    graph.untyped_.loaded = std::move(built.loaded);
+    graph.untyped_.loaded = GraphOwner{std::move(built.loaded)};
     return {std::move(graph), std::move(built.diagnostics)};
   }
 

@@ -73,7 +73,7 @@ class InspectedAgent final : public Inspected {
     const StateId id = Find(state);
     if (!id) return {};
     const auto answer = graph_.Explain(agent_, id);
-    return {answer.result, std::string{answer.refusedBy->name}};
+    return {answer.result, answer.refusedBy};
   }
 
   bool Request(Verb verb, std::string_view state) override {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "stance/graph/detail/api/followers.hpp"
+#include "stance/graph/detail/api/graph_owner.hpp"
 #include "stance/graph/detail/api/linkage.hpp"
 #include "stance/graph/detail/bind/hook_frame.hpp"
 #include "stance/graph/saved_agent.hpp"
@@ -16,11 +17,9 @@
 
 namespace stance::detail {
 
-class LoadedGraph;
-
 /// A `Graph` variable.
 struct UntypedGraph {
-  std::shared_ptr<const LoadedGraph> loaded;  ///< Null while it is empty.
+  GraphOwner loaded;  ///< Null while it is empty.
   std::shared_ptr<AgentObserver> observer;
   mutable Followers followers;  ///< A log may follow a const graph.
 };
@@ -35,9 +34,9 @@ struct AgentArray {
 enum class GraphVerb : std::uint8_t { Check, Try, Reset, Force };
 
 /// Whether a change may be made, and which state says no.
-struct GuardAnswer {
-  ChangeResult result = ChangeResult::Allowed;
-  const StateLabel* refusedBy = &kNoState;
+struct Explanation {
+  ChangeResult result;
+  std::string refusedBy;
 };
 
 // run/verbs.hpp. A null `state` is the first of the file.
@@ -45,7 +44,7 @@ STANCE_DETAIL_API bool Start(const UntypedGraph& graph, void* object, const Stat
 STANCE_DETAIL_API bool Stop(const UntypedGraph& graph, void* object);
 STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, GraphVerb verb,
                                        const StateName& state);
-STANCE_DETAIL_API GuardAnswer Explain(const UntypedGraph& graph, void* object, StateId state);
+STANCE_DETAIL_API Explanation Explain(const UntypedGraph& graph, void* object, StateId state);
 STANCE_DETAIL_API bool Send(const UntypedGraph& graph, void* object, const EventName& event);
 STANCE_DETAIL_API bool Buffer(const UntypedGraph& graph, void* object, const EventName& event,
                               float timeOut);

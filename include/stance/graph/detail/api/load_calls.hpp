@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "stance/graph/detail/api/graph_owner.hpp"
 #include "stance/graph/detail/api/linkage.hpp"
 #include "stance/graph/detail/bind/binding_table.hpp"
 #include "stance/graph/diagnostic.hpp"
@@ -16,7 +17,6 @@
 namespace stance::detail {
 
 class Definition;
-class LoadedGraph;
 
 /// A file's bytes, or else why there are none.
 struct FileContent {

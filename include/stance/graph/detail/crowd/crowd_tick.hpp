@@ -171,6 +171,7 @@ STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents,
       return;
     }
   }
+  const std::shared_ptr<const LoadedGraph> share = graph.loaded;  // It outlasts each batch.
   CrowdTick crowd{graph, agents.stride, dt};
   for (std::size_t done = 0; done < agents.count; done += kBatchSize) {
     crowd.RunBatch(agents.first + done * agents.stride, agents.count - done);

@@ -53,8 +53,10 @@ STANCE_DETAIL_API bool Adopt(const UntypedGraph& graph, void* object,
                              const UntypedGraph& oldGraph) {
   const AgentInGraph agent = AgentInGraph::Of(graph, object);
   if (!agent || !RequireLoaded(oldGraph)) return false;
-  const Tables& fresh = *agent.graph;
-  const LoadedGraph& old = *oldGraph.loaded;
+  // Shares of both, as a hook may assign either variable.
+  const std::shared_ptr<const LoadedGraph> shares[] = {graph.loaded, oldGraph.loaded};
+  const LoadedGraph& fresh = *shares[0];
+  const LoadedGraph& old = *shares[1];
   InstanceData& instance = *agent.instance;
   if (agent.Scope() != nullptr) return AlreadyBusy();
   // Stopped, or adopted already.

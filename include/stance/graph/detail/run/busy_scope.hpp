@@ -68,7 +68,8 @@ class BusyScope : public BusyEntry {
 
   const Tables* tables;          ///< Whose numbers the instances hold. `Adopt` changes it midway.
   TickEvents* events = nullptr;  ///< One for each agent.
-  bool observing = false;        ///< An observer is running, and must not hear its own attempts.
+  std::shared_ptr<const Tables> share;  ///< Null unless a hook has let go of the graph.
+  bool observing = false;  ///< An observer is running, and must not hear its own attempts.
 
  private:
   bool hasRequests_ = false;

@@ -10,6 +10,12 @@
 
 namespace stance::detail {
 
+/// Whether a change may be made, and which state says no.
+struct GuardAnswer {
+  ChangeResult result = ChangeResult::Allowed;
+  const StateLabel* refusedBy = &kNoState;
+};
+
 /// One change of one agent, which a `BusyScope` must be holding. Rules, verbs, crowds and reloads
 /// all change state through this.
 ///

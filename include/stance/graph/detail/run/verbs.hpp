@@ -50,15 +50,15 @@ STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, 
 
 /// Asks the guards for an inspector. Looking changes nothing, so whatever a guard sends or forces
 /// is undone. `state` is one of this graph's ids.
-STANCE_DETAIL_API GuardAnswer Explain(const UntypedGraph& graph, void* object, StateId state) {
+STANCE_DETAIL_API Explanation Explain(const UntypedGraph& graph, void* object, StateId state) {
   const AgentInGraph agent = AgentInGraph::Of(graph, object);
-  if (agent && agent.Scope() != nullptr) return {ChangeResult::Busy};
-  if (agent.OwnTables() == nullptr) return {ChangeResult::Invalid};
+  if (agent && agent.Scope() != nullptr) return {ChangeResult::Busy, ""};
+  if (agent.OwnTables() == nullptr) return {ChangeResult::Invalid, ""};
   const InstanceData before = *agent.instance;
   const BusyScope scope = agent.MarkBusy();
   const GuardAnswer answer = Change{agent, agent.graph->states[IdAccess::Index(state)]}.Ask(true);
   *agent.instance = before;
-  return answer;
+  return {answer.result, std::string{answer.refusedBy->name}};
 }
 
 STANCE_DETAIL_API bool Start(const UntypedGraph& graph, void* object, const StateName* state) {
@@ -93,6 +93,15 @@ STANCE_DETAIL_API bool Stop(const UntypedGraph& graph, void* object) {
   scope.Postpone(*agent.instance, 0);
   RunWaitingRequests(agent, scope);
   return true;
+}
+
+STANCE_DETAIL_API void ShareWithRunningCalls(const std::shared_ptr<const LoadedGraph>& graph) {
+  for (BusyEntry* entry = graph->InnermostScope(); entry != nullptr; entry = entry->Outer()) {
+    auto& scope = static_cast<BusyScope&>(*entry);
+    if (scope.tables != graph.get()) continue;
+    if (scope.share != nullptr) return;  // Then the outer ones have theirs too.
+    scope.share = graph;
+  }
 }
 
 STANCE_DETAIL_API bool Send(const UntypedGraph& graph, void* object, const EventName& event) {
