@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "stance/core/detail/state_identity.hpp"
 #include "stance/fwd.hpp"
 
 namespace stance {
@@ -12,7 +13,7 @@ namespace detail {
 
 struct IdAccess;
 
-struct IdData {
+struct EventIdentity {
   std::uint64_t key = 0;    ///< The hash of the name. 0 if it wasn't found.
   std::uint32_t index = 0;  ///< Where the graph that made the id keeps it. Others search by key.
 };
@@ -24,12 +25,15 @@ class StateId {
  public:
   /// False if the name wasn't found.
   explicit operator bool() const { return data_.key != 0; }
-  /// Whether both stand for the same state.
-  bool operator==(const StateId& other) const { return data_.key == other.data_.key; }
+  /// Whether both stand for the same state, also if it has gained a parent between their graphs.
+  bool operator==(const StateId& other) const {
+    return data_.key == other.data_.key || data_.Succeeds(other.data_) ||
+           other.data_.Succeeds(data_);
+  }
 
  private:
   friend detail::IdAccess;
-  detail::IdData data_;
+  detail::StateIdentity data_;
 };
 
 /// An event's name, looked up once by `Graph::FindEvent`. It stays valid across reloads.
@@ -42,7 +46,7 @@ class EventId {
 
  private:
   friend detail::IdAccess;
-  detail::IdData data_;
+  detail::EventIdentity data_;
 };
 
 /// A parameter that takes a name, as any kind of string, or else an id. It only points at the text,
@@ -62,7 +66,7 @@ class NameOrId {
   /// Whether it was given an id.
   [[nodiscard]] bool IsId() const { return isId_; }
   /// Empty if it was given a name.
-  [[nodiscard]] TId Id() const { return id_; }
+  [[nodiscard]] const TId& Id() const { return id_; }
   /// Empty if it was given an id.
   [[nodiscard]] std::string_view Name() const { return name_; }
 
@@ -81,18 +85,8 @@ namespace detail {
 
 struct IdAccess {
   template <class TId>
-  static TId Make(std::uint64_t key, std::size_t index) {
-    TId id;
-    id.data_ = {key, static_cast<std::uint32_t>(index)};
-    return id;
-  }
-  template <class TId>
-  static std::uint64_t Key(const TId& id) {
-    return id.data_.key;
-  }
-  template <class TId>
-  static std::size_t Index(const TId& id) {
-    return id.data_.index;
+  static auto& Of(TId& id) {
+    return id.data_;
   }
 };
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "stance/graph/detail/link/outline.hpp"
+#include "stance/graph/detail/link/state_identities.hpp"
 #include "stance/graph/detail/link/tick_plan.hpp"
 #include "stance/graph/detail/terms/term_kinds.hpp"
 
@@ -30,6 +31,7 @@ class Linker {
     LinkRules();
     if (diagnostics_.HasErrors()) return;
     FindLeaves();
+    DescribeIdentities(tables_);
     for (StateRow& state : tables_.states) PlanTick(tables_, state);
     LayOutMemory();
     MakeTag();
@@ -55,7 +57,7 @@ class Linker {
     state.ownName =
         (parent.depth != 0 ? parent.ownName + '.' : "") + std::string{ShortName(spelled)};
     state.name = state.ownName;
-    state.id = IdAccess::Make<StateId>(HashName(state.name), index);
+    IdAccess::Of(state.id) = {.key = HashName(state.name), .index = static_cast<StateIndex>(index)};
 
     const NameIndex::Match twin = tables_.fullNames.FindHash(HashName(state.name));
     if (twin.Exists() && parent.depth + 1U == node.depth) {
@@ -118,7 +120,7 @@ class Linker {
   /// The tag covers all that gives an instance's numbers their meaning.
   void MakeTag() {
     std::uint64_t hash = 0;
-    for (const StateRow& state : tables_.states) hash = MixHash(hash, IdAccess::Key(state.id));
+    for (const StateRow& state : tables_.states) hash = MixHash(hash, state.Identity().key);
     for (const std::size_t event : tables_.events)
       hash = MixHash(hash, tables_.conditionKeys[event]);
     tables_.tag = static_cast<std::uint8_t>(hash % 255 + 1);

@@ -8,9 +8,7 @@ namespace stance::detail {
 
 /// The same state in the new graph, or null.
 inline const StateRow* Counterpart(const StateRow& state, const Tables& old, const Tables& fresh) {
-  if (const StateRow* same = fresh.At(fresh.fullNames.Find(state.name))) return same;
-  const std::string_view name = ShortName(state.name);
-  return old.shortNames.Find(name).IsUnique() ? fresh.At(fresh.shortNames.Find(name)) : nullptr;
+  return FindSuccessor(fresh, state.Identity(), &old);
 }
 
 /// The counterpart of the state or of its nearest parent that has one, or null.

@@ -55,7 +55,7 @@ class Importer {
   void ReadState() {
     const StateRow* state = Require(saved_.state, "state");
     if (state == nullptr) return;
-    const auto levels = static_cast<std::size_t>(std::ranges::count(saved_.state, '.')) + 1;
+    const std::size_t levels = CountParts(saved_.state);
     if (saved_.times.size() != levels) {
       return Fail("has " + std::to_string(saved_.times.size()) + " times for the " +
                   std::to_string(levels) + " levels of " + Quoted(saved_.state));
@@ -87,8 +87,8 @@ class Importer {
       instance.defaultState = state->Index();
     if (saved_.backState.empty()) return;
     // With no `Back` rule, a state that the agent merely came from doesn't have to exist.
-    const StateRow* back =
-        tables_.hasBackRule ? Require(saved_.backState, "'Back' state") : Find(saved_.backState);
+    const StateRow* back = tables_.hasBackRule ? Require(saved_.backState, "'Back' state")
+                                               : FindSuccessor(tables_, saved_.backState);
     if (back != nullptr && !back->leaf->hasBackRule) instance.backState = back->leaf->Index();
   }
 
@@ -103,21 +103,8 @@ class Importer {
     }
   }
 
-  /// By full name, else the only state of that short name if it has merely gained parents.
-  [[nodiscard]] const StateRow* Find(std::string_view name) const {
-    if (!IsName(name, true)) return nullptr;
-    if (const StateRow* same = tables_.At(tables_.fullNames.Find(name))) return same;
-    const StateRow* state = tables_.At(tables_.shortNames.Find(ShortName(name)));
-    for (std::size_t level = 0; state != nullptr && level + 1 < state->depth; ++level) {
-      std::string_view rest = name;
-      if (NamesMatch(TakePart(rest), ShortName(state->path[level]->name)) && !rest.empty())
-        name = rest;
-    }
-    return ShortName(name) == name ? state : nullptr;
-  }
-
   const StateRow* Require(const std::string& name, const std::string& role) {
-    const StateRow* state = Find(name);
+    const StateRow* state = FindSuccessor(tables_, name);
     if (state == nullptr) Fail("has the " + role + ' ' + Quoted(name) + ", which this graph lacks");
     return state;
   }

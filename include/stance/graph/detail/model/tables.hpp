@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "stance/graph/detail/bind/binding_table.hpp"
@@ -27,7 +28,8 @@ struct Rule {
 };
 
 struct StateRow : StateLabel {
-  [[nodiscard]] StateIndex Index() const { return static_cast<StateIndex>(IdAccess::Index(id)); }
+  [[nodiscard]] const StateIdentity& Identity() const { return IdAccess::Of(id); }
+  [[nodiscard]] StateIndex Index() const { return Identity().index; }
   /// Its parents, outermost first, and then itself.
   [[nodiscard]] std::span<const StateRow* const> Path() const { return {path.data(), depth}; }
   /// The part of the path that has an `OnStay`.
@@ -127,6 +129,8 @@ struct Tables {
   std::vector<std::uint64_t> conditionKeys;  ///< For each bound condition: its `EventId`'s key.
   NameIndex fullNames;
   NameIndex shortNames;
+  /// Each state, under its name with each set of its parents. See successor.hpp.
+  std::unordered_map<std::uint64_t, std::vector<const StateRow*>> byPartialPath;
   MemoryLayout memory;
   BindingTable bindings;
 };

@@ -42,6 +42,12 @@ constexpr std::string_view ShortName(std::string_view name) {
   return name.substr(name.rfind('.') + 1);
 }
 
+constexpr std::size_t CountParts(std::string_view name) {
+  std::size_t count = 1;
+  for (const char letter : name) count += letter == '.' ? 1 : 0;
+  return count;
+}
+
 /// Removes the first part of a dotted name, and its dot.
 constexpr std::string_view TakePart(std::string_view& name) {
   const std::string_view part = name.substr(0, name.find('.'));

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "stance/graph/detail/model/tables.hpp"
+#include "stance/graph/detail/model/successor.hpp"
 #include "stance/graph/detail/names/nearest_name.hpp"
 
 // From a name or an id that the game passes to a place in the tables.
@@ -55,9 +55,10 @@ inline const StateRow* FindState(const Tables& tables, const InstanceData& insta
               tables.bindings.states.index.Find(ShortName(state.Name())).Exists();
     }
   } else {
-    const StateRow* row = tables.At(IdAccess::Index(state.Id()));
-    if (row == nullptr || row->id != state.Id())
-      row = tables.At(tables.fullNames.FindHash(IdAccess::Key(state.Id())));
+    const StateIdentity& identity = IdAccess::Of(state.Id());
+    const StateRow* row = tables.At(identity.index);
+    if (row == nullptr || row->Identity().key != identity.key)
+      row = FindSuccessor(tables, identity);
     if (row != nullptr) return row;
     known = static_cast<bool>(state.Id());
   }
@@ -68,8 +69,8 @@ inline const StateRow* FindState(const Tables& tables, const InstanceData& insta
 /// The event's place among the bound conditions, or `NameIndex::kNone`.
 inline std::size_t MatchEvent(const Tables& tables, const EventName& event) {
   const auto& conditions = tables.bindings.conditions;
-  std::size_t index = IdAccess::Index(event.Id());
-  const std::uint64_t key = IdAccess::Key(event.Id());
+  std::size_t index = IdAccess::Of(event.Id()).index;
+  const std::uint64_t key = IdAccess::Of(event.Id()).key;
   if (!event.IsId() || index >= tables.conditionKeys.size() || tables.conditionKeys[index] != key) {
     const auto match =
         !event.IsId() ? conditions.index.Find(event.Name()) : conditions.index.FindHash(key);

@@ -43,7 +43,9 @@ STANCE_DETAIL_API EventId FindEventId(const UntypedGraph& graph, std::string_vie
   if (!RequireLoaded(graph)) return {};
   const std::size_t index = MatchEvent(*graph.loaded, name);
   if (index == NameIndex::kNone) return {};
-  return IdAccess::Make<EventId>(graph.loaded->conditionKeys[index], index);
+  EventId id;
+  IdAccess::Of(id) = {graph.loaded->conditionKeys[index], static_cast<std::uint32_t>(index)};
+  return id;
 }
 
 STANCE_DETAIL_API std::vector<std::string> StateNames(const UntypedGraph& graph) {

@@ -56,7 +56,8 @@ STANCE_DETAIL_API Explanation Explain(const UntypedGraph& graph, void* object, S
   if (agent.OwnTables() == nullptr) return {ChangeResult::Invalid, ""};
   const InstanceData before = *agent.instance;
   const BusyScope scope = agent.MarkBusy();
-  const GuardAnswer answer = Change{agent, agent.graph->states[IdAccess::Index(state)]}.Ask(true);
+  const GuardAnswer answer =
+      Change{agent, agent.graph->states[IdAccess::Of(state).index]}.Ask(true);
   *agent.instance = before;
   return {answer.result, std::string{answer.refusedBy->name}};
 }
