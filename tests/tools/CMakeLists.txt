@@ -13,6 +13,8 @@ stance_test_tool(check_faults ARGS check faults.fsm nowhere.fsm . frozen_1.fsm E
   OUTPUT ${data}/faults.expected)
 stance_test_tool(check_warning ARGS check dead_rule.fsm MATCH "3:1: warning: .*: ok")
 stance_test_tool(check_strict ARGS check dead_rule.fsm --strict EXIT 1 MATCH "3:1: warning")
+stance_test_tool(check_unknown_guards ARGS check fallback.fsm MATCH "never fire, unless a guard refuses")
+stance_test_tool(check_guards ARGS check fallback.fsm --names guarded.names --strict MATCH "^fallback.fsm: ok")
 stance_test_tool(check_names ARGS check quirks.fsm --names quirks.names EXIT 1
   MATCH "^quirks.fsm:9:1: the game binds no trigger or event named 'LoseTarget'. did you mean 'LostTarget'.\n[^:]*$")
 stance_test_tool(check_bad_names ARGS check quirks.fsm --names quirks.fsm EXIT 1 MATCH "expected one name")

@@ -30,7 +30,8 @@ Usage:
 
 Options:
   --names LIST   A file of the names that the game binds, one on each line, alone or after
-                 'state', 'trigger', 'event' or 'value'. Without it, any name is accepted.
+                 'state', 'trigger', 'event', 'value', 'guard enter' or 'guard exit'.
+                 Without it, any name is accepted.
   --strict       Fail on warnings too.
   --start STATE  Where to start, which is also Default. The first state if left out.
   --rate HZ      Ticks a second. 60 if left out.

@@ -30,10 +30,18 @@ inline stance::Bindings<Puppet> BindPuppet(const Vocabulary& words) {
   stance::Bindings<Puppet> bindings{&Puppet::brain};
   std::set<std::string> conditions;
   std::set<std::string> values;
+  const auto allow = [](const Puppet&) { return true; };
+  bool knowsGuards = false;  // A list from release 1.0 has none, whatever the game has.
   for (const Word& word : words) {
     const std::string& name = word.name;
     if (word.kind == Kind::State) {
       bindings.AddState(name);
+    } else if (word.kind == Kind::EnterGuard) {
+      bindings.AddState(name).CanEnter(allow);
+      knowsGuards = true;
+    } else if (word.kind == Kind::ExitGuard) {
+      bindings.AddState(name).CanExit(allow);
+      knowsGuards = true;
     } else if (!(word.kind == Kind::Value ? values : conditions).insert(name).second) {
       continue;
     } else if (word.kind == Kind::Value) {
@@ -53,6 +61,7 @@ inline stance::Bindings<Puppet> BindPuppet(const Vocabulary& words) {
       bindings.AddTrigger(name, [name](const Puppet& p) { return p.Holds(name, std::nullopt); });
     }
   }
+  if (!knowsGuards) NoteThatGuardsAreUnknown(bindings);
   return bindings;
 }
 

@@ -13,7 +13,17 @@ namespace tool {
 
 using namespace stance::detail::tool_interface;
 
-enum class Kind { State, Trigger, NumberTrigger, IntegerTrigger, Event, Value, Unspecified };
+enum class Kind {
+  State,
+  Trigger,
+  NumberTrigger,
+  IntegerTrigger,
+  Event,
+  Value,
+  EnterGuard,
+  ExitGuard,
+  Unspecified
+};
 
 struct Word {
   Kind kind;
@@ -45,6 +55,9 @@ inline std::optional<Kind> TakeKind(LineReader& in) {
   if (in.TakeKeyword("trigger")) return Kind::Trigger;
   if (in.TakeKeyword("event")) return Kind::Event;
   if (in.TakeKeyword("value")) return Kind::Value;
+  if (!in.TakeKeyword("guard")) return std::nullopt;
+  if (in.TakeKeyword("enter")) return Kind::EnterGuard;
+  if (in.TakeKeyword("exit")) return Kind::ExitGuard;
   return std::nullopt;
 }
 
@@ -60,7 +73,8 @@ inline std::optional<Word> ReadWord(LineReader& in) {
     word.kind = in.TakeWord() == "integer" ? Kind::IntegerTrigger : Kind::NumberTrigger;
     if (!in.Take(')')) return std::nullopt;
   }
-  const bool dots = word.kind == Kind::State || word.kind == Kind::Unspecified;
+  const bool dots = word.kind == Kind::State || word.kind == Kind::EnterGuard ||
+                    word.kind == Kind::ExitGuard || word.kind == Kind::Unspecified;
   return in.AtEnd() && IsName(word.name, dots) ? std::optional{word} : std::nullopt;
 }
 
@@ -69,7 +83,9 @@ inline stance::LoadResult<Vocabulary> LoadVocabulary(const stance::FilePath& pat
   auto diagnostics = ReadLines(path, [&words](LineReader& in) {
     const std::optional<Word> word = ReadWord(in);
     if (word) words.push_back(*word);
-    return word ? "" : "expected one name, alone or after 'state', 'trigger', 'event' or 'value'";
+    return word ? ""
+                : "expected one name, alone or after 'state', 'trigger', 'event', 'value', 'guard "
+                  "enter' or 'guard exit'";
   });
   return {words, std::move(diagnostics)};
 }

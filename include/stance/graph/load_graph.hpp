@@ -21,6 +21,11 @@ struct GraphAccess {
     return {std::move(graph), std::move(built.diagnostics)};
   }
 
+  template <class TAgent>
+  static BindingTable& TableOf(Bindings<TAgent>& bindings) {
+    return bindings.table_;
+  }
+
   template <class TGraph>
   static auto& UntypedOf(TGraph& graph) {
     return graph.untyped_;

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "stance/graph/detail/parse/definition.hpp"
-#include "stance/graph/graph_definition.hpp"
+#include "stance/graph/load_graph.hpp"
 
 // All that the `stance` command uses beyond the public headers. Through it, the command reads names
 // and times exactly as a graph file does.
@@ -27,6 +27,12 @@ inline std::uint64_t MatchKey(std::string_view name) { return HashName(name, Lik
 /// Unlike `LoadDefinition`, it gives all that it could read. `BuildGraph` reports the errors.
 inline GraphDefinition ReadDefinition(const FilePath& path) {
   return DefinitionAccess::Wrap(Parse(ReadFile(path), path.Name()));
+}
+
+/// Makes the warnings allow for guards that the game has, and these bindings don't.
+template <class TAgent>
+void NoteThatGuardsAreUnknown(Bindings<TAgent>& bindings) {
+  GraphAccess::TableOf(bindings).mayLackGuards = true;
 }
 
 /// A name that the game would have to bind.

@@ -63,6 +63,8 @@ struct BindingTable {
   BoundList<BoundState> states;
   BoundList<BoundCondition> conditions;
   BoundList<BoundValue> values;
+  bool mayLackGuards =
+      false;  ///< These only stand in for a game's bindings, whose guards are unknown.
 };
 
 }  // namespace stance::detail

@@ -16,7 +16,15 @@ namespace stance::detail {
 
 class DeadRuleFinder {
  public:
-  explicit DeadRuleFinder(const Tables& tables) : tables_{tables} {}
+  explicit DeadRuleFinder(const Tables& tables)
+      : tables_{tables}, holdsExitGuard_(tables.states.size()) {
+    for (const StateRow& state : std::span{tables.states}.subspan(1)) {
+      hasEnterGuard_ = hasEnterGuard_ || state.hooks->canEnter;
+      if (!state.hooks->canExit) continue;
+      holdsExitGuard_[0] = true;
+      for (const StateRow* level : state.Path()) holdsExitGuard_[level->Index()] = true;
+    }
+  }
 
   /// `written` has one for each of the tables' rules.
   void Warn(const std::vector<const WrittenRule*>& written, DiagnosticList& diagnostics) {
@@ -26,8 +34,10 @@ class DeadRuleFinder {
         diagnostics.Warning(
             span, "this rule can never fire: it needs a condition to be both true and false");
       } else if (const Rule* winner = FindWinner(rule)) {
-        diagnostics.Warning(span, "this rule can never fire: " + Quoted(winner->text) +
-                                      " on line " + std::to_string(winner->line) +
+        const char* const unless = tables_.bindings.mayLackGuards ? ", unless a guard refuses" : "";
+        diagnostics.Warning(span, std::string{"this rule can never fire"} + unless + ": " +
+                                      Quoted(winner->text) + " on line " +
+                                      std::to_string(winner->line) +
                                       " holds whenever it does, and comes first");
       }
       Remember(rule);
@@ -63,17 +73,21 @@ class DeadRuleFinder {
 
   [[nodiscard]] const Rule* FindWinner(const Rule& rule) const {
     const StateRow& owner = tables_.states[rule.owner];
-    for (const StateRow* level : std::span{owner.path.data(), owner.depth}) {
-      if (level->hooks->canExit) return nullptr;  // It may refuse one target and not the other.
+    // An exit guard may refuse one target and not the other.
+    if (holdsExitGuard_[rule.owner]) return nullptr;
+    for (const StateRow* level : owner.Path()) {
+      if (level->hooks->canExit) return nullptr;
     }
     for (const auto& term : rule.terms) {
       const Rule* wait = FixedWait(*term) ? Earlier(rule.owner, kShortestWait) : nullptr;
       if (wait != nullptr && FixedWait(*wait->terms[0]) <= FixedWait(*term)) return wait;
     }
     if (const Rule* winner = FindWinnerIn(rule.owner, rule)) return winner;
-    // `after` counts another state's time in an outer section.
+    // In an outer section, `after` counts another state's time, and an event may not be used up
+    // yet.
     for (const auto& term : rule.terms) {
-      if (term->Facts().readsClock) return nullptr;
+      const TermFacts facts = term->Facts();
+      if (facts.readsClock || (term->negated && facts.event != 0)) return nullptr;
     }
     for (std::size_t level = 0; level < owner.depth; ++level) {
       const StateIndex outer = level > 0 ? owner.path[level - 1]->Index() : StateIndex{0};
@@ -94,7 +108,7 @@ class DeadRuleFinder {
   [[nodiscard]] bool MayBeSkipped(StateIndex section, const StateRow& state) const {
     bool may = targets_.contains(Pair(section, kAnyTarget)) ||
                below_.contains(Pair(section, state.Index()));
-    for (const StateRow* level : std::span{state.path.data(), state.depth}) {
+    for (const StateRow* level : state.Path()) {
       may = may || targets_.contains(Pair(section, level->Index()));
     }
     return may;
@@ -105,11 +119,13 @@ class DeadRuleFinder {
     targets_.insert(Pair(rule.owner, target != nullptr ? rule.target.state : kAnyTarget));
     if (target != nullptr) {
       bool guarded = false;
-      for (const StateRow* level : std::span{target->leaf->path.data(), target->leaf->depth}) {
+      for (const StateRow* level : target->leaf->Path()) {
         below_.insert(Pair(rule.owner, level->Index()));
         guarded = guarded || level->hooks->canEnter;
       }
       if (guarded) return;  // A rule below it is then a fallback.
+    } else if (hasEnterGuard_) {
+      return;
     }
     earlier_.try_emplace(Scramble(rule.owner, Key(rule)), &rule);
     if (rule.terms.size() == 1 && FixedWait(*rule.terms[0])) {
@@ -132,6 +148,8 @@ class DeadRuleFinder {
   static constexpr StateIndex kAnyTarget = 0;  ///< `Default` or `Back`.
 
   const Tables& tables_;
+  std::vector<bool> holdsExitGuard_;  ///< For each state: it has one, or a state inside it has.
+  bool hasEnterGuard_ = false;        ///< Any state has one.
   std::unordered_map<std::uint64_t, const Rule*> earlier_;  ///< By section and condition.
   std::unordered_set<std::uint32_t> targets_;               ///< What each section's rules name,
   std::unordered_set<std::uint32_t> below_;                 ///< and all that they enter.

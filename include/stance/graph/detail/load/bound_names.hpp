@@ -63,6 +63,10 @@ STANCE_DETAIL_API std::string ListBoundNames(const BindingTable& table) {
     text += (condition.trigger ? "trigger " : "event ") + condition.name + argument + '\n';
   }
   for (const BoundValue& value : table.values.items) text += "value " + value.name + '\n';
+  for (const BoundState& state : table.states.items) {
+    if (state.canEnter) text += "guard enter " + state.name + '\n';
+    if (state.canExit) text += "guard exit " + state.name + '\n';
+  }
   return text;
 }
 

@@ -62,16 +62,7 @@ inline bool ReadRule(TokenParser& in, WrittenRule& rule) {
   return in.AtEnd() || in.Expected("the end of the line after the target");
 }
 
-/// Adds a line's header or rule to the document. With a `section`, the line is a rule of that one.
-inline void ParseLine(Document& document, std::string_view line, Span start,
-                      std::optional<std::size_t> section = std::nullopt) {
-  TokenParser in{{line, start}, document.diagnostics};
-  if (line.size() > kMaxLineBytes) {
-    in.Fail(in.Here(),
-            "the line is longer than the limit of " + std::to_string(kMaxLineBytes) + " bytes");
-    return;
-  }
-  if (in.AtEnd()) return;
+inline void ReadLine(Document& document, TokenParser& in, std::optional<std::size_t> section) {
   if (!section && HeaderStartsAt(in)) return document.sections.push_back(ReadHeader(in));
   if (!section && !document.sections.empty()) section = document.sections.size() - 1;
 
@@ -85,6 +76,20 @@ inline void ParseLine(Document& document, std::string_view line, Span start,
   } else {
     document.brokenRules.push_back({section, std::move(rule)});
   }
+}
+
+/// Adds a line's header or rule to the document. With a `section`, the line is a rule of that one.
+inline void ParseLine(Document& document, std::string_view line, Span start,
+                      std::optional<std::size_t> section = std::nullopt) {
+  TokenParser in{{line, start}, document.diagnostics};
+  if (line.size() > kMaxLineBytes) {
+    in.Fail(in.Here(),
+            "the line is longer than the limit of " + std::to_string(kMaxLineBytes) + " bytes");
+    return;
+  }
+  if (in.AtEnd()) return;
+  ReadLine(document, in, section);
+  if (in.AtEnd() && in.CommentHas("nowarn")) document.diagnostics.Silence(start);
 }
 
 /// Parses the last of the document's files.

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -52,8 +53,13 @@ class DiagnosticList {
   }
 
   void Warning(Span span, std::string message) {
-    if (warnings_++ < kMaxDiagnostics) Insert({Severity::Warning, span, std::move(message), ""});
+    if (silenced_.contains(LineKey(span)) || warnings_++ >= kMaxDiagnostics) return;
+    message += "; if that is meant, end the line with '# nowarn'";
+    Insert({Severity::Warning, span, std::move(message), ""});
   }
+
+  /// Drops any later warning of that line.
+  void Silence(Span line) { silenced_.insert(LineKey(line)); }
 
   /// In the order of the files, each with its line of text.
   [[nodiscard]] std::vector<Diagnostic> Finish(const std::vector<SourceFile>& files) const {
@@ -90,11 +96,16 @@ class DiagnosticList {
     entries_.insert(after, std::move(entry));
   }
 
+  static std::uint64_t LineKey(Span span) {
+    return std::uint64_t{span.file} << 32 | static_cast<std::uint32_t>(span.line);
+  }
+
   static std::string Shown(std::string_view line) {
     return line.size() <= kMaxLineBytes ? Printable(line) : Printable(line.substr(0, 60)) + "...";
   }
 
   std::vector<Entry> entries_;  ///< In the order of the files.
+  std::unordered_set<std::uint64_t> silenced_;
   std::size_t errors_ = 0;
   std::size_t warnings_ = 0;
 };

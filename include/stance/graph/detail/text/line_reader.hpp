@@ -68,6 +68,18 @@ class LineReader {
     return true;
   }
 
+  /// At the end of a line: whether its comment has that word, whatever its case.
+  [[nodiscard]] bool CommentHas(std::string_view keyword) const {
+    for (LineReader ahead = *this; ahead.next_ != kEnd;) {
+      if (!ahead.AtName()) {
+        ahead.Advance();
+      } else if (SameLetters(ahead.TakeWord(), keyword)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /// A decimal number, whatever the locale. Takes nothing if none is next.
   std::optional<double> TakeNumber() {
     const LineReader start = *this;
