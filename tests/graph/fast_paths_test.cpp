@@ -1,6 +1,7 @@
 // One agent and a crowd each have short cuts around the plain walk through the rules. Every test
 // here runs both ways.
 
+#include <limits>
 #include <stdexcept>
 
 #include "support/agent.hpp"
@@ -135,4 +136,18 @@ Hit > C
   CHECK(saved.bufferedEvent == "Press");
   graph.Update(copy, 1);
   CHECK(graph.CurrentName(copy) == "C");
+}
+
+TEST_CASE_METHOD(BothWays, "A wait or a time-out that is too long for the clock never ends") {
+  Begin(R"(
+[A]
+after Windup > B
+[B]
+)");
+  agent.windup = GENERATE(std::numeric_limits<float>::infinity(), 86400.0f);
+  graph.Buffer(agent, "Press", agent.windup);
+  for (int i = 0; i < 5; ++i) graph.Update(agent, 20000);
+  Step();
+  CHECK(Name() == "A");
+  CHECK(graph.Export(agent).bufferedEvent == "Press");
 }

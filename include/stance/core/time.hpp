@@ -62,8 +62,10 @@ constexpr Duration AddTime(Duration time, Duration step) {
   return sum < step ? kLongestDuration : sum;
 }
 
-/// Takes a step off a time-out. False once it would be below zero.
+/// Takes a step off a time-out. False once it would be below zero. One that is too long for the
+/// clock never ends.
 constexpr bool CountDown(Duration& timeOut, Duration step) {
+  if (timeOut == kLongestDuration) return true;
   if (step > timeOut) return false;
   timeOut -= step;
   return true;

@@ -29,7 +29,7 @@ class ValueWaitTerm final : public TermOf<ValueWaitTerm> {
   /// A value that is not a time is misuse, and the wait is then not over.
   [[nodiscard]] bool Holds(const TermInput& input) const override {
     const auto seconds = static_cast<float>(value_(input.context));
-    return RequireTime(seconds) && input.TimeInState() >= ToWait(seconds);
+    return HasElapsed(input.TimeInState(), seconds);
   }
 
   [[nodiscard]] TermFacts Facts() const override {
