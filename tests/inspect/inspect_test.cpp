@@ -259,3 +259,27 @@ TEST_CASE_METHOD(Probes, "A handle shows the presses of every buffer, the histor
   CHECK(any.History() == Times{{"B", 0}, {"A", 2}});
   CHECK(any.Timers() == Times{{"Coyote", 0.125f}, {"Timer", 0}});
 }
+
+namespace {
+struct VirtualBase {
+  virtual ~VirtualBase() = default;
+};
+struct PlainBase {
+  int id = 0;
+};
+}  // namespace
+
+TEMPLATE_TEST_CASE("A small base class is not taken for a handle", "", VirtualBase, PlainBase) {
+  struct Orc : TestType {
+    stance::GraphInstance brain;
+  } orc;
+  stance::Bindings<TestType> bindings{
+      [](TestType& base) -> auto& { return static_cast<Orc&>(base).brain; }};
+  bindings.AddState("A");
+  auto graph = *stance::ParseGraph(bindings, "[A]");
+  const AnyStateMachine any{graph, orc};
+  graph.Start(orc);
+  CHECK(any.CurrentName() == "A");
+  STATIC_REQUIRE_FALSE(std::is_convertible_v<const Orc&, stance::AgentRef<TestType>>);
+  STATIC_REQUIRE_FALSE(std::is_convertible_v<const VirtualBase&, stance::AgentRef<VirtualBase>>);
+}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -38,6 +39,18 @@ class AnyStateMachine {
   template <class TAgent>
   AnyStateMachine(const Graph<TAgent>& graph, std::type_identity_t<AgentRef<TAgent>> agent)
       : inspected_{Inspect(graph, agent.Get())} {}
+  /// For an agent of a class that derives from the graph's. It is never taken for a handle.
+  template <class TAgent, std::derived_from<TAgent> TDerived>
+    requires(sizeof(TDerived) > sizeof(TAgent) && !std::is_const_v<TDerived>)
+  AnyStateMachine(Graph<TAgent>& graph, TDerived& agent)
+      : inspected_{std::make_shared<detail::InspectedAgent<Graph<TAgent>, TAgent&>>(graph, agent)} {
+  }
+  /// The same for a const graph.
+  template <class TAgent, std::derived_from<TAgent> TDerived>
+    requires(sizeof(TDerived) > sizeof(TAgent) && !std::is_const_v<TDerived>)
+  AnyStateMachine(const Graph<TAgent>& graph, TDerived& agent)
+      : inspected_{
+            std::make_shared<detail::InspectedAgent<const Graph<TAgent>, TAgent&>>(graph, agent)} {}
   /// A temporary graph would be gone before the handle was used.
   template <class TAgent, class T>
   AnyStateMachine(Graph<TAgent>&& graph, T&& agent) = delete;
