@@ -168,3 +168,12 @@ TEST_CASE("A watched file keeps the old graph through bad saves, and reports eac
   CHECK(heard == 2);
   std::filesystem::remove(path);
 }
+
+TEST_CASE_METHOD(Scene, "The advice for an agent whose graph is gone works") {
+  Begin("[A]");
+  graph = Parse("[A]\n[B]");
+  CHECK_FALSE(graph.Start(agent));
+  CHECK(misuse.Said("assign {} to the instance, and then Start"));
+  agent.brain = {};
+  CHECK(graph.Start(agent));
+}

@@ -31,8 +31,8 @@ class LoadedGraph final : public Tables, public HookHost {
     if (scope != nullptr && scope->tables->Runs(instance)) return scope->tables;
     Misuse(
         "The agent's GraphInstance belongs to another graph, or is corrupt, so the call was "
-        "ignored. After a reload, call newGraph.Adopt(agent, oldGraph). To change graphs, Stop the "
-        "agent first.");
+        "ignored. Call Adopt(agent, oldGraph) with the graph that it last ran on. If that graph is "
+        "gone, assign {} to the instance, and then Start the agent.");
     return nullptr;
   }
 
