@@ -260,3 +260,11 @@ TEST_CASE_METHOD(Scene, "Code can build a definition, or add to a parsed one") {
 TEST_CASE("An ideographic full stop nests, and an iteration mark is a letter") {
   CHECK(stance::ParseDefinition("[人々]\n[人々。A]")->StateNames().at(1) == "人々.A");
 }
+
+TEST_CASE("A typo among long names that share their ends gets the right suggestion") {
+  const std::string stem = "Chapter03_Village_Blacksmith_";
+  std::string text = "[AnyState]\nX > " + stem + "Frewell_Dialogue\n";
+  for (const char* part : {"Greeting", "Farewell", "Haggle"})
+    text += '[' + stem + part + "_Dialogue]\n";
+  CHECK(stance::ParseDefinition(text).Diagnostics().at(0).suggestion == stem + "Farewell_Dialogue");
+}

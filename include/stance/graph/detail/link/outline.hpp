@@ -149,12 +149,13 @@ class Outline {
                                           Quoted(nodes_[match.rival].section->name.text) +
                                           "; write the full, exact name");
     }
-    NearestName nearest{name};
-    for (const Node& node : nodes_) {
-      if (node.depth != 0) nearest.Offer(node.section->name.text);
-    }
-    for (const BuiltInTarget& builtIn : kBuiltInTargets) nearest.Offer(builtIn.name);
-    diagnostics_.Error(span, "no section named " + Quoted(name) + purpose, nearest.Name());
+    const std::string suggestion = diagnostics_.Suggest(name, [this](NearestName& nearest) {
+      for (const Node& node : nodes_) {
+        if (node.depth != 0) nearest.Offer(node.section->name.text);
+      }
+      for (const BuiltInTarget& builtIn : kBuiltInTargets) nearest.Offer(builtIn.name);
+    });
+    diagnostics_.Error(span, "no section named " + Quoted(name) + purpose, suggestion);
   }
 
   void Duplicate(const WrittenSection& section, const WrittenSection& first) {

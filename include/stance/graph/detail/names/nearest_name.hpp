@@ -18,8 +18,9 @@ class NearestName {
 
   /// A nested state's short name is tried too, and its full name suggested.
   void Offer(std::string_view name) {
+    work_ += 4;
     for (const std::string_view form : {name, ShortName(name)}) {
-      if (const std::size_t distance = Distance(Stem(form)); distance < best_) {
+      if (const std::size_t distance = Distance(Stem(form), wanted_); distance < best_) {
         best_ = distance;
         name_ = name;
       }
@@ -30,12 +31,25 @@ class NearestName {
   /// Empty if none is near.
   [[nodiscard]] const std::string& Name() const { return name_; }
 
+  /// The steps taken so far, each of a few instructions.
+  [[nodiscard]] std::size_t Work() const { return work_; }
+
  private:
   /// Edits, where a swap of neighbours is one. Gives up once it can't beat the best so far.
-  std::size_t Distance(std::string_view name) {
-    const std::size_t width = wanted_.size() + 1;
-    if (name.size() >= wanted_.size() + best_ || wanted_.size() >= name.size() + best_)
-      return best_;
+  std::size_t Distance(std::string_view name, std::string_view wanted) {
+    if (name.size() >= wanted.size() + best_ || wanted.size() >= name.size() + best_) return best_;
+    // Long names mostly differ in one place, and what they share at either end costs no edit.
+    work_ += name.size() / 8;
+    while (!name.empty() && !wanted.empty() && name.front() == wanted.front()) {
+      name.remove_prefix(1);
+      wanted.remove_prefix(1);
+    }
+    while (!name.empty() && !wanted.empty() && name.back() == wanted.back()) {
+      name.remove_suffix(1);
+      wanted.remove_suffix(1);
+    }
+    const std::size_t width = wanted.size() + 1;
+    work_ += width;
     rows_.assign(3 * width, best_);
     std::size_t* older = rows_.data();
     std::size_t* above = older + width;
@@ -47,14 +61,15 @@ class NearestName {
       const std::size_t first = i > best_ ? i - best_ : 1;
       std::size_t least = row[first - 1] = i;
       for (std::size_t j = first; j < width && j <= i + best_; ++j) {
-        const std::size_t change = above[j - 1] + (letter == Lower(wanted_[j - 1]) ? 0 : 1);
+        const std::size_t change = above[j - 1] + (letter == Lower(wanted[j - 1]) ? 0 : 1);
         row[j] = (std::min)((std::min)(above[j], row[j - 1]) + 1, change);
-        if (i > 1 && j > 1 && letter == Lower(wanted_[j - 2]) &&
-            Lower(name[i - 2]) == Lower(wanted_[j - 1])) {
+        if (i > 1 && j > 1 && letter == Lower(wanted[j - 2]) &&
+            Lower(name[i - 2]) == Lower(wanted[j - 1])) {
           row[j] = (std::min)(row[j], older[j - 2] + 1);
         }
         least = (std::min)(least, row[j]);
       }
+      work_ += 2 * best_;
       if (least >= best_) return best_;
       std::swap(older, above);
       std::swap(above, row);
@@ -64,6 +79,7 @@ class NearestName {
 
   std::string_view wanted_;
   std::size_t best_;
+  std::size_t work_ = 0;
   std::string name_;
   std::vector<std::size_t> rows_;
 };

@@ -76,11 +76,12 @@ class NameBinder {
                                   Quoted(list.items[match.rival].name) + "; spell one exactly");
       return nullptr;
     }
-    NearestName nearest{name};
-    for (const TBound& item : list.items) nearest.Offer(item.name);
+    const std::string suggestion = diagnostics.Suggest(name, [&](NearestName& nearest) {
+      for (const TBound& item : list.items) nearest.Offer(item.name);
+    });
     const bool meansAny = kind == "state" && NamesMatch(name, "AnyState");
     diagnostics.Error(span, "the game binds no " + kind + " named " + Quoted(name),
-                      meansAny ? "AnyState" : nearest.Name());
+                      meansAny ? "AnyState" : suggestion);
     return nullptr;
   }
 

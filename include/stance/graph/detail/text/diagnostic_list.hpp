@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "stance/graph/detail/names/names.hpp"
+#include "stance/graph/detail/names/nearest_name.hpp"
 #include "stance/graph/detail/text/decode.hpp"
 #include "stance/graph/diagnostic.hpp"
 #include "stance/graph/limits.hpp"
@@ -33,7 +33,7 @@ struct Span {
 /// Collects a load's diagnostics, up to the cap.
 class DiagnosticList {
  public:
-  /// Past the cap, errors are dropped, so callers may skip the search for a suggestion.
+  /// Past the cap, errors are dropped.
   [[nodiscard]] bool IsFull() const { return errors_ > kMaxDiagnostics; }
   [[nodiscard]] bool HasErrors() const { return errors_ != 0; }
 
@@ -45,6 +45,19 @@ class DiagnosticList {
     });
     if (!suggestion.empty()) message += "; did you mean " + Quoted(suggestion) + '?';
     Insert({Severity::Error, span, std::move(message), suggestion});
+  }
+
+  /// The name that `wanted` was most likely meant to be, or none. `offer` takes a `NearestName&`,
+  /// and offers it the known names. A load spends only so long on these searches, and its later
+  /// errors then go without a suggestion.
+  template <class TOffer>
+  std::string Suggest(std::string_view wanted, TOffer offer) {
+    constexpr std::size_t kMostWork = 60'000'000;
+    if (IsFull() || suggestionWork_ > kMostWork) return {};
+    NearestName nearest{wanted};
+    offer(nearest);
+    suggestionWork_ += nearest.Work();
+    return nearest.Name();
   }
 
   /// A fault of a whole file, with no line to show.
@@ -106,6 +119,7 @@ class DiagnosticList {
 
   std::vector<Entry> entries_;  ///< In the order of the files.
   std::unordered_set<std::uint64_t> silenced_;
+  std::size_t suggestionWork_ = 0;
   std::size_t errors_ = 0;
   std::size_t warnings_ = 0;
 };
