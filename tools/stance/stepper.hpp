@@ -211,9 +211,9 @@ class Stepper {
   }
 
   std::optional<double> ReadTime(LineReader& in) const {
-    const TimeOrError time = TakeTime(in);
-    if (!time.seconds) Fail(time.error);
-    return time.seconds;
+    const std::optional<double> seconds = TakeTime(in);
+    if (!seconds) Fail("expected a time of up to 8 hours, such as 2s or 500ms");
+    return seconds;
   }
 
   [[nodiscard]] bool AtEnd(const LineReader& in) const {

@@ -70,23 +70,14 @@ inline std::vector<UsedName> NamesUsedBy(const GraphDefinition& definition) {
   return names;
 }
 
-/// Seconds, or else why there are none.
-struct TimeOrError {
-  std::optional<double> seconds;
-  std::string error;
-};
-
-/// Takes a time such as `2s` or `500ms`.
-inline TimeOrError TakeTime(LineReader& line) {
-  constexpr const char* kWhat = "a time, such as 2s or 500ms";
-  DiagnosticList diagnostics;
-  TokenParser in{line, diagnostics};
+/// Takes a time such as `2s` or `500ms`, in seconds. Empty if none comes next.
+inline std::optional<double> TakeTime(LineReader& line) {
+  DiagnosticList ignored;
+  TokenParser in{line, ignored};
   Operand time;
-  if (LineReader{line}.TakeNumber() ? !in.ReadTime(time, kWhat) : !in.Expected(kWhat)) {
-    return {std::nullopt, diagnostics.Finish({SourceFile{}})[0].message};
-  }
+  if (!in.ReadTime(time, "a time") || !time.name.empty()) return std::nullopt;
   line = in;
-  return {time.number, ""};
+  return time.number;
 }
 
 /// Calls `read` with each line of a file that has more than a comment. It returns an error's

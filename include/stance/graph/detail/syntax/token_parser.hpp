@@ -42,7 +42,8 @@ class TokenParser : public LineReader {
     const Span unitSpan = Here();
     const std::string_view unit = TakeWord();
     time.span = SpanFrom(time.span);
-    if (unit.empty()) return Fail(time.span, "the time needs a unit: 's' or 'ms', as in '2s'");
+    if (unit.empty())
+      return Fail(time.span, "the time needs a unit: 's' or 'ms', as in 'after 2s'");
     if (!SameLetters(unit, "s") && !SameLetters(unit, "ms")) {
       return Fail(SpanFrom(unitSpan), "unknown unit " + Quoted(unit) + "; use 's' or 'ms'");
     }
