@@ -79,63 +79,67 @@ TEST_CASE_METHOD(Scene, "An exact match wins, and a declared section beats a bui
 TEST_CASE("A bad file gets one located error that names the cause") {
   using Case = std::pair<std::string, std::string>;
   const std::vector<Case> cases{
-      {"[Idle]\nX > Idel", "2:5: no section named 'Idel'; did you mean 'Idle'?"},
-      {"[A]\nX > Defualt", "2:5: no section named 'Defualt'; did you mean 'Default'?"},
-      {"【A】\n　X》Nowhere", "2:4: no section named 'Nowhere'\n"},
-      {"[Idel]", "1:2: the game binds no state named 'Idel'; did you mean 'Idle'?"},
-      {"[A]\n[Any]", "2:2: the game binds no state named 'Any'; did you mean 'AnyState'?"},
+      {"[Idle]\nX > Idel", "2:5: error: no section named 'Idel'; did you mean 'Idle'?"},
+      {"[A]\nX > Defualt", "2:5: error: no section named 'Defualt'; did you mean 'Default'?"},
+      {"【A】\n　X》Nowhere", "2:4: error: no section named 'Nowhere'\n"},
+      {"[Idel]", "1:2: error: the game binds no state named 'Idel'; did you mean 'Idle'?"},
+      {"[A]\n[Any]", "2:2: error: the game binds no state named 'Any'; did you mean 'AnyState'?"},
       {"[A]\nPres > A",
-       "2:1: the game binds no trigger or event named 'Pres'; did you mean 'Press'?"},
+       "2:1: error: the game binds no trigger or event named 'Pres'; did you mean 'Press'?"},
       {"[A]\nafter Windpu > A",
-       "2:7: the game binds no value named 'Windpu'; did you mean 'Windup'?"},
-      {"[A]\n[B]\n[A]", "3:2: duplicate section 'A'; the first is on line 1"},
-      {"[Idle]\n[idleState]", "2:2: duplicate section 'idleState'"},
-      {"[AnyState]\n[A]\n[AnyState]", "3:2: duplicate section 'AnyState'"},
-      {"[A]\nX > AnyState", "2:5: 'AnyState' holds rules for every state"},
-      {"X > A\n[A]", "1:1: this rule is in no section"},
-      {"[A\nX > A", "1:3: expected ']'"},
-      {"A]\nX > A", "1:1: expected '['"},
-      {"[]\nX > A\n[A]", "1:2: expected a section's name"},
-      {"[A] X > A", "1:5: expected the end of the line after ']'"},
-      {"[A]\nX A", "2:3: expected '>'"},
-      {"[A]\nX >", "2:4: expected a target state"},
-      {"[A]\n> A", "2:1: expected a trigger"},
-      {"[A]\nX > A;", "2:6: expected the end of the line after the target, but found ';'"},
+       "2:7: error: the game binds no value named 'Windpu'; did you mean 'Windup'?"},
+      {"[A]\n[B]\n[A]", "3:2: error: duplicate section 'A'; the first is on line 1"},
+      {"[Idle]\n[idleState]", "2:2: error: duplicate section 'idleState'"},
+      {"[AnyState]\n[A]\n[AnyState]", "3:2: error: duplicate section 'AnyState'"},
+      {"[A]\nX > AnyState", "2:5: error: 'AnyState' holds rules for every state"},
+      {"X > A\n[A]", "1:1: error: this rule is in no section"},
+      {"[A\nX > A", "1:3: error: expected ']'"},
+      {"A]\nX > A", "1:1: error: expected '['"},
+      {"[]\nX > A\n[A]", "1:2: error: expected a section's name"},
+      {"[A] X > A", "1:5: error: expected the end of the line after ']'"},
+      {"[A]\nX A", "2:3: error: expected '>'"},
+      {"[A]\nX >", "2:4: error: expected a target state"},
+      {"[A]\n> A", "2:1: error: expected a trigger"},
+      {"[A]\nX > A;", "2:6: error: expected the end of the line after the target, but found ';'"},
       {"[A]\nX | Y > A", "write two rules"},
-      {"[A]\nX && Y > A", "2:4: '&' needs a condition on each side"},
-      {"[A]\nX → A", "2:3: expected '>' and a target, or '&', after the condition, but found '→'"},
+      {"[A]\nX && Y > A", "2:4: error: '&' needs a condition on each side"},
+      {"[A]\nX → A",
+       "2:3: error: expected '>' and a target, or '&', after the condition, but found '→'"},
       {"[A]\nX\xE9 > A",
-       "2:2: expected '>' and a target, or '&', after the condition, but found a byte that is not "
+       "2:2: error: expected '>' and a target, or '&', after the condition, but found a byte that "
+       "is not "
        "UTF-8"},
-      {"[A]\nafter 1,5s > A", "2:8: a time takes a decimal point, not a comma"},
-      {"[A]\nafter 2 > A", "2:7: the time needs a unit"},
-      {"[A]\nafter 2min > A", "2:8: unknown unit 'min'"},
-      {"[A]\nafter -1s > A", "2:7: a time can't be negative"},
-      {"[A]\nafter 1e9s > A", "2:7: the time is longer than the limit"},
-      {"[A]\nafter > A", "2:7: expected a time"},
-      {"[A]\nBelow > A", "2:1: 'Below' needs an argument"},
-      {"[A]\nX(3) > A", "2:3: 'X' takes no argument"},
-      {"[A]\nHit(3) > A", "2:5: 'Hit' takes no argument"},
-      {"[A]\nBelow(1, 2) > A", "2:8: a trigger takes one argument"},
-      {"[A]\nBelow(2s) > A", "2:8: expected ')', as an argument is a plain number"},
-      {"[A]\nBelow(1e99) > A", "2:7: the number is too large"},
-      {"[A]\nBelow(1 > A", "2:9: expected ')'"},
-      {"[A]\nBelow(%) > A", "2:7: expected a number"},
-      {"[A]\n[A.C]\n[B]\n[B.C]\n[D]\nX > C", "6:5: 'C' is ambiguous: it could mean 'A.C' or 'B.C'"},
+      {"[A]\nafter 1,5s > A", "2:8: error: a time takes a decimal point, not a comma"},
+      {"[A]\nafter 2 > A", "2:7: error: the time needs a unit"},
+      {"[A]\nafter 2min > A", "2:8: error: unknown unit 'min'"},
+      {"[A]\nafter -1s > A", "2:7: error: a time can't be negative"},
+      {"[A]\nafter 1e9s > A", "2:7: error: the time is longer than the limit"},
+      {"[A]\nafter > A", "2:7: error: expected a time"},
+      {"[A]\nBelow > A", "2:1: error: 'Below' needs an argument"},
+      {"[A]\nX(3) > A", "2:3: error: 'X' takes no argument"},
+      {"[A]\nHit(3) > A", "2:5: error: 'Hit' takes no argument"},
+      {"[A]\nBelow(1, 2) > A", "2:8: error: a trigger takes one argument"},
+      {"[A]\nBelow(2s) > A", "2:8: error: expected ')', as an argument is a plain number"},
+      {"[A]\nBelow(1e99) > A", "2:7: error: the number is too large"},
+      {"[A]\nBelow(1 > A", "2:9: error: expected ')'"},
+      {"[A]\nBelow(%) > A", "2:7: error: expected a number"},
+      {"[A]\n[A.C]\n[B]\n[B.C]\n[D]\nX > C",
+       "6:5: error: 'C' is ambiguous: it could mean 'A.C' or 'B.C'"},
       {"[Idle]\nX > Idel.A\n[Idel.A]",
-       "3:2: no section named 'Idel', which this child needs as its parent; did you mean 'Idle'?"},
-      {"[A]\n[A.]", "2:4: expected a child's name"},
+       "3:2: error: no section named 'Idel', which this child needs as its parent; did you mean "
+       "'Idle'?"},
+      {"[A]\n[A.]", "2:4: error: expected a child's name"},
       {"[A]\n[A.A]\n[A.A.A]\n[A.A.A.A]\n[A.A.A.A.A]",
-       "5:2: this is nested deeper than the limit of 4"},
-      {"[A]\n[" + Repeat("N", 201) + "]", "2:2: the name is longer than the limit"},
-      {"[A]\n" + Repeat("X&", 3000) + "X>A", "2:1: the line is longer than the limit"},
-      {Repeat("[A]\n", 32001), "32001:2: there are more states than the limit"},
-      {std::string((16 << 20) + 1, ' '), "1:1: the file is larger than the limit"},
-      {"", "1:1: the graph is empty"},
-      {"# nothing\n[AnyState]\n", "1:1: the graph is empty"},
-      {"\x89PNG\r\n\x1A\n\0\0"s, "1:1: the file is binary"},
+       "5:2: error: this is nested deeper than the limit of 4"},
+      {"[A]\n[" + Repeat("N", 201) + "]", "2:2: error: the name is longer than the limit"},
+      {"[A]\n" + Repeat("X&", 3000) + "X>A", "2:1: error: the line is longer than the limit"},
+      {Repeat("[A]\n", 32001), "32001:2: error: there are more states than the limit"},
+      {std::string((16 << 20) + 1, ' '), "1:1: error: the file is larger than the limit"},
+      {"", "1:1: error: the graph is empty"},
+      {"# nothing\n[AnyState]\n", "1:1: error: the graph is empty"},
+      {"\x89PNG\r\n\x1A\n\0\0"s, "1:1: error: the file is binary"},
       {Utf16(u"[A]", false), "UTF-16 with no byte-order mark"},
-      {"\xFF\xFE[", "1:1: the file ends in the middle"},
+      {"\xFF\xFE[", "1:1: error: the file ends in the middle"},
   };
   const auto bindings = MakeBindings();
   for (const auto& [text, expected] : cases) {
@@ -152,15 +156,18 @@ TEST_CASE("A bad file gets one located error that names the cause") {
 TEST_CASE("Faults of every kind are reported together, in order, with their lines and as data") {
   const auto loaded = stance::ParseGraph(
       MakeBindings(), "[Idle]\n\tX > Daed\nX Y\n【Dead】 x\nHti > Idle", "guard.fsm");
-  CHECK(
-      loaded.Report() ==
-      "guard.fsm:2:6: no section named 'Daed'; did you mean 'Dead'?\n    \tX > Daed\n    \t    ^\n"
-      "guard.fsm:3:3: expected '>' and a target, or '&', after the condition, but found 'Y'; a "
-      "name is one word of letters, digits and '_'\n    X Y\n      ^\n"
-      "guard.fsm:4:8: expected the end of the line after ']', but found 'x'; a name is one word of "
-      "letters, digits and '_'\n    【Dead】 x\n             ^\n"
-      "guard.fsm:5:1: the game binds no trigger or event named 'Hti'; did you mean 'Hit'?\n    Hti "
-      "> Idle\n    ^\n");
+  CHECK(loaded.Report() ==
+        "guard.fsm:2:6: error: no section named 'Daed'; did you mean 'Dead'?\n    \tX > Daed\n    "
+        "\t    ^\n"
+        "guard.fsm:3:3: error: expected '>' and a target, or '&', after the condition, but found "
+        "'Y'; a "
+        "name is one word of letters, digits and '_'\n    X Y\n      ^\n"
+        "guard.fsm:4:8: error: expected the end of the line after ']', but found 'x'; a name is "
+        "one word of "
+        "letters, digits and '_'\n    【Dead】 x\n             ^\n"
+        "guard.fsm:5:1: error: the game binds no trigger or event named 'Hti'; did you mean "
+        "'Hit'?\n    Hti "
+        "> Idle\n    ^\n");
   const stance::Diagnostic& first = loaded.Diagnostics().at(0);
   CHECK(first.line == 2);
   CHECK(first.column == 6);
@@ -197,7 +204,7 @@ TEST_CASE("Only the events that rules use count toward the limit") {
   loaded->Update(agent, kDt);
   CHECK(agent.log.Take() == "+A -A +A");
   CHECK(Has(stance::ParseGraph(bindings, text + "Hit > A").Report(),
-            "34:1: the rules use more events than the limit of 32"));
+            "34:1: error: the rules use more events than the limit of 32"));
 }
 
 TEST_CASE("A rule that can never fire gets a warning") {
@@ -227,8 +234,9 @@ TEST_CASE("A rule that can never fire gets a warning") {
 
 TEST_CASE("A missing file and a folder are reported, and a path may be of any script") {
   namespace fs = std::filesystem;
-  CHECK(stance::LoadDefinition("nowhere.fsm").Report() == "nowhere.fsm:1:1: no such file\n");
-  CHECK(stance::LoadGraph(MakeBindings(), ".").Report() == ".:1:1: this is a folder, not a file\n");
+  CHECK(stance::LoadDefinition("nowhere.fsm").Report() == "nowhere.fsm:1:1: error: no such file\n");
+  CHECK(stance::LoadGraph(MakeBindings(), ".").Report() ==
+        ".:1:1: error: this is a folder, not a file\n");
   const fs::path path{u8"守卫 é.fsm"};
   std::ofstream{path} << "[A]\nX > B";
   CHECK(Has(stance::LoadDefinition(path).Report(), "守卫 é.fsm:2:5"));
@@ -252,9 +260,9 @@ TEST_CASE_METHOD(Scene, "Code can build a definition, or add to a parsed one") {
       .AddState("no good")
       .AddRule("A", "X > A #", "B");
   CHECK(Heads(stance::BuildGraph(MakeBindings(), definition)) ==
-        "<code>:2:5: no section named 'Idel'; did you mean 'Idle'?\n"
-        "<code>:4:1: this is not a state's name\n"
-        "<code>:5:1: a rule can't hold a line break or a comment\n");
+        "<code>:2:5: error: no section named 'Idel'; did you mean 'Idle'?\n"
+        "<code>:4:1: error: this is not a state's name\n"
+        "<code>:5:1: error: a rule can't hold a line break or a comment\n");
 }
 
 TEST_CASE("An ideographic full stop nests, and an iteration mark is a letter") {

@@ -16,7 +16,7 @@ stance_test_tool(check_strict ARGS check dead_rule.fsm --strict EXIT 1 MATCH "3:
 stance_test_tool(check_unknown_guards ARGS check fallback.fsm MATCH "never fire, unless a guard refuses")
 stance_test_tool(check_guards ARGS check fallback.fsm --names guarded.names --strict MATCH "^fallback.fsm: ok")
 stance_test_tool(check_names ARGS check quirks.fsm --names quirks.names EXIT 1
-  MATCH "^quirks.fsm:9:1: the game binds no trigger or event named 'LoseTarget'. did you mean 'LostTarget'.\n[^:]*$")
+  MATCH "^quirks.fsm:9:1: error: the game binds no trigger or event named 'LoseTarget'. did you mean 'LostTarget'.\n[^:]*$")
 stance_test_tool(check_bad_names ARGS check quirks.fsm --names quirks.fsm EXIT 1 MATCH "expected one name")
 stance_test_tool(run ARGS run frozen_1.fsm INPUT ${data}/run.txt EXIT 1 OUTPUT ${data}/run.expected)
 stance_test_tool(run_bad_start ARGS run frozen_1.fsm --start Daed EXIT 1 MATCH "did you mean 'Dead'")

@@ -19,11 +19,11 @@ struct Diagnostic {
   std::string suggestion;  ///< The nearest known name, if one is near. The message has it too.
 };
 
-/// `file:line:column: message`, then the line with a mark under the column.
+/// `file:line:column: error: message`, then the line with a mark under the column.
 inline std::string ToString(const Diagnostic& diagnostic) {
   std::string text = diagnostic.file + ':' + std::to_string(diagnostic.line) + ':' +
                      std::to_string(diagnostic.column) +
-                     (diagnostic.severity == Severity::Warning ? ": warning: " : ": ") +
+                     (diagnostic.severity == Severity::Warning ? ": warning: " : ": error: ") +
                      diagnostic.message + '\n';
   if (diagnostic.sourceLine.empty()) return text;
   text += "    " + diagnostic.sourceLine + "\n    ";
