@@ -24,6 +24,12 @@ stance_test_tool(graph ARGS graph frozen_1.fsm MATCH "^flowchart LR\n.*subgraph"
 stance_test_tool(graph_dot ARGS graph frozen_1.fsm --format dot MATCH "^digraph .*subgraph cluster")
 stance_test_tool(graph_faults ARGS graph faults.fsm EXIT 1 MATCH "faults.fsm:2:13")
 
+if(EXISTS /dev/full AND NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME tool_graph_to_a_full_disk WORKING_DIRECTORY ${data}
+    COMMAND sh -c "'$<TARGET_FILE:stance_tool>' graph frozen_1.fsm >/dev/full; echo exit $?")
+  set_tests_properties(tool_graph_to_a_full_disk PROPERTIES PASS_REGULAR_EXPRESSION "could not be written\nexit 1")
+endif()
+
 find_program(DOT dot)
 if(DOT AND UNIX)
   add_test(NAME graphviz_reads_the_diagram WORKING_DIRECTORY ${data}

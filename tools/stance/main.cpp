@@ -1,17 +1,10 @@
 // The stance command: its arguments, and what each subcommand prints.
 
 #include <cstdio>
-#include <iostream>
 #include <map>
 #include <stance/inspect/diagrams.hpp>
 
 #include "stepper.hpp"
-
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
 
 namespace {
 
@@ -37,7 +30,8 @@ Options:
   --rate HZ      Ticks a second. 60 if left out.
   --format NAME  The diagram's language: mermaid, or dot for Graphviz. mermaid if left out.
 
-The exit code is 0 if all is well, 1 if a file or a line of input is at fault, and 2 for bad usage.
+The exit code is 0 if all is well, 1 if a file or a line of input is at fault or the output can't be
+written, and 2 for bad usage.
 
 Input for 'run':
 )";
@@ -49,7 +43,7 @@ struct Arguments {
 };
 
 int Usage(const std::string& message) {
-  std::fprintf(stderr, "stance: %s\nTry 'stance --help'.\n", message.c_str());
+  Print("stance: " + message + "\nTry 'stance --help'.\n", stderr);
   return kBadUsage;
 }
 
@@ -62,14 +56,13 @@ int Check(Arguments& arguments) {
   for (const std::string& file : arguments.files) {
     const Script script{file, arguments.names};
     const auto loaded = script.Build();
-    std::fputs(loaded.Report().c_str(), stdout);
+    Print(loaded.Report());
     if (!loaded || (arguments.options.contains("--strict") && !loaded.Diagnostics().empty())) {
       code = kFaultInFile;
       continue;
     }
-    std::printf("%s: ok, %s and %s\n", file.c_str(),
-                Count(script.definition.StateNames().size(), "state").c_str(),
-                Count(script.definition.RuleCount(), "rule").c_str());
+    Print(file + ": ok, " + Count(script.definition.StateNames().size(), "state") + " and " +
+          Count(script.definition.RuleCount(), "rule") + '\n');
   }
   return code;
 }
@@ -82,15 +75,13 @@ int Run(Arguments& arguments) {
 
   Stepper stepper{arguments.files[0], arguments.names, rate};
   if (!stepper.Begin(arguments.options["--start"])) return kFaultInFile;
-  const bool typed = isatty(0) != 0;
-  if (typed) std::puts("Type the triggers that are true in each tick, or 'help'.");
+  const bool typed = IsInputTyped();
+  if (typed) Print("Type the triggers that are true in each tick, or 'help'.\n");
   int code = 0;
   std::string line;
   for (int number = 1; !stepper.IsFinished(); ++number) {
-    if (typed) std::fputs("> ", stdout);
-    std::fflush(stdout);
-    if (!std::getline(std::cin, line)) break;
-    if (line.ends_with('\r')) line.pop_back();
+    if (typed) Print("> ");
+    if (!ReadInputLine(line)) break;
     if (!stepper.Step(line, number) && !typed) code = kFaultInFile;
   }
   return code;
@@ -100,10 +91,9 @@ int Draw(Arguments& arguments) {
   const std::string format = arguments.options.try_emplace("--format", "mermaid").first->second;
   if (format != "mermaid" && format != "dot") return Usage("--format takes 'mermaid' or 'dot'");
   const auto loaded = stance::LoadDefinition(arguments.files[0]);
-  std::fputs(loaded.Report().c_str(), stderr);  // Not into the diagram's file.
+  Print(loaded.Report(), stderr);  // Not into the diagram's file.
   if (!loaded) return kFaultInFile;
-  std::fputs((format == "dot" ? stance::ToDot(*loaded) : stance::ToMermaid(*loaded)).c_str(),
-             stdout);
+  Print(format == "dot" ? stance::ToDot(*loaded) : stance::ToMermaid(*loaded));
   return 0;
 }
 
@@ -119,7 +109,7 @@ int Main(const std::vector<std::string>& words) {
       {"graph", {Draw, {{"--format", true}}}},
   };
   if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") != 0) {
-    std::printf("%s%s", kHelp, kStepperHelp);
+    Print(std::string{kHelp} + kStepperHelp);
     return 0;
   }
   if (words.empty()) return Usage("name a command");
@@ -153,11 +143,18 @@ int Main(const std::vector<std::string>& words) {
     return Usage(Quoted(words[0]) + " takes one file");
   if (arguments.options.contains("--names")) {
     const auto names = LoadVocabulary(arguments.options["--names"]);
-    std::fputs(names.Report().c_str(), stdout);
+    Print(names.Report());
     if (!names) return kFaultInFile;
     arguments.names = *names;
   }
   return command.run(arguments);
+}
+
+int MainThenFinish(const std::vector<std::string>& words) {
+  const int code = Main(words);
+  if (FinishOutput()) return code;
+  Print("stance: the output could not be written\n", stderr);
+  return kFaultInFile;
 }
 
 }  // namespace
@@ -166,9 +163,9 @@ int Main(const std::vector<std::string>& words) {
 // Narrow arguments would be in the system's code page, which can't spell every path.
 int wmain(int argc, wchar_t** argv) {
   std::vector<std::string> words;
-  for (int i = 1; i < argc; ++i) words.push_back(stance::FilePath{argv[i]}.Name());
-  return Main(words);
+  for (int i = 1; i < argc; ++i) words.push_back(ToUtf8(argv[i]));
+  return MainThenFinish(words);
 }
 #else
-int main(int argc, char** argv) { return Main({argv + 1, argv + argc}); }
+int main(int argc, char** argv) { return MainThenFinish({argv + 1, argv + argc}); }
 #endif

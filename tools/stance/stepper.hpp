@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <initializer_list>
 
+#include "console.hpp"
 #include "puppet.hpp"
 
 namespace tool {
@@ -64,7 +65,10 @@ class Stepper {
     if (word == "show") return AtEnd(rest) && Show(graph_.Export(puppet_));
     if (word == "load") return AtEnd(rest) && Load();
     if (word == "reload") return AtEnd(rest) && Reload();
-    if (word == "help") return std::fputs(kStepperHelp, stdout) >= 0;
+    if (word == "help") {
+      Print(kStepperHelp);
+      return true;
+    }
     if (word == "quit") return finished_ = true;
     return marked ? Fail("unknown command " + Quoted(word) + "; try 'help'") : Tick(in, 1);
   }
@@ -84,7 +88,7 @@ class Stepper {
       }
     }
     auto loaded = script.Build();
-    if (loaded.Report() != report_ || !loaded) std::fputs(loaded.Report().c_str(), stdout);
+    if (loaded.Report() != report_ || !loaded) Print(loaded.Report());
     report_ = loaded.Report();
     if (!loaded) return false;
     const stance::Graph<Puppet> old = std::exchange(graph_, *loaded);
@@ -221,7 +225,7 @@ class Stepper {
   }
 
   bool Say(const std::string& text) const {
-    std::printf("tick %lld: %s\n", tick_, text.c_str());
+    Print("tick " + std::to_string(tick_) + ": " + text + '\n');
     return true;
   }
 
@@ -229,7 +233,7 @@ class Stepper {
     const std::string where =
         lineNumber_ > 0 ? "<input>:" + std::to_string(lineNumber_) : "--start";
     const std::string hint = suggestion.empty() ? "" : "; did you mean " + Quoted(suggestion) + '?';
-    std::printf("%s: %s%s\n", where.c_str(), message.c_str(), hint.c_str());
+    Print(where + ": " + message + hint + '\n');
     return false;
   }
 
