@@ -23,7 +23,7 @@ function(stance_own_target target)
   target_link_libraries(${target} PRIVATE stance::stance)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /utf-8 /bigobj)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /bigobj $<$<CONFIG:Debug>:/JMC>)
     target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
   else()
     target_compile_options(${target} PRIVATE

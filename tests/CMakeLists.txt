@@ -69,7 +69,7 @@ endforeach()
 
 if(NOT MSVC)
   add_test(NAME compile_errors COMMAND ${CMAKE_COMMAND} -DCXX=${CMAKE_CXX_COMPILER} -DCXX_ID=${CMAKE_CXX_COMPILER_ID}
-    -DINCLUDE=${PROJECT_SOURCE_DIR}/include -P ${CMAKE_CURRENT_SOURCE_DIR}/packaging/mistakes.cmake)
+    -DSYSROOT=${CMAKE_OSX_SYSROOT} -DINCLUDE=${PROJECT_SOURCE_DIR}/include -P ${CMAKE_CURRENT_SOURCE_DIR}/packaging/mistakes.cmake)
 endif()
 
 include(${PROJECT_SOURCE_DIR}/examples/arena/imgui.cmake)

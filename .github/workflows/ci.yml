@@ -7,10 +7,10 @@ jobs:
   linux:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           fetch-depth: 0 # tests/released/run takes release 1.0 from the history.
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: .ci/run
 
   msvc-and-macos:
@@ -20,7 +20,5 @@ jobs:
         os: [windows-2022, macos-15]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - run: cmake -B build
-      - run: cmake --build build --config Debug --parallel 3
-      - run: ctest --test-dir build --build-config Debug --output-on-failure
+      - uses: actions/checkout@v5
+      - run: cmake --workflow --preset test

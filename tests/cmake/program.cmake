@@ -25,7 +25,7 @@ if(EXISTS "${OUTPUT_IF_ANY}")
   set(OUTPUT ${OUTPUT_IF_ANY})
 endif()
 execute_process(COMMAND ${COMMAND} ${input}
-  RESULT_VARIABLE code OUTPUT_VARIABLE out ERROR_VARIABLE err)
+  RESULT_VARIABLE code OUTPUT_VARIABLE out ERROR_VARIABLE err ENCODING UTF8)
 message("${out}${err}")
 
 if(NOT code STREQUAL EXIT)

@@ -32,6 +32,14 @@
 #include <stance/graph.hpp>
 #include <stance/inspect.hpp>
 
+// Under MSVC's ABI, a member pointer's size depends on whether its class is complete. A graph must
+// hold none, or a struct with one would differ between files.
+struct Agent;
+struct Level {
+  stance::Graph<Agent> graph;
+  stance::Bindings<Agent>* bindings;
+};
+
 struct Agent {
   stance::GraphInstance brain;
   stance::State rest;

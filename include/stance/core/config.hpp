@@ -5,6 +5,11 @@
 #define STANCE_VERSION_MINOR 0
 #define STANCE_VERSION_PATCH 0
 
+// MSVC gives its true language version only in _MSVC_LANG.
+#if (defined(_MSVC_LANG) ? _MSVC_LANG : __cplusplus) <= 201703L
+#error "Stance needs C++20. Compile with -std=c++20, or /std:c++20 for MSVC."
+#endif
+
 #if defined(__GNUC__) || defined(__clang__)
 #ifdef __OPTIMIZE__
 #define STANCE_DETAIL_INLINE __attribute__((always_inline))
@@ -17,13 +22,28 @@
   (__builtin_expect_with_probability(condition, 1, chance) != 0)
 #define STANCE_DETAIL_ASSUME(condition) ((condition) ? void() : __builtin_unreachable())
 #define STANCE_DETAIL_UNROLL _Pragma("GCC unroll 4")
+#define STANCE_DETAIL_FUNCTION_SIGNATURE __PRETTY_FUNCTION__
 #else
 #define STANCE_DETAIL_CHANCE(condition, chance) (condition)
 #define STANCE_DETAIL_ASSUME(condition) __assume(condition)
 #define STANCE_DETAIL_UNROLL
+#define STANCE_DETAIL_FUNCTION_SIGNATURE __FUNCSIG__
 #define STANCE_DETAIL_INLINE
 #define STANCE_DETAIL_NOINLINE __declspec(noinline)
 #define STANCE_DETAIL_COLD __declspec(noinline)
+#endif
+
+// For a variable whose initialiser is a constant. Saying so spares each access a check, but MSVC
+// has had bugs with the two keywords together.
+#if defined(_MSC_VER) && !defined(__clang__)
+#define STANCE_DETAIL_THREAD_LOCAL thread_local
+#else
+#define STANCE_DETAIL_THREAD_LOCAL constinit thread_local
+#endif
+
+// ARM64EC defines the macros of x64, but refuses its intrinsics' headers.
+#if (defined(__SSE2__) || defined(_M_X64)) && !defined(_M_ARM64EC)
+#define STANCE_DETAIL_SSE2
 #endif
 
 // Around code that points at a record on the stack. g++ doesn't see the destructor take it back.

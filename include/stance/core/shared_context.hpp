@@ -2,12 +2,15 @@
 
 #include <cstdint>
 
+#include "stance/core/config.hpp"
+
 // A variable in a header is separate in each DLL, and in each shared object with hidden symbols.
 // So modules that are to see each other's changes pass a pointer to one module's variables.
 
 namespace stance {
 
-/// The message lives until the handler returns. A handler may throw: nothing has changed yet.
+/// The message lives until the handler returns. A handler may throw, which counts as a throw from
+/// the hook that made the call, if one did. So what ran before it stays done.
 using MisuseHandler = void (*)(const char* message);
 
 namespace detail {
@@ -20,7 +23,7 @@ struct SharedLink {
 };
 
 inline const SharedLink*& InnermostLink() {
-  static constinit thread_local const SharedLink* innermost = nullptr;
+  static STANCE_DETAIL_THREAD_LOCAL const SharedLink* innermost = nullptr;
   return innermost;
 }
 

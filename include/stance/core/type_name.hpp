@@ -2,16 +2,14 @@
 
 #include <cstddef>
 
+#include "stance/core/config.hpp"
+
 namespace stance::detail {
 
 /// The compiler's name for this function, which spells out its argument. It needs no RTTI.
 template <class T>
 constexpr const char* SignatureOf() {
-#if defined(__GNUC__) || defined(__clang__)
-  return __PRETTY_FUNCTION__;
-#else
-  return __FUNCSIG__;
-#endif
+  return STANCE_DETAIL_FUNCTION_SIGNATURE;
 }
 
 /// Part of a string that lives for ever. <string_view> is too dear for fsm/state_machine.hpp.

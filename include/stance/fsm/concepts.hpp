@@ -3,6 +3,7 @@
 #include <concepts>
 
 #include "stance/core/change_result.hpp"
+#include "stance/core/config.hpp"
 
 namespace stance {
 

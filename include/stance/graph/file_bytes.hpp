@@ -3,6 +3,8 @@
 #include <string_view>
 #include <utility>
 
+#include "stance/core/config.hpp"
+
 namespace stance {
 
 /// A parameter that takes a file in memory: a string, or any contiguous range of bytes. It only

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "stance/core/config.hpp"
 #include "stance/graph/detail/names/characters.hpp"
 
 namespace stance {

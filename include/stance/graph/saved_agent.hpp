@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "stance/core/config.hpp"
+
 namespace stance {
 
 /// An agent's place in a graph, by name, for the game's own serializer. Write every field, and

@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "stance/core/config.hpp"
+
 namespace stance {
 
 /// Gives a state or a `StateTimer` a name of your choice, in `AnyStateMachine`'s constructor.

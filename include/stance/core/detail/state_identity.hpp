@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "stance/core/config.hpp"
 #include "stance/core/hash.hpp"
 
 namespace stance::detail {

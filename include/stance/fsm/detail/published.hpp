@@ -50,7 +50,7 @@ class Published {
   }();
 
   // Constant-initialised: a dynamic initialiser would be checked on every access.
-  static inline constinit thread_local const TRecord* current_ = nullptr;
+  static inline STANCE_DETAIL_THREAD_LOCAL const TRecord* current_ = nullptr;
 
   const TRecord* outer_;
   const SharedLink** shared_ = nullptr;

@@ -33,18 +33,22 @@ constexpr std::string_view ShortTypeName() {
   return Unqualified({kName.begin, kName.end});
 }
 
+/// The compiler's name for this function, which spells out the value. MSVC names an enumerator only
+/// where it is a function's own template argument.
 template <auto kValue>
-struct Spelled;
+constexpr const char* SignatureOfValue() {
+  return STANCE_DETAIL_FUNCTION_SIGNATURE;
+}
 
 /// Empty if no enumerator has that value.
 template <class TEnum, std::size_t kNumber>
 constexpr std::string_view EnumeratorName() {
   // A cast could be out of the enum's range, which clang refuses.
   constexpr auto kValue = std::bit_cast<TEnum>(static_cast<std::underlying_type_t<TEnum>>(kNumber));
-  constexpr StaticText kName = TypeName<Spelled<kValue>>();
-  std::string_view name{kName.begin, kName.end};
-  name = name.substr(0, name.rfind('>'));
-  name = name.substr(name.find_last_of(":<)") + 1);
+  // It ends in `= Move::Jump]`, or for MSVC in `<Move::Jump>(void)`.
+  std::string_view name = SignatureOfValue<kValue>();
+  name = name.substr(0, name.find_last_of("]>"));
+  name = name.substr(name.find_last_of(":<) ") + 1);
   return name.empty() || (name[0] >= '0' && name[0] <= '9') ? std::string_view{} : name;
 }
 

@@ -4,7 +4,7 @@
 
 #include "stance/core/config.hpp"
 
-#if defined(_MSC_VER) && defined(_M_X64)
+#if defined(_MSC_VER) && defined(STANCE_DETAIL_SSE2)
 #include <xmmintrin.h>
 #endif
 
@@ -40,7 +40,7 @@ class Prefetcher {
   STANCE_DETAIL_INLINE void Fetch([[maybe_unused]] const std::byte* address) const {
 #if defined(__GNUC__) || defined(__clang__)
     __builtin_prefetch(address, 0, 2);
-#elif defined(_MSC_VER) && defined(_M_X64)
+#elif defined(_MSC_VER) && defined(STANCE_DETAIL_SSE2)
     _mm_prefetch(reinterpret_cast<const char*>(address), _MM_HINT_T1);
 #endif
     if constexpr (kCount > 1) Fetch<kCount - 1>(address + stride_);

@@ -5,9 +5,8 @@
 
 #include "stance/graph/detail/crowd/agent_group.hpp"
 
-#if defined(__SSE2__) || defined(_M_X64)
+#ifdef STANCE_DETAIL_SSE2
 #include <emmintrin.h>
-#define STANCE_DETAIL_SSE2
 #endif
 
 // Finds the agents of a batch that are in one state. Both versions give the same list.
@@ -15,7 +14,7 @@
 namespace stance::detail {
 
 /// Each agent's state. 0 where it is stopped, and from the batch's end to the next multiple of 16.
-struct alignas(16) BatchStates : std::array<StateIndex, kBatchSize> {};
+using BatchStates = std::array<StateIndex, kBatchSize>;
 
 struct Selection {
   bool operator==(const Selection&) const = default;
@@ -47,7 +46,7 @@ struct BitPositions {
       }
     }
   }
-  alignas(16) std::uint16_t positions[256][8]{};
+  std::uint16_t positions[256][8]{};
   std::uint8_t counts[256]{};
 };
 
@@ -58,7 +57,8 @@ inline Selection SelectState(const BatchStates& states, std::size_t size, StateI
   BatchIndex* out = indices.data();
   __m128i firsts = _mm_setzero_si128();
   const auto append = [&](unsigned matches) {
-    const __m128i positions = *reinterpret_cast<const __m128i*>(kBits.positions[matches]);
+    const __m128i positions =
+        _mm_loadu_si128(reinterpret_cast<const __m128i*>(kBits.positions[matches]));
     _mm_storeu_si128(reinterpret_cast<__m128i*>(out), _mm_add_epi16(positions, firsts));
     out += kBits.counts[matches];
     firsts = _mm_add_epi16(firsts, _mm_set1_epi16(8));
@@ -71,8 +71,8 @@ inline Selection SelectState(const BatchStates& states, std::size_t size, StateI
   STANCE_DETAIL_UNROLL
   for (std::size_t i = 0; i < size; i += 16) {
     const auto* const sixteen = reinterpret_cast<const __m128i*>(&states[i]);
-    const __m128i low = _mm_add_epi16(sixteen[0], bias);
-    const __m128i high = _mm_add_epi16(sixteen[1], bias);
+    const __m128i low = _mm_add_epi16(_mm_loadu_si128(sixteen), bias);
+    const __m128i high = _mm_add_epi16(_mm_loadu_si128(sixteen + 1), bias);
     least = _mm_min_epi16(least, _mm_min_epi16(low, high));
     const auto matches = static_cast<unsigned>(_mm_movemask_epi8(
         _mm_packs_epi16(_mm_cmpeq_epi16(low, highest), _mm_cmpeq_epi16(high, highest))));

@@ -38,7 +38,7 @@ class BusyScope : public BusyEntry {
         batchRequests_{requests} {}
 
   static BusyEntry*& Innermost() {
-    static constinit thread_local BusyEntry* innermost = nullptr;
+    static STANCE_DETAIL_THREAD_LOCAL BusyEntry* innermost = nullptr;
     return innermost;
   }
 

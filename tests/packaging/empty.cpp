@@ -1,0 +1,1 @@
+// mistakes.cmake compiles this with each header included before it.
