@@ -2,6 +2,7 @@
 cmake_minimum_required(VERSION 3.21...3.31)
 project(stance_benchmarks LANGUAGES CXX)
 
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)  # For clang-tidy, whoever configures this folder first.
 add_subdirectory(../.. stance)
 find_package(benchmark REQUIRED)
 find_package(Threads REQUIRED)
