@@ -9,6 +9,7 @@ project(stance VERSION ${stance_version} LANGUAGES CXX
 option(STANCE_BUILD_TESTS "Build Stance's tests" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_EXAMPLES "Build Stance's examples" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_TOOL "Build the stance command, for designers" ${PROJECT_IS_TOP_LEVEL})
+option(STANCE_INSTALL "Install Stance, as an engine that embeds and exports it must" ${PROJECT_IS_TOP_LEVEL})
 
 add_library(stance INTERFACE)
 add_library(stance::stance ALIAS stance)
@@ -48,8 +49,7 @@ if(STANCE_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
 
-# A game that builds Stance as part of itself doesn't install it.
-if(PROJECT_IS_TOP_LEVEL)
+if(STANCE_INSTALL)
   include(GNUInstallDirs)
   include(CMakePackageConfigHelpers)
   set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/stance)
