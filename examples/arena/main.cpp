@@ -10,7 +10,7 @@
 using namespace arena;
 
 int main(int argc, char** argv) {
-  std::filesystem::path rules = std::filesystem::path{__FILE__}.replace_filename("enemy.fsm");
+  std::filesystem::path rules = std::filesystem::path{u8"" __FILE__}.replace_filename("enemy.fsm");
   if (argc > 1) rules = argv[1];
   if (rules == "--help") return std::puts("Usage: arena [ENEMY_FILE]") < 0;
 
@@ -19,7 +19,7 @@ int main(int argc, char** argv) {
     std::fprintf(stderr, "arena: no window could be opened: %s\n", SDL_GetError());
     return 1;
   }
-  std::printf("Edit and save %s while you play.\n", rules.string().c_str());
+  std::printf("Edit and save %s while you play.\n", stance::FilePath{rules}.Name().c_str());
   Game game{rules};
   Panels panels{game};
 

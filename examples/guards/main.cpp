@@ -55,7 +55,7 @@ stance::Bindings<Guard> MakeBindings() {
 }
 
 int main(int argc, char** argv) {
-  std::filesystem::path file = std::filesystem::path{__FILE__}.replace_filename("guard.fsm");
+  std::filesystem::path file = std::filesystem::path{u8"" __FILE__}.replace_filename("guard.fsm");
   if (argc > 1) file = argv[1];
   if (file == "--names") return std::fputs(MakeBindings().ListNames().c_str(), stdout) < 0;
   if (file == "--help") return std::puts("Usage: guards [FILE | --names]") < 0;

@@ -61,9 +61,10 @@ void Apply(const Input& input, Hero& hero, Timeline& timeline) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::string demo = std::filesystem::path{__FILE__}.replace_filename("demo.txt").string();
+  const auto demo = std::filesystem::path{u8"" __FILE__}.replace_filename("demo.txt");
   if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
-    std::printf("Usage: hero [SCRIPT]\nFor the format, see the default script: %s\n", demo.c_str());
+    std::printf("Usage: hero [SCRIPT]\nFor the format, see the default script: %s\n",
+                ToText(demo).c_str());
     return argc == 2 && std::string{argv[1]} == "--help" ? 0 : 2;
   }
   const auto inputs = ReadScript(argc == 2 ? argv[1] : demo);

@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <cstdio>
+#include <filesystem>
 #include <fstream>
 #include <optional>
 #include <sstream>
@@ -16,6 +17,12 @@ struct Input {
   std::string argument;
   int damage = 0;
 };
+
+/// As UTF-8. On Windows, `path.string()` fails for a name outside the system's code page.
+inline std::string ToText(const std::filesystem::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
 
 inline bool ReadNumber(const std::string& word, int& number) {
   const char* const end = word.data() + word.size();
@@ -46,7 +53,7 @@ inline std::string ReadInput(const std::string& line, Input& input) {
 }
 
 /// Prints every fault with its line number, and then returns nothing.
-inline std::optional<std::vector<Input>> ReadScript(const std::string& path) {
+inline std::optional<std::vector<Input>> ReadScript(const std::filesystem::path& path) {
   std::ifstream file{path};
   std::vector<Input> inputs;
   bool good = true;
@@ -64,12 +71,12 @@ inline std::optional<std::vector<Input>> ReadScript(const std::string& path) {
     if (fault.empty()) {
       inputs.push_back(input);
     } else {
-      std::fprintf(stderr, "%s:%d: %s\n", path.c_str(), number, fault.c_str());
+      std::fprintf(stderr, "%s:%d: %s\n", ToText(path).c_str(), number, fault.c_str());
       good = false;
     }
   }
   if (!file.eof() || (good && inputs.empty())) {
-    std::fprintf(stderr, "%s: %s\n", path.c_str(),
+    std::fprintf(stderr, "%s: %s\n", ToText(path).c_str(),
                  file.eof() ? "has no commands" : "can't be read");
     good = false;
   }
