@@ -6,6 +6,7 @@
 namespace stance {
 
 enum class ChangeResult : std::uint8_t;
+enum class DispatchResult : std::uint8_t;
 
 class State;
 class StateBehaviour;
@@ -46,6 +47,8 @@ template <class TAgent>
 class GraphFile;
 class GraphDefinition;
 class GraphInstance;
+template <std::size_t kBytes>
+class SizedGraphInstance;
 class HookContext;
 class StateId;
 class EventId;

@@ -8,3 +8,4 @@
 #include "stance/graph/graph_file.hpp"
 #include "stance/graph/graph_instance.hpp"
 #include "stance/graph/load_graph.hpp"
+#include "stance/graph/sized_graph_instance.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-// What both fuzz targets do with whatever loads. A broken promise aborts.
+// What the fuzz targets do with whatever loads. A broken promise aborts.
 
 #include <cstdlib>
 #include <stance/graph.hpp>
@@ -15,11 +15,33 @@ inline void Expect(bool promise) {
 
 struct Agent {
   bool Flip() { return (seed = seed * 1664525 + 1013904223) >> 30 == 0; }
-  stance::GraphInstance brain;
+  stance::SizedGraphInstance<256> brain;
   std::uint32_t seed = 0;
   std::ptrdiff_t depth = 0;  ///< Enters less exits.
 };
 using Graph = stance::Graph<Agent>;
+
+inline constexpr const char* kEveryConstruct = R"(rate 60
+Rest = 800ms
+[AnyState]
+Die > force Dead
+Hit > push D
+once Windup > 1 -> reset A
+[A]
+once after 1s do Flash
+!X for 500ms > Default
+[A.B] instant
+> C: 3 max 2 | E: Windup | D: 1
+[A.C] cooldown 2s
+on enter Play("slam")
+[A.C.D]
+after 6 frames..Rest > A.B
+[D]
+Y & !in A > Resume
+[E]
+Done > Back
+[Dead] uninterruptible
+)";
 
 /// Binds every state of the definition, and the tests' usual other names.
 inline stance::Bindings<Agent> Bind(const std::vector<std::string>& states) {
@@ -36,12 +58,24 @@ inline stance::Bindings<Agent> Bind(const std::vector<std::string>& states) {
   for (const char* name : {"Hit", "Die", "Press"}) bindings.AddEvent(name);
   bindings.AddTrigger("Below", [](Agent& agent, float limit) { return agent.Flip() && limit > 0; });
   bindings.AddTrigger("Count", [](Agent& agent, int count) { return agent.Flip() && count > 0; });
+  bindings.AddTrigger(
+      "Is", [](Agent& agent, std::string_view text) { return agent.Flip() || text == "a"; });
+  bindings.AddAction(
+      "Play", [](Agent& agent, std::string_view text) { agent.seed += text.empty() ? 1U : 2U; });
+  bindings.AddAction("Flash", [](Agent& agent) { agent.Flip(); });
+  bindings.AddStateEvent("Done");
+  bindings.SetSeed(&Agent::seed);
+  bindings.SetFileReader([](const std::string& path) {
+    return path == "base" ? std::optional<std::string>{kEveryConstruct} : std::nullopt;
+  });
+  bindings.AllowUnboundStates();
   bindings.AddValue("Windup", [](Agent& agent) { return agent.seed % 3; });
   return bindings;
 }
 
 inline std::ptrdiff_t DepthOf(const Graph& graph, const Agent& agent) {
-  return std::ssize(graph.Export(agent).times);
+  const std::string_view name = graph.CurrentName(agent);
+  return name.empty() ? 0 : 1 + std::ranges::count(name, '.');
 }
 
 /// Ticks, saves, draws and reloads an agent.
@@ -52,12 +86,13 @@ inline void Exercise(Graph graph, const Graph& next, Agent agent) {
   for (int tick = 0; tick < 12; ++tick) {
     graph.Update(agent, 0.25f);
     graph.Update(std::span{&twin, 1}, 0.25f);
+    if (tick % 5 == 0) Expect(graph.Dispatch(agent, "Hit") == graph.Dispatch(twin, "Hit"));
   }
   Expect(agent.brain == twin.brain && agent.depth == DepthOf(graph, agent));
   Expect(stance::detail::IsUtf8(ToMermaid(log) + ToDot(log)));
 
-  const stance::SavedAgent saved = graph.Export(agent);
-  Expect(graph.Import(twin, saved) && graph.Export(twin) == saved);
+  twin.brain = {};
+  Expect(graph.ImportText(twin, graph.ExportText(agent)) && twin.brain == agent.brain);
 
   Expect(next.Adopt(agent, graph));
   next.Update(agent, 0.25f);
@@ -80,6 +115,7 @@ inline void ReadGraph(std::string_view bytes) {
   Expect(stance::detail::IsUtf8(definition.Report() + loaded.Report()));
   if (definition) Expect(stance::detail::IsUtf8(ToMermaid(*definition) + ToDot(*definition)));
   if (!loaded) return;
+  Expect(stance::detail::IsUtf8(ToDot(*loaded)));
   Agent agent{{}, static_cast<std::uint32_t>(bytes.size())};
   Expect(loaded->Start(agent) && loaded->Buffer(agent, "Press", 1));
   Exercise(*loaded, Fixed(), agent);
@@ -108,13 +144,26 @@ inline void ImportSave(std::string_view bytes) {
   }
   Agent agent;
   Fixed().Start(agent);
-  const stance::GraphInstance before = agent.brain;
+  const auto before = agent.brain;
   const stance::ImportResult result = Fixed().Import(agent, saved);
   if (!result) return Expect(agent.brain == before && stance::detail::IsUtf8(result.Report()));
   agent.depth = DepthOf(Fixed(), agent);
   static const Graph other =
       *stance::ParseGraph(Bind({"A", "B", "E"}), "[B]\n[B.E]\nHit>A\n[A]\nX>Back");
   Exercise(Fixed(), other, agent);
+}
+
+/// A save is refused and changes nothing, or else gives an agent that runs.
+inline void ImportText(std::string_view text) {
+  static const Graph graph =
+      *stance::ParseGraph(Bind({"A", "B", "C", "D", "E", "Dead"}), kEveryConstruct);
+  Agent agent;
+  graph.Start(agent);
+  const auto before = agent.brain;
+  const stance::ImportResult result = graph.ImportText(agent, text);
+  if (!result) return Expect(agent.brain == before && stance::detail::IsUtf8(result.Report()));
+  agent.depth = DepthOf(graph, agent);
+  Exercise(graph, Fixed(), agent);
 }
 
 }  // namespace fuzz

@@ -8,6 +8,8 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   stance::SetMisuseHandler([](const char* message) {
+    // A file may well loop through instant states for as long as a condition holds.
+    if (std::string_view{message}.starts_with("Instant states")) return;
     std::puts(message);
     std::abort();
   });

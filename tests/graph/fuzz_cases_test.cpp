@@ -7,11 +7,12 @@ TEST_CASE("The fuzzers' seeds and findings replay") {
     int count = 0;
     for (const auto& entry :
          std::filesystem::directory_iterator{STANCE_TEST_DATA "fuzz/" + target}) {
-      run(stance::detail::ReadFile(entry.path()).bytes);
+      run(stance::detail::ReadFile(entry.path(), {}).bytes);
       ++count;
     }
     return count;
   };
   CHECK(replay("ReadGraph", fuzz::ReadGraph) >= 2);
+  CHECK(replay("ImportText", fuzz::ImportText) >= 1);
   CHECK(replay("ImportSave", fuzz::ImportSave) >= 2);
 }

@@ -1,4 +1,4 @@
-#include <stance/graph/detail/migrate/slot_values.hpp>
+#include <stance/graph/detail/model/tables.hpp>
 
 #include "support/test.hpp"
 
@@ -11,17 +11,6 @@ using stance::detail::SlotSize;
 
 /// State 1 is the child of 3, and 2 stands alone.
 struct ThreeStates {
-  ThreeStates() {
-    auto& states = tables.states;
-    states.resize(4);
-    states[1].depth = 2;
-    states[1].path = {&states[3], &states[1]};
-    for (const std::size_t top : {2U, 3U}) {
-      states[top].depth = 1;
-      states[top].path = {&states[top]};
-    }
-  }
-
   const MemorySlot& Add(stance::detail::StateIndex owner, const char* name, SlotKind kind,
                         SlotSize size = SlotSize::Word) {
     return tables.memory.Add(owner, name, kind, size);
@@ -65,23 +54,4 @@ TEST_CASE_METHOD(ThreeStates, "A tick runs countdowns down, and stopwatches up o
   words = {3, 9, 0, 1};
   tables.memory.AdvanceTimers(words.data(), 5);
   CHECK(words == std::vector<MemoryWord>{0, 4, 0, 6});
-}
-
-TEST_CASE_METHOD(ThreeStates, "Memory moves to another layout by name") {
-  Add(2, "gone", SlotKind::Lasting);
-  Add(2, "cooldown", SlotKind::Countdown);
-  Add(2, "inactive", SlotKind::Visit);
-  Add(3, "wait", SlotKind::Visit);
-  LayOut();
-  words = {1, 2, 3};
-  const auto values = ReadSlots(tables, tables.states[1], words.data());
-  CHECK(values.size() == 3);
-
-  ThreeStates edited;
-  edited.Add(3, "new", SlotKind::Visit);
-  edited.Add(3, "wait", SlotKind::Visit);
-  edited.Add(2, "cooldown", SlotKind::Countdown);
-  edited.LayOut();
-  WriteSlots(edited.tables, edited.tables.states[1], values, edited.words.data());
-  CHECK(edited.words == std::vector<MemoryWord>{2, 0, 3});
 }

@@ -151,11 +151,11 @@ TEST_CASE("A diagram nests states, and keeps names as text") {
   n4{{"AnyState"}}
   n5{{"Back"}}
   n1 --> n2
-  n1 -->|"Z"| n3
-  c1 -->|"#33;X #38; Y"| n5
-  n4 -->|"X"| c1
+  n1 -->|"#40;3#41; Z"| n3
+  c1 -->|"#40;2#41; #33;X #38; Y"| n5
+  n4 -->|"#40;1#41; X"| c1
 )");
-  CHECK(Has(ToDot(*definition), "x1 -> n5 [label=\"!X &amp; Y\", ltail=cluster1]"));
+  CHECK(Has(ToDot(*definition), "x1 -> n5 [label=\"(2) !X &amp; Y\", ltail=cluster1]"));
 
   stance::ChangeLog log;
   stance::GraphChangeReport report;

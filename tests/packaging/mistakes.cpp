@@ -107,7 +107,7 @@ void Use() {
   // error: OnStay takes
   bindings.AddState("Idle").OnStay([](float /*dt*/) {});
   // error: A trigger takes
-  bindings.AddTrigger("Near", [](Guard& /*guard*/, float /*x*/, float /*y*/) { return true; });
+  bindings.AddTrigger("Near", [](Guard& /*guard*/, const float* /*point*/) { return true; });
   // error: A hook of this state class would never be called
   bindings.AddState("Flee", &Guard::flee);
   // error: A hook of this state class would never be called

@@ -9,6 +9,12 @@ stance_test_tool(bad_option ARGS check frozen_1.fsm --rate 5 EXIT 2 MATCH "no op
 stance_test_tool(bad_rate ARGS run frozen_1.fsm --rate=fast EXIT 2 MATCH "--rate takes a number")
 stance_test_tool(check ARGS check quirks.fsm frozen_1.fsm
   MATCH "quirks.fsm: ok, 4 states and 6 rules\nfrozen_1.fsm: ok, 6 states and 7 rules")
+stance_test_tool(check_size ARGS check frozen_1_1.fsm MATCH "13 rules. it needs a SizedGraphInstance<140>\n")
+stance_test_tool(check_variant ARGS check ${PROJECT_SOURCE_DIR}/examples/arena/boss_duelist.fsm --names boss.names
+  --strict MATCH "ok, 11 states")
+stance_test_tool(check_actions ARGS check frozen_1_1.fsm --names boss.names EXIT 1 MATCH "binds no action named 'Count'")
+stance_test_tool(run_boss ARGS run ${PROJECT_SOURCE_DIR}/examples/arena/boss.fsm --names boss.names
+  INPUT ${data}/run_boss.txt OUTPUT ${data}/run_boss.expected)
 stance_test_tool(check_faults ARGS check faults.fsm nowhere.fsm . frozen_1.fsm EXIT 1
   OUTPUT ${data}/faults.expected)
 stance_test_tool(check_warning ARGS check dead_rule.fsm MATCH "3:1: warning: .*: ok")
@@ -35,7 +41,7 @@ if(DOT AND UNIX)
   add_test(NAME graphviz_reads_the_diagram WORKING_DIRECTORY ${data}
     COMMAND sh -c "'$<TARGET_FILE:stance_tool>' graph frozen_1.fsm --format dot | '${DOT}' -Tsvg")
   set_tests_properties(graphviz_reads_the_diagram PROPERTIES
-    PASS_REGULAR_EXPRESSION ">Below.25.5. &amp. !X</text>" FAIL_REGULAR_EXPRESSION "Warning|Error")
+    PASS_REGULAR_EXPRESSION ">.[0-9]. Below.25.5. &amp. !X</text>" FAIL_REGULAR_EXPRESSION "Warning|Error")
 endif()
 
 find_program(GDB gdb)

@@ -163,7 +163,7 @@ SUMMARIES: dict[str, Callable[[gdb.Value], str]] = {
     r"stance::StateTimer": lambda value: seconds(value["time_"]),
     r"stance::LoggedChange": logged_change,
     r"stance::ChangeLog": change_log,
-    r"stance::GraphInstance": graph_instance,
+    r"stance::(GraphInstance|SizedGraphInstance<.*>)": graph_instance,
 }
 
 

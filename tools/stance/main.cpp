@@ -22,12 +22,11 @@ Usage:
   stance --help | --version
 
 Options:
-  --names LIST   A file of the names that the game binds, one on each line, alone or after
-                 'state', 'trigger', 'event', 'value', 'guard enter' or 'guard exit'.
-                 Without it, any name is accepted.
+  --names LIST   A file of the names that the game binds, as bindings.ListNames() writes it,
+                 or just one name on each line. Without it, any name is accepted.
   --strict       Fail on warnings too.
   --start STATE  Where to start, which is also Default. The first state if left out.
-  --rate HZ      Ticks a second. 60 if left out.
+  --rate HZ      Ticks a second. The file's rate if left out, or else 60.
   --format NAME  The diagram's language: mermaid, or dot for Graphviz. mermaid if left out.
 
 The exit code is 0 if all is well, 1 if a file or a line of input is at fault or the output can't be
@@ -61,17 +60,24 @@ int Check(Arguments& arguments) {
       code = kFaultInFile;
       continue;
     }
+    const std::size_t bytes = BytesNeeded(*loaded);
+    const std::string size = bytes > sizeof(stance::GraphInstance)
+                                 ? "; it needs a SizedGraphInstance<" + std::to_string(bytes) + '>'
+                                 : "";
     Print(file + ": ok, " + Count(script.definition.StateNames().size(), "state") + " and " +
-          Count(script.definition.RuleCount(), "rule") + '\n');
+          Count(script.definition.RuleCount(), "rule") + size + '\n');
   }
   return code;
 }
 
 int Run(Arguments& arguments) {
-  LineReader rateText{arguments.options.try_emplace("--rate", "60").first->second};
-  const double rate = rateText.TakeNumber().value_or(0);
-  if (rate < 1 || rate > 1000 || !rateText.AtEnd())
-    return Usage("--rate takes a number from 1 to 1000");
+  std::optional<double> rate;
+  if (arguments.options.contains("--rate")) {
+    LineReader text{arguments.options["--rate"]};
+    rate = text.TakeNumber().value_or(0);
+    if (*rate < 1 || *rate > 1000 || !text.AtEnd())
+      return Usage("--rate takes a number from 1 to 1000");
+  }
 
   Stepper stepper{arguments.files[0], arguments.names, rate};
   if (!stepper.Begin(arguments.options["--start"])) return kFaultInFile;

@@ -2,6 +2,10 @@
 
 // An agent whose triggers and values are typed in, and not computed by a game.
 
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -9,73 +13,126 @@
 
 namespace tool {
 
+/// The fewest digits that give the same `float` back.
+inline std::string NumberText(float number) {
+  std::array<char, 32> text{};
+  for (int digits = 6; digits <= 9; ++digits) {
+    std::snprintf(text.data(), text.size(), "%.*g", digits, static_cast<double>(number));
+    if (std::strtof(text.data(), nullptr) == number) break;
+  }
+  return text.data();
+}
+
+/// Such as `("slam", 2.5)`. Empty if there are no parameters.
+inline std::string ArgumentsText(const std::vector<Parameter>& parameters,
+                                 const Argument* arguments) {
+  std::string text;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    text += i == 0 ? "(" : ", ";
+    switch (parameters[i].kind) {
+      case Parameter::Kind::Number:
+        text += NumberText(static_cast<float>(arguments[i].real));
+        break;
+      case Parameter::Kind::Whole:
+        text += std::to_string(arguments[i].whole);
+        break;
+      case Parameter::Kind::Text:
+        text.append("\"").append(arguments[i].text).append("\"");
+        break;
+    }
+  }
+  return text.empty() ? text : text + ')';
+}
+
 struct Puppet {
   struct Truth {
     std::string name;
-    std::optional<float> argument;  ///< None is true for any.
+    std::optional<std::string> arguments;  ///< From `ArgumentsText`. None is true for any.
   };
 
-  [[nodiscard]] bool Holds(const std::string& name, std::optional<float> argument) const {
+  [[nodiscard]] bool Holds(const Word& trigger, const Argument* arguments) const {
     return std::ranges::any_of(truths, [&](const Truth& truth) {
-      return truth.name == name && (!truth.argument || truth.argument == argument);
+      return truth.name == trigger.name &&
+             (!truth.arguments || truth.arguments == ArgumentsText(trigger.parameters, arguments));
     });
   }
 
-  stance::GraphInstance brain;
+  stance::SizedGraphInstance<stance::kMaxInstanceBytes> brain;
   std::vector<Truth> truths;            ///< For this tick.
   std::map<std::string, float> values;  ///< 1 until set.
+  std::uint64_t seed = 1;
+  std::function<void(const std::string& call)> onAction;
 };
 
-inline stance::Bindings<Puppet> BindPuppet(const Vocabulary& words) {
-  stance::Bindings<Puppet> bindings{&Puppet::brain};
-  std::set<std::string> conditions;
-  std::set<std::string> values;
+inline void BindWord(stance::Bindings<Puppet>& bindings, const Word& word) {
+  const std::string& name = word.name;
   const auto allow = [](const Puppet&) { return true; };
-  bool knowsGuards = false;  // A list from release 1.0 has none, whatever the game has.
-  for (const Word& word : words) {
-    const std::string& name = word.name;
-    if (word.kind == Kind::State) {
+  switch (word.kind) {
+    case Kind::State:
+    case Kind::Unspecified:
       bindings.AddState(name);
-    } else if (word.kind == Kind::EnterGuard) {
+      break;
+    case Kind::EnterGuard:
       bindings.AddState(name).CanEnter(allow);
-      knowsGuards = true;
-    } else if (word.kind == Kind::ExitGuard) {
+      break;
+    case Kind::ExitGuard:
       bindings.AddState(name).CanExit(allow);
-      knowsGuards = true;
-    } else if (!(word.kind == Kind::Value ? values : conditions).insert(name).second) {
-      continue;
-    } else if (word.kind == Kind::Value) {
-      bindings.AddValue(name, [name](const Puppet& p) {
-        return p.values.contains(name) ? p.values.at(name) : 1.0f;
+      break;
+    case Kind::Value:
+      bindings.AddValue(name, [name](const Puppet& puppet) {
+        return puppet.values.contains(name) ? puppet.values.at(name) : 1.0f;
       });
-    } else if (word.kind == Kind::Event) {
-      bindings.AddEvent(name);
-    } else if (word.kind == Kind::NumberTrigger) {
-      bindings.AddTrigger(name,
-                          [name](const Puppet& p, float number) { return p.Holds(name, number); });
-    } else if (word.kind == Kind::IntegerTrigger) {
-      bindings.AddTrigger(name, [name](const Puppet& p, long long number) {
-        return p.Holds(name, static_cast<float>(number));
-      });
-    } else {
-      bindings.AddTrigger(name, [name](const Puppet& p) { return p.Holds(name, std::nullopt); });
-    }
+      break;
+    case Kind::Event:
+      word.isStateEvent ? bindings.AddStateEvent(name) : bindings.AddEvent(name);
+      break;
+    case Kind::Trigger:
+      AddStandInTrigger<Puppet>(bindings, name, word.parameters,
+                                [word](Puppet& puppet, const Argument* arguments) {
+                                  return puppet.Holds(word, arguments);
+                                });
+      break;
+    case Kind::Action:
+      AddStandInAction<Puppet>(
+          bindings, name, word.parameters, [word](Puppet& puppet, const Argument* arguments) {
+            puppet.onAction(word.name + ArgumentsText(word.parameters, arguments));
+            return true;
+          });
+      break;
   }
-  if (!knowsGuards) NoteThatGuardsAreUnknown(bindings);
+}
+
+inline stance::Bindings<Puppet> BindPuppet(const Vocabulary& vocabulary) {
+  stance::Bindings<Puppet> bindings{&Puppet::brain};
+  // A list from release 1.0 has no guards, whatever the game has.
+  StandInLimits limits{.mayLackGuards = true, .mayLackEvents = vocabulary.isGuessed};
+  std::set<std::pair<Kind, std::string>> bound;
+  for (const Word& word : vocabulary.words) {
+    const Kind kind = word.kind == Kind::Event ? Kind::Trigger : word.kind;  // They share names.
+    if (bound.emplace(kind, word.name).second) BindWord(bindings, word);
+    if (kind == Kind::EnterGuard || kind == Kind::ExitGuard) limits.mayLackGuards = false;
+  }
+  if (vocabulary.allowsUnboundStates) bindings.AllowUnboundStates();
+  if (vocabulary.hasSeed || vocabulary.isGuessed) bindings.SetSeed(&Puppet::seed);
+  if (!vocabulary.isGuessed) limits.instanceBytes = vocabulary.instanceBytes;
+  SetLimits(bindings, limits);
   return bindings;
 }
 
 /// A graph file, and the names to run it with.
 struct Script {
   Script(const stance::FilePath& path, const std::optional<Vocabulary>& list)
-      : definition{ReadDefinition(path)}, words{VocabularyFor(definition, list)} {}
+      : definition{ReadDefinition(path)},
+        vocabulary{VocabularyFor(definition, list)},
+        rate{RateOf(definition)} {}
 
   [[nodiscard]] stance::LoadResult<stance::Graph<Puppet>> Build() const {
-    return stance::BuildGraph(BindPuppet(words), definition);
+    return stance::BuildGraph(BindPuppet(vocabulary), definition);
   }
 
   stance::GraphDefinition definition;
-  Vocabulary words;
+  Vocabulary vocabulary;
+  std::optional<double> rate;
 };
 
 }  // namespace tool

@@ -13,7 +13,7 @@ namespace tool {
 
 inline constexpr const char* kStepperHelp =
     R"(Each line is one tick. Name the triggers that are true in it, and the events to send:
-  SawTarget HealthBelow(25)   Without its number, a trigger is true for any number.
+  SawTarget HealthBelow(25)   Without its arguments, a trigger is true for any.
 Or give a command. Put ':' before it if the graph has a trigger of that name.
   wait 2s [NAME...]   Tick for that long, with those triggers true
   send EVENT          Send an event, without a tick
@@ -28,8 +28,11 @@ Or give a command. Put ':' before it if the graph has a trigger of that name.
 
 class Stepper {
  public:
-  Stepper(std::string file, std::optional<Vocabulary> list, double rate)
-      : file_{std::move(file)}, list_{std::move(list)}, rate_{rate}, script_{file_, list_} {}
+  /// With no `rate`, it follows the file's.
+  Stepper(std::string file, std::optional<Vocabulary> list, std::optional<double> rate)
+      : file_{std::move(file)}, list_{std::move(list)}, rate_{rate}, script_{file_, list_} {
+    puppet_.onAction = [this](const std::string& call) { HearAction(call); };
+  }
 
   /// With no name, in the first state. False after printing why not.
   bool Begin(const std::string& state) {
@@ -50,7 +53,7 @@ class Stepper {
 
     if (word == "wait") {
       const auto seconds = ReadTime(rest);
-      return seconds && Tick(rest, std::llround(std::ceil(*seconds * rate_ - 1e-6)));
+      return seconds && Tick(rest, std::llround(std::ceil(*seconds * Rate() - 1e-6)));
     }
     if (word == "send" || word == "buffer") return SendEvent(rest, word == "buffer");
     if (word == "set") return SetValue(rest);
@@ -61,8 +64,8 @@ class Stepper {
              (word == "start" ? Start(state)
                               : HasState(state) && graph_.ForceSetState(puppet_, state));
     }
-    if (word == "save") return AtEnd(rest) && Show(saved_.emplace(graph_.Export(puppet_)));
-    if (word == "show") return AtEnd(rest) && Show(graph_.Export(puppet_));
+    if (word == "save") return AtEnd(rest) && Show(saved_.emplace(graph_.ExportText(puppet_)));
+    if (word == "show") return AtEnd(rest) && Show(graph_.ExportText(puppet_));
     if (word == "load") return AtEnd(rest) && Load();
     if (word == "reload") return AtEnd(rest) && Reload();
     if (word == "help") {
@@ -77,13 +80,16 @@ class Stepper {
 
  private:
   using Kinds = std::initializer_list<Kind>;
-  static constexpr Kinds kConditions = {Kind::Trigger, Kind::NumberTrigger, Kind::IntegerTrigger,
-                                        Kind::Event};
+  static constexpr Kinds kConditions = {Kind::Trigger, Kind::Event};
+
+  /// Ticks a second.
+  [[nodiscard]] double Rate() const { return rate_.value_or(script_.rate.value_or(60)); }
 
   bool Use(Script script) {
     for (const std::string& event : events_) {
-      for (Word& word : script.words) {
-        if (word.kind == Kind::Trigger && (MatchKey(word.name) == MatchKey(event)))
+      for (Word& word : script.vocabulary.words) {
+        if (word.kind == Kind::Trigger && word.parameters.empty() &&
+            (MatchKey(word.name) == MatchKey(event)))
           word.kind = Kind::Event;
       }
     }
@@ -106,6 +112,34 @@ class Stepper {
     changed_ = true;
   }
 
+  /// An action that runs on tick after tick is shown on the first.
+  void HearAction(const std::string& call) {
+    const auto [last, isNew] = lastTickOfAction_.try_emplace(call, tick_);
+    if (isNew || std::exchange(last->second, tick_) != tick_ - 1) Say("does " + call);
+  }
+
+  /// What follows a trigger's `(`, spelled as `ArgumentsText` does. Empty after an error.
+  std::optional<std::string> ReadArguments(LineReader& in, const Word& word) const {
+    if (word.parameters.empty()) {
+      Fail(Quoted(word.name) + " takes no argument");
+      return std::nullopt;
+    }
+    std::vector<Argument> arguments;
+    for (const Parameter& parameter : word.parameters) {
+      const bool isText = parameter.kind == Parameter::Kind::Text;
+      const char32_t after = &parameter == &word.parameters.back() ? ')' : ',';
+      const auto text = isText && in.AtText() ? in.TakeText() : std::nullopt;
+      const auto number = isText ? std::nullopt : in.TakeNumber();
+      if ((!text && !number) || !in.Take(after)) {
+        Fail(std::string{"expected "} + (isText ? "a text in double quotes" : "a number") +
+             " and '" + static_cast<char>(after) + "' among the arguments of " + Quoted(word.name));
+        return std::nullopt;
+      }
+      arguments.push_back(text ? Argument{.text = *text} : parameter.Convert(*number));
+    }
+    return ArgumentsText(word.parameters, arguments.data());
+  }
+
   bool Tick(LineReader& in, long long ticks) {
     std::vector<Puppet::Truth> truths;
     while (!in.AtEnd()) {
@@ -114,11 +148,8 @@ class Stepper {
       if (word == nullptr) return false;
       truths.push_back({word->name, std::nullopt});
       if (in.Take('(')) {
-        const auto number = in.TakeNumber();
-        if (word->kind == Kind::Trigger || word->kind == Kind::Event)
-          return Fail(Quoted(word->name) + " takes no argument");
-        if (!number || !in.Take(')')) return Fail("expected a number and ')' after '('");
-        truths.back().argument = static_cast<float>(*number);
+        truths.back().arguments = ReadArguments(in, *word);
+        if (!truths.back().arguments) return false;
       }
       if (!in.Take(',')) in.Take('&');
     }
@@ -129,7 +160,7 @@ class Stepper {
     for (changed_ = false; ticks > 0; --ticks) {
       ++tick_;
       changed_ = false;
-      graph_.Update(puppet_, static_cast<float>(1 / rate_));
+      graph_.Update(puppet_, static_cast<float>(1 / Rate()));
     }
     if (!changed_) Say("stays in " + std::string{graph_.CurrentName(puppet_)});
     return true;
@@ -142,6 +173,8 @@ class Stepper {
                              : Require(typed, {Kind::Event, Kind::Trigger}, "event");
     const auto seconds = word != nullptr && buffered ? ReadTime(in) : 0.0;
     if (word == nullptr || !seconds || !AtEnd(in)) return false;
+    if (!word->parameters.empty())
+      return Fail(Quoted(word->name) + " takes arguments, so it is no event");
     const std::string name = word->name;
     if (word->kind != Kind::Event) {
       events_.push_back(name);
@@ -173,17 +206,25 @@ class Stepper {
 
   bool Load() {
     if (!saved_) return Fail("there is nothing to load; 'save' first");
-    const stance::ImportResult result = graph_.Import(puppet_, *saved_);
-    return result ? Show(graph_.Export(puppet_)) : Fail(result.Report());
+    const stance::ImportResult result = graph_.ImportText(puppet_, *saved_);
+    return result ? Show(graph_.ExportText(puppet_)) : Fail(result.Report());
   }
 
-  bool Show(const stance::SavedAgent& agent) const {
+  bool Show(const std::string& saved) const {
+    const TextSave save = ReadSave(saved);
+    const stance::SavedAgent& agent = save.agent;
     std::string text = "is in " + agent.state + " for " +
                        std::to_string(std::llround(agent.times.back() * 1000)) + "ms; Default is " +
                        agent.defaultState;
     if (!agent.backState.empty()) text += "; Back is " + agent.backState;
     for (const std::string& event : agent.events) text += "; " + event + " is sent";
     if (!agent.bufferedEvent.empty()) text += "; " + agent.bufferedEvent + " is buffered";
+    for (const auto& place : save.memory.places) text += "; remembers " + place.state;
+    for (const std::string& state : script_.definition.StateNames()) {
+      const float left = graph_.CooldownLeft(puppet_, state);
+      if (left > 0)
+        text += "; " + state + " cools down for " + std::to_string(std::lround(left * 1000)) + "ms";
+    }
     return Say(text);
   }
 
@@ -196,7 +237,7 @@ class Stepper {
 
   [[nodiscard]] const Word* Find(std::string_view name, Kinds kinds) const {
     const Word* found = nullptr;
-    for (const Word& word : script_.words) {
+    for (const Word& word : script_.vocabulary.words) {
       if (std::ranges::count(kinds, word.kind) == 0 || MatchKey(word.name) != MatchKey(name))
         continue;
       if (found == nullptr || word.name == name) found = &word;
@@ -207,7 +248,7 @@ class Stepper {
   const Word* Require(std::string_view name, Kinds kinds, const std::string& what) const {
     if (const Word* word = Find(name, kinds)) return word;
     NearestName nearest{name};
-    for (const Word& word : script_.words) {
+    for (const Word& word : script_.vocabulary.words) {
       if (std::ranges::count(kinds, word.kind) != 0) nearest.Offer(word.name);
     }
     Fail("no " + what + " is named " + Quoted(name), nearest.Name());
@@ -215,7 +256,7 @@ class Stepper {
   }
 
   std::optional<double> ReadTime(LineReader& in) const {
-    const std::optional<double> seconds = TakeTime(in);
+    const std::optional<double> seconds = TakeTime(in, Rate());
     if (!seconds) Fail("expected a time of up to 8 hours, such as 2s or 500ms");
     return seconds;
   }
@@ -239,13 +280,14 @@ class Stepper {
 
   std::string file_;
   std::optional<Vocabulary> list_;
-  double rate_;  ///< Ticks a second.
+  std::optional<double> rate_;
   Script script_;
   std::vector<std::string> events_;  ///< Names that turned out to be events.
   std::string report_;               ///< The warnings last printed.
   stance::Graph<Puppet> graph_;
   Puppet puppet_;
-  std::optional<stance::SavedAgent> saved_;
+  std::optional<std::string> saved_;
+  std::map<std::string, long long> lastTickOfAction_;
   long long tick_ = 0;
   int lineNumber_ = 0;
   bool changed_ = false;

@@ -2,92 +2,131 @@
 
 // The names that stand in for a game's bindings: from a list, or else from the graph file itself.
 
+#include <cmath>
+#include <map>
 #include <optional>
 #include <stance/graph.hpp>
 #include <stance/graph/detail/tool_interface.hpp>
 #include <string>
-#include <unordered_set>
 #include <vector>
 
 namespace tool {
 
 using namespace stance::detail::tool_interface;
 
-enum class Kind {
-  State,
-  Trigger,
-  NumberTrigger,
-  IntegerTrigger,
-  Event,
-  Value,
-  EnterGuard,
-  ExitGuard,
-  Unspecified
-};
+enum class Kind { State, Trigger, Event, Action, Value, EnterGuard, ExitGuard, Unspecified };
 
 struct Word {
   Kind kind;
   std::string name;
+  std::vector<Parameter> parameters{};
+  bool isStateEvent = false;
 };
-using Vocabulary = std::vector<Word>;
 
-/// Every name in the file, in its first spelling. A trigger's first use says if it takes a number.
+/// What is known of a game.
+struct Vocabulary {
+  std::vector<Word> words;
+  bool allowsUnboundStates = false;
+  bool hasSeed = false;
+  std::size_t instanceBytes = sizeof(stance::GraphInstance);
+  bool isGuessed = false;  ///< It says nothing of what is an event, nor of the three above.
+};
+
+/// Every name in the file, in its first spelling. Its first use says what arguments it takes.
 inline Vocabulary InferVocabulary(const stance::GraphDefinition& definition) {
-  Vocabulary words;
-  for (const UsedName& used : NamesUsedBy(definition)) {
-    switch (used.role) {
-      case UsedName::Role::State:
-        words.push_back({Kind::State, used.name});
-        break;
-      case UsedName::Role::Condition:
-        words.push_back({used.argumentCount > 0 ? Kind::NumberTrigger : Kind::Trigger, used.name});
-        break;
-      case UsedName::Role::Value:
-        words.push_back({Kind::Value, used.name});
-        break;
-    }
+  const std::map<UsedName::Role, Kind> kinds{{UsedName::Role::State, Kind::State},
+                                             {UsedName::Role::Condition, Kind::Trigger},
+                                             {UsedName::Role::Value, Kind::Value},
+                                             {UsedName::Role::Action, Kind::Action}};
+  Vocabulary vocabulary{.words = {}, .isGuessed = true};
+  const UsedNames used{definition};
+  for (const UsedName& name : used.names) {
+    vocabulary.words.push_back({kinds.at(name.role), name.name, name.parameters});
   }
-  return words;
+  return vocabulary;
 }
 
-inline std::optional<Kind> TakeKind(LineReader& in) {
-  if (in.TakeKeyword("state")) return Kind::State;
-  if (in.TakeKeyword("trigger")) return Kind::Trigger;
-  if (in.TakeKeyword("event")) return Kind::Event;
-  if (in.TakeKeyword("value")) return Kind::Value;
-  if (!in.TakeKeyword("guard")) return std::nullopt;
-  if (in.TakeKeyword("enter")) return Kind::EnterGuard;
-  if (in.TakeKeyword("exit")) return Kind::ExitGuard;
-  return std::nullopt;
+/// Takes those words, or else nothing.
+inline bool TakeKeywords(LineReader& in, std::initializer_list<const char*> keywords) {
+  LineReader ahead = in;
+  for (const char* const keyword : keywords) {
+    if (!ahead.TakeKeyword(keyword)) return false;
+  }
+  in = ahead;
+  return true;
 }
 
-/// One line of a list, as `Bindings::ListNames` writes it, or a bare name.
+/// What stands before a name. With no name after it, it is the name.
+inline Word TakeKind(LineReader& in) {
+  const auto take = [&in](std::initializer_list<const char*> keywords) {
+    LineReader ahead = in;
+    return TakeKeywords(ahead, keywords) && ahead.AtName() && TakeKeywords(in, keywords);
+  };
+  if (take({"state", "event"})) return {Kind::Event, "", {}, true};
+  if (take({"state"})) return {Kind::State, ""};
+  if (take({"trigger"})) return {Kind::Trigger, ""};
+  if (take({"event"})) return {Kind::Event, ""};
+  if (take({"action"})) return {Kind::Action, ""};
+  if (take({"value"})) return {Kind::Value, ""};
+  if (take({"guard", "enter"})) return {Kind::EnterGuard, ""};
+  if (take({"guard", "exit"})) return {Kind::ExitGuard, ""};
+  return {Kind::Unspecified, ""};
+}
+
+/// What follows a `(`.
+inline bool ReadParameters(LineReader& in, std::vector<Parameter>& parameters) {
+  do {
+    const std::string_view word = in.TakeWord();
+    constexpr double kMostWhole = 0x1p53;
+    parameters.push_back(word == "integer"
+                             ? Parameter{Parameter::Kind::Whole, -kMostWhole, kMostWhole}
+                         : word == "text" ? Parameter{Parameter::Kind::Text}
+                                          : Parameter{Parameter::Kind::Number});
+  } while (parameters.size() < stance::kMaxArguments && in.Take(','));
+  return in.Take(')');
+}
+
+/// A name, alone or after its kind.
 inline std::optional<Word> ReadWord(LineReader& in) {
-  LineReader afterKind = in;
-  const std::optional<Kind> kind = TakeKind(afterKind);
-  const bool hasKind = kind && afterKind.AtName();
-  if (hasKind) in = afterKind;
-  Word word{hasKind ? *kind : Kind::Unspecified, std::string{in.TakeWord()}};
+  Word word = TakeKind(in);
+  word.name = in.TakeWord();
   while (in.Take('.')) (word.name += '.') += in.TakeWord();
-  if ((word.kind == Kind::Trigger || word.kind == Kind::Unspecified) && in.Take('(')) {
-    word.kind = in.TakeWord() == "integer" ? Kind::IntegerTrigger : Kind::NumberTrigger;
-    if (!in.Take(')')) return std::nullopt;
+  if (word.kind == Kind::Unspecified && in.Peek() == '(') word.kind = Kind::Trigger;
+  if ((word.kind == Kind::Trigger || word.kind == Kind::Action) && in.Take('(') &&
+      !ReadParameters(in, word.parameters)) {
+    return std::nullopt;
   }
   const bool dots = word.kind == Kind::State || word.kind == Kind::EnterGuard ||
                     word.kind == Kind::ExitGuard || word.kind == Kind::Unspecified;
   return in.AtEnd() && IsName(word.name, dots) ? std::optional{word} : std::nullopt;
 }
 
+/// One line of a list, as `Bindings::ListNames` writes it, or a bare name. Returns any error.
+inline std::string ReadListLine(LineReader& in, Vocabulary& list) {
+  if (TakeKeywords(in, {"allow", "unbound", "states"})) {
+    list.allowsUnboundStates = true;
+  } else if (TakeKeywords(in, {"has", "seed"})) {
+    list.hasSeed = true;
+  } else if (LineReader ahead = in; ahead.TakeKeyword("instance") && ahead.AtName()) {
+    const double bytes = ahead.TakeNumber().value_or(0);
+    if (bytes < sizeof(stance::GraphInstance) || !ahead.TakeKeyword("bytes")) {
+      return "expected a size of at least 32, as in 'instance 192 bytes'";
+    }
+    list.instanceBytes = static_cast<std::size_t>(std::fmin(bytes, stance::kMaxInstanceBytes));
+    in = ahead;
+  } else if (const std::optional<Word> word = ReadWord(in)) {
+    list.words.push_back(*word);
+  } else {
+    return "expected one name, alone or after 'state', 'trigger', 'event', 'state event', "
+           "'action', 'value', 'guard enter' or 'guard exit'";
+  }
+  return in.AtEnd() ? "" : "expected the end of the line, but found " + in.Describe();
+}
+
 inline stance::LoadResult<Vocabulary> LoadVocabulary(const stance::FilePath& path) {
-  Vocabulary words;
-  auto diagnostics = ReadLines(path, [&words](LineReader& in) {
-    const std::optional<Word> word = ReadWord(in);
-    if (word) words.push_back(*word);
-    return word ? ""
-                : "expected one name, alone or after 'state', 'trigger', 'event', 'value', 'guard "
-                  "enter' or 'guard exit'";
-  });
-  return {words, std::move(diagnostics)};
+  Vocabulary list;
+  auto diagnostics = ReadLines(path, [&list](LineReader& in) { return ReadListLine(in, list); });
+  return {list, std::move(diagnostics)};
 }
 
 /// The list if there is one, else the file's names. A bare name is whatever the file uses it as.
@@ -95,24 +134,28 @@ inline Vocabulary VocabularyFor(const stance::GraphDefinition& definition,
                                 const std::optional<Vocabulary>& list) {
   Vocabulary inferred = InferVocabulary(definition);
   if (!list) return inferred;
-  std::unordered_set<std::uint64_t> takesNumber;
-  for (const Word& word : inferred) {
-    if (word.kind == Kind::NumberTrigger) takesNumber.insert(MatchKey(word.name));
-  }
-  Vocabulary words;
-  for (const Word& word : *list) {
+  std::map<std::pair<Kind, std::uint64_t>, std::vector<Parameter>> uses;
+  for (const Word& word : inferred.words) uses[{word.kind, MatchKey(word.name)}] = word.parameters;
+
+  Vocabulary vocabulary = *list;
+  vocabulary.words.clear();
+  for (const Word& word : list->words) {
     if (word.kind != Kind::Unspecified) {
-      words.push_back(word);
+      vocabulary.words.push_back(word);
       continue;
     }
-    words.push_back({Kind::State, word.name});
+    vocabulary.isGuessed = true;
+    vocabulary.words.push_back({Kind::State, word.name});
     if (!IsName(word.name, false)) continue;
-    words.push_back(
-        {takesNumber.contains(MatchKey(word.name)) ? Kind::NumberTrigger : Kind::Trigger,
-         word.name});
-    words.push_back({Kind::Value, word.name});
+    for (const Kind kind : {Kind::Trigger, Kind::Action}) {
+      vocabulary.words.push_back({kind, word.name, uses[{kind, MatchKey(word.name)}]});
+    }
+    // The file may give a constant the name of one of the game's states or triggers.
+    if (uses.contains({Kind::Value, MatchKey(word.name)})) {
+      vocabulary.words.push_back({Kind::Value, word.name});
+    }
   }
-  return words;
+  return vocabulary;
 }
 
 }  // namespace tool

@@ -6,7 +6,8 @@
 
 #include "stance/graph/detail/api/binding_calls.hpp"
 #include "stance/graph/detail/bind/state_class.hpp"
-#include "stance/graph/detail/bind/wrap_callables.hpp"
+#include "stance/graph/detail/bind/wrap_calls.hpp"
+#include "stance/graph/detail/bind/wrap_hooks.hpp"
 
 #if STANCE_DETAIL_DEFINITIONS
 #include "stance/graph/detail/load/bound_names.hpp"
@@ -68,7 +69,8 @@ class StateBinder {
 template <class TAgent>
 class Bindings {
  public:
-  /// `locate` is a member pointer, or a callable that gives an agent's `GraphInstance&`.
+  /// `locate` is a member pointer, or a callable that gives an agent's `GraphInstance&`. Either may
+  /// be of a `SizedGraphInstance` instead.
   template <class TLocate>
     requires(!std::is_same_v<TLocate, Bindings>)
   explicit Bindings(TLocate locate) {
@@ -95,12 +97,13 @@ class Bindings {
     return binder;
   }
 
-  /// A condition, which returns `bool`. If it takes a number after the agent, rules must give one:
-  /// `Name(25)`. False, after misuse, if the name is invalid or taken.
+  /// A condition, which returns `bool`. After the agent it may take up to four `float`, `int` or
+  /// `std::string_view`, which rules must then give: `Between(2, 5)`. False, after misuse, if the
+  /// name is invalid or taken.
   template <class TTrigger>
   bool AddTrigger(std::string_view name, TTrigger trigger) {
     detail::BoundCondition* const bound = detail::AddBoundCondition(table_, name);
-    if (bound != nullptr) detail::SetTrigger<TAgent>(*bound, std::move(trigger));
+    if (bound != nullptr) detail::SetTrigger<TAgent>(bound->trigger, std::move(trigger));
     return bound != nullptr;
   }
 
@@ -108,13 +111,61 @@ class Bindings {
   template <class TValue>
   bool AddValue(std::string_view name, TValue value) {
     detail::BoundValue* const bound = detail::AddBoundValue(table_, name);
-    if (bound != nullptr) detail::SetHook<TAgent>(bound->read, std::move(value));
+    if (bound != nullptr) detail::SetValue<TAgent>(*bound, std::move(value));
     return bound != nullptr;
   }
 
   /// A condition that holds when the game has sent it. Events and triggers share their names.
   bool AddEvent(std::string_view name) {
     return detail::AddBoundCondition(table_, name) != nullptr;
+  }
+
+  /// An event that is about the current state, such as "the animation has finished". A change of
+  /// state drops one that is waiting, unless it is between the children of a parent that names it.
+  bool AddStateEvent(std::string_view name) {
+    detail::BoundCondition* const bound = detail::AddBoundCondition(table_, name);
+    if (bound != nullptr) bound->isStateEvent = true;
+    return bound != nullptr;
+  }
+
+  /// Something that a file can run, by `on enter`, `on stay`, `on exit` or `do`. It takes what a
+  /// trigger does. A text argument lives as long as the graph, and ends in a null character.
+  template <class TAction>
+  bool AddAction(std::string_view name, TAction action) {
+    detail::BoundAction* const bound = detail::AddBoundAction(table_, name);
+    if (bound != nullptr) detail::SetAction<TAgent>(*bound, std::move(action));
+    return bound != nullptr;
+  }
+
+  /// Lets a file have states that the game doesn't bind. They have no hooks.
+  void AllowUnboundStates() { table_.allowsUnboundStates = true; }
+
+  /// `seed` takes an agent that is being started, and returns a whole number from which its random
+  /// draws follow. Give each agent its own. A file that draws can't load without this.
+  template <class TSeed>
+  void SetSeed(TSeed seed) {
+    constexpr bool kFits = std::is_invocable_r_v<std::uint64_t, TSeed&, TAgent&>;
+    static_assert(kFits, "SetSeed takes a callable from (const Agent&) to a whole number.");
+    if constexpr (kFits) {
+      detail::SetCallable(table_.seed, std::move(seed), [](TSeed& own, void* agent) {
+        return std::invoke(own, *static_cast<TAgent*>(agent));
+      });
+    }
+  }
+
+  /// For a game with a file system of its own. `reader` takes a path, as a UTF-8 `std::string`, and
+  /// returns a `std::optional<std::string>`. Every file is then read through it, bases included.
+  template <class TReader>
+  void SetFileReader(TReader reader) {
+    constexpr bool kFits =
+        std::is_invocable_r_v<std::optional<std::string>, TReader&, const std::string&>;
+    static_assert(kFits,
+                  "SetFileReader takes a callable from (const std::string& path) to "
+                  "std::optional<std::string>.");
+    if constexpr (kFits) {
+      detail::SetCallable(table_.fileReader, std::move(reader),
+                          [](TReader& own, const std::string& path) { return own(path); });
+    }
   }
 
   /// The text of a file for `stance check --names`.

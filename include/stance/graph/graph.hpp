@@ -14,6 +14,7 @@
 #include "stance/graph/detail/crowd/crowd_tick.hpp"
 #include "stance/graph/detail/migrate/adopt.hpp"
 #include "stance/graph/detail/migrate/saves.hpp"
+#include "stance/graph/detail/run/dispatch.hpp"
 #include "stance/graph/detail/run/queries.hpp"
 #include "stance/graph/detail/run/tick.hpp"
 #include "stance/graph/detail/run/verbs.hpp"
@@ -81,6 +82,21 @@ class Graph {
     return detail::Buffer(untyped_, Address(agent.Get()), event, timeOut);
   }
 
+  /// Handles the event now, and says what came of it. No time passes, and only a rule that names
+  /// the event can fire. From a hook of this agent, or of any in a crowd, it is misuse: use `Send`
+  /// there.
+  DispatchResult Dispatch(AgentRef<TAgent> agent, const EventName& event) const {
+    return detail::Dispatch(untyped_, Address(agent.Get()), event, nullptr);
+  }
+
+  /// The same, with data. Whatever the call runs for this agent gets it from
+  /// `context.Payload<T>()`.
+  template <class T>
+  DispatchResult Dispatch(AgentRef<TAgent> agent, const EventName& event, const T& payload) const {
+    const auto held = detail::Payload::Of<T>(std::addressof(payload));
+    return detail::Dispatch(untyped_, Address(agent.Get()), event, &held);
+  }
+
   // ---- The verbs
 
   /// Asks the guards of the states that would be left and entered, and says how it would turn out.
@@ -137,6 +153,12 @@ class Graph {
     return detail::TimeInState(untyped_, Address(agent), &state);
   }
 
+  /// Seconds until the state's cooldown is over, counted from when it was last left. 0 if it has
+  /// none.
+  [[nodiscard]] float CooldownLeft(const TAgent& agent, const StateName& state) const {
+    return detail::CooldownLeft(untyped_, Address(agent), state);
+  }
+
   // ---- Ids and the observer
 
   /// Looks a state up once, for hot code. Empty, with no misuse, if it is unknown or ambiguous.
@@ -169,7 +191,8 @@ class Graph {
     return detail::Adopt(untyped_, Address(agent.Get()), oldGraph.untyped_);
   }
 
-  /// Where the agent is, by name, for a save game.
+  /// Where the agent is, by name, for a save game. For a `SizedGraphInstance` it is misuse: use
+  /// `ExportText`.
   [[nodiscard]] SavedAgent Export(const TAgent& agent) const {
     return detail::Export(untyped_, Address(agent));
   }
@@ -177,6 +200,16 @@ class Graph {
   /// Puts the agent where the save says, with no hook. If that fails, nothing has changed.
   ImportResult Import(AgentRef<TAgent> agent, const SavedAgent& saved) const {
     return detail::Import(untyped_, Address(agent.Get()), saved);
+  }
+
+  /// One readable string with all that the agent remembers, by name. Empty after misuse.
+  [[nodiscard]] std::string ExportText(const TAgent& agent) const {
+    return detail::ExportText(untyped_, Address(agent));
+  }
+
+  /// Reads what `ExportText` gave, with no hook. If that fails, nothing has changed.
+  ImportResult ImportText(AgentRef<TAgent> agent, std::string_view text) const {
+    return detail::ImportText(untyped_, Address(agent.Get()), text);
   }
 
  private:
@@ -204,6 +237,9 @@ class Graph {
 
   // For the inspector, which can't name the functions of graph/.
   [[nodiscard]] auto StateNames() const { return detail::StateNames(untyped_); }
+  [[nodiscard]] detail::AgentSummary Summarise(const TAgent& agent) const {
+    return *this ? detail::Summarise(untyped_, Address(agent)) : detail::AgentSummary{};
+  }
   [[nodiscard]] detail::Explanation Explain(TAgent& agent, StateId state) const {
     return detail::Explain(untyped_, Address(agent), state);
   }

@@ -42,13 +42,16 @@ class GraphDefinition {
   }
   ~GraphDefinition() = default;
 
-  /// Adds a state, named as in a header: "Idle", "Combat.Attack" or "AnyState".
+  /// Adds a state, named as in a header: "Idle", "Combat.Attack" or "AnyState". The words
+  /// of a header may follow, as in "Slam cooldown 6s".
   GraphDefinition& AddState(std::string_view name) {
     detail::AddSection(Edit(), name);
     return *this;
   }
 
-  /// Adds `condition > target` below the state's other rules, and the state if it is new.
+  /// Adds `condition > target` below the state's other rules, and the state if it is new. Either
+  /// may be empty: ("", "Walk") always holds, and ("Hit do Flash", "") or ("on enter Play", "") has
+  /// no target.
   GraphDefinition& AddRule(std::string_view state, std::string_view condition,
                            std::string_view target) {
     detail::AddRule(Edit(), state, condition, target);
@@ -100,15 +103,17 @@ struct DefinitionAccess {
 }  // namespace detail
 
 /// Reads a graph file's bytes, and finds every fault that doesn't depend on bindings. `file` only
-/// names the text in messages.
+/// names the text in messages. It never touches the disk, so `extends` is an error.
 inline LoadResult<GraphDefinition> ParseDefinition(FileBytes bytes,
                                                    std::string_view file = "<text>") {
-  return detail::DefinitionAccess::Checked(detail::Parse(detail::ReadMemory(bytes.Get()), file));
+  return detail::DefinitionAccess::Checked(
+      detail::Parse(detail::ReadMemory(bytes.Get()), file, {}));
 }
 
-/// The same for a file on disk.
+/// The same for a file on disk, and any bases that it extends.
 inline LoadResult<GraphDefinition> LoadDefinition(const FilePath& path) {
-  return detail::DefinitionAccess::Checked(detail::Parse(detail::ReadFile(path), path.Name()));
+  return detail::DefinitionAccess::Checked(
+      detail::Parse(detail::ReadFile(path, {}), path.Name(), {.mayUseDisk = true}));
 }
 
 }  // namespace stance

@@ -14,24 +14,28 @@ enum class PollResult {
   Failed,    ///< The new text has errors, or the file is gone. `Current()` is as it was.
 };
 
-/// Watches a graph file by polling, and keeps the last graph that loaded.
+/// Watches a graph file and its bases by polling, and keeps the last graph that loaded.
 template <class TAgent>
 class GraphFile {
  public:
   /// Loads the file at once. If that fails, `Current()` is empty until a poll succeeds.
   GraphFile(Bindings<TAgent> bindings, FilePath path)
-      : bindings_{std::move(bindings)}, path_{std::move(path)}, seen_{detail::ReadFile(path_)} {
+      : bindings_{std::move(bindings)}, path_{std::move(path)} {
+    seen_.push_back({path_.Name(), detail::ReadFile(path_, Reader())});
     Load();
   }
 
   /// Whether there is a graph to run.
   explicit operator bool() const { return static_cast<bool>(current_); }
 
-  /// Reads the file. A change counts once two polls in a row have read the same, which rides out an
-  /// editor that is writing or replacing it, so poll a few times a second, between ticks. Each
+  /// Reads the files. A change counts once two polls in a row have read the same, which rides out
+  /// an editor that is writing or replacing it, so poll a few times a second, between ticks. Each
   /// change is returned once.
   PollResult Poll() {
-    detail::FileContent read = detail::ReadFile(path_);
+    std::vector<detail::NamedContent> read{{path_.Name(), detail::ReadFile(path_, Reader())}};
+    for (std::size_t i = 1; i < seen_.size(); ++i) {
+      read.push_back({seen_[i].name, detail::ReadFile(seen_[i].name, Reader())});
+    }
     if (read != seen_) {
       seen_ = std::move(read);
       return PollResult::Unchanged;
@@ -50,10 +54,17 @@ class GraphFile {
   [[nodiscard]] std::string Report() const { return latest_.Report(); }
 
  private:
+  using Access = detail::GraphAccess;
+
+  [[nodiscard]] const detail::FileReader& Reader() const {
+    return Access::TableOf(bindings_).fileReader;
+  }
+
   PollResult Load() {
-    using Access = detail::GraphAccess;
-    tried_ = seen_;
-    latest_ = Access::Build(bindings_, *detail::Parse(tried_, path_.Name()));
+    tried_ = {seen_[0]};
+    const auto parsed = detail::Parse(seen_[0].content, path_.Name(), {Reader(), true, &tried_});
+    seen_ = tried_;
+    latest_ = Access::Build(bindings_, parsed);
     if (!latest_) return PollResult::Failed;
     previous_ = std::exchange(current_, *latest_);
     Access::UntypedOf(current_).observer = Access::UntypedOf(previous_).observer;
@@ -62,8 +73,10 @@ class GraphFile {
 
   Bindings<TAgent> bindings_;
   FilePath path_;
-  detail::FileContent seen_;  ///< By content: time stamps are too coarse, and editors restore them.
-  detail::FileContent tried_;
+  /// The file, and then its bases. By content: time stamps are too coarse, and editors restore
+  /// them.
+  std::vector<detail::NamedContent> seen_;
+  std::vector<detail::NamedContent> tried_;
   LoadResult<Graph<TAgent>> latest_{{}, {}};
   Graph<TAgent> current_;
   Graph<TAgent> previous_;

@@ -2,6 +2,7 @@
 
 #include <type_traits>
 
+#include "stance/fwd.hpp"
 #include "stance/graph/detail/instance/instance_data.hpp"
 
 namespace stance {
@@ -28,6 +29,10 @@ static_assert(sizeof(GraphInstance) == 32 && std::is_trivially_copyable_v<GraphI
 namespace detail {
 struct InstanceAccess {
   static InstanceData& Of(GraphInstance& instance) { return instance.data_; }
+  template <std::size_t kBytes>
+  static InstanceData& Of(SizedGraphInstance<kBytes>& instance) {
+    return instance.data_;
+  }
 };
 }  // namespace detail
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+#include <type_traits>
 
 #include "stance/graph/detail/bind/hook_frame.hpp"
 
@@ -10,7 +11,8 @@ namespace detail {
 struct ContextAccess;
 }
 
-/// The optional last parameter of a hook, a trigger or a value. It lives until that returns.
+/// The optional last parameter of a hook, a trigger, an action or a value. It lives until that
+/// returns.
 class HookContext {
  public:
   /// The innermost state that the change leaves. Empty outside a change, and at a start.
@@ -26,6 +28,22 @@ class HookContext {
   /// will follow.
   [[nodiscard]] bool IsOnlyAsking() const { return frame_.onlyAsking; }
 
+  /// True throughout a change that returns to a remembered place, by `Resume`.
+  [[nodiscard]] bool IsResuming() const { return frame_.resuming; }
+
+  /// The seconds of this tick. It is 0 outside a tick, and in `Dispatch`.
+  [[nodiscard]] float DeltaTime() const { return frame_.call->dt; }
+
+  /// What this agent's `Dispatch` was given, for as long as that call runs. Null if it is of any
+  /// other type, or there is none.
+  template <class T>
+  [[nodiscard]] const T* Payload() const {
+    const detail::Payload* const held = frame_.call->payload;
+    const bool fits =
+        held != nullptr && held->HasTypeOf(detail::Payload::Of<std::remove_cv_t<T>>(nullptr));
+    return fits ? static_cast<const T*>(held->data) : nullptr;
+  }
+
   /// Seconds in the state that the hook or the rule belongs to. In `[AnyState]`, the innermost.
   [[nodiscard]] float TimeInState() const { return detail::ToSeconds(Time()); }
 
@@ -38,7 +56,13 @@ class HookContext {
   /// Changes this agent's state without asking, once this tick or change is over. The last one
   /// wins.
   bool ForceSetState(const StateName& state) const {
-    return frame_.host->ForceSetState(*frame_.instance, state);
+    return frame_.host->ForceSetState(*frame_.instance, state, false);
+  }
+
+  /// As `ForceSetState`, for a hook that means "stop here": no later stay hook or rule runs for
+  /// this agent in this tick.
+  bool ForceSetStateNow(const StateName& state) const {
+    return frame_.host->ForceSetState(*frame_.instance, state, true);
   }
 
  private:

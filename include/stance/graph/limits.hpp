@@ -11,6 +11,15 @@ inline constexpr std::size_t kMaxNameBytes = 200;
 inline constexpr std::size_t kMaxStates = 32000;
 inline constexpr std::size_t kMaxEvents = 32;
 inline constexpr std::size_t kMaxDepth = 4;
+inline constexpr std::size_t kMaxArguments = 4;          ///< Of a trigger or an action.
+inline constexpr std::size_t kMaxChoiceTargets = 32;     ///< In one choice.
+inline constexpr std::size_t kMaxInARow = 1000;          ///< After `max`.
+inline constexpr std::size_t kMaxTimersInRule = 8;       ///< Ranges and `for`s, together.
+inline constexpr std::size_t kMaxBases = 8;              ///< In a chain of `extends`.
+inline constexpr std::size_t kMaxInstanceBytes = 65536;  ///< What a file may need for each agent.
+
+/// `push` keeps this many places, and forgets the oldest.
+inline constexpr std::size_t kMaxRememberedPlaces = 4;
 
 /// A load reports this many errors, and as many warnings.
 inline constexpr std::size_t kMaxDiagnostics = 100;

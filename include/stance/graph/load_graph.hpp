@@ -14,15 +14,15 @@ namespace detail {
 struct GraphAccess {
   template <class TAgent>
   static LoadResult<Graph<TAgent>> Build(const Bindings<TAgent>& bindings,
-                                         const Definition& definition) {
+                                         const std::shared_ptr<const Definition>& definition) {
     BuiltGraph built = detail::Build(bindings.table_, definition);
     Graph<TAgent> graph;
     graph.untyped_.loaded = GraphOwner{std::move(built.loaded)};
     return {std::move(graph), std::move(built.diagnostics)};
   }
 
-  template <class TAgent>
-  static BindingTable& TableOf(Bindings<TAgent>& bindings) {
+  template <class TBindings>
+  static auto& TableOf(TBindings& bindings) {
     return bindings.table_;
   }
 
@@ -34,25 +34,31 @@ struct GraphAccess {
 
 }  // namespace detail
 
-/// Reads a graph file. The path is a `std::filesystem::path`, or a UTF-8 string.
+/// Reads a graph file, and any bases that it extends. The path is a `std::filesystem::path`, or a
+/// UTF-8 string.
 template <class TAgent>
 LoadResult<Graph<TAgent>> LoadGraph(const Bindings<TAgent>& bindings, const FilePath& path) {
-  return detail::GraphAccess::Build(bindings, *detail::Parse(detail::ReadFile(path), path.Name()));
+  const detail::FileReader& reader = detail::GraphAccess::TableOf(bindings).fileReader;
+  return detail::GraphAccess::Build(
+      bindings, detail::Parse(detail::ReadFile(path, reader), path.Name(), {reader, true}));
 }
 
-/// Reads a graph file's bytes from memory. `file` only names them in messages.
+/// Reads a graph file's bytes from memory. `file` names them in messages. It never touches the
+/// disk: a base comes from the bindings' file reader, by its path relative to `file`.
 template <class TAgent>
 LoadResult<Graph<TAgent>> ParseGraph(const Bindings<TAgent>& bindings, FileBytes bytes,
                                      std::string_view file = "<text>") {
+  const detail::FileReader& reader = detail::GraphAccess::TableOf(bindings).fileReader;
   return detail::GraphAccess::Build(bindings,
-                                    *detail::Parse(detail::ReadMemory(bytes.Get()), file));
+                                    detail::Parse(detail::ReadMemory(bytes.Get()), file, {reader}));
 }
 
 /// Joins a definition, parsed or built by code, with the game's bindings.
 template <class TAgent>
 LoadResult<Graph<TAgent>> BuildGraph(const Bindings<TAgent>& bindings,
                                      const GraphDefinition& definition) {
-  return detail::GraphAccess::Build(bindings, *detail::DefinitionAccess::Read(definition));
+  return detail::GraphAccess::Build(
+      bindings, detail::Clone(detail::DefinitionAccess::Read(definition).get()));
 }
 
 }  // namespace stance

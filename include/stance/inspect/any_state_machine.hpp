@@ -82,10 +82,12 @@ class AnyStateMachine {
   /// Its seconds left, or 0.
   [[nodiscard]] float BufferedTimeOut() const { return FirstPress().seconds; }
 
-  /// What a `WithHistory` remembers, newest first, each with the seconds that were spent in it.
+  /// What a `WithHistory` or an agent's `push` remembers, newest first, each with the seconds that
+  /// were spent in it.
   [[nodiscard]] std::vector<NamedTime> History() const { return inspected_->History(); }
 
-  /// The timers that the constructor was given, each with the seconds that it shows.
+  /// The timers that the constructor was given, each with the seconds that it shows. For an agent,
+  /// its cooldowns, each with the seconds left.
   [[nodiscard]] std::vector<NamedTime> Timers() const { return inspected_->Timers(); }
 
   // ---- The verbs

@@ -13,16 +13,46 @@ namespace stance {
 
 namespace detail {
 
-/// Leaves out any rule whose target doesn't exist.
-inline Diagram Draw(const GraphDefinition& definition) {
-  const auto held = DefinitionAccess::Read(definition);
+/// Such as `(2) Hit [push] do Flash`.
+inline std::string RuleLabel(const std::string& number, const WrittenRule& rule,
+                             const WrittenTarget& target) {
+  std::string label = number + (rule.condition.empty() ? "always" : rule.condition);
+  std::string how;
+  if (rule.forces) how += ", force";
+  if (rule.resets) how += ", reset";
+  if (rule.pushes) how += ", push";
+  if (target.weight) {
+    how += ", weight " + target.odds;
+  } else if (rule.IsChoice()) {
+    how += ", at random" + (target.odds.empty() ? "" : ' ' + target.odds);
+  }
+  if (!how.empty()) label += " [" + how.substr(2) + ']';
+  for (const WrittenCall& action : rule.actions) {
+    label += (&action == rule.actions.data() ? " do " : ", ") + action.name.text;
+  }
+  return label;
+}
+
+/// The header's words and the state's actions.
+inline std::vector<std::string> StateNotes(const WrittenSection& section) {
+  std::vector<std::string> notes;
+  if (section.words.uninterruptible) notes.emplace_back("uninterruptible");
+  if (section.words.instant) notes.emplace_back("instant");
+  if (section.words.cooldown) notes.push_back(section.words.cooldownText);
+  for (const WrittenStateAction& line : section.stateActions) notes.push_back(line.text);
+  return notes;
+}
+
+/// Leaves out any target that doesn't exist. A rule with no target is a line in its state's box.
+inline Diagram Draw(const Definition& definition) {
   DiagnosticList ignored;
-  const Outline outline{held->Get(), ignored};
+  const Outline outline{definition.Get(), ignored};
   const std::vector<Outline::Node>& states = outline.Nodes();
   Diagram diagram;
   for (std::size_t i = 1; i < states.size(); ++i) {
-    diagram.nodes[diagram.AddNode(ShortName(states[i].section->name.text))].parent =
-        states[i].parent;
+    Diagram::Node& node = diagram.nodes[diagram.AddNode(ShortName(states[i].section->name.text))];
+    node.parent = states[i].parent;
+    for (std::string& note : StateNotes(*states[i].section)) node.lines.push_back(std::move(note));
   }
 
   std::map<std::string_view, std::size_t> builtIn;
@@ -30,14 +60,19 @@ inline Diagram Draw(const GraphDefinition& definition) {
     return builtIn.contains(label) ? builtIn[label]
                                    : builtIn[label] = diagram.AddNode(label, false);
   };
-  for (std::size_t i = 0; i < states.size(); ++i) {
-    for (std::size_t rule = 0; rule < states[i].targets.size(); ++rule) {
-      const std::optional<Target>& target = states[i].targets[rule];
-      if (!target) continue;
-      const std::size_t from = i != 0 ? i : nodeOf("AnyState");
-      const bool isState = target->kind == Target::Kind::State;
-      diagram.AddArrow(from, isState ? target->state : nodeOf(BuiltInName(target->kind)),
-                       states[i].section->rules[rule].condition);
+  std::size_t order = 0;
+  for (const StateIndex owner : outline.SectionOrder()) {
+    for (const WrittenRule& rule : states[owner].section->rules) {
+      const std::size_t from = owner != 0 ? owner : nodeOf("AnyState");
+      const std::string number = '(' + std::to_string(++order) + ") ";
+      if (rule.targets.empty()) diagram.nodes[from].lines.push_back(number + rule.text);
+      for (const WrittenTarget& written : rule.targets) {
+        const std::optional<Target> target = outline.TargetOf(written.name);
+        if (!target) continue;
+        const bool isState = target->kind == Target::Kind::State;
+        diagram.AddArrow(from, isState ? target->state : nodeOf(BuiltInName(target->kind)),
+                         RuleLabel(number, rule, written));
+      }
     }
   }
   diagram.Nest();
@@ -46,6 +81,11 @@ inline Diagram Draw(const GraphDefinition& definition) {
     if (!children.empty()) diagram.AddArrow(i, children.front(), "");
   }
   return diagram;
+}
+
+/// An empty graph gives an empty diagram.
+inline Diagram Draw(const UntypedGraph& graph) {
+  return graph.loaded != nullptr ? Draw(*DefinitionOf(*graph.loaded)) : Diagram{};
 }
 
 inline Diagram Draw(const ChangeLog& log) {
@@ -67,12 +107,23 @@ inline Diagram Draw(const ChangeLog& log) {
 
 }  // namespace detail
 
-/// Every state and rule. A parent is a cluster, with a dot that headStarts to its first child.
+/// Every state and rule. Of the rules that apply, the lowest number is tried first. A parent is a
+/// cluster, with a dot that leads to its first child.
 inline std::string ToMermaid(const GraphDefinition& definition) {
-  return detail::WriteMermaid(detail::Draw(definition));
+  return detail::WriteMermaid(detail::Draw(*detail::DefinitionAccess::Read(definition)));
 }
 inline std::string ToDot(const GraphDefinition& definition) {
-  return detail::WriteDot(detail::Draw(definition));
+  return detail::WriteDot(detail::Draw(*detail::DefinitionAccess::Read(definition)));
+}
+
+/// The same for a graph that is loaded.
+template <class TAgent>
+std::string ToMermaid(const Graph<TAgent>& graph) {
+  return detail::WriteMermaid(detail::Draw(detail::GraphAccess::UntypedOf(graph)));
+}
+template <class TAgent>
+std::string ToDot(const Graph<TAgent>& graph) {
+  return detail::WriteDot(detail::Draw(detail::GraphAccess::UntypedOf(graph)));
 }
 
 /// The changes that the log has seen, each with its count.

@@ -16,7 +16,7 @@ namespace stance::detail {
 
 struct Diagram {
   struct Node {
-    std::string label;
+    std::vector<std::string> lines;  ///< Its name, and then any notes.
     bool isState = true;
     std::size_t parent = 0;
     std::vector<std::size_t> children{};
@@ -24,7 +24,7 @@ struct Diagram {
   using Ends = std::pair<std::size_t, std::size_t>;
 
   std::size_t AddNode(std::string_view label, bool isState = true) {
-    nodes.push_back({std::string{label}, isState});
+    nodes.push_back({{std::string{label}}, isState});
     return nodes.size() - 1;
   }
 
@@ -68,7 +68,7 @@ inline void WriteMermaidNodes(const Diagram& diagram, std::size_t parent, const 
   for (const std::size_t index : diagram.nodes[parent].children) {
     const Diagram::Node& node = diagram.nodes[index];
     const std::string number = std::to_string(index);
-    const std::string label = MermaidText({node.label});
+    const std::string label = MermaidText(node.lines);
     if (node.children.empty()) {
       out.append(indent).append("n").append(number).append(node.isState ? '(' + label + ")\n"
                                                                         : "{{" + label + "}}\n");
@@ -111,7 +111,7 @@ inline void WriteDotNodes(const Diagram& diagram, std::size_t parent, const std:
   for (const std::size_t index : diagram.nodes[parent].children) {
     const Diagram::Node& node = diagram.nodes[index];
     const std::string number = std::to_string(index);
-    const std::string label = DotText({node.label});
+    const std::string label = DotText(node.lines);
     if (node.children.empty()) {
       out.append(indent).append("n").append(number).append(" [label=").append(label);
       out += node.isState ? "]\n" : ", shape=hexagon, style=dashed]\n";

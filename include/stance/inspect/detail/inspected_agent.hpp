@@ -48,20 +48,32 @@ class InspectedAgent final : public Inspected {
   [[nodiscard]] std::vector<std::string> StateNames() const override { return graph_.StateNames(); }
 
   [[nodiscard]] NamedTime Current() const override {
-    if (!graph_) return {};
-    const auto saved = graph_.Export(agent_);
+    const auto saved = graph_.Summarise(agent_).states;
     return {saved.state, static_cast<float>(saved.times.empty() ? 0 : saved.times.back())};
   }
 
   [[nodiscard]] std::string DefaultName() const override {
-    return graph_ ? graph_.Export(agent_).defaultState : "";
+    return graph_.Summarise(agent_).states.defaultState;
   }
 
   [[nodiscard]] std::vector<NamedTime> Presses() const override {
-    if (!graph_) return {};
-    const auto saved = graph_.Export(agent_);
+    const auto saved = graph_.Summarise(agent_).states;
     if (saved.bufferedEvent.empty()) return {};
     return {{saved.bufferedEvent, static_cast<float>(saved.bufferedTimeOut)}};
+  }
+
+  [[nodiscard]] std::vector<NamedTime> History() const override {
+    std::vector<NamedTime> places;
+    for (const auto& place : graph_.Summarise(agent_).places)
+      places.push_back({place.name, place.seconds});
+    return places;
+  }
+
+  [[nodiscard]] std::vector<NamedTime> Timers() const override {
+    std::vector<NamedTime> cooldowns;
+    for (const auto& left : graph_.Summarise(agent_).cooldowns)
+      cooldowns.push_back({left.name + " cooldown", left.seconds});
+    return cooldowns;
   }
 
   [[nodiscard]] bool IsIn(std::string_view state) const override {

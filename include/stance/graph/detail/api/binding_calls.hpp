@@ -16,6 +16,7 @@ namespace stance::detail {
 STANCE_DETAIL_API BoundState* AddBoundState(BindingTable& table, std::string_view name);
 STANCE_DETAIL_API BoundCondition* AddBoundCondition(BindingTable& table, std::string_view name);
 STANCE_DETAIL_API BoundValue* AddBoundValue(BindingTable& table, std::string_view name);
+STANCE_DETAIL_API BoundAction* AddBoundAction(BindingTable& table, std::string_view name);
 STANCE_DETAIL_API std::string ListBoundNames(const BindingTable& table);
 
 }  // namespace stance::detail

@@ -11,6 +11,7 @@
 #include "stance/graph/detail/api/graph_owner.hpp"
 #include "stance/graph/detail/api/linkage.hpp"
 #include "stance/graph/detail/bind/hook_frame.hpp"
+#include "stance/graph/dispatch_result.hpp"
 #include "stance/graph/saved_agent.hpp"
 
 // What `Graph` does without knowing the agent's type. graph.hpp describes each call.
@@ -39,6 +40,18 @@ struct Explanation {
   std::string refusedBy;
 };
 
+/// An agent, for tools.
+struct AgentSummary {
+  struct TimedState {
+    std::string name;
+    float seconds;
+  };
+
+  SavedAgent states;
+  std::vector<TimedState> places;     ///< The newest first, with the time that each had.
+  std::vector<TimedState> cooldowns;  ///< With the time left.
+};
+
 // run/verbs.hpp. A null `state` is the first of the file.
 STANCE_DETAIL_API bool Start(const UntypedGraph& graph, void* object, const StateName* state);
 STANCE_DETAIL_API bool Stop(const UntypedGraph& graph, void* object);
@@ -54,6 +67,8 @@ STANCE_DETAIL_API const StateLabel& CurrentState(const UntypedGraph& graph, void
 STANCE_DETAIL_API bool IsIn(const UntypedGraph& graph, void* object, const StateName& state);
 STANCE_DETAIL_API float TimeInState(const UntypedGraph& graph, void* object,
                                     const StateName* state);
+STANCE_DETAIL_API float CooldownLeft(const UntypedGraph& graph, void* object,
+                                     const StateName& state);
 STANCE_DETAIL_API StateId FindStateId(const UntypedGraph& graph, std::string_view name);
 STANCE_DETAIL_API EventId FindEventId(const UntypedGraph& graph, std::string_view name);
 STANCE_DETAIL_API std::vector<std::string> StateNames(const UntypedGraph& graph);
@@ -62,7 +77,15 @@ STANCE_DETAIL_API std::vector<std::string> StateNames(const UntypedGraph& graph)
 STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt);
 STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents, float dt);
 
+// run/dispatch.hpp. `payload` may be null.
+STANCE_DETAIL_API DispatchResult Dispatch(const UntypedGraph& graph, void* object,
+                                          const EventName& event, const Payload* payload);
+
 // migrate/
+STANCE_DETAIL_API AgentSummary Summarise(const UntypedGraph& graph, void* object);
+STANCE_DETAIL_API std::string ExportText(const UntypedGraph& graph, void* object);
+STANCE_DETAIL_API ImportResult ImportText(const UntypedGraph& graph, void* object,
+                                          std::string_view text);
 STANCE_DETAIL_API bool Adopt(const UntypedGraph& graph, void* object, const UntypedGraph& oldGraph);
 STANCE_DETAIL_API SavedAgent Export(const UntypedGraph& graph, void* object);
 STANCE_DETAIL_API ImportResult Import(const UntypedGraph& graph, void* object,

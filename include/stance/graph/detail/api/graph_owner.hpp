@@ -3,10 +3,9 @@
 #include <memory>
 
 #include "stance/graph/detail/api/linkage.hpp"
+#include "stance/graph/detail/api/opaque_types.hpp"
 
 namespace stance::detail {
-
-class LoadedGraph;
 
 /// Gives a share of the graph to each call that is running it on this thread. run/verbs.hpp.
 STANCE_DETAIL_API void ShareWithRunningCalls(const std::shared_ptr<const LoadedGraph>& graph);

@@ -35,15 +35,15 @@ struct Batch {
 
   [[nodiscard]] HookContext ContextAt(BatchIndex member) const {
     const auto index = static_cast<std::size_t>(member);
-    return ContextAccess::Make({host, AgentAt(index), &instances[index], state});
+    return ContextAccess::Make({host, call, AgentAt(index), &instances[index], state});
   }
 
   const HookHost* host;
+  const GraphCall* call;
   std::byte* agents;
   std::size_t stride;  ///< Bytes from one agent to the next.
   InstanceList instances;
   const StateLabel* state;  ///< That the hook or the rule belongs to.
-  float dt;
   mutable RunningAgent running;
 };
 

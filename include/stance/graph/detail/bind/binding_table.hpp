@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,11 +28,12 @@ struct BoundStay : BoundCallable<void, HookContext&, float> {
                   std::size_t count) = nullptr;
 };
 
-struct BoundTrigger : BoundCallable<bool, void*, HookContext&, Argument> {
+struct BoundTrigger : BoundCallable<bool, void*, HookContext&, const Argument*> {
+  QuickCall quickCall = nullptr;
   /// `SplitBy` this trigger.
-  std::size_t (*split)(void* callable, const Batch& batch, Argument argument, BatchIndex* open,
-                       std::size_t count, BatchIndex* passed) = nullptr;
-  Parameter parameter;
+  std::size_t (*split)(void* callable, const Batch& batch, const Argument* arguments,
+                       BatchIndex* open, std::size_t count, BatchIndex* passed) = nullptr;
+  std::vector<Parameter> parameters;
 };
 
 struct BoundState {
@@ -45,12 +47,23 @@ struct BoundState {
 struct BoundCondition {
   std::string name;
   BoundTrigger trigger;
+  bool isStateEvent = false;
 };
 
 struct BoundValue {
   std::string name;
   BoundNumber read;
+  bool isFloat = false;
 };
+
+struct BoundAction {
+  std::string name;
+  BoundCallable<void, HookContext&, const Argument*> run;
+  std::vector<Parameter> parameters;
+};
+
+/// From a path to that file's bytes, if it has any.
+using FileReader = BoundCallable<std::optional<std::string>, const std::string&>;
 
 template <class TBound>
 struct BoundList {
@@ -63,8 +76,14 @@ struct BindingTable {
   BoundList<BoundState> states;
   BoundList<BoundCondition> conditions;
   BoundList<BoundValue> values;
-  bool mayLackGuards =
-      false;  ///< These only stand in for a game's bindings, whose guards are unknown.
+  BoundList<BoundAction> actions;
+  BoundCallable<std::uint64_t, void*> seed;  ///< It takes the agent.
+  FileReader fileReader;
+  bool allowsUnboundStates = false;
+  // The `stance` command's bindings only stand in for a game's, of which it may not know
+  // everything.
+  bool mayLackGuards = false;
+  bool mayLackEvents = false;
 };
 
 }  // namespace stance::detail

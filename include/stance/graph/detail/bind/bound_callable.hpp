@@ -33,24 +33,4 @@ void SetCallable(BoundCallable<TResult, TArguments...>& bound, TCallable callabl
   };
 }
 
-/// A trigger's number in both forms, so that a call has nothing to convert.
-struct Argument {
-  double real = 0;
-  std::int64_t whole = 0;
-};
-
-/// What a trigger takes in brackets.
-struct Parameter {
-  /// A number in the file has been checked, but a value can be anything.
-  [[nodiscard]] Argument Convert(double number) const {
-    if (!whole) return {number, 0};
-    if (!(number > least)) return {0, static_cast<std::int64_t>(least)};
-    return {0, static_cast<std::int64_t>(number < most ? number : most)};
-  }
-
-  bool exists = false;
-  bool whole = false;
-  double least = 0, most = 0;  ///< If it is whole.
-};
-
 }  // namespace stance::detail

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "stance/graph/detail/bind/bound_callable.hpp"
-#include "stance/graph/graph_instance.hpp"
+#include "stance/graph/sized_graph_instance.hpp"
 
 namespace stance::detail {
 
@@ -22,6 +22,8 @@ struct InstanceLocator {
   }
 
   std::size_t offset = 0;
+  bool isSized = false;         ///< It is a `SizedGraphInstance`,
+  std::size_t memoryWords = 0;  ///< with this much room.
   BoundCallable<InstanceData&, void*> call;
 };
 
@@ -41,19 +43,35 @@ template <class TPointer, class TAgent, class TMember>
 concept FixedMemberOf = std::is_member_object_pointer_v<TPointer> && std::is_class_v<TAgent> &&
                         std::is_convertible_v<TPointer, TMember TAgent::*>;
 
+/// Declared only. The kind of instance that a reference is to.
+GraphInstance InstanceTypeOf(GraphInstance& instance);
+template <std::size_t kBytes>
+SizedGraphInstance<kBytes> InstanceTypeOf(SizedGraphInstance<kBytes>& instance);
+
+template <class TLocate, class TAgent>
+concept LocatesInstance = requires(TLocate& locate, TAgent& agent) {
+  detail::InstanceTypeOf(std::invoke(locate, agent));
+};
+
 template <class TAgent, class TLocate>
 InstanceLocator MakeLocator(TLocate locate) {
-  constexpr bool kFits = std::is_invocable_r_v<GraphInstance&, TLocate&, TAgent&>;
+  constexpr bool kFits = LocatesInstance<TLocate, TAgent>;
   static_assert(kFits,
                 "Bindings<Agent> takes a pointer to the agent's stance::GraphInstance member, or a "
-                "callable that takes the agent and returns a stance::GraphInstance&.");
+                "callable that takes the agent and returns a stance::GraphInstance&. A "
+                "SizedGraphInstance will do for either.");
   InstanceLocator locator;
-  if constexpr (FixedMemberOf<TLocate, TAgent, GraphInstance>) {
-    locator.offset = OffsetOf<TAgent, GraphInstance>(locate);
-  } else if constexpr (kFits) {
-    SetCallable(locator.call, std::move(locate), [](TLocate& own, void* agent) -> InstanceData& {
-      return InstanceAccess::Of(std::invoke(own, *static_cast<TAgent*>(agent)));
-    });
+  if constexpr (kFits) {
+    using Instance = decltype(InstanceTypeOf(std::invoke(locate, std::declval<TAgent&>())));
+    locator.isSized = !std::is_same_v<Instance, GraphInstance>;
+    locator.memoryWords = (sizeof(Instance) - sizeof(InstanceData)) / sizeof(MemoryWord);
+    if constexpr (FixedMemberOf<TLocate, TAgent, Instance>) {
+      locator.offset = OffsetOf<TAgent, Instance>(locate);
+    } else {
+      SetCallable(locator.call, std::move(locate), [](TLocate& own, void* agent) -> InstanceData& {
+        return InstanceAccess::Of(std::invoke(own, *static_cast<TAgent*>(agent)));
+      });
+    }
   }
   return locator;
 }

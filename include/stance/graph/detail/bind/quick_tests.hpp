@@ -3,7 +3,7 @@
 #include <array>
 #include <cstddef>
 
-#include "stance/graph/detail/bind/bound_callable.hpp"
+#include "stance/graph/detail/bind/arguments.hpp"
 #include "stance/graph/hook_context.hpp"
 
 // The common part of one agent's tick: plain triggers that turn out false. It makes that tick a
@@ -15,11 +15,15 @@
 
 namespace stance::detail {
 
+/// Calls a trigger. It is also true if the trigger has called `ForceSetStateNow`, to end the tests.
+using QuickCall = bool (*)(void* callable, void* agent, HookContext& context,
+                           const Argument* arguments);
+
 /// The first term of a rule, as a direct call of the game's trigger.
 struct QuickTest {
-  bool (*call)(void* callable, void* agent, HookContext& context, Argument argument) = nullptr;
+  QuickCall call = nullptr;
   void* callable = nullptr;
-  Argument argument;
+  const Argument* arguments = nullptr;
   const StateLabel* timedBy = nullptr;
 };
 
@@ -31,7 +35,7 @@ struct QuickTests {
       if (index == count) return true;
       const QuickTest& test = tests[index];
       ContextAccess::Of(context).state = test.timedBy;
-      return test.call(test.callable, agent, context, test.argument);
+      return test.call(test.callable, agent, context, test.arguments);
     };
     static_assert(sizeof tests == 4 * sizeof(QuickTest));
     return stopsAt(0) ? 0 : stopsAt(1) ? 1 : stopsAt(2) ? 2 : stopsAt(3) ? 3 : 4;

@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "stance/core/detail/hook_names.hpp"
-#include "stance/graph/detail/bind/wrap_callables.hpp"
+#include "stance/graph/detail/bind/wrap_hooks.hpp"
 
 // Binds the hooks of a class per state. Each may take the agent first, and a context last.
 

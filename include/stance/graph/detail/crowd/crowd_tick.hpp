@@ -13,17 +13,18 @@
 // within it one state at a time. Each hook and each condition is then one call, which loops over
 // that state's agents, rather than one mispredicted call for each agent.
 
+STANCE_DETAIL_BEGIN_STACK_POINTERS
+
 namespace stance::detail {
 
 class CrowdTick {
  public:
   CrowdTick(const UntypedGraph& variable, std::size_t stride, float dt)
-      : variable_{variable}, graph_{*variable.loaded}, step_{ToStep(dt)} {
+      : variable_{variable}, graph_{*variable.loaded}, dt_{dt}, step_{ToStep(dt)} {
     batch_.host = &graph_;
     batch_.stride = batch_.instances.stride = stride;
     batch_.instances.states = states_.data();
     batch_.events = events_.Data();
-    batch_.dt = dt;
   }
 
   /// Ticks the first batch of those agents.
@@ -61,9 +62,29 @@ class CrowdTick {
     open.count -= passed.count;
   }
 
-  RuleOutcome Fire(BatchIndex member, const Rule& rule) {
+  template <class TTest>
+  void SplitIf(TTest test, Group& open, Group& passed) const {
+    const auto holds = [&](BatchIndex member) {
+      return test(AgentAt(static_cast<std::size_t>(member)));
+    };
+    passed.count = SplitBy(holds, open.members.data(), open.count, passed.members.data());
+    open.count -= passed.count;
+  }
+
+  STANCE_DETAIL_INLINE void DropStopped(Group& group) const {
+    if (scope_->stopNow) [[unlikely]]
+      DropThoseStopped(group);
+  }
+
+  static bool MayFire(const Rule& /*rule*/) { return true; }
+
+  STANCE_DETAIL_INLINE RuleOutcome Fire(BatchIndex member, const Rule& rule) {
     const auto index = static_cast<std::size_t>(member);
-    return FireRule(AgentAt(index), *current_, rule, events_.Data()[index]);
+    const AgentInGraph agent = AgentAt(index);
+    TickEvents& events = events_.Data()[index];
+    const RuleOutcome outcome = FireRule(agent, *current_, rule, events);
+    if (outcome == RuleOutcome::Changed) RunInstantStates(agent, &events);
+    return outcome;
   }
 
  private:
@@ -95,7 +116,10 @@ class CrowdTick {
     const std::size_t count = batch_.instances.count;
     BusyScope scope{graph_.InnermostScope(), graph_, batch_, requests_.data()};
     for (std::size_t i = count; i % 16 != 0; ++i) states_[i] = 0;
+    scope.dt = dt_;
     scope.events = events_.Data();
+    batch_.call = scope_ = &scope;
+    if (graph_.hasTimers) AdvanceMemoryTimers();
     if (!graph_.events.empty()) batch_.anyEvents = events_.Begin(batch_.instances);
     Group group;
     // In the order of the file, so that each batch makes the same run of calls.
@@ -111,12 +135,38 @@ class CrowdTick {
     }
   }
 
+  STANCE_DETAIL_NOINLINE void AdvanceMemoryTimers() const {
+    for (std::size_t i = 0; i < batch_.instances.count; ++i) {
+      if (states_[i] != 0) graph_.memory.AdvanceTimers(MemoryOf(batch_.instances[i]), step_);
+    }
+  }
+
+  STANCE_DETAIL_NOINLINE void DropThoseStopped(Group& group) const {
+    Group stopped;
+    SplitIf([this](const AgentInGraph& agent) { return scope_->IsTickStopped(*agent.instance); },
+            group, stopped);
+  }
+
   void RunState(const StateRow& current, Group& group) {
     if (current.leaf != &current) [[unlikely]]
-      return RunEach(group);
+      return RunWithMissingChild(current, group);
     current_ = &current;
-    for (const StateRow* state : current.Stays()) Stay(*state, group.Members());
-    WalkRules(*this, current, group);
+    for (const StateRow* state : current.Stays()) {
+      DropStopped(group);
+      if (state->hooks->onStay) Stay(*state, group.Members());
+      if (state->extras != nullptr) RunStayActions(*state, group);
+    }
+    WalkRules(*this, current, current.Sections(), group);
+  }
+
+  STANCE_DETAIL_NOINLINE void RunStayActions(const StateRow& state, Group& group) {
+    for (const ActionCall& action : state.StayActions()) {
+      DropStopped(group);
+      for (const BatchIndex member : group.Members()) {
+        HookContext context = AgentAt(static_cast<std::size_t>(member)).ContextFor(state);
+        action(context);
+      }
+    }
   }
 
   void Stay(const StateRow& state, std::span<const BatchIndex> members) {
@@ -136,18 +186,21 @@ class CrowdTick {
   }
 
   /// For the rare agents that are in a parent with no child.
-  STANCE_DETAIL_NOINLINE void RunEach(const Group& group) {
+  STANCE_DETAIL_NOINLINE void RunWithMissingChild(const StateRow& parent, const Group& group) {
     for (const BatchIndex member : group.Members()) {
-      const auto index = static_cast<std::size_t>(member);
-      const AgentInGraph agent = AgentAt(index);
-      if (graph_.Runs(*agent.instance)) StayAndTryRules(agent, batch_.dt, &events_.Data()[index]);
+      const AgentInGraph agent = AgentAt(static_cast<std::size_t>(member));
+      if (&agent.Current() != &parent) continue;
+      EnterMissingChild(agent, parent);
+      Group alone;
+      alone.Add(member);
+      RunState(*parent.leaf, alone);
     }
   }
 
   /// For the agent whose hooks are about to run.
   [[nodiscard]] AgentInGraph AgentAt(std::size_t index) const {
     batch_.MarkRunning(static_cast<BatchIndex>(index));
-    return {&variable_, &graph_, batch_.AgentAt(index), &batch_.instances[index]};
+    return {&variable_, &graph_, batch_.AgentAt(index), &batch_.instances[index], scope_};
   }
 
   BatchStates states_;
@@ -159,6 +212,8 @@ class CrowdTick {
   BatchInput batch_{};
   const StateRow* current_ = nullptr;  ///< The state whose agents are being ticked.
   Prefetcher prefetcher_;
+  BusyScope* scope_ = nullptr;  ///< The batch's.
+  float dt_;
   Duration step_;
 };
 
@@ -166,7 +221,8 @@ STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents,
   if (!RequireLoaded(graph) || !RequireTime(dt)) return;
   if (graph.loaded->InnermostScope() != nullptr) {
     for (std::size_t i = 0; i < agents.count; ++i) {
-      if (AgentInGraph::Of(graph, agents.first + i * agents.stride).Scope() == nullptr) continue;
+      if (AgentInGraph::Of(graph, agents.first + i * agents.stride).FindScope() == nullptr)
+        continue;
       AlreadyBusy();
       return;
     }
@@ -179,3 +235,5 @@ STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents,
 }
 
 }  // namespace stance::detail
+
+STANCE_DETAIL_END_STACK_POINTERS

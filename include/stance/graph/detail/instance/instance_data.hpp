@@ -49,4 +49,17 @@ struct InstanceData {
   StateIndex backState = 0;  ///< 0 while `Back` means `Default`.
 };
 
+using MemoryWord = std::uint32_t;
+
+/// The size of an instance that has so many words of memory.
+constexpr std::size_t InstanceBytes(std::size_t words) {
+  return sizeof(InstanceData) + words * sizeof(MemoryWord);
+}
+
+/// The words that follow the data in a `SizedGraphInstance`. The loader has checked that there are
+/// as many as the graph uses.
+inline MemoryWord* MemoryOf(const InstanceData& instance) {
+  return reinterpret_cast<MemoryWord*>(const_cast<InstanceData*>(&instance) + 1);
+}
+
 }  // namespace stance::detail

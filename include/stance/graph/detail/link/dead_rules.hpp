@@ -19,7 +19,8 @@ class DeadRuleFinder {
   explicit DeadRuleFinder(const Tables& tables)
       : tables_{tables}, holdsExitGuard_(tables.states.size()) {
     for (const StateRow& state : std::span{tables.states}.subspan(1)) {
-      hasEnterGuard_ = hasEnterGuard_ || state.hooks->canEnter;
+      hasEnterGuard_ = hasEnterGuard_ || MayRefuseEntry(state);
+      hasUninterruptible_ = hasUninterruptible_ || state.uninterruptibleDepth != 0;
       if (!state.hooks->canExit) continue;
       holdsExitGuard_[0] = true;
       for (const StateRow* level : state.Path()) holdsExitGuard_[level->Index()] = true;
@@ -27,17 +28,19 @@ class DeadRuleFinder {
   }
 
   /// `written` has one for each of the tables' rules.
-  void Warn(const std::vector<const WrittenRule*>& written, DiagnosticList& diagnostics) {
+  void Warn(const Document& document, const std::vector<const WrittenRule*>& written,
+            DiagnosticList& diagnostics) {
     for (const Rule& rule : tables_.rules) {
       const Span span = written[rule.order]->span;
       if (Contradicts(rule)) {
         diagnostics.Warning(
             span, "this rule can never fire: it needs a condition to be both true and false");
-      } else if (const Rule* winner = FindWinner(rule)) {
+      } else if (const Rule* winner = FindWinner(rule);
+                 winner != nullptr && Outranks(*winner, rule)) {
         const char* const unless = tables_.bindings.mayLackGuards ? ", unless a guard refuses" : "";
         diagnostics.Warning(span, std::string{"this rule can never fire"} + unless + ": " +
-                                      Quoted(winner->text) + " on line " +
-                                      std::to_string(winner->line) +
+                                      Quoted(winner->text) + " on " +
+                                      document.LineOf(written[winner->order]->span, span) +
                                       " holds whenever it does, and comes first");
       }
       Remember(rule);
@@ -62,7 +65,7 @@ class DeadRuleFinder {
   }
 
   static bool Contradicts(const Rule& rule) {
-    if (rule.terms.size() == 1) return false;
+    if (rule.terms.size() <= 1) return false;
     std::unordered_set<std::uint64_t> keys;
     for (const auto& term : rule.terms) {
       if (keys.contains(Key(*term, !term->negated))) return true;
@@ -71,12 +74,29 @@ class DeadRuleFinder {
     return false;
   }
 
+  static bool MayRefuseEntry(const StateRow& state) {
+    return state.hooks->canEnter || state.CooldownLeft() != nullptr;
+  }
+
+  /// Whether the winner is tried whenever the rule is.
+  [[nodiscard]] bool Outranks(const Rule& winner, const Rule& rule) const {
+    const bool sameSection = winner.owner == rule.owner;
+    // `Dispatch` lets only the rules that name its event fire.
+    if (rule.events != 0 && winner.events == 0 && std::has_single_bit(rule.events)) return false;
+    if (!sameSection && tables_.states[rule.owner].isInstant) return false;
+    return !hasUninterruptible_ || !winner.Interrupts() || (sameSection && rule.Interrupts());
+  }
+
   [[nodiscard]] const Rule* FindWinner(const Rule& rule) const {
     const StateRow& owner = tables_.states[rule.owner];
     // An exit guard may refuse one target and not the other.
     if (holdsExitGuard_[rule.owner]) return nullptr;
     for (const StateRow* level : owner.Path()) {
       if (level->hooks->canExit) return nullptr;
+    }
+    for (const auto& term : rule.terms) {
+      // A rule with no target may have used that event up in between.
+      if (term->negated && (term->Facts().event & usedByActions_) != 0) return nullptr;
     }
     for (const auto& term : rule.terms) {
       const Rule* wait = FixedWait(*term) ? Earlier(rule.owner, kShortestWait) : nullptr;
@@ -101,7 +121,8 @@ class DeadRuleFinder {
     for (const auto& term : rule.terms) {
       if (const Rule* winner = Earlier(section, Key(*term, term->negated))) return winner;
     }
-    return Earlier(section, Key(rule));
+    const Rule* const same = Earlier(section, Key(rule));
+    return same != nullptr ? same : Earlier(section, kNoCondition);
   }
 
   /// Whether a rule of the section may find its target active while the agent is in `state`.
@@ -114,19 +135,26 @@ class DeadRuleFinder {
     return may;
   }
 
-  void Remember(const Rule& rule) {
-    const StateRow* target = tables_.At(rule.target.state);
-    targets_.insert(Pair(rule.owner, target != nullptr ? rule.target.state : kAnyTarget));
-    if (target != nullptr) {
-      bool guarded = false;
-      for (const StateRow* level : target->leaf->Path()) {
-        below_.insert(Pair(rule.owner, level->Index()));
-        guarded = guarded || level->hooks->canEnter;
-      }
-      if (guarded) return;  // A rule below it is then a fallback.
-    } else if (hasEnterGuard_) {
-      return;
+  /// Notes where a rule may lead, and returns whether it can be refused there.
+  bool RememberTarget(const Rule& rule, const RuleTarget& option) {
+    const StateRow* target = tables_.At(option.target.state);
+    targets_.insert(Pair(rule.owner, target != nullptr ? option.target.state : kAnyTarget));
+    if (target == nullptr) return hasEnterGuard_;
+    bool guarded = false;
+    for (const StateRow* level : target->leaf->Path()) {
+      below_.insert(Pair(rule.owner, level->Index()));
+      guarded = guarded || MayRefuseEntry(*level);
     }
+    return guarded;
+  }
+
+  void Remember(const Rule& rule) {
+    bool guarded = false;
+    for (const RuleTarget& option : rule.targets) guarded = RememberTarget(rule, option) || guarded;
+    if (rule.targets.empty()) usedByActions_ |= rule.events;
+    // A rule below one of these is a fallback.
+    if (rule.targets.empty() || rule.isChoice || rule.onceMark != nullptr) return;
+    if (guarded && !rule.forces) return;
     earlier_.try_emplace(Scramble(rule.owner, Key(rule)), &rule);
     if (rule.terms.size() == 1 && FixedWait(*rule.terms[0])) {
       const Rule*& shortest = earlier_[Scramble(rule.owner, kShortestWait)];
@@ -144,12 +172,15 @@ class DeadRuleFinder {
     return std::uint32_t{section} << 16 | state;
   }
 
+  static constexpr std::uint64_t kNoCondition = 0;
   static constexpr std::uint64_t kShortestWait = 1;
-  static constexpr StateIndex kAnyTarget = 0;  ///< `Default` or `Back`.
+  static constexpr StateIndex kAnyTarget = 0;  ///< `Default`, `Back` or `Resume`.
 
   const Tables& tables_;
   std::vector<bool> holdsExitGuard_;  ///< For each state: it has one, or a state inside it has.
-  bool hasEnterGuard_ = false;        ///< Any state has one.
+  bool hasEnterGuard_ = false;        ///< Any state has one, or a cooldown.
+  bool hasUninterruptible_ = false;
+  EventSet usedByActions_ = 0;  ///< By the rules so far that have no target.
   std::unordered_map<std::uint64_t, const Rule*> earlier_;  ///< By section and condition.
   std::unordered_set<std::uint32_t> targets_;               ///< What each section's rules name,
   std::unordered_set<std::uint32_t> below_;                 ///< and all that they enter.

@@ -2,17 +2,18 @@
 
 #include <memory>
 #include <string>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
-#include "stance/graph/detail/link/outline.hpp"
+#include "stance/graph/detail/link/rule_linker.hpp"
 #include "stance/graph/detail/link/state_identities.hpp"
 #include "stance/graph/detail/link/tick_plan.hpp"
-#include "stance/graph/detail/terms/term_kinds.hpp"
 
 namespace stance::detail {
 
-/// From an outline and the bindings to tables. They are fit to run only if there was no error.
+/// From an outline and the bindings to tables. They are fit to run only if there was no error, and
+/// they point at the document's texts.
 class Linker {
  public:
   /// `tables` has the bindings, and nothing else yet.
@@ -20,6 +21,8 @@ class Linker {
       : outline_{outline}, nodes_{outline.Nodes()}, tables_{tables}, diagnostics_{diagnostics} {}
 
   void Link() {
+    names_.SuggestAlso(outline_.Source().constants);
+    CheckConstants();
     tables_.states.resize(nodes_.size());
     tables_.stateCount = nodes_.size() - 1;
     // Parents first, wherever they stand in the file.
@@ -28,12 +31,13 @@ class Linker {
         if (nodes_[i].depth == depth) LinkState(i);
       }
     }
+    WarnOfMisspeltStates();
     LinkRules();
     if (diagnostics_.HasErrors()) return;
     FindLeaves();
     DescribeIdentities(tables_);
-    for (StateRow& state : tables_.states) PlanTick(tables_, state);
     LayOutMemory();
+    for (StateRow& state : tables_.states) PlanTick(tables_, state);
     MakeTag();
   }
 
@@ -41,6 +45,14 @@ class Linker {
   [[nodiscard]] const std::vector<const WrittenRule*>& WrittenRules() const { return written_; }
 
  private:
+  void CheckConstants() {
+    for (const WrittenConstant& constant : outline_.Source().constants) {
+      if (!tables_.bindings.values.index.Find(constant.name.text).Exists()) continue;
+      diagnostics_.Error(constant.name.span, "the game binds " + Quoted(constant.name.text) +
+                                                 " as a value; give the constant another name");
+    }
+  }
+
   void LinkState(std::size_t index) {
     const Outline::Node& node = nodes_[index];
     const Token& written = node.section->name;
@@ -52,8 +64,9 @@ class Linker {
 
     const bool byFullName = tables_.bindings.states.index.Find(written.text).Exists();
     const std::string_view name = byFullName ? written.text : ShortName(written.text);
-    state.hooks = names_.State(name, written.span);
-    const std::string_view spelled = state.hooks != nullptr ? state.hooks->name : name;
+    const BoundState* const bound = names_.State(name, written.span);
+    state.hooks = bound != nullptr ? bound : &tables_.noHooks;
+    const std::string_view spelled = bound != nullptr ? bound->name : name;
     state.ownName =
         (parent.depth != 0 ? parent.ownName + '.' : "") + std::string{ShortName(spelled)};
     state.name = state.ownName;
@@ -62,51 +75,101 @@ class Linker {
     const NameIndex::Match twin = tables_.fullNames.FindHash(HashName(state.name));
     if (twin.Exists() && parent.depth + 1U == node.depth) {
       diagnostics_.Error(written.span,
-                         DuplicateMessage(*node.section, *nodes_[twin.value].section) +
+                         outline_.DuplicateMessage(*node.section, *nodes_[twin.value].section) +
                              ", and both mean " + Quoted(state.name));
     }
     tables_.fullNames.Add(state.name, index);
     tables_.shortNames.Add(ShortName(state.name), index);
+
+    const HeaderWords& words = node.section->words;
+    state.uninterruptibleDepth = words.uninterruptible ? state.depth : parent.uninterruptibleDepth;
+    state.isInstant = state.isPassedOverByBack = words.instant.has_value();
+    tables_.hasInstantStates = tables_.hasInstantStates || state.isInstant;
+    LinkExtras(*node.section, state);
+  }
+
+  void LinkExtras(const WrittenSection& section, StateRow& state) {
+    if (!section.words.cooldown && section.stateActions.empty()) return;
+    state.extras = std::make_unique<StateExtras>();
+    StateExtras& extras = *state.extras;
+    if (const std::optional<Operand>& cooldown = section.words.cooldown) {
+      extras.cooldown = names_.Time(*cooldown);
+      extras.cooldownLeft =
+          &memory_.AddSlot(cooldown->span, state.Index(), "cooldown", SlotKind::Countdown);
+      tables_.hasGuards = true;
+    }
+    for (const WrittenStateAction& line : section.stateActions) {
+      using Moment = WrittenStateAction::Moment;
+      LinkActions(line.actions,
+                  line.moment == Moment::Enter  ? extras.onEnter
+                  : line.moment == Moment::Stay ? extras.onStay
+                                                : extras.onExit,
+                  names_);
+    }
+  }
+
+  /// Where states may be unbound, a typo would silently lose a state its hooks.
+  void WarnOfMisspeltStates() {
+    if (!tables_.bindings.allowsUnboundStates) return;
+    std::unordered_set<const BoundState*> used;
+    for (const StateRow& state : tables_.states) used.insert(state.hooks);
+    std::vector<std::string_view> unused;
+    for (const BoundState& bound : tables_.bindings.states.items) {
+      if (!used.contains(&bound)) unused.emplace_back(bound.name);
+    }
+    for (std::size_t i = 1; i < nodes_.size(); ++i) {
+      if (tables_.states[i].hooks != &tables_.noHooks) continue;
+      const Token& written = nodes_[i].section->name;
+      const std::string_view name = ShortName(written.text);
+      const std::string meant = diagnostics_.Suggest(name, [&](NearestName& nearest) {
+        nearest.AllowEdits(name.size() < 3 ? 0 : name.size() < 8 ? 1 : 2);
+        for (const std::string_view bound : unused) nearest.Offer(bound);
+      });
+      if (meant.empty()) continue;
+      diagnostics_.Warning(written.span,
+                           "the game binds no state named " + Quoted(name) +
+                               ", so it has no hooks, but it does bind " + Quoted(meant),
+                           meant);
+    }
   }
 
   void LinkRules() {
     std::size_t count = 0;
-    for (const StateIndex owner : outline_.SectionOrder()) count += nodes_[owner].targets.size();
+    for (const StateIndex owner : outline_.SectionOrder())
+      count += nodes_[owner].section->rules.size();
     tables_.rules.reserve(count);  // The states' spans point into it.
 
     for (const StateIndex owner : outline_.SectionOrder()) {
       const std::vector<WrittenRule>& rules = nodes_[owner].section->rules;
-      for (std::size_t i = 0; i < rules.size(); ++i) {
-        LinkRule(rules[i], owner, nodes_[owner].targets[i].value_or(Target{}));
+      for (const WrittenRule& written : rules) {
+        Rule& rule = tables_.rules.emplace_back();
+        rule.owner = owner;
+        rule.order = written_.size();
+        written_.push_back(&written);
+        LinkRule({tables_, names_, memory_, written, rule}, outline_);
+        NoteReturns(rule);
+        for (const auto& term : rule.terms) {
+          if (owner != 0) tables_.states[owner].eventsNamedOnPath |= term->Facts().event;
+        }
       }
       tables_.states[owner].ownRules = std::span{tables_.rules}.last(rules.size());
     }
   }
 
-  void LinkRule(const WrittenRule& written, StateIndex owner, Target target) {
-    Rule rule{{}, target, owner, 0, tables_.rules.size(), written.span.line, written.text};
-    for (const WrittenTerm& writtenTerm : written.terms) {
-      std::unique_ptr<Term> term = kTermKinds[writtenTerm.kind].link(writtenTerm, names_);
-      if (term == nullptr) continue;
-      term->negated = writtenTerm.negated;
-      if (!term->negated) rule.events |= term->Facts().event;
-      rule.terms.push_back(std::move(term));
+  /// A state that returns by `Back` or `Resume` is an interruption, and no place to return to.
+  void NoteReturns(const Rule& rule) {
+    for (const RuleTarget& option : rule.targets) {
+      const Target::Kind kind = option.target.kind;
+      if (kind != Target::Kind::Back && kind != Target::Kind::Resume) continue;
+      tables_.hasBackRule = tables_.hasBackRule || kind == Target::Kind::Back;
+      tables_.states[rule.owner].isPassedOverByBack = rule.owner != 0;
     }
-    tables_.rules.push_back(std::move(rule));
-    written_.push_back(&written);
-    if (target.kind != Target::Kind::Back) return;
-    tables_.hasBackRule = true;
-    tables_.states[owner].hasBackRule = owner != 0;
   }
 
   void FindLeaves() {
-    std::vector<std::size_t> firstChild(nodes_.size());
-    for (std::size_t i = nodes_.size(); i-- > 1;) firstChild[nodes_[i].parent] = i;
-    tables_.first = &tables_.states[firstChild[0]];
-    for (std::size_t i = 0; i < nodes_.size(); ++i) {
-      std::size_t leaf = i;
-      while (leaf != 0 && firstChild[leaf] != 0) leaf = firstChild[leaf];
-      tables_.states[i].leaf = &tables_.states[leaf];
+    for (std::size_t i = nodes_.size(); i-- > 0;) {
+      tables_.states[i].leaf = &tables_.states[nodes_[i].leaf];
+      if (nodes_[i].depth == 1) tables_.first = &tables_.states[i];
     }
   }
 
@@ -114,7 +177,7 @@ class Linker {
     std::vector<StateIndex> parents;
     parents.reserve(nodes_.size());
     for (const Outline::Node& node : nodes_) parents.push_back(node.parent);
-    tables_.memory.LayOut(parents);
+    memory_.Finish(parents);
   }
 
   /// The tag covers all that gives an instance's numbers their meaning.
@@ -123,6 +186,10 @@ class Linker {
     for (const StateRow& state : tables_.states) hash = MixHash(hash, state.Identity().key);
     for (const std::size_t event : tables_.events)
       hash = MixHash(hash, tables_.conditionKeys[event]);
+    for (const MemorySlot& slot : tables_.memory.Slots()) {
+      hash = MixHash(hash, HashName(slot.name, Likeness::Exact, slot.owner));
+    }
+    if (tables_.places) hash = MixHash(hash, tables_.places.depth);
     tables_.tag = static_cast<std::uint8_t>(hash % 255 + 1);
   }
 
@@ -131,6 +198,7 @@ class Linker {
   Tables& tables_;
   DiagnosticList& diagnostics_;
   NameBinder names_{tables_, diagnostics_};
+  MemoryNeeds memory_{tables_, diagnostics_};
   std::vector<const WrittenRule*> written_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "stance/graph/detail/model/target.hpp"
@@ -14,11 +15,6 @@
 
 namespace stance::detail {
 
-inline std::string DuplicateMessage(const WrittenSection& section, const WrittenSection& first) {
-  return "duplicate section " + Quoted(section.name.text) + "; the first is on line " +
-         std::to_string(first.name.span.line);
-}
-
 /// Points into the document. After errors, a parent that wasn't found is 0.
 class Outline {
  public:
@@ -26,11 +22,12 @@ class Outline {
     const WrittenSection* section = nullptr;
     StateIndex parent = 0;
     std::size_t depth = 0;
-    std::vector<std::optional<Target>> targets;  ///< One for each rule. Empty if it wasn't found.
+    std::size_t leaf = 0;  ///< Itself, or down through first children.
   };
 
-  Outline(const Document& document, DiagnosticList& faults) : diagnostics_{faults} {
-    if (!ListStates(document)) {
+  Outline(const Document& document, DiagnosticList& faults)
+      : document_{document}, diagnostics_{faults} {
+    if (document.lacksBase || !ListStates()) {
       nodes_.assign(1, Node{});
       order_.clear();
       return;
@@ -41,11 +38,22 @@ class Outline {
         if (nodes_[i].depth == depth) Attach(i);
       }
     }
-    for (Node& node : nodes_) {
-      if (node.section == nullptr) continue;
-      for (const WrittenRule& rule : node.section->rules)
-        node.targets.push_back(FindTarget(rule, node));
-    }
+    FindLeaves();
+    for (const StateIndex index : order_) FindTargets(nodes_[index]);
+  }
+
+  [[nodiscard]] const Document& Source() const { return document_; }
+
+  /// What a rule's target means, or the state of one of its terms. Empty if it wasn't found.
+  [[nodiscard]] std::optional<Target> TargetOf(const Token& name) const {
+    const auto found = name.text.empty() ? targets_.end() : targets_.find(&name);
+    return found != targets_.end() ? std::optional{found->second} : std::nullopt;
+  }
+
+  [[nodiscard]] std::string DuplicateMessage(const WrittenSection& section,
+                                             const WrittenSection& first) const {
+    return "duplicate section " + Quoted(section.name.text) + "; the first is on " +
+           document_.LineOf(first.name.span, section.name.span);
   }
 
   /// By `StateIndex`. The root's section is `[AnyState]`, or null.
@@ -55,8 +63,8 @@ class Outline {
   [[nodiscard]] const std::vector<StateIndex>& SectionOrder() const { return order_; }
 
  private:
-  bool ListStates(const Document& document) {
-    for (const WrittenSection& section : document.sections) {
+  bool ListStates() {
+    for (const WrittenSection& section : document_.sections) {
       if (section.IsAnyState()) {
         if (nodes_[0].section != nullptr) {
           Duplicate(section, *nodes_[0].section);
@@ -79,7 +87,7 @@ class Outline {
       order_.push_back(static_cast<StateIndex>(nodes_.size()));
       // Depth 0 keeps a broken section out of the tree. Its rules are still checked.
       nodes_.push_back(
-          {&section, 0, section.name.text.empty() || dots >= kMaxDepth ? 0 : dots + 1, {}});
+          {&section, 0, section.name.text.empty() || dots >= kMaxDepth ? 0 : dots + 1});
     }
     if (nodes_.size() == 1 && !diagnostics_.HasErrors()) {
       diagnostics_.FileError("the graph is empty: it needs at least one state, such as [Idle]");
@@ -108,10 +116,10 @@ class Outline {
         node.depth = 0;
         return Duplicate(section, other);
       }
-      diagnostics_.Warning(section.name.span, Quoted(section.name.text) + " differs from " +
-                                                  Quoted(other.name.text) + " on line " +
-                                                  std::to_string(other.name.span.line) +
-                                                  " only in case or suffix");
+      diagnostics_.Warning(section.name.span,
+                           Quoted(section.name.text) + " differs from " + Quoted(other.name.text) +
+                               " on " + document_.LineOf(other.name.span, section.name.span) +
+                               " only in case or suffix");
     }
     children_.Add(name, index, node.parent);
     shortNames_.Add(name, index);
@@ -123,8 +131,28 @@ class Outline {
     return match;
   }
 
-  std::optional<Target> FindTarget(const WrittenRule& rule, const Node& owner) {
-    const std::string& name = rule.target.text;
+  void FindLeaves() {
+    std::vector<std::size_t> firstChild(nodes_.size());
+    for (std::size_t i = nodes_.size(); i-- > 1;) firstChild[nodes_[i].parent] = i;
+    for (std::size_t i = 1; i < nodes_.size(); ++i) {
+      std::size_t& leaf = nodes_[i].leaf = i;
+      while (firstChild[leaf] != 0) leaf = firstChild[leaf];
+    }
+  }
+
+  void FindTargets(const Node& owner) {
+    const auto find = [&](const Token& name) {
+      if (name.text.empty()) return;
+      if (const std::optional<Target> target = FindTarget(name, owner)) targets_[&name] = *target;
+    };
+    for (const WrittenRule& rule : owner.section->rules) {
+      for (const WrittenTerm& term : rule.terms) find(term.state);
+      for (const WrittenTarget& target : rule.targets) find(target.name);
+    }
+  }
+
+  std::optional<Target> FindTarget(const Token& written, const Node& owner) {
+    const std::string& name = written.text;
     const bool isShort = ShortName(name) == name;
     NameIndex::Match match = isShort ? children_.Find(name, owner.parent) : orphans_.Find(name);
     if (!match.Exists()) match = FindPath(name);
@@ -133,10 +161,12 @@ class Outline {
     if (!match.Exists() && FindBuiltInTarget(name)) return FindBuiltInTarget(name);
 
     if (SameLetters(name, "AnyState")) {
-      diagnostics_.Error(rule.target.span,
+      diagnostics_.Error(written.span,
                          "'AnyState' holds rules for every state, and can't be a target");
     } else {
-      Unresolved(rule.target.span, name, match, "");
+      const bool isNumber = name.find_first_not_of("0123456789.") == std::string::npos;
+      Unresolved(written.span, name, match,
+                 isNumber ? "; a comparison needs an arrow too, as in 'Health > 25 -> Fight'" : "");
     }
     return std::nullopt;
   }
@@ -162,7 +192,9 @@ class Outline {
     diagnostics_.Error(section.name.span, DuplicateMessage(section, first));
   }
 
+  const Document& document_;
   DiagnosticList& diagnostics_;
+  std::unordered_map<const Token*, Target> targets_;
   std::vector<Node> nodes_{1};
   std::vector<StateIndex> order_;
   NameIndex children_;  ///< Scoped by parent.

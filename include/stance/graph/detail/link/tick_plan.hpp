@@ -20,7 +20,10 @@ inline void PlanSection(StateRow& state, const StateRow& section) {
 }
 
 inline void PlanLastStay(StateRow& state) {
-  if (state.stayCount == 0) {
+  // A state's stay actions come after its hook, so then the tests can't follow the hook at once.
+  const bool endsWithHook = state.stayCount != 0 && state.Stays().back()->StayActions().empty();
+  state.earlyStayCount = static_cast<std::uint8_t>(state.stayCount - (endsWithHook ? 1 : 0));
+  if (!endsWithHook) {
     state.lastStay = [](void* /*callable*/, void* agent, HookContext& context,
                         const QuickTests& tests,
                         float /*dt*/) { return tests.Run(agent, context); };
@@ -36,6 +39,9 @@ inline void PlanQuickTests(StateRow& state) {
   QuickTests& quick = state.quickTests;
   for (const StateRow* section : state.Sections()) {
     for (const Rule& rule : section->ownRules) {
+      const bool mayBePassedOver =
+          rule.onceMark != nullptr || (state.IsShieldedFrom(*section) && rule.Interrupts());
+      if (mayBePassedOver || rule.terms.empty()) return;
       std::optional<QuickTest> test = rule.terms[0]->AsQuickTest();
       if (!test || rule.terms[0]->negated || quick.count == quick.tests.size()) return;
       test->timedBy = &state.ClockFor(*section);
@@ -50,8 +56,10 @@ inline void PlanTick(Tables& tables, StateRow& state) {
   for (const StateRow* level : state.Path()) {
     PlanSection(state, *level);
     tables.hasGuards = tables.hasGuards || level->hooks->canEnter || level->hooks->canExit;
-    if (level->hooks->onStay) state.stays[state.stayCount++] = level;
-    state.hasBackRule = state.hasBackRule || level->hasBackRule;
+    if (level->hooks->onStay || !level->StayActions().empty())
+      state.stays[state.stayCount++] = level;
+    state.eventsNamedOnPath |= level->eventsNamedOnPath;
+    state.isPassedOverByBack = state.isPassedOverByBack || level->isPassedOverByBack;
   }
   PlanLastStay(state);
   PlanQuickTests(state);

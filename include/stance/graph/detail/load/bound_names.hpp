@@ -54,19 +54,41 @@ STANCE_DETAIL_API BoundValue* AddBoundValue(BindingTable& table, std::string_vie
   return AppendIfNew(table.values, name);
 }
 
+STANCE_DETAIL_API BoundAction* AddBoundAction(BindingTable& table, std::string_view name) {
+  return AppendIfNew(table.actions, name);
+}
+
+/// Such as `(number, text)`. Empty if there are none.
+inline std::string ParametersText(const std::vector<Parameter>& parameters) {
+  std::string text;
+  for (const Parameter& parameter : parameters) {
+    text += text.empty() ? "(" : ", ";
+    text += parameter.kind == Parameter::Kind::Number  ? "number"
+            : parameter.kind == Parameter::Kind::Whole ? "integer"
+                                                       : "text";
+  }
+  return text.empty() ? text : text + ')';
+}
+
 STANCE_DETAIL_API std::string ListBoundNames(const BindingTable& table) {
   std::string text;
   for (const BoundState& state : table.states.items) text += "state " + state.name + '\n';
   for (const BoundCondition& condition : table.conditions.items) {
-    const Parameter& parameter = condition.trigger.parameter;
-    const char* argument = !parameter.exists ? "" : parameter.whole ? "(integer)" : "(number)";
-    text += (condition.trigger ? "trigger " : "event ") + condition.name + argument + '\n';
+    text += condition.trigger ? "trigger " : condition.isStateEvent ? "state event " : "event ";
+    text += condition.name + ParametersText(condition.trigger.parameters) + '\n';
+  }
+  for (const BoundAction& action : table.actions.items) {
+    text += "action " + action.name + ParametersText(action.parameters) + '\n';
   }
   for (const BoundValue& value : table.values.items) text += "value " + value.name + '\n';
   for (const BoundState& state : table.states.items) {
     if (state.canEnter) text += "guard enter " + state.name + '\n';
     if (state.canExit) text += "guard exit " + state.name + '\n';
   }
+  if (table.allowsUnboundStates) text += "allow unbound states\n";
+  if (table.seed) text += "has seed\n";
+  if (table.locator.isSized)
+    text += "instance " + std::to_string(InstanceBytes(table.locator.memoryWords)) + " bytes\n";
   return text;
 }
 

@@ -13,7 +13,11 @@
 
 namespace stance::detail {
 
-STANCE_DETAIL_API FileContent ReadFile(const FilePath& path) {
+STANCE_DETAIL_API FileContent ReadFile(const FilePath& path, const FileReader& reader) {
+  if (reader) {
+    const std::optional<std::string> bytes = reader(path.Name());
+    return bytes ? ReadMemory(*bytes) : FileContent{"", "the game's file reader has no such file"};
+  }
   std::error_code ignored;
   const auto type = std::filesystem::status(path.Get(), ignored).type();
   if (type == std::filesystem::file_type::directory) return {"", "this is a folder, not a file"};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "stance/graph/detail/migrate/named_memory.hpp"
 #include "stance/graph/detail/run/waiting_requests.hpp"
 
 // Moves a running agent from one graph to another.
@@ -49,16 +50,21 @@ inline void RenumberRequest(WaitingRequest& request, const Tables& old, const Ta
 
 STANCE_DETAIL_API bool Adopt(const UntypedGraph& graph, void* object,
                              const UntypedGraph& oldGraph) {
-  const AgentInGraph agent = AgentInGraph::Of(graph, object);
-  if (!agent || !RequireLoaded(oldGraph)) return false;
+  const AgentInGraph found = AgentInGraph::Of(graph, object);
+  if (!found || !RequireLoaded(oldGraph)) return false;
   // Shares of both, as a hook may assign either variable.
   const std::shared_ptr<const LoadedGraph> shares[] = {graph.loaded, oldGraph.loaded};
   const LoadedGraph& fresh = *shares[0];
   const LoadedGraph& old = *shares[1];
-  InstanceData& instance = *agent.instance;
-  if (agent.Scope() != nullptr) return AlreadyBusy();
+  InstanceData& instance = *found.instance;
+  if (found.FindScope() != nullptr) return AlreadyBusy();
   // Stopped, or adopted already.
-  if (!old.Runs(instance)) return agent.OwnTables() != nullptr;
+  if (!old.Runs(instance)) return found.OwnTables() != nullptr;
+  if (old.places.End() > fresh.bindings.locator.memoryWords) {
+    return Misuse(
+        "Adopt was ignored, as the old graph was bound to a larger instance. Bind both graphs to "
+        "the same one.");
+  }
 
   const StateRow& from = old.states[instance.state];
   const StateRow* defaultState = Survivor(instance.defaultState, old, fresh);
@@ -71,25 +77,34 @@ STANCE_DETAIL_API bool Adopt(const UntypedGraph& graph, void* object,
     ++kept;
 
   // The old graph's hooks see the exits, and the new graph's the enters.
-  BusyScope scope = agent.MarkBusy();
+  const BusyAgent agent{found};
+  BusyScope& scope = *agent.scope;
   scope.tables = &old;
-  const AgentInGraph leaving{&oldGraph, &old, agent.object, &instance};
+  const AgentInGraph leaving{&oldGraph, &old, agent.object, &instance, &scope};
   Change{leaving, from, to, kept}.Exit();
+  const NamedMemory memory = ReadMemory(old, instance);
 
   const StateRow* back = Survivor(instance.backState, old, fresh);
   instance.backState =
-      back != nullptr && !back->leaf->hasBackRule ? back->leaf->Index() : StateIndex{0};
+      back != nullptr && !back->leaf->isPassedOverByBack ? back->leaf->Index() : StateIndex{0};
   instance.defaultState = defaultState->Index();
   instance.state = kept > 0 ? to.path[kept - 1]->Index() : StateIndex{0};
   instance.tag = fresh.tag;
   RenumberEvents(instance, old, fresh);
+  agent.ClearMemory();
+  MemoryWriter{fresh, &old}.Write(memory, instance);
+  agent.SeedIfNew();
   scope.tables = &fresh;
   if (scope.HasRequests()) RenumberRequest(scope.RequestAt(0), old, fresh);
 
   const Change change{agent, from, to, kept};
-  change.Enter();
-  if (kept < from.depth || kept < to.depth) change.NotifyObservers({});
-  RunWaitingRequests(agent, scope);
+  if (kept < from.depth || kept < to.depth) {
+    change.DropStateEvents();
+    change.Enter();
+    change.NotifyObservers({});
+    RunInstantStates(agent);
+  }
+  RunWaitingRequests(agent);
   return true;
 }
 

@@ -4,18 +4,16 @@
 #include <bit>
 #include <string>
 
+#include "stance/graph/detail/migrate/save_text.hpp"
 #include "stance/graph/detail/run/agent_in_graph.hpp"
 #include "stance/graph/saved_agent.hpp"
 
 namespace stance::detail {
 
-STANCE_DETAIL_API SavedAgent Export(const UntypedGraph& graph, void* object) {
+/// Where an agent is, without its memory.
+inline SavedAgent SaveStates(const Tables& tables, const InstanceData& instance) {
   SavedAgent saved;
-  const AgentInGraph agent = AgentInGraph::Of(graph, object);
-  const Tables* const own = agent.OwnTables();
-  if (own == nullptr || !own->Runs(*agent.instance)) return saved;
-  const Tables& tables = *own;
-  const InstanceData& instance = *agent.instance;
+  if (!tables.Runs(instance)) return saved;
   const StateRow& current = tables.states[instance.state];
   saved.state = current.name;
   for (std::size_t level = 0; level < current.depth; ++level) {
@@ -60,21 +58,14 @@ class Importer {
       return Fail("has " + std::to_string(saved_.times.size()) + " times for the " +
                   std::to_string(levels) + " levels of " + Quoted(saved_.state));
     }
-    // A parent that was added since takes its child's time. A child that was added starts at 0.
-    std::array<Duration, kMaxDepth> times{};
-    std::string_view rest = saved_.state;
-    for (std::size_t level = 0, savedLevel = 0; level < state->depth && savedLevel < levels;
-         ++level) {
-      times[level] = ReadTime(saved_.times[savedLevel]);
-      if (level > 0 && times[level] > times[level - 1])
+    std::vector<Duration> savedTimes;
+    for (const double seconds : saved_.times) {
+      const Duration time = ReadTime(seconds);
+      if (!savedTimes.empty() && time > savedTimes.back())
         return Fail("has a child that is older than its parent");
-      std::string_view after = rest;
-      const bool isLast = savedLevel + 1 == levels;
-      if (!isLast && NamesMatch(TakePart(after), ShortName(state->path[level]->name))) {
-        rest = after;
-        ++savedLevel;
-      }
+      savedTimes.push_back(time);
     }
+    const auto times = TimesForSuccessor(*state, saved_.state, savedTimes);
     const StateRow& leaf = *state->leaf;
     instance.state = leaf.Index();
     instance.time = times[leaf.depth - 1U];
@@ -89,7 +80,8 @@ class Importer {
     // With no `Back` rule, a state that the agent merely came from doesn't have to exist.
     const StateRow* back = tables_.hasBackRule ? Require(saved_.backState, "'Back' state")
                                                : FindSuccessor(tables_, saved_.backState);
-    if (back != nullptr && !back->leaf->hasBackRule) instance.backState = back->leaf->Index();
+    if (back != nullptr && !back->leaf->isPassedOverByBack)
+      instance.backState = back->leaf->Index();
   }
 
   void ReadEvents() {
@@ -134,17 +126,69 @@ class Importer {
   const SavedAgent& saved_;
 };
 
-STANCE_DETAIL_API ImportResult Import(const UntypedGraph& graph, void* object,
-                                      const SavedAgent& saved) {
+STANCE_DETAIL_API AgentSummary Summarise(const UntypedGraph& graph, void* object) {
   const AgentInGraph agent = AgentInGraph::Of(graph, object);
+  const Tables* const tables = agent.OwnTables();
+  if (tables == nullptr) return {};
+  AgentSummary summary{SaveStates(*tables, *agent.instance), {}, {}};
+  for (const NamedPlace& place : ReadMemory(*tables, *agent.instance).places) {
+    summary.places.push_back({place.state, ToSeconds(place.times.back())});
+  }
+  for (const StateRow& state : tables->states) {
+    const MemorySlot* const left = state.CooldownLeft();
+    if (left != nullptr)
+      summary.cooldowns.push_back({state.ownName, ToSeconds(left->Get(agent.Memory()))});
+  }
+  return summary;
+}
+
+STANCE_DETAIL_API SavedAgent Export(const UntypedGraph& graph, void* object) {
+  const AgentInGraph agent = AgentInGraph::Of(graph, object);
+  if (agent && agent.graph->bindings.locator.isSized) {
+    Misuse(
+        "Export was called on a SizedGraphInstance, whose memory a SavedAgent can't hold. Use "
+        "ExportText.");
+    return {};
+  }
+  const Tables* const tables = agent.OwnTables();
+  return tables != nullptr ? SaveStates(*tables, *agent.instance) : SavedAgent{};
+}
+
+STANCE_DETAIL_API std::string ExportText(const UntypedGraph& graph, void* object) {
+  const AgentInGraph agent = AgentInGraph::Of(graph, object);
+  const Tables* const tables = agent.OwnTables();
+  if (tables == nullptr) return {};
+  return WriteSaveText(
+      {SaveStates(*tables, *agent.instance), ReadMemory(*tables, *agent.instance)});
+}
+
+/// `memory` is null if the save has none.
+inline ImportResult ImportWith(const AgentInGraph& agent, const SavedAgent& saved,
+                               const NamedMemory* memory) {
   if (!agent) return ImportResult{"The graph is empty."};
-  if (agent.Scope() != nullptr) {
+  if (agent.FindScope() != nullptr) {
     AlreadyBusy();
     return ImportResult{"The agent is being ticked or changed."};
   }
   const Importer importer{*agent.graph, saved};
-  if (importer.fault.empty()) *agent.instance = importer.instance;
-  return ImportResult{importer.fault};
+  if (!importer.fault.empty()) return ImportResult{importer.fault};
+  *agent.instance = importer.instance;
+  agent.ClearMemory();
+  if (memory != nullptr) MemoryWriter{*agent.graph, nullptr}.Write(*memory, *agent.instance);
+  if (!saved.state.empty()) agent.SeedIfNew();
+  return ImportResult{""};
+}
+
+STANCE_DETAIL_API ImportResult Import(const UntypedGraph& graph, void* object,
+                                      const SavedAgent& saved) {
+  return ImportWith(AgentInGraph::Of(graph, object), saved, nullptr);
+}
+
+STANCE_DETAIL_API ImportResult ImportText(const UntypedGraph& graph, void* object,
+                                          std::string_view text) {
+  const SaveTextReader reader{text};
+  if (!reader.error.empty()) return ImportResult{reader.error};
+  return ImportWith(AgentInGraph::Of(graph, object), reader.save.agent, &reader.save.memory);
 }
 
 }  // namespace stance::detail

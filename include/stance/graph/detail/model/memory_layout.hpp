@@ -24,8 +24,6 @@
 
 namespace stance::detail {
 
-using MemoryWord = std::uint32_t;
-
 enum class SlotKind : std::uint8_t {
   Lasting,    ///< Kept until the agent is started again.
   Countdown,  ///< The same, and each tick takes its length off, down to zero.
@@ -101,8 +99,18 @@ class MemoryLayout {
 
   /// For a tick of that length.
   void AdvanceTimers(MemoryWord* words, Duration step) const {
-    for (MemoryWord& left : countdowns_.In(words)) left -= (std::min)(left, step);
+    for (MemoryWord& left : countdowns_.In(words)) {
+      if (!CountDown(left, step)) left = 0;
+    }
     for (MemoryWord& time : stopwatches_.In(words)) time = time != 0 ? AddTime(time, step) : 0;
+  }
+
+  [[nodiscard]] bool HasTimers() const { return countdowns_.count + stopwatches_.count != 0; }
+
+  /// Copies that state's visit slots.
+  void CopyVisit(const MemoryWord* from, MemoryWord* to, StateIndex state) const {
+    const WordRange range = ownVisits_[state];
+    std::copy_n(from + range.first, range.count, to + range.first);
   }
 
   /// For a state that has been left.

@@ -9,22 +9,19 @@
 #include <vector>
 
 #include "stance/graph/detail/bind/binding_table.hpp"
-#include "stance/graph/detail/model/memory_layout.hpp"
-#include "stance/graph/detail/model/target.hpp"
-#include "stance/graph/detail/model/term.hpp"
+#include "stance/graph/detail/model/places.hpp"
+#include "stance/graph/detail/model/random_stream.hpp"
+#include "stance/graph/detail/model/rule.hpp"
 
 // A graph as it runs. It never changes once the linker has built it.
 
 namespace stance::detail {
 
-struct Rule {
-  std::vector<std::unique_ptr<const Term>> terms;
-  Target target;
-  StateIndex owner = 0;   ///< The state whose section it is in.
-  EventSet events = 0;    ///< Those that it uses up.
-  std::size_t order = 0;  ///< Of all the rules that apply, the lowest is tried first.
-  int line = 0;
-  std::string text;  ///< As written, without its comment.
+/// What a state's section gives it, besides rules.
+struct StateExtras {
+  std::vector<ActionCall> onEnter, onStay, onExit;
+  TimeSource cooldown;
+  const MemorySlot* cooldownLeft = nullptr;  ///< Null if it has no cooldown.
 };
 
 struct StateRow : StateLabel {
@@ -32,7 +29,7 @@ struct StateRow : StateLabel {
   [[nodiscard]] StateIndex Index() const { return Identity().index; }
   /// Its parents, outermost first, and then itself.
   [[nodiscard]] std::span<const StateRow* const> Path() const { return {path.data(), depth}; }
-  /// The part of the path that has an `OnStay`.
+  /// The part of the path that has an `OnStay` or stay actions.
   [[nodiscard]] std::span<const StateRow* const> Stays() const { return {stays.data(), stayCount}; }
   /// The states whose rules apply here, in the order in which they are tried. The root may be one.
   [[nodiscard]] std::span<const StateRow* const> Sections() const {
@@ -49,15 +46,36 @@ struct StateRow : StateLabel {
     return section.depth != 0 ? section : *this;
   }
 
+  /// Whether an agent in this state is in an uninterruptible one inside `section`.
+  [[nodiscard]] bool IsShieldedFrom(const StateRow& section) const {
+    return section.depth < uninterruptibleDepth;
+  }
+
+  [[nodiscard]] std::span<const ActionCall> StayActions() const {
+    return extras != nullptr ? std::span<const ActionCall>{extras->onStay}
+                             : std::span<const ActionCall>{};
+  }
+  /// Null if it has no cooldown.
+  [[nodiscard]] const MemorySlot* CooldownLeft() const {
+    return extras != nullptr ? extras->cooldownLeft : nullptr;
+  }
+
   std::uint8_t depth = 0;  ///< 1 at the top level.
   std::uint8_t stayCount = 0;
+  std::uint8_t earlyStayCount = 0;  ///< The stays that run before `lastStay`.
   std::uint8_t sectionCount = 0;
-  bool hasBackRule = false;        ///< Of its own or a parent's.
+  std::uint8_t uninterruptibleDepth = 0;  ///< Of the innermost such state on its path, or 0.
+  bool isInstant = false;
+  bool isPassedOverByBack =
+      false;  ///< It is instant, or it or a parent has a `Back` or `Resume` rule.
+  EventSet eventsNamedOnPath = 0;  ///< By its own rules or its parents'.
   const StateRow* leaf = nullptr;  ///< Itself, or down through first children.
   StayThenTest lastStay = nullptr;
   void* lastStayCallable = nullptr;
   QuickTests quickTests;
   const BoundState* hooks = nullptr;
+  std::unique_ptr<StateExtras>
+      extras;  ///< Null if a change has nothing more to do than call hooks.
   std::array<const StateRow*, kMaxDepth> stays{};
   std::array<const StateRow*, kMaxDepth + 1> sections{};
   std::array<const StateRow*, kMaxDepth> path{};
@@ -96,6 +114,11 @@ struct Tables {
     return current.IsWithin(state) ? instance.TimeAt(state.depth - 1U, current.depth) : 0;
   }
 
+  /// The innermost state of the place that `push` remembered last, or null.
+  [[nodiscard]] const StateRow* LastPlace(const InstanceData& instance) const {
+    return places ? At(places.StateAt(MemoryOf(instance), 0)) : nullptr;
+  }
+
   /// The state that a target means for this agent.
   [[nodiscard]] const StateRow& Resolve(Target target, const InstanceData& instance) const {
     switch (target.kind) {
@@ -103,6 +126,9 @@ struct Tables {
         return states[target.state];
       case Target::Kind::Back:
         if (const StateRow* const back = At(instance.backState)) return *back;
+        break;
+      case Target::Kind::Resume:
+        if (const StateRow* const place = LastPlace(instance)) return *place;
         break;
       case Target::Kind::Default:
         break;
@@ -119,7 +145,10 @@ struct Tables {
 
   std::uint8_t tag = 1;  ///< From the names and their order. Never 0.
   bool hasBackRule = false;
-  bool hasGuards = false;
+  bool hasGuards = false;  ///< Or cooldowns.
+  bool hasInstantStates = false;
+  bool hasTimers = false;  ///< In its memory.
+  EventSet stateEvents = 0;
   std::size_t stateCount = 0;
   const StateRow* first = nullptr;           ///< The first top-level state.
   std::vector<StateRow> states;              ///< The root, and then the states.
@@ -132,6 +161,9 @@ struct Tables {
   /// Each state, under its name with each set of its parents. See successor.hpp.
   std::unordered_map<std::uint64_t, std::vector<const StateRow*>> byPartialPath;
   MemoryLayout memory;
+  Places places;  ///< Its `End()` is how many words of memory an agent needs.
+  RandomStream random;
+  BoundState noHooks;  ///< For the states that the game doesn't bind.
   BindingTable bindings;
 };
 

@@ -11,7 +11,7 @@ namespace stance::detail {
 
 /// Where a rule leads. `Tables::Resolve` turns it into a state.
 struct Target {
-  enum class Kind : std::uint8_t { State, Default, Back };
+  enum class Kind : std::uint8_t { State, Default, Back, Resume };
 
   bool operator==(const Target&) const = default;
 
@@ -26,7 +26,8 @@ struct BuiltInTarget {
 
 /// A section of the same name wins over one of these.
 inline constexpr BuiltInTarget kBuiltInTargets[] = {{"Default", Target::Kind::Default},
-                                                    {"Back", Target::Kind::Back}};
+                                                    {"Back", Target::Kind::Back},
+                                                    {"Resume", Target::Kind::Resume}};
 
 constexpr std::optional<Target> FindBuiltInTarget(std::string_view name) {
   for (const BuiltInTarget& builtIn : kBuiltInTargets) {

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "stance/core/config.hpp"
+
 // UTF-8, and what each character means in a graph file.
 
 namespace stance::detail {
@@ -132,11 +134,28 @@ constexpr char32_t AsPunctuation(char32_t character) {
     case 0x300B:  // Double and single angle brackets
     case 0x3009:
       return '>';
+    case 0x300A:
+    case 0x3008:
+      return '<';
     case 0x3002:  // Ideographic full stop
       return '.';
     default:
       return character;
   }
+}
+
+/// Each run of spaces becomes one plain space.
+inline std::string WithSingleSpaces(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const char32_t character = TakeCharacter(text);
+    if (!IsSpace(character) && character >= ' ') {
+      AppendCharacter(result, character);
+    } else if (!result.ends_with(' ')) {
+      result += ' ';
+    }
+  }
+  return result;
 }
 
 /// Takes two cells of a terminal.

@@ -16,6 +16,12 @@ class NearestName {
   explicit NearestName(std::string_view wanted)
       : wanted_{Stem(wanted)}, best_{std::clamp<std::size_t>(wanted_.size() / 2, 1, 8) + 1} {}
 
+  /// Before any offer. Unless this is called, a longer name may be further off.
+  void AllowEdits(std::size_t most) { best_ = most + 1; }
+
+  /// Counts work that was done in finding names to offer.
+  void Spend(std::size_t work) { work_ += work; }
+
   /// A nested state's short name is tried too, and its full name suggested.
   void Offer(std::string_view name) {
     work_ += 4;

@@ -7,7 +7,9 @@
 #include <unordered_map>
 #include <utility>
 
+#include "stance/graph/detail/parse/constants.hpp"
 #include "stance/graph/detail/parse/parser.hpp"
+#include "stance/graph/detail/parse/variants.hpp"
 
 namespace stance::detail {
 
@@ -23,27 +25,62 @@ class Definition {
     for (std::size_t i = 0; i < document_.sections.size(); ++i) {
       sections_.try_emplace(document_.sections[i].name.text, i);
     }
+    if (document_.lacksBase) return;
+    constants_ = Constants{document_};
+    for (WrittenSection& section : document_.sections) constants_.FillIn(document_, section);
+    if (!document_.diagnostics.HasErrors()) constants_.WarnOfUnusedInVariants(document_);
   }
 
-  void AddSection(std::string_view name) {
-    if (!IsName(name, true)) return Reject(name, "this is not a state's name");
+  /// `header` is a name, and then any of the words that follow a header.
+  void AddSection(std::string_view header) {
+    const std::string name{header.substr(0, header.find(' '))};
+    const std::string words{header.substr(name.size())};
+    const auto startsWith = [&](const char* word) { return LineReader{words}.TakeKeyword(word); };
+    const bool areWords =
+        std::ranges::any_of(kHeaderWords, startsWith) && IsOneLineWithNoComment(words);
+    if (!IsName(name, true) || (!words.empty() && !areWords)) {
+      return Reject(header, "this is not a state's name");
+    }
     const std::size_t index = document_.sections.size();
-    AddLine('[' + std::string{name} + ']', std::nullopt);
-    if (index < document_.sections.size()) sections_.try_emplace(std::string{name}, index);
+    AddLine('[' + name + ']' + words, std::nullopt);
+    if (index == document_.sections.size()) return;
+    sections_.try_emplace(name, index);
+    constants_.FillIn(document_, document_.sections[index]);
+    RefuseTalkOfBase(document_.sections[index], document_.diagnostics);
   }
 
   void AddRule(const std::string& state, const std::string& line) {
     if (!sections_.contains(state)) AddSection(state);
-    if (line.find_first_of("\r\n#/") != std::string::npos) {
+    if (!IsOneLineWithNoComment(line)) {
       return Reject(line, "a rule can't hold a line break or a comment");
     }
-    if (sections_.contains(state)) AddLine(line, sections_.at(state));
+    if (!sections_.contains(state)) return;
+    WrittenSection& section = document_.sections[sections_.at(state)];
+    const std::size_t rules = section.rules.size();
+    const std::size_t stateActions = section.stateActions.size();
+    if (LineReader ahead{line}; ahead.AtEnd() || TakeEllipsis(ahead)) {
+      return Reject(line, "a rule needs a condition or a target");
+    }
+    AddLine(line, sections_.at(state));
+    if (section.rules.size() > rules) constants_.FillIn(document_, section.rules.back());
+    if (section.stateActions.size() > stateActions) {
+      constants_.FillIn(document_, section.stateActions.back().actions);
+    }
   }
 
   [[nodiscard]] const Document& Get() const { return document_; }
 
  private:
   std::string& Text() { return document_.files[0].text; }
+
+  static bool IsOneLineWithNoComment(std::string_view line) {
+    if (line.find_first_of("\r\n") != std::string_view::npos) return false;
+    LineReader in{line};
+    while (!in.AtEnd()) {
+      if (!in.AtText() || !in.TakeText()) in.Take(in.Peek());
+    }
+    return !in.AtComment();
+  }
 
   void AddLine(const std::string& line, std::optional<std::size_t> section) {
     Text() += line + '\n';
@@ -56,6 +93,7 @@ class Definition {
   }
 
   Document document_;
+  Constants constants_;
   std::unordered_map<std::string, std::size_t> sections_;  ///< By their exact names.
   int lineCount_ = 0;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "stance/graph/detail/api/graph_calls.hpp"
 #include "stance/graph/detail/run/loaded_graph.hpp"
 
@@ -30,18 +32,47 @@ struct AgentInGraph {
     return graph != nullptr ? graph->TablesFor(*instance) : nullptr;
   }
   /// Null unless the agent is being ticked or changed.
-  [[nodiscard]] BusyScope* Scope() const { return graph->ScopeOf(*instance); }
-  /// Makes the agent busy for as long as the result lives.
-  [[nodiscard]] BusyScope MarkBusy() const { return {graph->InnermostScope(), *graph, *instance}; }
-  /// For a hook or a rule of that state.
+  [[nodiscard]] BusyScope* FindScope() const { return graph->ScopeOf(*instance); }
+  /// For a hook or a rule of that state. The agent is busy.
   [[nodiscard]] HookContext ContextFor(const StateRow& state) const {
-    return ContextAccess::Make({graph, object, instance, &state});
+    return ContextAccess::Make({graph, scope, object, instance, &state});
+  }
+
+  [[nodiscard]] MemoryWord* Memory() const { return MemoryOf(*instance); }
+
+  /// Zeroes all the room that the game gave, so that equal agents have equal bytes.
+  void ClearMemory() const { std::fill_n(Memory(), graph->bindings.locator.memoryWords, 0); }
+
+  /// Makes it a stopped agent.
+  void Clear() const {
+    *instance = {};
+    ClearMemory();
+  }
+
+  void SeedIfNew() const {
+    const RandomStream& random = graph->random;
+    if (random && !random.IsSeeded(Memory())) random.Seed(Memory(), graph->bindings.seed(object));
   }
 
   const UntypedGraph* variable = nullptr;  ///< It has the observer and the logs.
   const LoadedGraph* graph = nullptr;
   void* object = nullptr;  ///< The game's agent.
   InstanceData* instance = nullptr;
+  BusyScope* scope = nullptr;  ///< Set by whoever runs the agent's hooks.
+};
+
+/// Keeps an agent busy for as long as it lives.
+class BusyAgent : public AgentInGraph {
+ public:
+  /// `dt` is for a tick.
+  explicit BusyAgent(const AgentInGraph& agent, float dt = 0)
+      : AgentInGraph{agent}, ownScope_{graph->InnermostScope(), *graph, *instance} {
+    scope = &ownScope_;
+    scope->dt = dt;
+  }
+
+ private:
+  mutable BusyScope ownScope_;
 };
 
 }  // namespace stance::detail

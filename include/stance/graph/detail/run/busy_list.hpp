@@ -41,9 +41,8 @@ class BusyEntry {
     if (BusyEntry* root = entry->TreeRoot(); root != nullptr) {
       if (BusyEntry* const found = Descend(root, instance)) return found;
     }
-    while (entry != nullptr && entry->IndexOf(instance) == entry->Count()) {
-      entry = entry->outer_ != nullptr ? entry->nested_.nextOutsideTree : nullptr;
-    }
+    while (entry != nullptr && entry->IndexOf(instance) == entry->Count())
+      entry = entry->OuterOutsideTree();
     return entry;
   }
 
@@ -53,6 +52,10 @@ class BusyEntry {
   }
 
   [[nodiscard]] BusyEntry* Outer() const { return outer_; }
+  /// The nearest outer entry that is a batch or the outermost, or null.
+  [[nodiscard]] BusyEntry* OuterOutsideTree() const {
+    return outer_ != nullptr ? nested_.nextOutsideTree : nullptr;
+  }
   [[nodiscard]] bool IsInnermost() const { return innermost_ == this; }
   [[nodiscard]] bool IsBatch() const { return batch_ != nullptr; }
   [[nodiscard]] std::size_t Count() const { return batch_ != nullptr ? batch_->count : 1; }
@@ -66,7 +69,7 @@ class BusyEntry {
  private:
   /// Set only in an entry that has an outer one, so that a plain tick doesn't pay for it.
   struct Nested {
-    BusyEntry* nextOutsideTree;  ///< The nearest outer entry that is a batch, or the outermost.
+    BusyEntry* nextOutsideTree;
     BusyEntry* treeRoot;
     BusyEntry** linkToThis;  ///< Null if this entry is not in the tree.
     std::array<BusyEntry*, 2> children;

@@ -18,13 +18,15 @@ struct WaitingRequest {
   enum class From : std::uint8_t { Nobody, OwnHook, AnotherAgent };
 
   StateIndex target;  ///< The root is a stop.
+  Target::Kind kind;  ///< How it was named.
   From from;
+  bool stopsTick;             ///< `ForceSetStateNow` was called.
   std::uint8_t earlierCount;  ///< How many of the agent's requests this scope has carried out.
 };
 
 /// Marks agents as being ticked or changed on this thread, and holds what lasts for that time. It
 /// is on the stack and not in the instance, so a copy made in a hook isn't busy for ever.
-class BusyScope : public BusyEntry {
+class BusyScope : public BusyEntry, public GraphCall {
  public:
   BusyScope(BusyEntry*& innermost, const Tables& graph, const InstanceData& instance)
       : BusyEntry{innermost, &instance, nullptr}, tables{&graph} {}
@@ -43,7 +45,8 @@ class BusyScope : public BusyEntry {
   }
 
   /// The last request wins, except that an agent's own never replaces another agent's.
-  void Postpone(const InstanceData& instance, StateIndex target) {
+  void Postpone(const InstanceData& instance, StateIndex target,
+                Target::Kind kind = Target::Kind::State) {
     using From = WaitingRequest::From;
     const std::size_t index = IndexOf(instance);
     STANCE_DETAIL_INVARIANT(index < Count());
@@ -52,7 +55,23 @@ class BusyScope : public BusyEntry {
     WaitingRequest& request = RequestAt(index);
     if (isOwn && request.from == From::AnotherAgent) return;
     request.target = target;
+    request.kind = kind;
     request.from = isOwn ? From::OwnHook : From::AnotherAgent;
+  }
+
+  /// For after `Postpone`: no later stay hook or rule is to run for the agent. Its events wait for
+  /// the next tick, as they would if a rule had fired.
+  void StopTick(const InstanceData& instance) {
+    stopNow = RequestAt(IndexOf(instance)).stopsTick = true;
+    if (TickEvents* const tick = EventsOf(instance)) tick->keepUnused = true;
+  }
+
+  [[nodiscard]] bool IsTickStopped(const InstanceData& instance) {
+    return stopNow && RequestAt(IndexOf(instance)).stopsTick;
+  }
+
+  [[nodiscard]] bool HasRequestFor(const InstanceData& instance) {
+    return hasRequests_ && RequestAt(IndexOf(instance)).from != WaitingRequest::From::Nobody;
   }
 
   /// Whether any was ever made. `RequestAt` may be used only then.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <utility>
@@ -12,60 +14,57 @@ namespace stance::detail {
 
 /// Whether a change may be made, and which state says no.
 struct GuardAnswer {
+  [[nodiscard]] bool Allows() const { return result == ChangeResult::Allowed; }
+
   ChangeResult result = ChangeResult::Allowed;
   const StateLabel* refusedBy = &kNoState;
 };
 
-/// One change of one agent, which a `BusyScope` must be holding. Rules, verbs, crowds and reloads
-/// all change state through this.
+/// One change of one agent, which is busy. Rules, verbs, crowds and reloads all change state
+/// through this.
 ///
 /// The instance follows each exit and enter as it happens. If a hook throws, the agent is thus in
 /// exactly the states that it has entered and not exited, which may be a parent with no child.
 class Change {
  public:
-  /// To the root is a stop.
-  Change(const AgentInGraph& agent, const StateRow& target)
+  /// To the root is a stop. `kind` is how the target was named.
+  Change(const AgentInGraph& agent, const StateRow& target, Target::Kind kind = Target::Kind::State)
       : Change{agent, agent.Current(), target, 0} {
     // Targeting an active state re-enters it, so the target itself is never kept.
     while (kept_ + 1 < target.depth && from_.path[kept_] == target.path[kept_]) ++kept_;
+    goesBack_ = kind == Target::Kind::Back;
+    resumes_ = kind == Target::Kind::Resume && agent.graph->LastPlace(*agent.instance) == &target;
   }
 
   /// Neither asks, exits nor enters the outer `kept` levels.
   Change(const AgentInGraph& agent, const StateRow& from, const StateRow& target, std::size_t kept)
       : agent_{agent}, from_{from}, target_{target}, to_{*target.leaf}, kept_{kept} {
-    STANCE_DETAIL_INVARIANT(agent.Scope() != nullptr);
+    STANCE_DETAIL_INVARIANT(agent.scope != nullptr && agent.scope == agent.FindScope());
     STANCE_DETAIL_INVARIANT(kept <= from.depth && kept <= to_.depth);
   }
 
   /// Asks the states being left, inside out, and then those being entered, outside in.
   [[nodiscard]] STANCE_DETAIL_INLINE GuardAnswer Ask(bool onlyAsking = false) const {
-    if (!agent_.graph->hasGuards) return {};
-    for (std::size_t level = from_.depth; level-- > kept_;) {
-      const StateRow& state = *from_.path[level];
-      if (state.hooks->canExit && !Call(state.hooks->canExit, state, onlyAsking)) {
-        return {ChangeResult::ExitRefused, &state};
-      }
-    }
-    for (std::size_t level = kept_; level < to_.depth; ++level) {
-      const StateRow& state = *to_.path[level];
-      if (state.hooks->canEnter && !Call(state.hooks->canEnter, state, onlyAsking)) {
-        return {ChangeResult::EnterRefused, &state};
-      }
-    }
-    return {};
+    return agent_.graph->hasGuards ? AskGuards(onlyAsking) : GuardAnswer{};
   }
 
   /// Exits, switches, enters and reports. `rule` is null if code asked for the change.
-  STANCE_DETAIL_INLINE void Make(const Rule* rule = nullptr, Forced forced = Forced::No) const {
-    InstanceData& instance = *agent_.instance;
+  STANCE_DETAIL_INLINE void Make(const Rule* rule = nullptr, Forced forced = Forced::No) {
+    const bool pushes = rule != nullptr && rule->pushes && !from_.IsWithin(target_);
+    if (pushes) agent_.graph->places.Push(*agent_.instance, from_.depth);
     Exit();
+    if (rule != nullptr && !rule->actions.empty()) RunRuleActions(*rule);
+
     if (to_.depth == 0) {
-      instance = {};
+      agent_.Clear();
     } else if (from_.depth == 0) {
       StartAfresh();
-    } else if (&from_ != &to_ && !from_.hasBackRule) {
-      instance.backState = from_.Index();
+    } else if (&from_ != &to_ && !from_.isPassedOverByBack) {
+      agent_.instance->backState = from_.Index();
     }
+    if (resumes_) TakePlace(pushes ? 1 : 0);
+    DropStateEvents();
+
     Enter();
     NotifyObservers({}, rule, forced);
   }
@@ -74,7 +73,11 @@ class Change {
     InstanceData& instance = *agent_.instance;
     for (std::size_t level = from_.depth; level-- > kept_;) {
       const StateRow& state = *from_.path[level];
-      if (state.hooks->onExit) Call(state.hooks->onExit, state);
+      if (state.extras != nullptr) {
+        ExitWithExtras(state);
+      } else if (state.hooks->onExit) {
+        Call(state.hooks->onExit, state);
+      }
       if (level == 0) {
         instance.state = 0;
         instance.time = 0;
@@ -86,10 +89,22 @@ class Change {
   }
 
   /// Makes the instance a new one, with the target as its default.
-  void StartAfresh() const {
-    *agent_.instance = {};
+  STANCE_DETAIL_NOINLINE void StartAfresh() const {
+    agent_.Clear();
+    agent_.SeedIfNew();
     agent_.instance->tag = agent_.graph->tag;
     agent_.instance->defaultState = target_.Index();
+  }
+
+  /// An event that is about the current state ends with it, unless a parent that stays names it.
+  STANCE_DETAIL_INLINE void DropStateEvents() const {
+    if (agent_.graph->stateEvents == 0) return;
+    const EventSet spared = kept_ > 0 ? to_.path[kept_ - 1]->eventsNamedOnPath : 0;
+    const EventSet dropped = agent_.graph->stateEvents & ~spared;
+    InstanceData& instance = *agent_.instance;
+    instance.events &= ~dropped;
+    if ((EventBit(instance.buffered) & dropped) != 0) instance.DropBuffered();
+    if (TickEvents* const tick = agent_.scope->EventsOf(instance)) tick->held &= ~dropped;
   }
 
   STANCE_DETAIL_INLINE void Enter() const {
@@ -97,10 +112,15 @@ class Change {
     for (std::size_t level = kept_; level < to_.depth; ++level) {
       const StateRow& state = *to_.path[level];
       STANCE_DETAIL_INVARIANT(agent_.graph->At(state.Index()) == &state);
-      if (level > 0) instance.headStarts[level - 1] = instance.time;
+      Duration time = resumes_ ? resumedTimes_[level] : 0;
+      if (level > 0) {
+        time = (std::min)(time, instance.time);  // No child is older than its parent.
+        instance.headStarts[level - 1] = instance.time - time;
+      }
       instance.state = state.Index();
-      instance.time = 0;
+      instance.time = time;
       if (state.hooks->onEnter) Call(state.hooks->onEnter, state);
+      if (state.extras != nullptr) RunActions(state.extras->onEnter, state);
     }
   }
 
@@ -112,12 +132,80 @@ class Change {
   }
 
  private:
+  [[nodiscard]] GuardAnswer AskGuards(bool onlyAsking) const {
+    for (std::size_t level = from_.depth; level-- > kept_;) {
+      const StateRow& state = *from_.path[level];
+      if (state.hooks->canExit && !Call(state.hooks->canExit, state, onlyAsking)) {
+        return {ChangeResult::ExitRefused, &state};
+      }
+    }
+    for (std::size_t level = kept_; level < to_.depth && !resumes_; ++level) {
+      const StateRow& state = *to_.path[level];
+      if (IsCoolingDown(state) ||
+          (state.hooks->canEnter && !Call(state.hooks->canEnter, state, onlyAsking))) {
+        return {ChangeResult::EnterRefused, &state};
+      }
+    }
+    return {};
+  }
+
+  [[nodiscard]] bool IsCoolingDown(const StateRow& state) const {
+    const MemorySlot* const left = state.CooldownLeft();
+    return left != nullptr && !goesBack_ &&
+           (from_.IsWithin(state) || left->Get(agent_.Memory()) != 0);
+  }
+
+  STANCE_DETAIL_NOINLINE void ExitWithExtras(const StateRow& state) const {
+    RunActions(state.extras->onExit, state);
+    if (state.hooks->onExit) Call(state.hooks->onExit, state);
+    if (const MemorySlot* const left = state.CooldownLeft()) {
+      HookContext context = ContextFor(state);
+      left->Set(agent_.Memory(), state.extras->cooldown.Read(context));
+    }
+    agent_.graph->memory.Forget(agent_.Memory(), state.Index());
+  }
+
+  /// Between top-level states the agent is in none, so an action that throws leaves it stopped.
+  STANCE_DETAIL_NOINLINE void RunRuleActions(const Rule& rule) const {
+    struct StopOnThrow {
+      const AgentInGraph* agent;
+      ~StopOnThrow() {
+        if (agent != nullptr && agent->instance->state == 0) agent->Clear();
+      }
+    } stopOnThrow{&agent_};
+    RunActions(rule.actions, from_.ClockFor(agent_.graph->states[rule.owner]));
+    stopOnThrow.agent = nullptr;
+  }
+
+  /// Takes a remembered place's times and marks, and forgets the place.
+  STANCE_DETAIL_NOINLINE void TakePlace(std::size_t index) {
+    const Tables& tables = *agent_.graph;
+    MemoryWord* const words = agent_.Memory();
+    const MemoryWord* const remembered = tables.places.SlotsAt(words, index);
+    std::ranges::copy(tables.places.TimesAt(words, index), resumedTimes_.begin());
+    tables.memory.CopyVisit(remembered, words, 0);
+    for (std::size_t level = kept_; level < to_.depth; ++level) {
+      tables.memory.CopyVisit(remembered, words, to_.path[level]->Index());
+    }
+    tables.places.Erase(words, index);
+  }
+
+  [[nodiscard]] HookContext ContextFor(const StateRow& state, bool onlyAsking = false) const {
+    return ContextAccess::Make({agent_.graph, agent_.scope, agent_.object, agent_.instance, &state,
+                                &from_, &to_, onlyAsking, resumes_});
+  }
+
   template <class TResult>
   TResult Call(const BoundCallable<TResult, HookContext&>& hook, const StateRow& state,
                bool onlyAsking = false) const {
-    HookContext context = ContextAccess::Make(
-        {agent_.graph, agent_.object, agent_.instance, &state, &from_, &to_, onlyAsking});
+    HookContext context = ContextFor(state, onlyAsking);
     return hook(context);
+  }
+
+  STANCE_DETAIL_NOINLINE void RunActions(const std::vector<ActionCall>& actions,
+                                         const StateRow& state) const {
+    HookContext context = ContextFor(state);
+    for (const ActionCall& action : actions) action(context);
   }
 
   STANCE_DETAIL_NOINLINE void CallObservers(GuardAnswer answer, const Rule* rule,
@@ -132,9 +220,8 @@ class Change {
 
     // A copy, as the observer may replace itself.
     const std::shared_ptr<AgentObserver> observer = agent_.variable->observer;
-    BusyScope& scope = *agent_.Scope();
-    if (observer == nullptr || scope.observing) return;
-    const ScopedFlag observing{scope.observing};
+    if (observer == nullptr || agent_.scope->observing) return;
+    const ScopedFlag observing{agent_.scope->observing};
     observer->OnReport(agent_.object, report, forced);
   }
 
@@ -143,6 +230,9 @@ class Change {
   const StateRow& target_;  ///< As it was named, which may be a parent.
   const StateRow& to_;      ///< The innermost state after.
   std::size_t kept_;
+  bool goesBack_ = false;  ///< It ignores cooldowns.
+  bool resumes_ = false;   ///< It returns to a remembered place.
+  std::array<Duration, kMaxDepth> resumedTimes_{};
 };
 
 }  // namespace stance::detail

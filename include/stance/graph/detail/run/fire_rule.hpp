@@ -2,35 +2,79 @@
 
 #include <cstdint>
 
-#include "stance/graph/detail/run/change.hpp"
+#include "stance/graph/detail/run/choice.hpp"
 
 namespace stance::detail {
 
-/// What an agent does after a rule whose condition held.
-enum class RuleOutcome : std::uint8_t { TryNextRule, SkipSection, EndTick };
+/// What came of a rule whose condition held.
+enum class RuleOutcome : std::uint8_t {
+  Changed,    ///< The tick is over.
+  Acted,      ///< It has no target. The next rule is tried.
+  Refused,    ///< The next rule is tried.
+  HeldBack,   ///< Its target is active, so the rest of its section is skipped.
+  Displaced,  ///< A hook has overwritten the instance, or the agent is in a crowd twice.
+};
 
-/// Acts on a rule whose condition holds. `current` is the state in which the tick began.
+/// Whether a target is active, and lies inside the rule's own section. So the dead stay dead.
+inline bool IsHeldBack(const AgentInGraph& agent, const StateRow& current, const Rule& rule) {
+  const Tables& tables = *agent.graph;
+  if (rule.resets) return false;
+  for (const RuleTarget& option : rule.targets) {
+    const StateRow& target = tables.Resolve(option.target, *agent.instance);
+    if (target.depth > tables.states[rule.owner].depth && current.IsWithin(target)) return true;
+  }
+  return false;
+}
+
+/// Whether the rule's condition isn't even evaluated. A rule that `mayNotFire` is tried only for
+/// the sake of skipping its section.
+inline bool IsPassedOver(const AgentInGraph& agent, const StateRow& current, const Rule& rule,
+                         bool mayNotFire) {
+  if (rule.onceMark != nullptr && rule.onceMark->Get(agent.Memory()) != 0) return true;
+  return mayNotFire && !IsHeldBack(agent, current, rule);
+}
+
+inline void RememberFiring(const AgentInGraph& agent, const Rule& rule) {
+  if (rule.onceMark != nullptr) rule.onceMark->Set(agent.Memory(), 1);
+  for (const MemorySlot* slot : rule.clearedOnFiring) slot->Set(agent.Memory(), 0);
+}
+
+STANCE_DETAIL_NOINLINE inline RuleOutcome FireRuleWithNoTarget(const AgentInGraph& agent,
+                                                               const StateRow& current,
+                                                               const Rule& rule,
+                                                               TickEvents& events) {
+  events.Use(*agent.instance, rule.events, false);
+  RememberFiring(agent, rule);
+  HookContext context = agent.ContextFor(current.ClockFor(agent.graph->states[rule.owner]));
+  for (const ActionCall& action : rule.actions) action(context);
+  return RuleOutcome::Acted;
+}
+
+/// Acts on a rule whose condition holds. `current` is the state in which the walk began.
 STANCE_DETAIL_NOINLINE inline RuleOutcome FireRule(const AgentInGraph& agent,
                                                    const StateRow& current, const Rule& rule,
                                                    TickEvents& events) {
   const Tables& tables = *agent.graph;
   STANCE_DETAIL_INVARIANT(rule.owner == 0 || current.IsWithin(tables.states[rule.owner]));
-  // A hook has overwritten the instance, or the agent is in a crowd twice.
-  if (&agent.Current() != &current) return RuleOutcome::EndTick;
-
-  const StateRow& target = tables.Resolve(rule.target, *agent.instance);
-  if (target.depth > tables.states[rule.owner].depth && current.IsWithin(target)) {
+  if (&agent.Current() != &current) return RuleOutcome::Displaced;
+  if (rule.targets.empty()) return FireRuleWithNoTarget(agent, current, rule, events);
+  if (IsHeldBack(agent, current, rule)) {
     events.Use(*agent.instance, rule.events, false);
-    return RuleOutcome::SkipSection;
+    return RuleOutcome::HeldBack;
   }
-  const Change change{agent, target};
-  if (const GuardAnswer answer = change.Ask(); answer.result != ChangeResult::Allowed) {
+
+  const RuleTarget* const option = rule.isChoice ? Choose(agent, rule) : rule.targets.data();
+  if (option == nullptr) return RuleOutcome::Refused;
+  Change change{agent, tables.Resolve(option->target, *agent.instance), option->target.kind};
+  if (const GuardAnswer answer = rule.isChoice || rule.forces ? GuardAnswer{} : change.Ask();
+      !answer.Allows()) {
     change.NotifyObservers(answer, &rule);
-    return RuleOutcome::TryNextRule;
+    return RuleOutcome::Refused;
   }
   events.Use(*agent.instance, rule.events, true);
-  change.Make(&rule);
-  return RuleOutcome::EndTick;
+  RememberFiring(agent, rule);
+  change.Make(&rule, rule.forces ? Forced::Yes : Forced::No);
+  return RuleOutcome::Changed;
 }
 
 }  // namespace stance::detail

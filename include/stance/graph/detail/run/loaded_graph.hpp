@@ -1,14 +1,16 @@
 #pragma once
 
+#include "stance/graph/detail/api/opaque_types.hpp"
 #include "stance/graph/detail/run/busy_scope.hpp"
 #include "stance/graph/detail/run/lookup.hpp"
 
 namespace stance::detail {
 
 /// `target` may be of another graph than the scope's, if a hook holds both.
-inline bool PostponeForce(BusyScope& scope, const InstanceData& instance, const StateRow& target) {
+inline bool PostponeForce(BusyScope& scope, const InstanceData& instance, const StateRow& target,
+                          Target::Kind kind) {
   const StateRow* const own = FindState(*scope.tables, instance, target.id, Absent::IsMisuse);
-  if (own != nullptr) scope.Postpone(instance, own->Index());
+  if (own != nullptr) scope.Postpone(instance, own->Index(), kind);
   return own != nullptr;
 }
 
@@ -28,7 +30,10 @@ class LoadedGraph final : public Tables, public HookHost {
   [[nodiscard]] const Tables* TablesFor(const InstanceData& instance) const {
     if (Runs(instance) || instance == InstanceData{}) return this;
     const BusyScope* scope = ScopeOf(instance);
-    if (scope != nullptr && scope->tables->Runs(instance)) return scope->tables;
+    if (scope != nullptr && scope->tables->tag == instance.tag) {
+      // A rule's actions run between the exits and the enters, when the agent may be in no state.
+      if (instance.state == 0 || scope->tables->Runs(instance)) return scope->tables;
+    }
     Misuse(
         "The agent's GraphInstance belongs to another graph, or is corrupt, so the call was "
         "ignored. Call Adopt(agent, oldGraph) with the graph that it last ran on. If that graph is "
@@ -58,6 +63,8 @@ class LoadedGraph final : public Tables, public HookHost {
     return true;
   }
 
+  std::shared_ptr<const Definition> definition;  ///< What it was built from. It owns the texts.
+
  private:
   [[nodiscard]] Duration TimeIn(const InstanceData& instance,
                                 const StateLabel& state) const override {
@@ -68,14 +75,16 @@ class LoadedGraph final : public Tables, public HookHost {
     return SendEvent(*this, instance, event);
   }
 
-  bool ForceSetState(InstanceData& instance, const StateName& state) const override {
+  bool ForceSetState(InstanceData& instance, const StateName& state, bool now) const override {
     const StateRow* const target = FindState(*this, instance, state, Absent::IsMisuse);
     if (target == nullptr) return false;
     BusyScope* const scope = ScopeOf(instance);
     if (scope == nullptr) {
       return Misuse("A HookContext was used after its hook had returned. Call the graph instead.");
     }
-    return PostponeForce(*scope, instance, *target);
+    if (!PostponeForce(*scope, instance, *target, KindOfTarget(*this, state))) return false;
+    if (now) scope->StopTick(instance);
+    return true;
   }
 
   /// A pointer into the module that built the graph, so that every shared library sees one list.

@@ -66,6 +66,12 @@ inline const StateRow* FindState(const Tables& tables, const InstanceData& insta
   return nullptr;
 }
 
+/// Whether the game named a state, or `Default`, `Back` or `Resume`.
+inline Target::Kind KindOfTarget(const Tables& tables, const StateName& state) {
+  if (state.IsId() || MatchState(tables, state.Name()).Exists()) return Target::Kind::State;
+  return FindBuiltInTarget(state.Name()).value_or(Target{}).kind;
+}
+
 /// The event's place among the bound conditions, or `NameIndex::kNone`.
 inline std::size_t MatchEvent(const Tables& tables, const EventName& event) {
   const auto& conditions = tables.bindings.conditions;

@@ -49,16 +49,36 @@ class OneAgent {
     }
   }
 
-  RuleOutcome Fire(BatchIndex /*member*/, const Rule& rule) {
-    return FireRule(agent_, current_, rule, events_);
+  template <class TTest>
+  void SplitIf(TTest test, Group& open, Group& passed) const {
+    if (test(agent_)) passed.TakeAll(open);
   }
 
- private:
+  void DropStopped(Group& group) const {
+    if (agent_.scope->IsTickStopped(*agent_.instance)) [[unlikely]]
+      group.hasAgent = false;
+  }
+
+  static bool MayFire(const Rule& /*rule*/) { return true; }
+
+  RuleOutcome Fire(BatchIndex /*member*/, const Rule& rule) {
+    const RuleOutcome outcome = FireRule(agent_, current_, rule, events_);
+    changed_ = outcome == RuleOutcome::Changed;
+    return outcome;
+  }
+
+  /// For after the walk: whether a rule changed the state.
+  [[nodiscard]] bool HasChanged() const { return changed_; }
+
+ protected:
   const AgentInGraph& agent_;
   const StateRow& current_;
+
+ private:
   HookContext& context_;
   TickEvents& events_;
   RuleClock clock_;
+  bool changed_ = false;
   std::size_t knownFalse_ = 0;    ///< How many of the next terms.
   bool nextIsKnownTrue_ = false;  ///< The one after those.
 };

@@ -33,6 +33,16 @@ STANCE_DETAIL_API float TimeInState(const UntypedGraph& graph, void* object,
   return row != nullptr ? ToSeconds(tables->TimeInState(*agent.instance, *row)) : 0;
 }
 
+STANCE_DETAIL_API float CooldownLeft(const UntypedGraph& graph, void* object,
+                                     const StateName& state) {
+  const AgentInGraph agent = AgentInGraph::Of(graph, object);
+  const Tables* const tables = agent.OwnTables();
+  if (tables == nullptr) return 0;
+  const StateRow* const row = FindState(*tables, *agent.instance, state, Absent::IsFine);
+  const MemorySlot* const left = row != nullptr ? row->CooldownLeft() : nullptr;
+  return left != nullptr ? ToSeconds(left->Get(agent.Memory())) : 0;
+}
+
 STANCE_DETAIL_API StateId FindStateId(const UntypedGraph& graph, std::string_view name) {
   if (!RequireLoaded(graph)) return {};
   const StateRow* const row = graph.loaded->At(MatchState(*graph.loaded, name));

@@ -6,56 +6,56 @@
 
 namespace stance::detail {
 
+/// For an agent that is being ticked or changed, by `agent.scope`.
+inline ChangeResult RequestOfBusy(const AgentInGraph& agent, GraphVerb verb,
+                                  const StateRow& current, const StateRow& target,
+                                  Target::Kind kind) {
+  if (verb == GraphVerb::Force) {
+    return PostponeForce(*agent.scope, *agent.instance, target, kind) ? ChangeResult::Allowed
+                                                                      : ChangeResult::Invalid;
+  }
+  if (verb != GraphVerb::Check)
+    Change{agent, current, target, 0}.NotifyObservers({ChangeResult::Busy});
+  return ChangeResult::Busy;
+}
+
 STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, GraphVerb verb,
                                        const StateName& state) {
-  const AgentInGraph agent = AgentInGraph::Of(graph, object);
-  const Tables* const tables = agent.OwnTables();
+  AgentInGraph found = AgentInGraph::Of(graph, object);
+  const Tables* const tables = found.OwnTables();
   if (tables == nullptr) return ChangeResult::Invalid;
   const Absent absent = verb == GraphVerb::Force ? Absent::IsMisuse : Absent::IsFine;
-  const StateRow* const target = FindState(*tables, *agent.instance, state, absent);
+  const StateRow* const target = FindState(*tables, *found.instance, state, absent);
   if (target == nullptr) return ChangeResult::Invalid;
-  const StateRow& current = tables->Current(*agent.instance);
+  const Target::Kind kind = KindOfTarget(*tables, state);
+  const StateRow& current = tables->Current(*found.instance);
 
-  if (BusyScope* const busy = agent.Scope()) {
-    if (verb == GraphVerb::Force) {
-      return PostponeForce(*busy, *agent.instance, *target) ? ChangeResult::Allowed
-                                                            : ChangeResult::Invalid;
-    }
-    if (verb != GraphVerb::Check) {
-      Change{agent, current, *target, 0}.NotifyObservers({ChangeResult::Busy});
-    }
-    return ChangeResult::Busy;
-  }
+  found.scope = found.FindScope();
+  if (found.scope != nullptr) return RequestOfBusy(found, verb, current, *target, kind);
   if (verb == GraphVerb::Try && current.IsWithin(*target)) return ChangeResult::Allowed;
 
-  BusyScope scope = agent.MarkBusy();
-  const Change change{agent, *target};
-  GuardAnswer answer;
-  switch (verb) {
-    case GraphVerb::Check:
-      answer = change.Ask(true);
-      break;
-    case GraphVerb::Try:
-    case GraphVerb::Reset:
-      answer = change.Ask();
-      answer.result == ChangeResult::Allowed ? change.Make() : change.NotifyObservers(answer);
-      break;
-    case GraphVerb::Force:
-      change.Make(nullptr, Forced::Yes);
-      break;
+  const BusyAgent agent{found};
+  Change change{agent, *target, kind};
+  const GuardAnswer answer =
+      verb == GraphVerb::Force ? GuardAnswer{} : change.Ask(verb == GraphVerb::Check);
+  if (verb != GraphVerb::Check && answer.Allows()) {
+    change.Make(nullptr, verb == GraphVerb::Force ? Forced::Yes : Forced::No);
+    RunInstantStates(agent);
+  } else if (verb != GraphVerb::Check) {
+    change.NotifyObservers(answer);
   }
-  RunWaitingRequests(agent, scope);
+  RunWaitingRequests(agent);
   return answer.result;
 }
 
 /// Asks the guards for an inspector. Looking changes nothing, so whatever a guard sends or forces
 /// is undone. `state` is one of this graph's ids.
 STANCE_DETAIL_API Explanation Explain(const UntypedGraph& graph, void* object, StateId state) {
-  const AgentInGraph agent = AgentInGraph::Of(graph, object);
-  if (agent && agent.Scope() != nullptr) return {ChangeResult::Busy, ""};
-  if (agent.OwnTables() == nullptr) return {ChangeResult::Invalid, ""};
+  const AgentInGraph found = AgentInGraph::Of(graph, object);
+  if (found && found.FindScope() != nullptr) return {ChangeResult::Busy, ""};
+  if (found.OwnTables() == nullptr) return {ChangeResult::Invalid, ""};
+  const BusyAgent agent{found};
   const InstanceData before = *agent.instance;
-  const BusyScope scope = agent.MarkBusy();
   const GuardAnswer answer =
       Change{agent, agent.graph->states[IdAccess::Of(state).index]}.Ask(true);
   *agent.instance = before;
@@ -63,36 +63,37 @@ STANCE_DETAIL_API Explanation Explain(const UntypedGraph& graph, void* object, S
 }
 
 STANCE_DETAIL_API bool Start(const UntypedGraph& graph, void* object, const StateName* state) {
-  const AgentInGraph agent = AgentInGraph::Of(graph, object);
-  if (agent && agent.Scope() != nullptr) return AlreadyBusy();
-  const Tables* const tables = agent.OwnTables();
+  const AgentInGraph found = AgentInGraph::Of(graph, object);
+  if (found && found.FindScope() != nullptr) return AlreadyBusy();
+  const Tables* const tables = found.OwnTables();
   if (tables == nullptr) return false;
   const StateRow* const target = state != nullptr
-                                     ? FindState(*tables, *agent.instance, *state, Absent::IsMisuse)
+                                     ? FindState(*tables, *found.instance, *state, Absent::IsMisuse)
                                      : tables->first;
   if (target == nullptr) return false;
 
-  BusyScope scope = agent.MarkBusy();
+  const BusyAgent agent{found};
   const Change change{agent, agent.Current(), *target, 0};
   change.Exit();
   change.StartAfresh();
   change.Enter();
   change.NotifyObservers({});
-  RunWaitingRequests(agent, scope);
+  RunInstantStates(agent);
+  RunWaitingRequests(agent);
   return true;
 }
 
 STANCE_DETAIL_API bool Stop(const UntypedGraph& graph, void* object) {
-  const AgentInGraph agent = AgentInGraph::Of(graph, object);
-  if (!agent) return false;
-  if (BusyScope* const busy = agent.Scope()) {
-    busy->Postpone(*agent.instance, 0);
+  const AgentInGraph found = AgentInGraph::Of(graph, object);
+  if (!found) return false;
+  if (BusyScope* const busy = found.FindScope()) {
+    busy->Postpone(*found.instance, 0);
     return true;
   }
-  if (agent.OwnTables() == nullptr) return false;
-  BusyScope scope = agent.MarkBusy();
-  scope.Postpone(*agent.instance, 0);
-  RunWaitingRequests(agent, scope);
+  if (found.OwnTables() == nullptr) return false;
+  const BusyAgent agent{found};
+  agent.scope->Postpone(*agent.instance, 0);
+  RunWaitingRequests(agent);
   return true;
 }
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <utility>
 
-#include "stance/graph/detail/run/change.hpp"
+#include "stance/graph/detail/run/instant_states.hpp"
 
 // Carries out the forces and stops that hooks asked for while their agents were busy.
 
@@ -12,13 +12,15 @@ namespace stance::detail {
 /// The limit is for each agent, as a chain through many agents is no loop.
 inline void RunWaitingRequest(const AgentInGraph& agent, WaitingRequest& request) {
   request.from = WaitingRequest::From::Nobody;
+  request.stopsTick = false;
   if (request.earlierCount + 1 >= kMaxChainedChanges) {
     ChainTooLong();
     return;
   }
   ++request.earlierCount;
   if (request.target != 0) {
-    Change{agent, agent.graph->states[request.target]}.Make(nullptr, Forced::Yes);
+    Change{agent, agent.graph->states[request.target], request.kind}.Make(nullptr, Forced::Yes);
+    RunInstantStates(agent);
   } else if (agent.graph->Runs(*agent.instance)) {
     Change{agent, agent.graph->Root()}.Make();
     request.from = WaitingRequest::From::Nobody;  // Whatever the exits asked for.
@@ -41,9 +43,9 @@ STANCE_DETAIL_NOINLINE void RunWaitingRequestsOfAll(BusyScope& scope, TAgentAt a
 }
 
 /// For a scope of one agent.
-inline void RunWaitingRequests(const AgentInGraph& agent, BusyScope& scope) {
-  if (scope.HasRequests()) [[unlikely]] {
-    RunWaitingRequestsOfAll(scope, [&agent](std::size_t /*index*/) { return agent; });
+inline void RunWaitingRequests(const AgentInGraph& agent) {
+  if (agent.scope->HasRequests()) [[unlikely]] {
+    RunWaitingRequestsOfAll(*agent.scope, [&agent](std::size_t /*index*/) { return agent; });
   }
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "stance/graph/detail/model/tables.hpp"
 #include "stance/graph/detail/names/nearest_name.hpp"
@@ -18,18 +20,29 @@ class NameBinder {
   }
 
   const BoundState* State(std::string_view name, Span span) {
-    return Find(tables_.bindings.states, name, span, "state");
+    const BoundList<BoundState>& states = tables_.bindings.states;
+    if (tables_.bindings.allowsUnboundStates && !states.index.Find(name).Exists()) return nullptr;
+    return Find(states, name, span, "state");
   }
 
   const BoundCondition* Condition(const Token& name) {
     return Find(tables_.bindings.conditions, name.text, name.span, "trigger or event");
   }
 
-  /// Also null, with no error, if the operand is a number.
-  const BoundNumber* Value(const Operand& operand) {
-    if (operand.name.empty()) return nullptr;
-    const BoundValue* value = Find(tables_.bindings.values, operand.name, operand.span, "value");
-    return value != nullptr ? &value->read : nullptr;
+  const BoundAction* Action(const Token& name) {
+    return Find(tables_.bindings.actions, name.text, name.span, "action");
+  }
+
+  /// Also null, with no error, if the operand is not a name.
+  const BoundValue* Value(const Operand& operand) {
+    if (operand.kind != Operand::Kind::Name) return nullptr;
+    return Find(tables_.bindings.values, operand.name, operand.span, "value");
+  }
+
+  TimeSource Time(const Operand& time) {
+    const BoundValue* const value = Value(time);
+    return {time.kind == Operand::Kind::Time ? ToDuration(time.number) : 0,
+            value != nullptr ? &value->read : nullptr};
   }
 
   /// The event's bit, which it gets now if it has none.
@@ -43,8 +56,12 @@ class NameBinder {
       tables_.events.push_back(index);
       number = static_cast<std::uint8_t>(tables_.events.size());
     }
+    if (event.isStateEvent) tables_.stateEvents |= EventBit(number);
     return EventBit(number);
   }
+
+  /// Names that a misspelt value may have meant, besides those that the game binds.
+  void SuggestAlso(const std::vector<WrittenConstant>& constants) { constants_ = &constants; }
 
   DiagnosticList& diagnostics;
 
@@ -78,14 +95,29 @@ class NameBinder {
     }
     const std::string suggestion = diagnostics.Suggest(name, [&](NearestName& nearest) {
       for (const TBound& item : list.items) nearest.Offer(item.name);
+      if (kind != "value" || constants_ == nullptr) return;
+      for (const WrittenConstant& constant : *constants_) nearest.Offer(constant.name.text);
     });
     const bool meansAny = kind == "state" && NamesMatch(name, "AnyState");
-    diagnostics.Error(span, "the game binds no " + kind + " named " + Quoted(name),
+    diagnostics.Error(span,
+                      "the game binds no " + kind + " named " + Quoted(name) + Hint(name, kind),
                       meansAny ? "AnyState" : suggestion);
     return nullptr;
   }
 
+  /// For a name that the game binds as something else, or that is a word of the format.
+  [[nodiscard]] std::string Hint(std::string_view name, const std::string& kind) const {
+    if (kind != "trigger or event") return "";
+    if (SameLetters(name, "once")) return "; 'once' needs a condition, as in 'once after 0s'";
+    if (tables_.bindings.values.index.Find(name).Exists()) {
+      return "; it is a value, so compare it, as in '" + std::string{name} + " > 5 -> Target'";
+    }
+    return tables_.bindings.actions.index.Find(name).Exists() ? "; it is an action, for after 'do'"
+                                                              : "";
+  }
+
   Tables& tables_;
+  const std::vector<WrittenConstant>* constants_ = nullptr;
 };
 
 }  // namespace stance::detail

@@ -1,7 +1,9 @@
 #pragma once
 
-#include <cmath>
+#include <span>
+#include <utility>
 
+#include "stance/graph/detail/terms/link_arguments.hpp"
 #include "stance/graph/detail/terms/term_kind.hpp"
 
 // `SawTarget`, `HealthBelow(25)` and `Hit`. Only the bindings tell a trigger from an event.
@@ -30,103 +32,80 @@ class EventTerm final : public TermOf<EventTerm> {
   EventSet event_;
 };
 
-/// A trigger whose argument is the same for every agent, if it has one.
+inline std::uint64_t IdentityOf(const BoundTrigger& trigger, const CallArguments& arguments) {
+  std::uint64_t identity = IdentityOf("trigger", {AddressOf(&trigger)});
+  for (const Argument& argument : std::span{arguments.fixed}.first(trigger.parameters.size())) {
+    // A long text goes by its address, as reading a constant's at each use would be slow.
+    const std::uint64_t text = argument.text.size() > kMaxNameBytes
+                                   ? AddressOf(argument.text.data())
+                                   : IdentityOf(argument.text, {});
+    identity = IdentityOf("", {identity, std::bit_cast<std::uint64_t>(argument.real),
+                               static_cast<std::uint64_t>(argument.whole), text});
+  }
+  for (const CallArguments::FromValue& from : arguments.values) {
+    identity = IdentityOf("", {identity, from.index, AddressOf(from.value)});
+  }
+  return identity;
+}
+
+/// A trigger whose arguments are the same for every agent, if it has any.
 class TriggerTerm final : public Term {
  public:
-  TriggerTerm(const BoundTrigger& trigger, Argument argument)
-      : trigger_{trigger}, argument_{argument} {}
+  TriggerTerm(const BoundTrigger& trigger, const CallArguments& arguments)
+      : trigger_{trigger}, identity_{IdentityOf(trigger, arguments)}, arguments_{arguments.fixed} {}
 
   [[nodiscard]] bool Holds(const TermInput& input) const override {
-    return trigger_(input.Agent(), input.context, argument_);
+    return trigger_(input.Agent(), input.context, arguments_.data());
   }
 
-  [[nodiscard]] TermFacts Facts() const override {
-    return {
-        IdentityOf("trigger", {AddressOf(&trigger_), std::bit_cast<std::uint64_t>(argument_.real),
-                               static_cast<std::uint64_t>(argument_.whole)})};
-  }
+  [[nodiscard]] TermFacts Facts() const override { return {identity_}; }
 
   /// The loop that was compiled with the game's callable inlined.
   std::size_t Split(const BatchInput& batch, BatchIndex* open, std::size_t count,
                     BatchIndex* passed) const override {
-    return trigger_.split(trigger_.callable.get(), batch, argument_, open, count, passed);
+    return trigger_.split(trigger_.callable.get(), batch, arguments_.data(), open, count, passed);
   }
 
   [[nodiscard]] std::optional<QuickTest> AsQuickTest() const override {
-    return QuickTest{trigger_.call, trigger_.callable.get(), argument_};
+    return QuickTest{trigger_.quickCall, trigger_.callable.get(), arguments_.data()};
   }
 
  private:
   const BoundTrigger& trigger_;
-  Argument argument_;
+  std::uint64_t identity_;
+  ArgumentArray arguments_;
 };
 
-/// A trigger whose argument is a value.
+/// A trigger with a value among its arguments.
 class ValueTriggerTerm final : public TermOf<ValueTriggerTerm> {
  public:
-  ValueTriggerTerm(const BoundTrigger& trigger, const BoundNumber& value)
-      : trigger_{trigger}, value_{value} {}
+  ValueTriggerTerm(const BoundTrigger& trigger, CallArguments arguments)
+      : trigger_{trigger}, arguments_{std::move(arguments)} {}
 
   [[nodiscard]] bool Holds(const TermInput& input) const override {
-    return trigger_(input.Agent(), input.context,
-                    trigger_.parameter.Convert(value_(input.context)));
+    return trigger_(input.Agent(), input.context, arguments_.Read(input.context).data());
   }
 
-  [[nodiscard]] TermFacts Facts() const override {
-    return {IdentityOf("trigger of value", {AddressOf(&trigger_), AddressOf(&value_)})};
-  }
+  [[nodiscard]] TermFacts Facts() const override { return {IdentityOf(trigger_, arguments_)}; }
 
  private:
   const BoundTrigger& trigger_;
-  const BoundNumber& value_;
+  CallArguments arguments_;
 };
 
 inline bool ReadTriggerOrEvent(TokenParser& in, WrittenTerm& term) {
-  if (!in.ReadName(term.name, "a trigger, an event or 'after'")) return false;
-  if (!in.Take('(') || in.Take(')')) return true;
-  Operand& argument = term.operands.emplace_back();
-  if (!in.ReadNumber(argument, "a number or a value's name after '('")) return false;
-  if (argument.name.empty() && in.AtName()) {
-    return in.Expected("')', as an argument is a plain number with no unit");
-  }
-  if (in.Peek() == ',') {
-    return in.Fail(
-        in.Here(),
-        "a trigger takes one argument, and a fraction takes a decimal point, not a comma");
-  }
-  return in.Take(')') || in.Expected("')' after the argument");
+  return in.ReadCall(term, "a trigger, an event or 'after'");
 }
 
-inline void CheckArgument(const WrittenTerm& written, const Parameter& parameter,
-                          DiagnosticList& diagnostics) {
-  const std::string name = Quoted(written.name.text);
-  if (written.operands.empty()) {
-    if (!parameter.exists) return;
-    return diagnostics.Error(written.name.span, name + " needs an argument, as in " +
-                                                    Quoted(written.name.text + "(10)"));
-  }
-  const Operand& argument = written.operands[0];
-  const double number = argument.number;
-  if (!parameter.exists) {
-    diagnostics.Error(argument.span, name + " takes no argument");
-  } else if (parameter.whole &&
-             (std::floor(number) < number || number < parameter.least || number > parameter.most)) {
-    diagnostics.Error(argument.span, name + " takes a whole number from " +
-                                         std::to_string(std::llround(parameter.least)) + " to " +
-                                         std::to_string(std::llround(parameter.most)));
-  }
-}
-
-inline std::unique_ptr<Term> LinkTriggerOrEvent(const WrittenTerm& written, NameBinder& names) {
-  const Operand argument = written.operands.empty() ? Operand{} : written.operands[0];
-  const BoundNumber* const value = names.Value(argument);
-  const BoundCondition* const bound = names.Condition(written.name);
+inline std::unique_ptr<Term> LinkTriggerOrEvent(const WrittenTerm& written, TermSite& site) {
+  const BoundCondition* const bound = site.names.Condition(written.name);
+  CallArguments arguments =
+      LinkArguments(written, bound != nullptr ? &bound->trigger.parameters : nullptr, site.names);
   if (bound == nullptr) return nullptr;
-  const BoundTrigger& trigger = bound->trigger;
-  CheckArgument(written, trigger.parameter, names.diagnostics);
-  if (!trigger) return std::make_unique<EventTerm>(names.Event(*bound, written.name.span));
-  if (value != nullptr) return std::make_unique<ValueTriggerTerm>(trigger, *value);
-  return std::make_unique<TriggerTerm>(trigger, trigger.parameter.Convert(argument.number));
+  if (!bound->trigger)
+    return std::make_unique<EventTerm>(site.names.Event(*bound, written.name.span));
+  if (arguments.values.empty()) return std::make_unique<TriggerTerm>(bound->trigger, arguments);
+  return std::make_unique<ValueTriggerTerm>(bound->trigger, std::move(arguments));
 }
 
 /// It takes whatever no other kind does.

@@ -2,7 +2,7 @@
 
 #include "stance/graph/detail/terms/term_kind.hpp"
 
-// `after 2s` and `after Windup`
+// `after 2s`, `after Windup` and `after 3s..7s`
 
 namespace stance::detail {
 
@@ -40,18 +40,77 @@ class ValueWaitTerm final : public TermOf<ValueWaitTerm> {
   const BoundNumber& value_;
 };
 
+/// It draws its wait when it is first tried after its state was entered.
+class RandomWaitTerm final : public TermOf<RandomWaitTerm> {
+ public:
+  /// The wait is `least` and a whole number of `step`s.
+  RandomWaitTerm(TimeSource least, TimeSource most, Duration step, const RandomStream& random,
+                 const MemorySlot& drawn)
+      : least_{least}, most_{most}, step_{step}, random_{random}, drawn_{drawn} {}
+
+  [[nodiscard]] bool Holds(const TermInput& input) const override {
+    MemoryWord* const words = MemoryOf(input.Instance());
+    if (drawn_.Get(words) == 0) drawn_.Set(words, AddTime(Draw(input.context, words), 1));
+    const Duration drawn = drawn_.Get(words);
+    return drawn != TimeSource::kNever && input.TimeInState() >= drawn - 1;
+  }
+
+  [[nodiscard]] TermFacts Facts() const override {
+    return {.identity = IdentityOf("after range", {AddressOf(&drawn_)}), .readsClock = true};
+  }
+
+ private:
+  /// Values may come in either order.
+  [[nodiscard]] Duration Draw(HookContext& context, MemoryWord* words) const {
+    const Duration first = least_.Read(context);
+    const Duration second = most_.Read(context);
+    const Duration least = (std::min)(first, second);
+    const Duration most = (std::max)(first, second);
+    if (most == TimeSource::kNever) return most;
+    return least + step_ * static_cast<Duration>(random_.UpTo(words, (most - least) / step_ + 1));
+  }
+
+  TimeSource least_, most_;
+  Duration step_;
+  const RandomStream& random_;
+  const MemorySlot& drawn_;  ///< 1 more than the wait, or 0.
+};
+
 inline bool WaitStartsAt(LineReader ahead) { return ahead.TakeKeyword("after"); }
 
 inline bool ReadWait(TokenParser& in, WrittenTerm& term) {
   in.TakeWord();
-  return in.ReadTime(term.operands.emplace_back(),
-                     "a time after 'after', such as 2s, 500ms or a value's name");
+  if (!in.ReadTime(term.operands.emplace_back(),
+                   "a time after 'after', such as 2s, 500ms or a value's name")) {
+    return false;
+  }
+  if ((in.Peek() == '-' && !in.AtArrow()) || in.Peek() == '~') {
+    return in.Fail(in.Here(), "a range takes two dots, as in 'after 3s..7s'");
+  }
+  if (!in.TakePair('.', '.')) return true;
+  Operand& most = term.operands.emplace_back();
+  most.endsRange = true;
+  return in.ReadTime(most, "the longest time after '..'");
 }
 
-inline std::unique_ptr<Term> LinkWait(const WrittenTerm& written, NameBinder& names) {
-  const Operand& time = written.operands[0];
-  if (const BoundNumber* value = names.Value(time)) return std::make_unique<ValueWaitTerm>(*value);
-  return std::make_unique<FixedWaitTerm>(ToDuration(time.number));
+inline std::unique_ptr<Term> LinkRandomWait(const WrittenTerm& written, TermSite& site) {
+  const Operand& least = written.operands[0];
+  const Operand& most = written.operands[1];
+  const TimeSource leastTime = site.names.Time(least);
+  const TimeSource mostTime = site.names.Time(most);
+  // In frames, each whole number is as likely as the next, the ends included.
+  const Duration step = least.frameLength != 0 && most.frameLength != 0 ? least.frameLength : 1;
+  const RandomStream& random = site.memory.Random(written.span);
+  const MemorySlot* const drawn = site.AddTimer(written.span, "wait", SlotKind::Visit);
+  if (drawn == nullptr) return nullptr;
+  return std::make_unique<RandomWaitTerm>(leastTime, mostTime, step, random, *drawn);
+}
+
+inline std::unique_ptr<Term> LinkWait(const WrittenTerm& written, TermSite& site) {
+  if (written.operands.size() == 2) return LinkRandomWait(written, site);
+  const TimeSource time = site.names.Time(written.operands[0]);
+  if (time.value != nullptr) return std::make_unique<ValueWaitTerm>(*time.value);
+  return std::make_unique<FixedWaitTerm>(time.fixed);
 }
 
 inline constexpr TermKind kWaitKind{WaitStartsAt, ReadWait, LinkWait};

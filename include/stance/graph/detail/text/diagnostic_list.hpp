@@ -36,6 +36,7 @@ class DiagnosticList {
   /// Past the cap, errors are dropped.
   [[nodiscard]] bool IsFull() const { return errors_ > kMaxDiagnostics; }
   [[nodiscard]] bool HasErrors() const { return errors_ != 0; }
+  [[nodiscard]] std::size_t ErrorCount() const { return errors_; }
 
   /// It replaces any warning at the same place.
   void Error(Span span, std::string message, const std::string& suggestion = {}) {
@@ -65,10 +66,10 @@ class DiagnosticList {
     Error({.file = file, .line = 0}, std::move(message));
   }
 
-  void Warning(Span span, std::string message) {
+  void Warning(Span span, std::string message, const std::string& suggestion = {}) {
     if (silenced_.contains(LineKey(span)) || warnings_++ >= kMaxDiagnostics) return;
     message += "; if that is meant, end the line with '# nowarn'";
-    Insert({Severity::Warning, span, std::move(message), ""});
+    Insert({Severity::Warning, span, std::move(message), suggestion});
   }
 
   /// Drops any later warning of that line.

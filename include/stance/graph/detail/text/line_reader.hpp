@@ -31,6 +31,7 @@ class LineReader {
   }
 
   [[nodiscard]] bool AtEnd() const { return Peek() == kEnd; }
+  [[nodiscard]] bool AtComment() const { return AtEnd() && next_ != kEnd; }
   [[nodiscard]] bool AtName() const { return next_ != kEnd && IsNameCharacter(next_); }
 
   [[nodiscard]] char32_t Peek() const {
@@ -45,10 +46,36 @@ class LineReader {
     return true;
   }
 
+  /// Takes two characters with no space between them, or else nothing.
+  bool TakePair(char32_t first, char32_t second) {
+    if (Peek() != first || AsPunctuation(Raw(1)) != second) return false;
+    Advance();
+    return Take(second);
+  }
+
   /// `>` or `->`.
-  bool TakeArrow() {
-    if (Peek() == '-' && AsPunctuation(Raw(1)) == '>') Advance();
-    return Take('>');
+  bool TakeArrow() { return TakePair('-', '>') || Take('>'); }
+  [[nodiscard]] bool AtArrow() const { return LineReader{*this}.TakeArrow(); }
+
+  [[nodiscard]] bool AtText() const { return IsQuote(next_); }
+
+  /// For when `AtText`. It gives what is between the quotes, or takes nothing if they don't close.
+  /// Straight and curly quotes may stand inside each other, as there are no escapes.
+  std::optional<std::string_view> TakeText() {
+    std::optional<LineReader> close;
+    for (LineReader ahead = *this; ahead.next_ != kEnd;) {
+      ahead.Advance();
+      if (!ahead.AtText()) continue;
+      const bool isAlike = (ahead.next_ == '"') == (next_ == '"');
+      if (isAlike || !close) close = ahead;
+      if (isAlike) break;
+    }
+    if (!close) return std::nullopt;
+    const std::string_view text{afterNext_.data(), close->rest_.data()};
+    *this = *close;
+    Advance();
+    SkipSpaces();
+    return text;
   }
 
   /// Empty if no name is next.
@@ -62,6 +89,7 @@ class LineReader {
 
   /// Takes that word, whatever its case, or else nothing.
   bool TakeKeyword(std::string_view keyword) {
+    if (!SameLetters(rest_.substr(0, keyword.size()), keyword)) return false;
     LineReader ahead = *this;
     if (!SameLetters(ahead.TakeWord(), keyword)) return false;
     *this = ahead;
@@ -125,6 +153,10 @@ class LineReader {
   }
 
  private:
+  static bool IsQuote(char32_t character) {
+    return AsPunctuation(character) == '"' || IsAmong(character, {{0x201C, 0x201E}});
+  }
+
   [[nodiscard]] char32_t Raw(int ahead) const {
     std::string_view rest = rest_;
     char32_t character = kEnd;

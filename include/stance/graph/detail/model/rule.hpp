@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "stance/graph/detail/model/calls.hpp"
+#include "stance/graph/detail/model/memory_layout.hpp"
+#include "stance/graph/detail/model/target.hpp"
+#include "stance/graph/detail/model/term.hpp"
+
+namespace stance::detail {
+
+/// A rule's target, or one option of its choice.
+struct RuleTarget {
+  Target target;
+  double weight = 1;
+  const BoundNumber* weightValue = nullptr;  ///< Stands for the weight, unless it is null.
+  MemoryWord mostInARow = 0;                 ///< 0 for no limit.
+};
+
+struct Rule {
+  /// Whether an uninterruptible state inside its section's keeps it from firing.
+  [[nodiscard]] bool Interrupts() const { return !targets.empty() && !forces; }
+
+  std::vector<std::unique_ptr<const Term>> terms;
+  const MemorySlot* onceMark = nullptr;  ///< Null unless it begins with `once`.
+  std::vector<RuleTarget> targets;       ///< None if it only runs actions.
+  StateIndex owner = 0;                  ///< The state whose section it is in.
+  bool isChoice = false;
+  bool forces = false;
+  bool resets = false;
+  bool pushes = false;
+  EventSet events = 0;  ///< Those that it uses up.
+  std::vector<ActionCall> actions;
+  std::vector<const MemorySlot*> clearedOnFiring;
+  const MemorySlot* streak = nullptr;  ///< Null unless an option has a `max`.
+  std::size_t order = 0;               ///< Of all the rules that apply, the lowest is tried first.
+  int line = 0;
+  std::string text;  ///< As written, without its comment.
+};
+
+}  // namespace stance::detail
