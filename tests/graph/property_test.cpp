@@ -1,91 +1,14 @@
 #include <bit>
-#include <cmath>
 #include <cstdio>
 #include <stance/graph.hpp>
 #include <stance/graph/detail/crowd/select_state.hpp>
 #include <stdexcept>
 #include <thread>
 
-#include "graph/model.hpp"
+#include "graph/random_actors.hpp"
 #include "support/test.hpp"
 
 using namespace test;
-
-namespace {
-
-using Context = stance::HookContext;
-constexpr float kStep = 1.0f / 60;
-
-struct Actor {
-  Mind mind;
-  stance::GraphInstance brain{};
-};
-
-void ReadContext(Mind& mind, const Context& context) {
-  mind.NoteContext(static_cast<int>(std::lround(context.TimeInState() / kStep)),
-                   std::string{context.PreviousName()}, std::string{context.NextName()});
-}
-
-/// `hook(agent, call, state, context)` is every hook that is bound.
-template <class TAgent, class THook>
-stance::Graph<TAgent> Build(const RandomGraph& random, THook hook) {
-  stance::Bindings<TAgent> bindings{&TAgent::brain};
-  for (int state = 0; state < random.count; ++state) {
-    const auto binds = [&](Call call) { return random.BindingOf(state, call) != Binding::Unbound; };
-    const auto on = [&](Call call) {
-      const bool reads = random.BindingOf(state, call) == Binding::ReadsContext;
-      return [=](TAgent& agent, Context& context) {
-        if (reads) ReadContext(agent.mind, context);
-        return hook(agent, call, state, context);
-      };
-    };
-    const auto binder = bindings.AddState(StateName(state));
-    if (binds(Call::CanEnter)) binder.CanEnter(on(Call::CanEnter));
-    if (binds(Call::CanExit)) binder.CanExit(on(Call::CanExit));
-    if (binds(Call::Enter)) binder.OnEnter(on(Call::Enter));
-    if (binds(Call::Exit)) binder.OnExit(on(Call::Exit));
-    if (binds(Call::Stay)) binder.OnStay(on(Call::Stay));
-  }
-  for (int event = 0; event < kEvents; ++event) bindings.AddEvent(EventName(event));
-  bindings.AddTrigger(
-      "OneIn", [reads = random.triggerReadsContext](TAgent& agent, int sides, Context& context) {
-        if (reads) ReadContext(agent.mind, context);
-        return agent.mind.Trigger(sides);
-      });
-  bindings.AddValue("Sides", [](const TAgent& agent) { return agent.mind.sides; });
-  bindings.AddValue(
-      "Delay", [](const TAgent& agent) { return static_cast<float>(agent.mind.delay) * kStep; });
-  return *stance::ParseGraph(bindings, random.Text());
-}
-
-bool Think(Actor& actor, Call call, int state, int states, Context& context) {
-  return actor.mind.Hook(
-      call, state, states, [&](int event) { context.Send(EventName(event)); },
-      [&](int target) { context.ForceSetState(StateName(target)); });
-}
-
-stance::Graph<Actor> BuildPlain(const RandomGraph& random) {
-  return Build<Actor>(
-      random, [states = random.count](Actor& actor, Call call, int state, Context& context) {
-        return Think(actor, call, state, states, context);
-      });
-}
-
-/// Every seventh is left stopped.
-std::vector<Actor> Populate(const stance::Graph<Actor>& graph, int states, int count) {
-  std::vector<Actor> actors;
-  for (int i = 0; i < count; ++i) {
-    actors.push_back({Mind{{static_cast<std::uint64_t>(i)}}});
-    if (i % 7 != 6) graph.Start(actors.back(), StateName(i % states));
-  }
-  return actors;
-}
-
-bool Same(const Actor& a, const Actor& b) {
-  return a.brain == b.brain && a.mind.trace == b.mind.trace;
-}
-
-}  // namespace
 
 TEST_CASE("Random graphs tick as the model does, and survive a save at any point") {
   const Misuses misuse;
@@ -93,7 +16,7 @@ TEST_CASE("Random graphs tick as the model does, and survive a save at any point
     Dice dice{seed};
     RandomGraph random{dice};
     if (seed % 4 != 0) random.VaryBindings(dice);
-    const auto graph = BuildPlain(random);
+    const auto graph = BuildPlain<Actor>(random);
     const int start = dice.Roll(random.count);
     Actor actor{Mind{{seed}}};
     Model model{random, actor.mind, start};
@@ -127,15 +50,16 @@ TEST_CASE("A crowd gives each agent what updating it alone would") {
     Dice dice{seed};
     RandomGraph random{dice};
     if (seed % 4 != 0) random.VaryBindings(dice);
-    auto graph = BuildPlain(random);
+    auto graph = BuildPlain<Actor>(random);
     if (seed % 2 == 0) {
       graph.SetObserver([](Actor& actor, const stance::GraphChangeReport& report) {
         actor.mind.Note(Call::Stay, 50 + report.line);
       });
     }
     // Some fill several batches, and half of those start all in one state.
-    std::vector<Actor> crowd = Populate(graph, seed % 10 == 5 ? 1 : random.count,
-                                        seed % 5 == 0 ? 250 + dice.Roll(300) : dice.Roll(40));
+    std::vector<Actor> crowd =
+        Populate<Actor>(graph, seed % 10 == 5 ? 1 : random.count,
+                        seed % 5 == 0 ? 250 + dice.Roll(300) : dice.Roll(40));
     std::vector<Actor> alone = crowd;
     for (int tick = 0; tick < 25; ++tick) {
       for (std::size_t i = 0; i < crowd.size(); ++i) {
@@ -148,7 +72,7 @@ TEST_CASE("A crowd gives each agent what updating it alone would") {
       for (Actor& actor : alone) graph.Update(actor, kStep);
     }
     CAPTURE(seed, random.Text());
-    REQUIRE(std::ranges::equal(crowd, alone, Same));
+    REQUIRE(std::ranges::equal(crowd, alone, Same<Actor>));
   }
 }
 
@@ -273,11 +197,6 @@ TEST_CASE("The vector and the portable path list the same agents") {
 
 namespace {
 
-struct Hash {
-  void Mix(std::uint64_t word) { value = (value ^ word) * 0x100000001B3 + (value >> 40); }
-  std::uint64_t value = 0;
-};
-
 struct CrowdHashes {
   Hash hookOrder;      ///< Which agent's hook ran, for every hook in turn.
   Hash instanceBytes;  ///< Every byte of every instance, after the last tick.
@@ -293,9 +212,9 @@ CrowdHashes HashCrowds() {
         Build<Actor>(random, [&](Actor& actor, Call call, int state, Context& context) {
           hashes.hookOrder.Mix(actor.mind.dice.seed);
           hashes.hookOrder.Mix(actor.mind.trace);
-          return Think(actor, call, state, random.count, context);
+          return Think(actor, call, state, random, context);
         });
-    std::vector<Actor> crowd = Populate(graph, random.count, 600);
+    std::vector<Actor> crowd = Populate<Actor>(graph, random.count, 600);
     for (int tick = 0; tick < 20; ++tick) graph.Update(std::span{crowd}, kStep);
     for (const Actor& actor : crowd) {
       for (const auto word : std::bit_cast<std::array<std::uint64_t, 4>>(actor.brain)) {
@@ -326,8 +245,8 @@ TEST_CASE("An instance has the same bytes on every platform") {
 TEST_CASE("Threads share one graph, each with its part of a crowd") {
   Dice dice{3};
   const RandomGraph random{dice};
-  const auto graph = BuildPlain(random);
-  std::vector<Actor> shared = Populate(graph, random.count, 600);
+  const auto graph = BuildPlain<Actor>(random);
+  std::vector<Actor> shared = Populate<Actor>(graph, random.count, 600);
   std::vector<Actor> serial = shared;
   const auto play = [&graph](std::span<Actor> part) {
     const auto copy = graph;  // NOLINT(performance-unnecessary-copy-initialization): under test
@@ -340,6 +259,6 @@ TEST_CASE("Threads share one graph, each with its part of a crowd") {
   play(std::span{shared}.last(300));
   other.join();
   play(serial);
-  CHECK(std::ranges::equal(shared, serial, Same));
+  CHECK(std::ranges::equal(shared, serial, Same<Actor>));
 }
 #endif

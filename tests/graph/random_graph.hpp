@@ -2,6 +2,7 @@
 
 // Random graphs, as data for the model and as text for Stance.
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -24,27 +25,39 @@ inline constexpr int kEvents = 3;
 inline constexpr int kNone = -1;  ///< No state; as an owner, [AnyState].
 inline constexpr int kDefault = -2;
 inline constexpr int kBack = -3;
+inline constexpr int kResume = -4;
+inline constexpr int kStateEvent = 2;  ///< In a graph with every construct.
 
 inline std::string StateName(int state) { return 'S' + std::to_string(state); }
 inline std::string EventName(int event) { return 'E' + std::to_string(event); }
 
-enum class Call { CanEnter, CanExit, Enter, Exit, Stay, Trigger };
+enum class Call { CanEnter, CanExit, Enter, Exit, Stay, Trigger, Action };
 enum class Binding { Plain, Unbound, ReadsContext };
 
 struct RandomGraph {
-  enum class Kind { Chance, ChanceOfValue, Event, After, AfterValue };
+  enum class Kind { Chance, ChanceOfValue, Event, After, AfterValue, Compare, In, Range, For };
   struct Term {
     Kind kind;
     bool negated;
-    int number;  ///< Sides of the die, the event, or twentieths of a second.
+    int number;  ///< Sides of the die, the event, the state, frames, or for `After` threes of them.
+  };
+  struct Option {
+    int target;
+    int weight = 1;  ///< Below zero, it is the value Mood.
+    int most = 0;
   };
   struct Rule {
     std::vector<Term> terms;
-    int target;
+    std::vector<Option> options;
+    bool once = false, forces = false, resets = false, pushes = false;
+    int action = 0;  ///< 0 for none.
   };
   struct Section {
     int owner;
     std::vector<Rule> rules;
+    bool uninterruptible = false, instant = false;
+    int cooldown = kNone;  ///< In frames.
+    std::map<Call, int> actions{};
   };
 
   explicit RandomGraph(Dice& dice) : count{2 + dice.Roll(kStates - 1)} {
@@ -73,6 +86,42 @@ struct RandomGraph {
     triggerReadsContext = dice.OneIn(2);
   }
 
+  /// Mixes in all that release 1.0 lacked.
+  void UseEveryConstruct(Dice& dice) {
+    hasEveryConstruct = true;
+    for (Section& section : sections) {
+      if (section.owner == kNone) continue;
+      section.uninterruptible = dice.OneIn(7);
+      section.instant = Leaf(section.owner) == section.owner && dice.OneIn(4);
+      if (dice.OneIn(4)) section.cooldown = dice.Roll(9);
+      for (const Call call : {Call::Enter, Call::Stay, Call::Exit}) {
+        if (dice.OneIn(4)) section.actions[call] = 1 + dice.Roll(9);
+      }
+    }
+    for (Section& section : sections) {
+      if (dice.OneIn(2)) section.rules.push_back(MakeRule(dice));
+      for (Rule& rule : section.rules) {
+        VaryTargets(dice, rule);
+        VaryTerms(dice, rule);
+        // Luck ends every chain of instant states.
+        if (section.instant && !rule.options.empty())
+          rule.terms.push_back({Kind::Chance, false, 2});
+      }
+    }
+  }
+
+  [[nodiscard]] const Section& SectionOf(int state) const {
+    return *std::ranges::find(sections, state, &Section::owner);
+  }
+
+  /// Itself, or down through first children.
+  [[nodiscard]] int Leaf(int state) const {
+    for (const Section& section : sections) {
+      if (section.owner != kNone && Parent(section.owner) == state) return Leaf(section.owner);
+    }
+    return state;
+  }
+
   [[nodiscard]] Binding BindingOf(int state, Call call) const {
     const auto found = bindings.find({state, call});
     return found != bindings.end() ? found->second : Binding::Plain;
@@ -93,18 +142,18 @@ struct RandomGraph {
   }
 
   [[nodiscard]] std::string Text() const {
-    std::string text;
+    std::string text = hasEveryConstruct ? "rate 60\nSpread = 5 frames\n" : "";
     for (const Section& section : sections) {
-      text += '[' + (section.owner == kNone ? "AnyState" : FullName(section.owner)) + "]\n";
-      for (const Rule& rule : section.rules) {
-        for (const Term& term : rule.terms)
-          text += (&term == rule.terms.data() ? "" : " & ") + Text(term);
-        text += " > " +
-                (rule.target == kDefault ? "Default"
-                 : rule.target == kBack  ? "Back"
-                                         : StateName(rule.target)) +
-                '\n';
+      text += '[' + (section.owner == kNone ? "AnyState" : FullName(section.owner)) + ']';
+      if (section.uninterruptible) text += " uninterruptible";
+      if (section.instant) text += " instant";
+      if (section.cooldown != kNone) text += " cooldown " + Frames(section.cooldown);
+      text += '\n';
+      for (const auto& [call, action] : section.actions) {
+        text += call == Call::Enter ? "on enter " : call == Call::Stay ? "on stay " : "on exit ";
+        text += ActionText(action) + '\n';
       }
+      for (const Rule& rule : section.rules) text += Text(rule) + '\n';
     }
     return text;
   }
@@ -114,10 +163,11 @@ struct RandomGraph {
   std::vector<Section> sections;  ///< In the order of the file.
   std::map<std::pair<int, Call>, Binding> bindings;
   bool triggerReadsContext = false;
+  bool hasEveryConstruct = false;
 
  private:
   Rule MakeRule(Dice& dice) const {
-    Rule rule{{}, dice.OneIn(5) ? kDefault - dice.Roll(2) : dice.Roll(count)};
+    Rule rule{{}, {{dice.OneIn(5) ? kDefault - dice.Roll(2) : dice.Roll(count)}}};
     do {
       const auto kind = static_cast<Kind>(dice.Roll(5));
       const bool negated = dice.OneIn(8);
@@ -127,11 +177,75 @@ struct RandomGraph {
     return rule;
   }
 
+  void VaryTargets(Dice& dice, Rule& rule) const {
+    if (dice.OneIn(3)) rule.action = 1 + dice.Roll(9);
+    if (rule.action != 0 && dice.OneIn(2)) return rule.options.clear();
+    rule.forces = dice.OneIn(6);
+    rule.resets = dice.OneIn(6);
+    rule.pushes = dice.OneIn(3);
+    if (dice.OneIn(4)) rule.options[0].target = kResume;
+    if (!dice.OneIn(4)) return;
+    for (int more = 1 + dice.Roll(2); more > 0; --more) rule.options.push_back({dice.Roll(count)});
+    for (Option& option : rule.options) {
+      option.weight = dice.Roll(6) - 1;
+      option.most = dice.Roll(3);
+    }
+  }
+
+  void VaryTerms(Dice& dice, Rule& rule) const {
+    std::vector<Term> terms;
+    bool hasEvent = false;
+    for (Term term : rule.terms) {
+      if (dice.OneIn(3)) {
+        term.kind = static_cast<Kind>(static_cast<int>(Kind::Compare) + dice.Roll(3));
+        term.number = dice.Roll(term.kind == Kind::In ? count : 6);
+      }
+      terms.push_back(term);
+      hasEvent = hasEvent || term.kind == Kind::Event;
+      if (!hasEvent && terms.size() < 5 && dice.OneIn(5))
+        terms.push_back({Kind::For, false, dice.Roll(4)});
+    }
+    rule.once = dice.OneIn(5);
+    rule.terms = rule.once || !dice.OneIn(12) ? terms : std::vector<Term>{};
+  }
+
+  static std::string Frames(int frames) { return std::to_string(frames) + " frames"; }
+  static std::string ActionText(int action) { return "Act(" + std::to_string(action) + ", \"#\")"; }
+
   static std::string Text(const Term& term) {
-    const std::string forms[] = {"OneIn(" + std::to_string(term.number) + ')', "OneIn(Sides)",
+    const std::string number = std::to_string(term.number);
+    const std::string forms[] = {"OneIn(" + number + ')',
+                                 "OneIn(Sides)",
                                  EventName(term.number),
-                                 "after " + std::to_string(term.number * 50) + "ms", "after Delay"};
+                                 "after " + std::to_string(term.number * 50) + "ms",
+                                 "after Delay",
+                                 "Mood > " + number,
+                                 "in " + StateName(term.number),
+                                 "after " + Frames(term.number) + "..Spread",
+                                 "for " + Frames(term.number)};
     return (term.negated ? "!" : "") + forms[static_cast<int>(term.kind)];
+  }
+
+  static std::string Text(const Rule& rule) {
+    std::string text = rule.once ? "once " : "";
+    for (const Term& term : rule.terms) {
+      text += (&term == rule.terms.data() ? "" : term.kind == Kind::For ? " " : " & ") + Text(term);
+    }
+    if (!rule.options.empty()) {
+      text += std::string{" > "} + (rule.pushes ? "push " : "") + (rule.forces ? "force " : "") +
+              (rule.resets ? "reset " : "");
+    }
+    for (const Option& option : rule.options) {
+      if (&option != rule.options.data()) text += " | ";
+      text += option.target == kDefault  ? "Default"
+              : option.target == kBack   ? "Back"
+              : option.target == kResume ? "Resume"
+                                         : StateName(option.target);
+      if (rule.options.size() == 1) continue;
+      text += ": " + (option.weight < 0 ? "Mood" : std::to_string(option.weight));
+      if (option.most != 0) text += " max " + std::to_string(option.most);
+    }
+    return rule.action != 0 ? text + " do " + ActionText(rule.action) : text;
   }
 };
 

@@ -1,0 +1,129 @@
+// Properties of random graphs that mix every construct.
+
+#include <bit>
+#include <cstdio>
+
+#include "graph/random_actors.hpp"
+#include "support/test.hpp"
+
+using namespace test;
+
+namespace {
+
+using SizedActor = ActorWith<stance::SizedGraphInstance<512>>;
+
+RandomGraph WithEveryConstruct(Dice& dice, bool variesBindings) {
+  RandomGraph random{dice};
+  random.UseEveryConstruct(dice);
+  if (variesBindings) random.VaryBindings(dice);
+  return random;
+}
+
+}  // namespace
+
+TEST_CASE("Every construct does what the model does, through text saves and reloads") {
+  const Misuses misuse;
+  std::map<stance::DispatchResult, int> results;
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    Dice dice{seed};
+    const RandomGraph random = WithEveryConstruct(dice, seed % 4 != 0);
+    CAPTURE(seed, random.Text());
+    auto graph = BuildPlain<SizedActor>(random);
+    const int start = dice.Roll(random.count);
+    SizedActor actor{Mind{{seed}}};
+    Model model{random, actor.mind, start};
+    graph.Start(actor, StateName(start));
+    std::string broken;
+    int tick = 0;
+    for (; tick < 120 && broken.empty(); ++tick) {
+      const int event = dice.Roll(kEvents);
+      if (dice.OneIn(4)) graph.Send(actor, EventName(event)), model.Send(event);
+      if (dice.OneIn(10)) graph.Buffer(actor, EventName(event), 3 * kStep), model.Buffer(event, 3);
+      if (const int other = dice.Roll(kEvents); dice.OneIn(5)) {
+        const stance::DispatchResult result = graph.Dispatch(actor, EventName(other));
+        if (result != model.Dispatch(other)) broken = "Dispatch's result";
+        ++results[result];
+      }
+      const auto before = actor.brain;
+      if (dice.OneIn(10)) {
+        const std::string saved = graph.ExportText(actor);
+        actor.brain = {};
+        if (!graph.ImportText(actor, saved) || actor.brain != before) broken = "the save " + saved;
+      }
+      if (tick == 60) {
+        graph.Adopt(actor, std::exchange(graph, BuildPlain<SizedActor>(random)));
+        if (actor.brain != before) broken = "a reload of the same file";
+      }
+      graph.Update(actor, kStep);
+      model.Tick();
+      if (actor.mind.trace != model.mind.trace) broken = "the calls";
+      if (graph.CurrentName(actor) != model.Name()) broken = "the state";
+    }
+    CAPTURE(tick);
+    REQUIRE(broken == "");  // NOLINT(readability-container-size-empty): a failure shows it
+  }
+  CHECK(results.size() == 4);
+}
+
+TEST_CASE("With every construct, a crowd equals single updates, and a copy rolls back") {
+  const Misuses misuse;
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    Dice dice{seed};
+    const RandomGraph random = WithEveryConstruct(dice, seed % 4 != 0);
+    const auto graph = BuildPlain<SizedActor>(random);
+    std::vector<SizedActor> crowd = Populate(graph, random.count, seed % 10 == 0 ? 300 : 20);
+    for (int tick = 0; tick < 5; ++tick) graph.Update(std::span{crowd}, kStep);
+    std::vector<SizedActor> rolledBack = crowd;
+    for (int tick = 0; tick < 25; ++tick) graph.Update(std::span{crowd}, kStep);
+    for (SizedActor& actor : rolledBack) {
+      for (int tick = 0; tick < 25; ++tick) graph.Update(actor, kStep);
+    }
+    CAPTURE(seed, random.Text());
+    REQUIRE(std::ranges::equal(crowd, rolledBack, Same<SizedActor>));
+  }
+}
+
+TEST_CASE("An agent with memory survives a reload or a save into any other graph") {
+  const Misuses misuse;
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    Dice dice{seed};
+    const RandomGraph first = WithEveryConstruct(dice, false);
+    RandomGraph second = first;
+    Dice edits{seed + 1000};
+    second.sections = RandomGraph{dice = {seed}}.sections;  // The same states, with other rules.
+    second.UseEveryConstruct(edits);
+    const auto old = BuildPlain<SizedActor>(first);
+    const auto fresh = BuildPlain<SizedActor>(second);
+    SizedActor adopted{Mind{{seed}}};
+    old.Start(adopted);
+    for (int tick = 0; tick < 30; ++tick) old.Update(adopted, kStep);
+    SizedActor imported{adopted.mind};
+    CAPTURE(seed, first.Text(), second.Text());
+    REQUIRE(fresh.ImportText(imported, old.ExportText(adopted)));
+    REQUIRE(fresh.Adopt(adopted, old));
+    REQUIRE(fresh.ExportText(imported) == fresh.ExportText(adopted));
+  }
+}
+
+// Games replay recorded input across releases, so this number never changes.
+TEST_CASE("Every construct plays out the same on every platform") {
+  Hash hash;
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    Dice dice{seed};
+    const RandomGraph random = WithEveryConstruct(dice, false);
+    const auto graph =
+        Build<SizedActor>(random, [&](SizedActor& actor, Call call, int state, Context& context) {
+          hash.Mix(actor.mind.dice.seed);
+          hash.Mix(actor.mind.trace);
+          return Think(actor, call, state, random, context);
+        });
+    std::vector<SizedActor> crowd = Populate(graph, random.count, 300);
+    for (int tick = 0; tick < 20; ++tick) graph.Update(std::span{crowd}, kStep);
+    for (const SizedActor& actor : crowd) {
+      for (const char letter : graph.ExportText(actor))
+        hash.Mix(static_cast<unsigned char>(letter));
+    }
+  }
+  std::printf("every construct hash %llu\n", static_cast<unsigned long long>(hash.value));
+  CHECK(hash.value == 5589365051636909341U);
+}

@@ -1,0 +1,106 @@
+#pragma once
+
+// Agents that play a random graph in Stance, as the model plays it by itself.
+
+#include <cmath>
+#include <stance/graph.hpp>
+
+#include "graph/model.hpp"
+
+namespace test {
+
+using Context = stance::HookContext;
+inline constexpr float kStep = 1.0f / 60;
+
+template <class TInstance>
+struct ActorWith {
+  Mind mind;
+  TInstance brain{};
+};
+using Actor = ActorWith<stance::GraphInstance>;
+
+inline void ReadContext(Mind& mind, const Context& context) {
+  mind.NoteContext(static_cast<int>(std::lround(context.TimeInState() / kStep)),
+                   std::string{context.PreviousName()}, std::string{context.NextName()});
+}
+
+/// `hook(agent, call, state, context)` is every hook that is bound.
+template <class TAgent, class THook>
+stance::Graph<TAgent> Build(const RandomGraph& random, THook hook) {
+  stance::Bindings<TAgent> bindings{&TAgent::brain};
+  for (int state = 0; state < random.count; ++state) {
+    const auto binds = [&](Call call) { return random.BindingOf(state, call) != Binding::Unbound; };
+    const auto on = [&](Call call) {
+      const bool reads = random.BindingOf(state, call) == Binding::ReadsContext;
+      return [=](TAgent& agent, Context& context) {
+        if (reads) ReadContext(agent.mind, context);
+        return hook(agent, call, state, context);
+      };
+    };
+    const auto binder = bindings.AddState(StateName(state));
+    if (binds(Call::CanEnter)) binder.CanEnter(on(Call::CanEnter));
+    if (binds(Call::CanExit)) binder.CanExit(on(Call::CanExit));
+    if (binds(Call::Enter)) binder.OnEnter(on(Call::Enter));
+    if (binds(Call::Exit)) binder.OnExit(on(Call::Exit));
+    if (binds(Call::Stay)) binder.OnStay(on(Call::Stay));
+  }
+  for (int event = 0; event < kEvents; ++event) {
+    const bool aboutState = random.hasEveryConstruct && event == kStateEvent;
+    aboutState ? bindings.AddStateEvent(EventName(event)) : bindings.AddEvent(EventName(event));
+  }
+  bindings.SetSeed([](const TAgent& agent) { return agent.mind.dice.seed; });
+  bindings.AddValue("Mood", [](const TAgent& agent) { return agent.mind.Mood(); });
+  bindings.AddAction("Act", [](TAgent& agent, int number, std::string_view text) {
+    agent.mind.Note(Call::Action, text == "#" ? number : 0);
+  });
+  bindings.AddTrigger(
+      "OneIn", [reads = random.triggerReadsContext](TAgent& agent, int sides, Context& context) {
+        if (reads) ReadContext(agent.mind, context);
+        return agent.mind.Trigger(sides);
+      });
+  bindings.AddValue("Sides", [](const TAgent& agent) { return agent.mind.sides; });
+  bindings.AddValue(
+      "Delay", [](const TAgent& agent) { return static_cast<float>(agent.mind.delay) * kStep; });
+  return *stance::ParseGraph(bindings, random.Text());
+}
+
+template <class TAgent>
+bool Think(TAgent& actor, Call call, int state, const RandomGraph& random, Context& context) {
+  const auto force = [&](int target) {
+    const bool now = random.hasEveryConstruct && target % 2 == 0;
+    now ? context.ForceSetStateNow(StateName(target)) : context.ForceSetState(StateName(target));
+  };
+  return actor.mind.Hook(
+      call, state, random.count, [&](int event) { context.Send(EventName(event)); }, force);
+}
+
+/// The graph must outlive the result.
+template <class TAgent>
+stance::Graph<TAgent> BuildPlain(const RandomGraph& random) {
+  return Build<TAgent>(random, [&random](TAgent& actor, Call call, int state, Context& context) {
+    return Think(actor, call, state, random, context);
+  });
+}
+
+/// Every seventh is left stopped.
+template <class TAgent>
+std::vector<TAgent> Populate(const stance::Graph<TAgent>& graph, int states, int count) {
+  std::vector<TAgent> actors;
+  for (int i = 0; i < count; ++i) {
+    actors.push_back({Mind{{static_cast<std::uint64_t>(i)}}});
+    if (i % 7 != 6) graph.Start(actors.back(), StateName(i % states));
+  }
+  return actors;
+}
+
+template <class TAgent>
+bool Same(const TAgent& a, const TAgent& b) {
+  return a.brain == b.brain && a.mind.trace == b.mind.trace;
+}
+
+struct Hash {
+  void Mix(std::uint64_t word) { value = (value ^ word) * 0x100000001B3 + (value >> 40); }
+  std::uint64_t value = 0;
+};
+
+}  // namespace test
