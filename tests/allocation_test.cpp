@@ -104,6 +104,39 @@ TEST_CASE("A graph's ticks, events and changes allocate nothing") {
   CHECK(heard == 901);
 }
 
+TEST_CASE("Memory, choices, actions and Dispatch allocate nothing") {
+  struct Boss {
+    stance::SizedGraphInstance<256> brain;
+    int played = 0;
+  };
+  stance::Bindings<Boss> bindings{&Boss::brain};
+  bindings.AllowUnboundStates();
+  bindings.SetSeed([](const Boss&) { return 1U; });
+  bindings.AddValue("Played", &Boss::played);
+  bindings.AddAction("Play", [](Boss& boss, std::string_view) { ++boss.played; });
+  bindings.AddStateEvent("Hit");
+  const auto graph = *stance::ParseGraph(bindings, R"(
+[AnyState]
+Hit > push Stagger
+[Idle]
+once Played >= 0 for 100ms & after 100ms..200ms > Choose
+[Choose] instant
+> Slam: 1 max 1 | Idle: Played
+[Slam] cooldown 1s
+on enter Play("a text that is too long for a small string")
+[Stagger]
+> Resume
+)");
+  std::vector<Boss> bosses(300);
+  CHECK(AllocationsIn([&] {
+          for (Boss& boss : bosses) graph.Start(boss);
+          for (int tick = 0; tick < 3; ++tick) graph.Update(std::span{bosses}, 0.1f);
+          graph.Dispatch(bosses[0], "Hit", 12);
+          graph.Update(bosses[0], 0.1f);
+        }) == 0);
+  CHECK(bosses[0].played == 2);
+}
+
 TEST_CASE("A history, a timer and several presses allocate nothing") {
   stance::State states[6];
   stance::WithHistory<stance::StateMachine<stance::State>> machine{states[0]};

@@ -23,10 +23,19 @@ TEST_CASE("A library sees machines as it is, and shares changes and misuse once 
   stance::Graph<Pawn> graph;
   auto heard = stance::ChangeResult::Allowed;
   stance::Bindings<Pawn> bindings{&Pawn::brain};
-  bindings.AddState("A").OnEnter([&](Pawn& pawn) { heard = plugin.checkAgent(graph, pawn); });
-  graph = *stance::ParseGraph(bindings, "[A]");
-  graph.Start(Pawn{});
+  bindings.AddState("A").OnEnter([&](Pawn& own) { heard = plugin.checkAgent(graph, own); });
+  std::vector<int> damages;
+  bindings.AddEvent("Hit");
+  bindings.AddAction("Hurt", [&](Pawn&, stance::HookContext& context) {
+    damages.push_back(plugin.readDamage(context));
+  });
+  graph = *stance::ParseGraph(bindings, "[A]\nHit do Hurt");
+  Pawn pawn;
+  graph.Start(pawn);
   CHECK(heard == stance::ChangeResult::Busy);
+  graph.Dispatch(pawn, "Hit", Blow{12});
+  graph.Dispatch(pawn, "Hit", 12);
+  CHECK(damages == std::vector{12, -1});
 
   stance::DelegateState state;
   Keyed machine{7, state};

@@ -6,6 +6,9 @@
 struct Pawn {
   stance::GraphInstance brain;
 };
+struct Blow {
+  int damage;
+};
 using Keyed = stance::KeyedStateMachine<int, stance::State>;
 
 /// What the test asks the library to do with its own copy of Stance.
@@ -16,4 +19,5 @@ struct Plugin {
   int (*keyChangeNext)();
   bool (*force)(Keyed&, int key);
   stance::ChangeResult (*checkAgent)(const stance::Graph<Pawn>&, Pawn&);
+  int (*readDamage)(const stance::HookContext&);  ///< -1 if the payload is no `Blow`.
 };

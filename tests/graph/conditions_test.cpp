@@ -1,0 +1,161 @@
+// Constants, frames, comparisons, `in`, `for`, `once`, ranges and arguments.
+
+#include <cmath>
+
+#include "support/boss.hpp"
+
+using namespace test;
+
+TEST_CASE_METHOD(Fight, "A constant stands wherever a time, a number or a text does") {
+  Begin(R"(
+rate 60
+Rest = Short
+Short = 100ms
+Startup = 4
+Reach = 99.5
+Clip = “slam # one”
+[A]
+after rest > B do Say(Clip), Count(Startup)
+[B] cooldown Rest
+after Startup frames & Health > Reach > C: Startup max Startup
+[C]
+)");
+  CHECK(TicksUntil("B") == 6);
+  CHECK(boss.log.Take() == "slam # one 4");
+  CHECK(TicksUntil("C") == 4);
+}
+
+TEST_CASE_METHOD(Fight, "N frames are N ticks at any rate") {
+  for (const float rate : {35.0f, 60.0f, 59.94f, 77.0f, 144.0f}) {
+    for (const int frames : {1, 4, 45, 1000}) {
+      Begin("rate " + std::to_string(rate) + "\n[A]\nafter " + std::to_string(frames) +
+            " frames > B\n[B]");
+      int ticks = 0;
+      for (; Name() == "A"; ++ticks) graph.Update(boss, 1.0f / rate);
+      CHECK(ticks == frames);
+    }
+  }
+}
+
+TEST_CASE_METHOD(Fight, "Comparisons, however they are typed") {
+  boss.health = 0.1f;
+  const std::pair<std::string, bool> cases[] = {
+      {"Health <= 0.1 ->", true},      {"Health < 0.1 ->", false},    {"0.1 == Health >", true},
+      {"Health != 0.1 >", false},      {"Health > 0 >", true},        {"Health>-1->", true},
+      {"Ammo >= 3 ->", true},          {"Ammo > 2.5 & !X >", true},   {"!Ammo < 3 ->", true},
+      {"Depth == 0.1 ->", true},       {"Depth == Health ->", false}, {"Ammo > Health > ", true},
+      {"Ammo ＜ 4 》", true},          {"Ammo ≥ 4 ->", false},        {"-1 < Ammo ->", true},
+      {"Ammo > Health for 0s >", true}};
+  for (const auto& [condition, holds] : cases) {
+    CAPTURE(condition);
+    Begin("[A]\n" + condition + " B\n[B]");
+    CHECK(Tick() == (holds ? "B" : "A"));
+  }
+}
+
+TEST_CASE_METHOD(Fight, "With one '>', a line compares only if a number and 'do' follow") {
+  Begin(R"(
+[A]
+Health > 50 do Say("healthy")
+X > B do Say("going")
+[B]
+)");
+  CHECK(Tick({"X"}) == "B");
+  CHECK(boss.log.Take() == "healthy going");
+}
+
+TEST_CASE_METHOD(Fight, "No new word is reserved") {
+  for (const std::string word : {"force", "in", "once", "on", "do", "for", "push", "reset", "rate",
+                                 "extends", "max", "instant", "frames", "25"}) {
+    CAPTURE(word);
+    bindings.AddTrigger(word, [](const Boss&) { return true; });
+    std::string text = "[A]\nW > W\n[W]\nW & W -> Resume\n[Resume]";
+    for (std::size_t at = 0; (at = text.find('W', at)) != std::string::npos;)
+      text.replace(at, 1, word);
+    Begin(text);
+    CHECK(Tick() == word);
+    CHECK(Tick() == "Resume");
+  }
+}
+
+TEST_CASE_METHOD(Fight, "'in' holds in a state and in its children") {
+  Begin(R"(
+[AnyState]
+X & in Combat > Flee
+[Idle]
+Y > Combat
+[Combat]
+[Combat.Chase]
+[Flee]
+)");
+  CHECK(Tick({"X", "Y"}) == "Combat.Chase");
+  CHECK(Tick({"X"}) == "Flee");
+}
+
+TEST_CASE_METHOD(Fight,
+                 "'for' counts from when its terms first hold, and restarts when they don't") {
+  Begin("[A]\nX & !Y for 1s > B\n[B]\n> A");
+  Tick({}, 9);
+  CHECK(9 + TicksUntil("B", {"X"}) == 70);
+  Tick({"X"}, 50);
+  Tick({"X", "Y"});
+  CHECK(TicksUntil("B", {"X"}) == 61);
+}
+
+TEST_CASE_METHOD(Fight, "'once' fires once for each visit, and in AnyState once for each start") {
+  Begin(R"(
+[AnyState]
+once X do Say("any")
+[A]
+once X do Say("a")
+Y > A
+)");
+  Tick({"X"}, 3);
+  CHECK(boss.log.Take() == "any a");
+  Tick({"Y"});
+  Tick({"X"}, 3);
+  CHECK(boss.log.Take() == "a");
+  graph.Start(boss);
+  Tick({"X"});
+  CHECK(boss.log.Take() == "any a");
+}
+
+TEST_CASE_METHOD(Fight, "A range is drawn evenly, once for each visit") {
+  const std::string range = GENERATE("11 frames..20 frames", "166.667ms..333.333ms");
+  Begin("rate 60\n[A]\nafter " + range + " > B\n[B]\n> A");
+  std::map<int, int> counts;
+  for (boss.seed = 0; boss.seed < 200; ++boss.seed) {
+    graph.Start(boss);
+    for (int visit = 0; visit < 10; ++visit) ++counts[TicksUntil("B")], Tick();
+  }
+  REQUIRE(counts.size() == 10);
+  CHECK(counts.begin()->first == 11);
+  double chiSquared = 0;
+  for (const auto& [ticks, count] : counts) chiSquared += std::pow(count - 200, 2) / 200;
+  CHECK(chiSquared < 27.9);  // Chance passes that once in a thousand.
+}
+
+TEST_CASE_METHOD(Fight, "Triggers take several numbers and texts") {
+  Begin(R"fsm(
+[A]
+Between(Ammo, 100) & Is("a // “b”") > B  # Not a text.
+[B]
+)fsm");
+  CHECK(Tick() == "A");
+  CHECK(Tick({"a // “b”"}) == "B");
+}
+
+TEST_CASE_METHOD(Fight, "Code can add every kind of line") {
+  auto definition = *stance::ParseDefinition("Rest = 50ms\n[A]");
+  definition.AddState("B instant cooldown Rest")
+      .AddRule("A", "once after Rest", "force B do Say(\"#1\")")
+      .AddRule("B", "on enter Say(\"in\")", "")
+      .AddRule("B", "X do Say(\"x\")", "")
+      .AddRule("B", "", "C | C")
+      .AddState("C");
+  graph = *stance::BuildGraph(bindings, definition);
+  definition = {};
+  graph.Start(boss);
+  CHECK(TicksUntil("C", {"X"}) == 3);
+  CHECK(boss.log.Take() == "#1 in x");
+}
