@@ -19,7 +19,8 @@ int main(int argc, char** argv) {
     std::fprintf(stderr, "arena: no window could be opened: %s\n", SDL_GetError());
     return 1;
   }
-  std::printf("Edit and save %s while you play.\n", stance::FilePath{rules}.Name().c_str());
+  std::printf("Edit and save %s, or boss.fsm beside it, while you play.\n",
+              stance::FilePath{rules}.Name().c_str());
   Game game{rules};
   Panels panels{game};
 
@@ -31,6 +32,7 @@ int main(int argc, char** argv) {
     game.hero.assists.coyoteTime ^= key == SDL_SCANCODE_C;
     game.hero.assists.inputBuffer ^= key == SDL_SCANCODE_B;
     if (key == SDL_SCANCODE_H) game.ToggleHorde();
+    if (key == SDL_SCANCODE_G) panels.CallNextBoss();
   };
 
   // The game ticks 60 times a second, however fast it is drawn.
@@ -51,7 +53,7 @@ int main(int argc, char** argv) {
       if (++tick % 12 == 0) game.PollRules();
     }
     window.DrawFrame([&] {
-      Scene{game}.Draw(panels.Selected(), rewinding);
+      Scene{game}.Draw(panels.Mark(), rewinding);
       panels.Draw();
     });
   }

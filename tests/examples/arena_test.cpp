@@ -2,6 +2,7 @@
 
 #include <fstream>
 #include <set>
+#include <sstream>
 #include <stance/inspect.hpp>
 
 #include "arena/rules/game.hpp"
@@ -93,4 +94,51 @@ TEST_CASE("The game waits for a broken enemy file, and follows its edits") {
     CHECK(game.file.Current().IsIn(game.enemies[0], state));
     game.Tick({});
   }
+}
+
+TEST_CASE_METHOD(Match, "The boss and its variant reach every attack, and a stagger resumes") {
+  game.enemies.resize(1);
+  game.enemies[0].inHorde = true;
+  game.hero.body.y = kFloor;
+  for (const std::size_t count : {8U, 9U}) {
+    game.CallNextBoss();
+    REQUIRE(game.fight.File().Report().empty());
+    std::set<std::string> states;
+    std::string interrupted;
+    for (int tick = 0; tick < 12'000; ++tick) {
+      const std::string before{game.fight.File().Current().CurrentName(game.fight.boss)};
+      game.hero.body.health = 5;
+      const bool fights = tick > 4000 && (game.fight.boss.health > 12 || tick > 8000);
+      const float toBoss = game.fight.boss.toHero < 0 ? 1.0f : -1.0f;
+      Play(1, {.steer = tick < 100 ? 0 : toBoss, .attack = fights && tick % 20 == 0});
+      const std::string after{game.fight.File().Current().CurrentName(game.fight.boss)};
+      if (after == "Stagger" && before != after) interrupted = before;
+      if (before == "Stagger" && after.starts_with("Fight")) CHECK(after == interrupted);
+      states.insert(after);
+    }
+    CHECK(states.size() == count);  // All but Choose, in which no tick ends.
+    CHECK(states.contains("Dead"));
+    game.hero.body.x = 110;
+  }
+}
+
+TEST_CASE("An attack that is added to the boss's file alone lands in the running game") {
+  const test::Misuses misuse;
+  std::filesystem::create_directories("live_boss");
+  std::filesystem::copy_file(STANCE_TEST_DATA "../../examples/arena/boss.fsm", "live_boss/boss.fsm",
+                             std::filesystem::copy_options::overwrite_existing);
+  Game game{"live_boss/enemy.fsm"};
+  game.CallNextBoss();
+  game.hero.body.y = kFloor;
+  for (int tick = 0; tick < 20; ++tick) game.Tick({});
+  std::ostringstream text;
+  text << std::ifstream{"live_boss/boss.fsm"}.rdbuf();
+  std::string edited = text.str() + "[Fight.Beam]\non enter Strike(2000)\nafter 5 frames > Stalk\n";
+  std::ofstream{"live_boss/boss.fsm"}
+      << edited.insert(edited.find("Distance > 260"), "Distance > 300 -> Beam\n");
+  game.PollRules();
+  game.PollRules();
+  for (int tick = 0; tick < 60 && game.hero.body.health == 5; ++tick) game.Tick({});
+  CHECK(game.hero.body.health == 4);
+  CHECK(game.fight.File().Current().IsIn(game.fight.boss, "Beam"));
 }

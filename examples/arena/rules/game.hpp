@@ -1,6 +1,6 @@
 #pragma once
 
-// The whole game, with no window: the hero, the enemies, reloading and rewinding.
+// The whole game, with no window: the hero, the enemies, the boss, reloading and rewinding.
 
 #include <chrono>
 #include <deque>
@@ -8,6 +8,7 @@
 #include <random>
 #include <vector>
 
+#include "boss_fight.hpp"
 #include "enemy.hpp"
 #include "hero.hpp"
 
@@ -18,7 +19,9 @@ class Game {
   static constexpr std::size_t kHordeSize = 10'000;
   static constexpr std::size_t kRegulars = 4;
 
-  explicit Game(const std::filesystem::path& rules) : file{MakeEnemyBindings(), rules} {
+  /// The boss's files are beside the enemies' `rules`.
+  explicit Game(const std::filesystem::path& rules)
+      : file{MakeEnemyBindings(), rules}, fight{rules.parent_path()} {
     enemies.reserve(kRegulars + kHordeSize);  // An inspector points at an enemy, so none may move.
     Spawn(kPlatforms[0], 560);
     Spawn(kPlatforms[0], 780).pace = 0.8f;
@@ -30,6 +33,7 @@ class Game {
     Remember();
     hero.Update(input);
     if (file) UpdateEnemies();
+    fight.Tick(hero);
   }
 
   /// Goes back one tick, if there is one to go back to.
@@ -37,11 +41,13 @@ class Game {
     if (history_.empty()) return;
     hero.Restore(history_.back().hero);
     enemies.assign(history_.back().enemies.begin(), history_.back().enemies.end());
+    fight.boss = history_.back().boss;
     history_.pop_back();
   }
 
   /// Call it a few times a second.
   stance::PollResult PollRules() {
+    if (fight.PollRules()) history_.clear();
     const stance::PollResult result = file.Poll();
     if (result != stance::PollResult::Reloaded) return result;
     for (Enemy& enemy : enemies) {
@@ -51,6 +57,11 @@ class Game {
     }
     history_.clear();  // Those copies belong to the old graph.
     return result;
+  }
+
+  void CallNextBoss() {
+    fight.CallNext();
+    history_.clear();
   }
 
   void ToggleHorde() {
@@ -69,12 +80,14 @@ class Game {
   Hero hero;
   std::vector<Enemy> enemies;
   stance::GraphFile<Enemy> file;
+  BossFight fight;
   double tickMicroseconds = 0;  ///< Of the graph's update alone, smoothed.
 
  private:
   struct Moment {
     Hero::Snapshot hero;
     std::vector<Enemy> enemies;
+    Boss boss;
   };
 
   Enemy& Spawn(const Platform& home, float x) {
@@ -112,7 +125,7 @@ class Game {
 
   /// Ten seconds, or fewer if that would take more than about 130 MB.
   void Remember() {
-    history_.push_back({hero.Save(), enemies});
+    history_.push_back({hero.Save(), enemies, fight.boss});
     std::size_t remembered = 0;
     for (const Moment& moment : history_) remembered += moment.enemies.size();
     while (history_.size() > 600 || remembered > 1'800'000) {

@@ -15,9 +15,17 @@ class Panels {
  public:
   explicit Panels(Game& game) : game_{game} { heroLog.Follow(hero_); }
 
-  /// Null while the hero is selected.
-  [[nodiscard]] const Enemy* Selected() const {
-    return selected_ < game_.enemies.size() ? &game_.enemies[selected_] : nullptr;
+  /// A point above whoever is being inspected.
+  [[nodiscard]] ImVec2 Mark() const {
+    if (IsBossSelected()) return {game_.fight.boss.x, kFloor - game_.fight.boss.height - 114};
+    if (selected_ >= game_.enemies.size()) return {game_.hero.body.x, game_.hero.body.y - 62};
+    const Enemy& enemy = game_.enemies[selected_];
+    return {enemy.x, enemy.home.y - (enemy.inHorde ? 12.0f : 82.0f)};
+  }
+
+  void CallNextBoss() {
+    game_.CallNextBoss();
+    Select(game_.fight.isOn ? kBoss : kHero);
   }
 
   void AdvanceClocks() {
@@ -32,15 +40,12 @@ class Panels {
     DrawErrors();
 
     Begin("Inspector", {kWidth, 0}, {kPanelWidth, kHeight}, 1);
-    if (Selected() == nullptr) {
-      ImGui::TextUnformatted("Hero: a keyed machine");
-      ImGui::Separator();
-      stance::DrawInspector(hero_, &heroLog);
-    } else {
-      ImGui::Text("Enemy %d: a graph file", static_cast<int>(selected_ + 1));
-      ImGui::Separator();
-      stance::DrawInspector(SelectedMachine(), &enemyLog_);
-    }
+    const bool isGraph = IsBossSelected() || selected_ < game_.enemies.size();
+    ImGui::TextUnformatted(IsBossSelected() ? "The boss: a graph file"
+                           : isGraph        ? "An enemy: a graph file"
+                                            : "Hero: a keyed machine");
+    ImGui::Separator();
+    stance::DrawInspector(isGraph ? *selectedMachine_ : hero_, isGraph ? &enemyLog_ : &heroLog);
     ImGui::End();
   }
 
@@ -48,24 +53,39 @@ class Panels {
 
  private:
   static constexpr std::size_t kHero = ~std::size_t{0};
+  static constexpr std::size_t kBoss = kHero - 1;
 
-  stance::AnyStateMachine SelectedMachine() {
-    return {game_.file.Current(), game_.enemies[selected_]};
+  [[nodiscard]] bool IsBossSelected() const { return selected_ == kBoss; }
+
+  /// `which` is the hero, the boss or an enemy's index.
+  void Select(std::size_t which) {
+    selected_ = which;
+    enemyLog_.Clear();
+    selectedMachine_.reset();
+    if (which == kHero) return;
+    if (which == kBoss) {
+      selectedMachine_.emplace(game_.fight.File().Current(), game_.fight.boss);
+    } else {
+      selectedMachine_.emplace(game_.file.Current(), game_.enemies[which]);
+    }
+    enemyLog_.Follow(*selectedMachine_);
   }
 
   void SelectNear(ImVec2 point) {
-    float nearest = std::hypot(game_.hero.body.x - point.x, game_.hero.body.y - 20 - point.y);
-    selected_ = kHero;
+    std::size_t nearest = kHero;
+    float least = std::hypot(game_.hero.body.x - point.x, game_.hero.body.y - 20 - point.y);
+    const auto offer = [&](std::size_t which, float x, float y) {
+      const float distance = std::hypot(x - point.x, y - point.y);
+      if (distance >= least) return;
+      least = distance;
+      nearest = which;
+    };
+    if (game_.fight.isOn) offer(kBoss, game_.fight.boss.x, kFloor - 50);
     for (std::size_t i = 0; i < game_.enemies.size(); ++i) {
       const Enemy& enemy = game_.enemies[i];
-      const float distance =
-          std::hypot(enemy.x - point.x, enemy.home.y - (enemy.inHorde ? 1.0f : 18.0f) - point.y);
-      if (distance >= nearest) continue;
-      nearest = distance;
-      selected_ = i;
+      offer(i, enemy.x, enemy.home.y - (enemy.inHorde ? 1.0f : 18.0f));
     }
-    enemyLog_.Clear();
-    if (selected_ != kHero) enemyLog_.Follow(SelectedMachine());
+    Select(nearest);
   }
 
   static void Begin(const char* name, ImVec2 position, ImVec2 size, float opacity) {
@@ -79,7 +99,7 @@ class Panels {
   void DrawHelp() {
     Begin("Help", {12, 12}, {0, 0}, 0.45f);
     ImGui::TextUnformatted("A/D or arrows: run   Space: jump   J: attack   K: dodge");
-    ImGui::TextUnformatted("Hold R: rewind   H: 10,000 enemies   Click: inspect");
+    ImGui::TextUnformatted("Hold R: rewind   G: boss   H: 10,000 enemies   Click: inspect");
     ImGui::Checkbox("Coyote time (C)", &game_.hero.assists.coyoteTime);
     ImGui::SameLine();
     ImGui::Checkbox("Input buffer (B)", &game_.hero.assists.inputBuffer);
@@ -89,10 +109,12 @@ class Panels {
   }
 
   void DrawErrors() {
-    if (game_.file.Diagnostics().empty()) return;
+    const std::string report =
+        game_.file.Report() + (game_.fight.isOn ? game_.fight.File().Report() : "");
+    if (report.empty()) return;
     Begin("Errors", {12, 120}, {kWidth - 24, 0}, 0.9f);
     ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32(255, 150, 130, 255));
-    ImGui::TextWrapped("%s", game_.file.Report().c_str());
+    ImGui::TextWrapped("%s", report.c_str());
     ImGui::PopStyleColor();
     ImGui::TextDisabled(
         "Edit the file and save it. Until it loads, enemies keep any rules that they have.");
@@ -102,6 +124,7 @@ class Panels {
   Game& game_;
   stance::AnyStateMachine hero_{game_.hero.machine, game_.hero.presses,
                                 stance::Named{"In the air", game_.hero.body.airTime}};
+  std::optional<stance::AnyStateMachine> selectedMachine_;  ///< Unless it is the hero.
   stance::ChangeLog enemyLog_;
   std::size_t selected_ = kHero;
 };

@@ -16,15 +16,12 @@ class Scene {
  public:
   explicit Scene(const Game& game) : game_{game}, pen_{*ImGui::GetBackgroundDrawList()} {}
 
-  void Draw(const Enemy* selected, bool rewinding) {
+  /// `mark` is above whoever is being inspected.
+  void Draw(ImVec2 mark, bool rewinding) {
     DrawLevel();
+    if (game_.fight.isOn) DrawBoss(game_.fight.boss);
     for (const Enemy& enemy : game_.enemies) DrawEnemy(enemy);
     DrawHero();
-    const HeroBody& body = game_.hero.body;
-    const ImVec2 mark =
-        selected != nullptr
-            ? ImVec2{selected->x, selected->home.y - (selected->inHorde ? 12.0f : 82.0f)}
-            : ImVec2{body.x, body.y - 62};
     pen_.AddTriangleFilled({mark.x - 6, mark.y - 8}, {mark.x + 6, mark.y - 8}, mark, kWhite);
     if (rewinding) pen_.AddRectFilled({0, 0}, {kWidth, kHeight}, IM_COL32(90, 140, 255, 45));
   }
@@ -94,6 +91,28 @@ class Scene {
     const float lift = enemy.pace < 1 ? 78 : 66;  // Keeps two neighbours' labels apart.
     pen_.AddText({enemy.x - ImGui::CalcTextSize(label).x / 2, y - lift}, kWhite, label);
     if (!dead) DrawPips(enemy.x - 12, y - 47, 8, 2.5f, enemy.health, 4);
+  }
+
+  void DrawBoss(const Boss& boss) {
+    const ImU32 colour = boss.glow == "yellow"  ? IM_COL32(255, 214, 90, 255)
+                         : boss.glow == "red"   ? IM_COL32(240, 80, 80, 255)
+                         : boss.glow == "blue"  ? IM_COL32(100, 150, 255, 255)
+                         : boss.glow == "green" ? IM_COL32(110, 220, 130, 255)
+                         : boss.glow == "white" ? kWhite
+                                                : IM_COL32(200, 110, 190, 255);
+    const float y = kFloor - boss.height;
+    DrawFigure(boss.x, y, 62, boss.health > 0 ? 88.0f : 30.0f, boss.facing, colour);
+    DrawSwing(boss.x, y - 16, boss.facing, boss.reach - 14,
+              static_cast<float>(boss.sinceStrike) / 15);
+    if (boss.waveSpeed != 0) {
+      pen_.AddTriangleFilled({boss.waveX - 16, kFloor}, {boss.waveX, kFloor - 28},
+                             {boss.waveX + 16, kFloor}, IM_COL32(255, 170, 90, 255));
+    }
+    const stance::Graph<Boss>& graph = game_.fight.File().Current();
+    const std::string label{!boss.speech.empty() || !graph ? boss.speech : graph.CurrentName(boss)};
+    pen_.AddText({boss.x - ImGui::CalcTextSize(label.c_str()).x / 2, y - 110}, kWhite,
+                 label.c_str());
+    DrawPips(kWidth / 2 - 161, kFloor + 60, 14, 5, boss.health, Boss::kFullHealth);
   }
 
   void DrawHero() {
