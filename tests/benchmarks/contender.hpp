@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -33,4 +35,27 @@ inline std::vector<Contender>& Contenders() {
 
 constexpr std::uint64_t Mix(std::uint64_t checksum, std::uint32_t value) {
   return (checksum ^ value) * 0x100000001B3;
+}
+
+/// Mixes every word of each agent's `TBody`.
+template <class TBody, class TAgent>
+std::uint64_t ChecksumOf(const std::vector<TAgent>& agents) {
+  std::uint64_t checksum = 0;
+  for (const TBody& body : agents) {
+    using Words = std::array<std::uint32_t, sizeof(TBody) / 4>;
+    for (const std::uint32_t word : std::bit_cast<Words>(body)) checksum = Mix(checksum, word);
+  }
+  return checksum;
+}
+
+/// Always true, to initialise a variable with. Some files are compiled again on release 1.0's
+/// headers, and then add only Stance's contenders.
+[[maybe_unused]] static bool AddContender(Contender contender) {
+#ifdef IS_RELEASE_1_0
+  if (!contender.name.starts_with("Stance")) return true;
+  contender.name.insert(6, " 1.0");
+  contender.goal = 0;
+#endif
+  Contenders().push_back(std::move(contender));
+  return true;
 }

@@ -1,4 +1,4 @@
-// Runs one step of a contender for Callgrind to count. With no argument, it lists Stance's.
+// Runs one step of a contender for Callgrind to count. With no argument, it lists them.
 
 #include <valgrind/callgrind.h>
 
@@ -9,8 +9,7 @@
 int main(int argc, char** argv) {
   for (const Contender& contender : Contenders()) {
     const std::string key = contender.workload + "/" + contender.name;
-    const bool isStance = contender.name.starts_with("Stance") || key.starts_with("loading");
-    if (argc == 1 && isStance) std::puts(key.c_str());
+    if (argc == 1) std::puts(key.c_str());
     if (argc == 1 || key != argv[1]) continue;
     const std::unique_ptr<Run> run = contender.make();
     run->Step();

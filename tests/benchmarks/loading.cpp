@@ -44,9 +44,10 @@ class Loading : public Run {
 const bool kRegistered = [] {
   for (const bool typos : {false, true}) {
     for (const std::size_t states : {400U, 4000U}) {
-      Contenders().push_back(
-          {typos ? "loading, with typos" : "loading", std::to_string(states) + " states",
-           [=] { return std::make_unique<Loading>(states, typos); }, "400 states"});
+      AddContender({typos ? "loading, with typos" : "loading",
+                    "Stance, " + std::to_string(states) + " states",
+                    [=] { return std::make_unique<Loading>(states, typos); },
+                    "Stance, 400 states"});
     }
   }
   return true;

@@ -10,13 +10,24 @@
 
 namespace arena {
 
-struct Boss {
+struct BossBody {
   static constexpr int kFullHealth = 24;
 
-  void Move(float speed) { x = std::clamp(x + speed * kDt, 30.0f, kWidth - 30); }
   void Face() { facing = toHero < 0 ? -1.0f : 1.0f; }
+  void Dash(float speed) { x = std::clamp(x + facing * speed * kDt, 30.0f, kWidth - 30); }
+  void Walk(float speed) {
+    Face();
+    if (distance > 40 || speed < 0) Dash(speed);
+  }
+  void Strike(float length) {
+    reach = length;
+    sinceStrike = 0;
+  }
+  void Shockwave(float speed) {
+    waveX = x;
+    waveSpeed = facing * speed;
+  }
 
-  stance::SizedGraphInstance<192> brain;
   std::uint32_t seed = 0;
   int health = kFullHealth;
   int poise = 0;  ///< Hits taken since the last stagger.
@@ -31,6 +42,10 @@ struct Boss {
   float toHero = 0, distance = 0;
 };
 
+struct Boss : BossBody {
+  stance::SizedGraphInstance<192> brain;
+};
+
 inline stance::Bindings<Boss> MakeBossBindings() {
   stance::Bindings<Boss> bindings{&Boss::brain};
   bindings.AllowUnboundStates();
@@ -39,21 +54,12 @@ inline stance::Bindings<Boss> MakeBossBindings() {
   bindings.AddValue("Distance", &Boss::distance);
   bindings.AddEvent("PoiseBroken");
 
-  bindings.AddAction("Face", &Boss::Face);
-  bindings.AddAction("Walk", [](Boss& boss, float speed) {
-    boss.Face();
-    if (boss.distance > 40 || speed < 0) boss.Move(boss.facing * speed);
-  });
-  bindings.AddAction("Dash", [](Boss& boss, float speed) { boss.Move(boss.facing * speed); });
+  bindings.AddAction("Face", [](Boss& boss) { boss.Face(); });
+  bindings.AddAction("Walk", [](Boss& boss, float speed) { boss.Walk(speed); });
+  bindings.AddAction("Dash", [](Boss& boss, float speed) { boss.Dash(speed); });
   bindings.AddAction("Jump", [](Boss& boss, float speed) { boss.rise = speed; });
-  bindings.AddAction("Strike", [](Boss& boss, float reach) {
-    boss.reach = reach;
-    boss.sinceStrike = 0;
-  });
-  bindings.AddAction("Shockwave", [](Boss& boss, float speed) {
-    boss.waveX = boss.x;
-    boss.waveSpeed = boss.facing * speed;
-  });
+  bindings.AddAction("Strike", [](Boss& boss, float reach) { boss.Strike(reach); });
+  bindings.AddAction("Shockwave", [](Boss& boss, float speed) { boss.Shockwave(speed); });
   bindings.AddAction("Glow", [](Boss& boss, std::string_view colour) { boss.glow = colour; });
   bindings.AddAction("Say", [](Boss& boss, std::string_view text) { boss.speech = text; });
   return bindings;

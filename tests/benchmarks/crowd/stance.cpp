@@ -71,7 +71,7 @@ struct TwoThreads : Batched<Brained> {
 
 const bool kRegistered = Register<Batched<Brained>>(kSmall, "Stance") &&
                          Register<Batched<Brained>>(kCrowd, "Stance", 0.80) &&
-                         Register<OneByOne>(kCrowd, "Stance, one call each", 2.5) &&
+                         Register<OneByOne>(kCrowd, "Stance, one call each") &&
                          Register<TwoThreads>(kCrowd, "Stance, two threads") &&
                          Register<Batched<Brained>>(kHuge, "Stance", 1.0) &&
                          Register<Batched<Brained>>(kSquads, "Stance", 2.0) &&

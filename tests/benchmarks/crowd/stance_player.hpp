@@ -33,6 +33,10 @@ stance::Graph<TAgent> MakeGraph(const char* text) {
   bindings.AddTrigger("DistAbove", [](const TAgent& agent, int n) { return agent.dist > n; });
   bindings.AddTrigger("TimerAbove", [](const TAgent& agent, int n) { return agent.timer > n; });
   bindings.AddTrigger("Chance", [](const TAgent& agent, int p) { return agent.Chance(p); });
+  bindings.AddValue("Hp", &TAgent::hp);
+  bindings.AddValue("Dist", &TAgent::dist);
+  bindings.AddValue("Timer", &TAgent::timer);
+  bindings.AddValue("Rng", &TAgent::rng);
   if (std::string_view{text}.find("Hit") != std::string_view::npos) {
     bindings.AddState("Calm");
     bindings.AddState("Combat");

@@ -121,14 +121,7 @@ class Driver : public Run {
     return agents_.size();
   }
 
-  [[nodiscard]] std::uint64_t Checksum() const override {
-    std::uint64_t checksum = 0;
-    for (const Body& body : agents_) {
-      for (const std::uint32_t word : std::bit_cast<std::array<std::uint32_t, 8>>(body))
-        checksum = Mix(checksum, word);
-    }
-    return checksum;
-  }
+  [[nodiscard]] std::uint64_t Checksum() const override { return ChecksumOf<Body>(agents_); }
 
  private:
   TPlayer player_;
@@ -137,9 +130,8 @@ class Driver : public Run {
 
 template <class TPlayer>
 bool Register(const Shape& shape, const std::string& name, double goal = 0) {
-  Contenders().push_back({shape.name, name,
-                          [shape] { return std::make_unique<Driver<TPlayer>>(shape); }, "switch",
-                          goal});
+  AddContender({shape.name, name, [shape] { return std::make_unique<Driver<TPlayer>>(shape); },
+                "switch", goal});
   return true;
 }
 

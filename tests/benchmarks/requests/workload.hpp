@@ -86,9 +86,9 @@ class Driver : public Run {
 template <class TCharacter>
 bool Register(const std::string& name, const std::string& baseline, double goal = 0) {
   for (const bool cycle : {false, true}) {
-    Contenders().push_back({cycle ? "requests, cycle" : "requests, random", name,
-                            [cycle] { return std::make_unique<Driver<TCharacter>>(cycle); },
-                            baseline, cycle ? 0 : goal});
+    AddContender({cycle ? "requests, cycle" : "requests, random", name,
+                  [cycle] { return std::make_unique<Driver<TCharacter>>(cycle); }, baseline,
+                  cycle ? 0 : goal});
   }
   return true;
 }
