@@ -307,7 +307,7 @@ class KeyedStateMachine {
   void ReportUnknownKey([[maybe_unused]] T& target) const {
     constexpr auto kOnUnknownKey = &detail::MachineListener<Entry>::OnUnknownKey;
     if constexpr (std::is_convertible_v<T&, KeyRef<TKey>>) {
-      const KeyRef<TKey> key = target;
+      const KeyRef<TKey>& key = target;
       machine_.listeners_.Call(kOnUnknownKey, machine_.current_, __builtin_addressof(key.Get()));
     } else {
       machine_.listeners_.Call(kOnUnknownKey, machine_.current_, nullptr);

@@ -10,7 +10,7 @@ class IntrusiveList;
 
 /// The base of a `T` that can be in one `IntrusiveList<T>`. It leaves the list when destroyed.
 template <class T>
-class IntrusiveListItem {  // NOLINT(bugprone-crtp-constructor-accessibility)
+class IntrusiveListItem {
  public:
   IntrusiveListItem() = default;
   IntrusiveListItem(const IntrusiveListItem&) = delete;

@@ -20,6 +20,7 @@ constexpr std::uint32_t ToRank(float priority) {
 struct UnfitTarget {
   // clang-format off
   template <class T>
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): it is never called
   UnfitTarget(T&&) STANCE_DETAIL_MISTAKE("Buffer takes what TrySetState does: a key if the machine is keyed, else a state that is not a temporary.");
   // clang-format on
 };
