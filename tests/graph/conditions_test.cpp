@@ -159,3 +159,59 @@ TEST_CASE_METHOD(Fight, "Code can add every kind of line") {
   CHECK(TicksUntil("C", {"X"}) == 3);
   CHECK(boss.log.Take() == "#1 in x");
 }
+
+TEST_CASE("Comparisons on members, which need no call, do what those on callables do") {
+  struct Unit {
+    stance::GraphInstance brain;
+    float speed = 0;
+    int ammo = 0;
+    unsigned score = 0;
+  };
+  const auto build = [](bool members) {
+    stance::Bindings<Unit> bindings{&Unit::brain};
+    bindings.AllowUnboundStates();
+    bindings.AddEvent("Hit");
+    const auto add = [&](const char* name, auto member) {
+      members ? bindings.AddValue(name, member)
+              : bindings.AddValue(name, [member](Unit& unit) { return unit.*member; });
+    };
+    add("Speed", &Unit::speed);
+    add("Ammo", &Unit::ammo);
+    add("Score", &Unit::score);
+    return *stance::ParseGraph(bindings, R"(
+[AnyState]
+Hit > A
+0.3 < Speed & Ammo != 0 -> C
+[A]
+Ammo <= -2 -> B
+after 50ms > C
+Score == 3 -> B
+[B]
+Speed >= -0.1 -> A
+[C]
+!Score > 1 -> A
+)");
+  };
+  const stance::Graph<Unit> graphs[] = {build(false), build(true), build(true)};
+  std::vector<Unit> crowds[] = {std::vector<Unit>(40), std::vector<Unit>(40),
+                                std::vector<Unit>(40)};
+  std::set<std::string_view> reached;
+  for (int tick = 0; tick < 60; ++tick) {
+    for (std::size_t side = 0; side < 3; ++side) {
+      int mix = tick;
+      for (Unit& unit : crowds[side]) {
+        mix = (mix * 31 + 17) % 1009;
+        unit = {unit.brain, static_cast<float>(mix % 11 - 6) / 10, mix % 7 - 2,
+                static_cast<unsigned>(mix % 5)};
+        if (tick == 0) graphs[side].Start(unit);
+        if (mix % 13 == 0) graphs[side].Send(unit, "Hit");
+        if (side < 2) graphs[side].Update(unit, 1.0f / 60);
+      }
+    }
+    graphs[2].Update(std::span{crowds[2]}, 1.0f / 60);
+    REQUIRE(std::ranges::equal(crowds[0], crowds[1], {}, &Unit::brain, &Unit::brain));
+    REQUIRE(std::ranges::equal(crowds[0], crowds[2], {}, &Unit::brain, &Unit::brain));
+    reached.insert(graphs[0].CurrentName(crowds[0][0]));
+  }
+  CHECK(reached.size() == 3);
+}

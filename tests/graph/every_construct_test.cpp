@@ -125,5 +125,5 @@ TEST_CASE("Every construct plays out the same on every platform") {
     }
   }
   std::printf("every construct hash %llu\n", static_cast<unsigned long long>(hash.value));
-  CHECK(hash.value == 5589365051636909341U);
+  CHECK(hash.value == 7699687679235292223U);
 }

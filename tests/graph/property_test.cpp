@@ -1,7 +1,6 @@
 #include <bit>
 #include <cstdio>
 #include <stance/graph.hpp>
-#include <stance/graph/detail/crowd/select_state.hpp>
 #include <stdexcept>
 #include <thread>
 
@@ -177,22 +176,6 @@ TEST_CASE("A hook in a crowd may start a stopped neighbour") {
   graph.Start(pool[0]);
   graph.Update(std::span{pool}, kStep);
   CHECK(static_cast<bool>(graph.CurrentState(pool[1])));
-}
-
-TEST_CASE("The vector and the portable path list the same agents") {
-  using namespace stance::detail;
-  Dice dice{1};
-  for (std::size_t count = 1; count <= kBatchSize; ++count) {
-    BatchStates states{};
-    const StateIndex some[] = {0, 1, 2, 257, 32000};
-    for (std::size_t i = 0; i < count; ++i) states[i] = some[dice.Roll(5)];
-    const StateIndex state = some[1 + dice.Roll(4)];
-    BatchIndexList fast{};
-    BatchIndexList portable{};
-    const Selection selection = SelectState(states, count, state, fast);
-    REQUIRE(selection == SelectStatePortably(states, count, state, portable));
-    REQUIRE(std::equal(fast.data(), fast.data() + selection.count, portable.data()));
-  }
 }
 
 namespace {

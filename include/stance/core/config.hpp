@@ -16,6 +16,8 @@
 #else
 #define STANCE_DETAIL_INLINE  // Debug builds keep their call stacks.
 #endif
+// For the small steps of a graph's tick, whose calls would be most of a debug build's time.
+#define STANCE_DETAIL_ALWAYS_INLINE __attribute__((always_inline))
 #define STANCE_DETAIL_NOINLINE __attribute__((noinline))
 #define STANCE_DETAIL_COLD __attribute__((noinline, cold))
 #define STANCE_DETAIL_CHANCE(condition, chance) \
@@ -29,6 +31,7 @@
 #define STANCE_DETAIL_UNROLL
 #define STANCE_DETAIL_FUNCTION_SIGNATURE __FUNCSIG__
 #define STANCE_DETAIL_INLINE
+#define STANCE_DETAIL_ALWAYS_INLINE
 #define STANCE_DETAIL_NOINLINE __declspec(noinline)
 #define STANCE_DETAIL_COLD __declspec(noinline)
 #endif

@@ -47,6 +47,10 @@ constexpr Duration ToTimeOut(float seconds) {
   return ToDuration(static_cast<double>(seconds) * (1 + kFloatError));
 }
 constexpr Duration ToStep(float dt) { return ToDuration(static_cast<double>(dt)); }
+/// The same for a `dt` that is known to fit.
+STANCE_DETAIL_ALWAYS_INLINE constexpr Duration ToOrdinaryStep(float dt) {
+  return static_cast<Duration>(static_cast<double>(dt) * kUnitsPerSecond + 0.5);
+}
 
 constexpr float ToSeconds(Duration time) { return static_cast<float>(time / kUnitsPerSecond); }
 
@@ -57,7 +61,7 @@ inline bool HasElapsed(Duration time, float seconds) {
 }
 
 /// Stops at the longest duration rather than wrap.
-constexpr Duration AddTime(Duration time, Duration step) {
+STANCE_DETAIL_ALWAYS_INLINE constexpr Duration AddTime(Duration time, Duration step) {
   const Duration sum = time + step;
   return sum < step ? kLongestDuration : sum;
 }

@@ -67,7 +67,8 @@ class HookContext {
 
  private:
   friend detail::ContextAccess;
-  explicit HookContext(const detail::HookFrame& frame) : frame_{frame} {}
+  STANCE_DETAIL_ALWAYS_INLINE explicit HookContext(const detail::HookFrame& frame)
+      : frame_{frame} {}
 
   [[nodiscard]] detail::Duration Time() const {
     return frame_.host->TimeIn(*frame_.instance, *frame_.state);
@@ -79,8 +80,10 @@ class HookContext {
 namespace detail {
 
 struct ContextAccess {
-  static HookContext Make(const HookFrame& frame) { return HookContext{frame}; }
-  static HookFrame& Of(HookContext& context) { return context.frame_; }
+  STANCE_DETAIL_ALWAYS_INLINE static HookContext Make(const HookFrame& frame) {
+    return HookContext{frame};
+  }
+  STANCE_DETAIL_ALWAYS_INLINE static HookFrame& Of(HookContext& context) { return context.frame_; }
 };
 
 }  // namespace detail

@@ -105,7 +105,8 @@ struct Switch {
       if (state != Dead) Go(boss, {Dead});
       return true;
     }
-    if (std::exchange(boss.poiseBroken, false) && state < Roar) {
+    const bool roarEnds = state == Roar && boss.now.ticks >= 60;  // The event then waits a tick.
+    if (!roarEnds && std::exchange(boss.poiseBroken, false) && state < Roar) {
       boss.paused = boss.now;
       Go(boss, {Stagger});
       return true;

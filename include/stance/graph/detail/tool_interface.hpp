@@ -81,7 +81,10 @@ void AddStandInTrigger(Bindings<TAgent>& bindings, std::string_view name,
               [](StandIn<TAgent>& own, void* agent, HookContext&, const Argument* arguments) {
                 return own(*static_cast<TAgent*>(agent), arguments);
               });
-  trigger.quickCall = trigger.call;
+  trigger.quickCall = [](const QuickTest& test, void* agent, const GraphCall& /*call*/) {
+    return (*static_cast<StandIn<TAgent>*>(test.callable))(*static_cast<TAgent*>(agent),
+                                                           test.arguments);
+  };
 }
 
 template <class TAgent>

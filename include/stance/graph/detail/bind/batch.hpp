@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "stance/graph/detail/bind/arguments.hpp"
 #include "stance/graph/detail/instance/instance_list.hpp"
 #include "stance/graph/hook_context.hpp"
 
@@ -27,11 +28,19 @@ struct RunningAgent {
 
 struct Batch {
   /// Call it before anything of the game's, so that a request can be traced to its maker.
-  void MarkRunning(BatchIndex member) const {
+  STANCE_DETAIL_ALWAYS_INLINE void MarkRunning(BatchIndex member) const {
     running.index = static_cast<RunningAgent::Index>(member);
   }
 
-  [[nodiscard]] void* AgentAt(std::size_t index) const { return agents + index * stride; }
+  /// Call it after a loop. If the game's code there makes no call, the compiler then drops the
+  /// marks.
+  STANCE_DETAIL_ALWAYS_INLINE void MarkNoneRunning() const {
+    MarkRunning(static_cast<BatchIndex>(kBatchSize));
+  }
+
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE void* AgentAt(std::size_t index) const {
+    return agents + index * stride;
+  }
 
   [[nodiscard]] HookContext ContextAt(BatchIndex member) const {
     const auto index = static_cast<std::size_t>(member);
@@ -47,12 +56,29 @@ struct Batch {
   mutable RunningAgent running;
 };
 
+/// `run` takes an agent, and a function that makes its context.
+template <class TAgent, class TRun>
+STANCE_DETAIL_ALWAYS_INLINE inline void ForEachMember(const Batch& batch, const BatchIndex* members,
+                                                      std::size_t count, TRun run) {
+  auto* const agents = static_cast<TAgent*>(batch.AgentAt(0));
+  for (const BatchIndex* const end = members + count; members != end; ++members) {
+    const BatchIndex member = *members;
+    batch.MarkRunning(member);
+    run(agents[static_cast<std::size_t>(member)], [&] { return batch.ContextAt(member); });
+  }
+  batch.MarkNoneRunning();
+}
+
+/// A function that does `SplitBy` for some test.
+using SplitCall = std::size_t (*)(void* subject, const Batch& batch, const Argument* arguments,
+                                  BatchIndex* open, std::size_t count, BatchIndex* passed);
+
 /// Moves the agents that pass the test from `open` to `passed`, and returns how many. The last of
 /// `open` fills each gap. That decides the order of a crowd's hooks, and so must never change.
 /// Few pass, so the loop branches and usually stores nothing.
 template <class TTest>
-STANCE_DETAIL_INLINE inline std::size_t SplitBy(TTest test, BatchIndex* open, std::size_t count,
-                                                BatchIndex* passed) {
+STANCE_DETAIL_ALWAYS_INLINE inline std::size_t SplitBy(TTest test, BatchIndex* open,
+                                                       std::size_t count, BatchIndex* passed) {
   BatchIndex* end = open + count;
   BatchIndex* out = passed;
   while (open != end) {

@@ -20,19 +20,18 @@ using BoundGuard = BoundCallable<bool, HookContext&>;
 using BoundHook = BoundCallable<void, HookContext&>;
 using BoundNumber = BoundCallable<double, HookContext&>;
 
-// Stay hooks and triggers run on every tick, so each has further forms with the callable inlined.
+// Stay hooks, triggers and actions may run on every tick, so each has further forms with the
+// callable inlined.
 
 struct BoundStay : BoundCallable<void, HookContext&, float> {
-  StayThenTest callThenTest = nullptr;
+  QuickTick::Run callThenTest = nullptr;
   void (*callAll)(void* callable, const Batch& batch, const BatchIndex* members,
                   std::size_t count) = nullptr;
 };
 
 struct BoundTrigger : BoundCallable<bool, void*, HookContext&, const Argument*> {
-  QuickCall quickCall = nullptr;
-  /// `SplitBy` this trigger.
-  std::size_t (*split)(void* callable, const Batch& batch, const Argument* arguments,
-                       BatchIndex* open, std::size_t count, BatchIndex* passed) = nullptr;
+  decltype(QuickTest::call) quickCall = nullptr;
+  SplitCall split = nullptr;
   std::vector<Parameter> parameters;
 };
 
@@ -54,11 +53,15 @@ struct BoundValue {
   std::string name;
   BoundNumber read;
   bool isFloat = false;
+  std::optional<MemberWord> word;  ///< If it is a member of 32 bits.
 };
 
 struct BoundAction {
   std::string name;
   BoundCallable<void, HookContext&, const Argument*> run;
+  /// For each of some agents of a batch.
+  void (*runAll)(void* callable, const Batch& batch, const Argument* arguments,
+                 const BatchIndex* members, std::size_t count) = nullptr;
   std::vector<Parameter> parameters;
 };
 

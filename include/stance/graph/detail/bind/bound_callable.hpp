@@ -9,8 +9,10 @@ namespace stance::detail {
 /// A game's callable, and the function that knows its type.
 template <class TResult, class... TArguments>
 struct BoundCallable {
-  explicit operator bool() const { return call != nullptr; }
-  TResult operator()(TArguments... arguments) const { return call(callable.get(), arguments...); }
+  STANCE_DETAIL_ALWAYS_INLINE explicit operator bool() const { return call != nullptr; }
+  STANCE_DETAIL_ALWAYS_INLINE TResult operator()(TArguments... arguments) const {
+    return call(callable.get(), arguments...);
+  }
 
   TResult (*call)(void* callable, TArguments...) = nullptr;
   std::shared_ptr<void> callable;

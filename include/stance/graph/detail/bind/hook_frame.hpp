@@ -15,6 +15,7 @@ namespace stance::detail {
 struct StateLabel {
   StateId id;
   std::string_view name = "";  ///< Full, spelled as in the bindings, and followed by a null.
+  std::uint8_t depth = 0;      ///< 1 at the top level.
 };
 
 inline constexpr StateLabel kNoState;
@@ -33,6 +34,7 @@ class HookHost {
 
 /// What holds throughout one call on a graph, such as an `Update` or a `Dispatch`.
 struct GraphCall {
+  InstanceData* solo = nullptr;  ///< Null for a crowd.
   const Payload* payload = nullptr;
   float dt = 0;          ///< 0 unless it is a tick.
   bool stopNow = false;  ///< A hook has called `ForceSetStateNow`. In a crowd, any agent's hook.

@@ -13,9 +13,9 @@ namespace stance::detail {
 
 /// Finds an agent's instance: at an offset, which needs no call, or by the game's callable.
 struct InstanceLocator {
-  [[nodiscard]] bool IsMember() const { return !call; }
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsMember() const { return !call; }
 
-  InstanceData& operator()(void* agent) const {
+  STANCE_DETAIL_ALWAYS_INLINE InstanceData& operator()(void* agent) const {
     if (!IsMember()) [[unlikely]]
       return call(agent);
     return *reinterpret_cast<InstanceData*>(static_cast<std::byte*>(agent) + offset);

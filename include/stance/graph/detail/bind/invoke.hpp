@@ -32,24 +32,26 @@ concept Gives = Takes<TCallable, TArguments...> && requires {
 
 /// `context()` is called only if it is needed, so that a crowd's loops make none for nothing.
 template <class TCallable, class TContext, class... TArguments>
-STANCE_DETAIL_INLINE inline decltype(auto) Invoke(TCallable& callable,
-                                                  [[maybe_unused]] TContext context,
-                                                  TArguments&&... arguments) {
+STANCE_DETAIL_ALWAYS_INLINE inline decltype(auto) Invoke(TCallable& callable,
+                                                         [[maybe_unused]] TContext context,
+                                                         TArguments&&... arguments) {
   if constexpr (NeedsContext<TCallable, TArguments...>) {
     auto&& made = context();
     return std::invoke(callable, std::forward<TArguments>(arguments)..., made);
-  } else {
+  } else if constexpr (std::is_member_pointer_v<TCallable>) {
     return std::invoke(callable, std::forward<TArguments>(arguments)...);
+  } else {
+    return callable(static_cast<TArguments&&>(arguments)...);  // A debug build then makes one call.
   }
 }
 
 /// For `Invoke`, where there is a context already.
-inline auto Existing(HookContext& context) {
+STANCE_DETAIL_ALWAYS_INLINE inline auto Existing(HookContext& context) {
   return [&context]() -> HookContext& { return context; };
 }
 
 template <class TAgent>
-TAgent& AgentOf(HookContext& context) {
+STANCE_DETAIL_ALWAYS_INLINE inline TAgent& AgentOf(HookContext& context) {
   return *static_cast<TAgent*>(ContextAccess::Of(context).agent);
 }
 

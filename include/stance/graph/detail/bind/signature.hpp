@@ -108,7 +108,7 @@ Parameter DescribeParameter() {
 }
 
 template <FileParameter T>
-STANCE_DETAIL_INLINE inline T ToParameter(const Argument& argument) {
+STANCE_DETAIL_ALWAYS_INLINE inline T ToParameter(const Argument& argument) {
   if constexpr (std::is_integral_v<T>) {
     return static_cast<T>(argument.whole);
   } else if constexpr (std::is_arithmetic_v<T>) {

@@ -27,17 +27,20 @@ constexpr auto IndicesOf(TypeList<T...> /*parameters*/) {
 
 /// The arguments have been converted once, for all the agents.
 template <class TAgent, class TCallable, class... T>
-STANCE_DETAIL_INLINE inline std::size_t SplitByTrigger(TCallable& trigger, const Batch& batch,
-                                                       BatchIndex* open, std::size_t count,
-                                                       BatchIndex* passed, T... arguments) {
+STANCE_DETAIL_ALWAYS_INLINE inline std::size_t SplitByTrigger(TCallable& trigger,
+                                                              const Batch& batch, BatchIndex* open,
+                                                              std::size_t count, BatchIndex* passed,
+                                                              T... arguments) {
   auto* const agents = static_cast<TAgent*>(batch.AgentAt(0));
-  const auto holds = [&](BatchIndex member) {
+  const auto holds = [&](BatchIndex member) STANCE_DETAIL_ALWAYS_INLINE {
     batch.MarkRunning(member);
     const auto context = [&] { return batch.ContextAt(member); };
     return static_cast<bool>(
         Invoke(trigger, context, agents[static_cast<std::size_t>(member)], T{arguments}...));
   };
-  return SplitBy(holds, open, count, passed);
+  const std::size_t passedCount = SplitBy(holds, open, count, passed);
+  batch.MarkNoneRunning();
+  return passedCount;
 }
 
 template <class TAgent, class TCallable, class... T, std::size_t... kIndices>
@@ -51,14 +54,13 @@ void WrapTrigger(BoundTrigger& bound, TCallable callable, TypeList<T...> /*param
   };
   SetCallable(bound, std::move(callable), call);
 
-  bound.quickCall = bound.call;
-  if constexpr (NeedsContext<TCallable, TAgent&, T...>) {
-    bound.quickCall = [](void* erased, void* agent, HookContext& context,
-                         const Argument* arguments) {
-      return decltype(call){}(*static_cast<TCallable*>(erased), agent, context, arguments) ||
-             ContextAccess::Of(context).call->stopNow;
-    };
-  }
+  bound.quickCall = [](const QuickTest& test, void* agent, const GraphCall& running) {
+    const auto context = [&] { return test.owner.ContextFor(agent, running); };
+    return static_cast<bool>(Invoke(*static_cast<TCallable*>(test.callable), context,
+                                    *static_cast<TAgent*>(agent),
+                                    ToParameter<T>(test.arguments[kIndices])...)) ||
+           (NeedsContext<TCallable, TAgent&, T...> && running.stopNow);
+  };
 
   bound.split = [](void* erased, const Batch& batch, [[maybe_unused]] const Argument* arguments,
                    BatchIndex* open, std::size_t count, BatchIndex* passed) {
@@ -90,6 +92,14 @@ void WrapAction(BoundAction& bound, TCallable callable, TypeList<T...> /*paramet
                 static_cast<void>(Invoke(own, Existing(context), AgentOf<TAgent>(context),
                                          ToParameter<T>(arguments[kIndices])...));
               });
+  bound.runAll = [](void* erased, const Batch& batch, [[maybe_unused]] const Argument* arguments,
+                    const BatchIndex* members, std::size_t count) {
+    ForEachMember<TAgent>(
+        batch, members, count, [&](TAgent& agent, auto context) STANCE_DETAIL_ALWAYS_INLINE {
+          static_cast<void>(Invoke(*static_cast<TCallable*>(erased), context, agent,
+                                   ToParameter<T>(arguments[kIndices])...));
+        });
+  };
 }
 
 /// A member function that takes an `int` is a trigger of any number, but an action of whole ones.

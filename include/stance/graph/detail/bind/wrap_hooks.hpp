@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -25,17 +24,34 @@ void SetHook(BoundCallable<TResult, HookContext&>& bound, TCallable callable) {
   }
 }
 
+template <class TAgent, class TValue, class TPointer>
+std::optional<MemberWord> WordOf([[maybe_unused]] TPointer member) {
+  constexpr bool kIsWord =
+      sizeof(TValue) == 4 && (std::is_integral_v<TValue> || std::is_same_v<TValue, float>);
+  if constexpr (kIsWord && FixedMemberOf<TPointer, TAgent, const TValue>) {
+    const WordType type = std::is_same_v<TValue, float> ? WordType::Float
+                          : std::is_signed_v<TValue>    ? WordType::Signed
+                                                        : WordType::Unsigned;
+    return MemberWord{static_cast<std::uint32_t>(OffsetOf<TAgent, const TValue>(member)), type};
+  } else {
+    return std::nullopt;
+  }
+}
+
 template <class TAgent, class TCallable>
 void SetValue(BoundValue& bound, TCallable callable) {
   if constexpr (Takes<TCallable, TAgent&>) {
-    bound.isFloat = std::is_same_v<std::decay_t<ResultOf<TCallable, TAgent&>>, float>;
+    using Value = std::decay_t<ResultOf<TCallable, TAgent&>>;
+    bound.isFloat = std::is_same_v<Value, float>;
+    if constexpr (std::is_member_object_pointer_v<TCallable>)
+      bound.word = WordOf<TAgent, Value>(callable);
   }
   SetHook<TAgent>(bound.read, std::move(callable));
 }
 
 template <class TAgent, class TCallable, class TContext>
-STANCE_DETAIL_INLINE inline void InvokeStay(TCallable& callable, TContext context, TAgent& agent,
-                                            [[maybe_unused]] float dt) {
+STANCE_DETAIL_ALWAYS_INLINE inline void InvokeStay(TCallable& callable, TContext context,
+                                                   TAgent& agent, [[maybe_unused]] float dt) {
   if constexpr (Takes<TCallable, TAgent&, float>) {
     Invoke(callable, context, agent, float{dt});
   } else {
@@ -56,27 +72,26 @@ void SetStay(BoundStay& bound, TCallable callable) {
     SetCallable(bound, std::move(callable), [](TCallable& own, HookContext& context, float dt) {
       InvokeStay(own, Existing(context), AgentOf<TAgent>(context), dt);
     });
-    bound.callThenTest = [](void* erased, void* agent, HookContext& context,
-                            const QuickTests& tests, float dt) -> std::size_t {
+    bound.callThenTest = [](const QuickTick& tick, void* agent,
+                            const GraphCall& call) -> std::size_t {
       bool hadContext = false;
-      const auto ownContext = [&]() -> HookContext& {
+      const auto context = [&] {
         hadContext = true;
-        ContextAccess::Of(context).state = tests.stayOwner;
-        return context;
+        return tick.stayOwner.ContextFor(agent, call);
       };
-      InvokeStay(*static_cast<TCallable*>(erased), ownContext, *static_cast<TAgent*>(agent), dt);
-      return hadContext && ContextAccess::Of(context).call->stopNow ? 0 : tests.Run(agent, context);
+      InvokeStay(*static_cast<TCallable*>(tick.stayCallable), context, *static_cast<TAgent*>(agent),
+                 call.dt);
+      return hadContext && call.stopNow ? QuickTick::kNoRuleHolds
+                                        : RunQuickTests(tick, agent, call);
     };
     bound.callAll = [](void* erased, const Batch& batch, const BatchIndex* members,
                        std::size_t count) {
       TCallable& own = *static_cast<TCallable*>(erased);
-      auto* const agents = static_cast<TAgent*>(batch.AgentAt(0));
       const float dt = batch.call->dt;
-      for (const BatchIndex member : std::span{members, count}) {
-        batch.MarkRunning(member);
-        const auto context = [&] { return batch.ContextAt(member); };
-        InvokeStay(own, context, agents[static_cast<std::size_t>(member)], dt);
-      }
+      ForEachMember<TAgent>(batch, members, count,
+                            [&](TAgent& agent, auto context) STANCE_DETAIL_ALWAYS_INLINE {
+                              InvokeStay(own, context, agent, dt);
+                            });
     };
   }
 }

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
-#include <span>
+#include <cstring>
 #include <utility>
 
 #include "stance/graph/detail/bind/batch.hpp"
@@ -11,32 +10,44 @@
 
 namespace stance::detail {
 
-/// The vector version of `SelectState` writes eight at a time, so it needs room to spare.
-using BatchIndexList = std::array<BatchIndex, kBatchSize + 8>;
-
-/// Some of a batch's agents, in the order in which their hooks will run.
+/// Some of a batch's agents, in the order in which their hooks will run. It doesn't own its list,
+/// which has room for all those that the walk began with.
 struct AgentGroup {
-  [[nodiscard]] bool IsEmpty() const { return count == 0; }
-  [[nodiscard]] std::span<const BatchIndex> Members() const { return {members.data(), count}; }
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsEmpty() const { return count == 0; }
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE const BatchIndex* begin() const { return members; }
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE const BatchIndex* end() const {
+    return members + count;
+  }
 
-  void Add(BatchIndex member) {
+  STANCE_DETAIL_ALWAYS_INLINE void Add(BatchIndex member) {
     STANCE_DETAIL_INVARIANT(count < kBatchSize);
     members[count++] = member;
   }
 
-  void TakeAll(AgentGroup& other) {
-    for (const BatchIndex member : other.Members()) Add(member);
+  STANCE_DETAIL_ALWAYS_INLINE void TakeAll(AgentGroup& other) {
+    if (other.count == 0) return;
+    STANCE_DETAIL_INVARIANT(count + other.count <= kBatchSize);
+    std::memcpy(members + count, other.members, other.count * sizeof(BatchIndex));
+    count += other.count;
     other.count = 0;
   }
 
   void SwapWith(AgentGroup& other) {
-    const auto used = static_cast<std::ptrdiff_t>((std::max)(count, other.count));
-    std::swap_ranges(members.begin(), members.begin() + used, other.members.begin());
+    std::swap_ranges(members, members + (std::max)(count, other.count), other.members);
     std::swap(count, other.count);
   }
 
-  std::size_t count = 0;
-  BatchIndexList members;
+  BatchIndex* members;
+  std::size_t count;
+};
+
+/// An empty group, with a list of its own.
+struct NewAgentGroup : AgentGroup {
+  STANCE_DETAIL_ALWAYS_INLINE NewAgentGroup() : AgentGroup{room, 0} {}
+  NewAgentGroup(const NewAgentGroup&) = delete;
+  NewAgentGroup& operator=(const NewAgentGroup&) = delete;
+
+  BatchIndex room[kBatchSize];
 };
 
 }  // namespace stance::detail

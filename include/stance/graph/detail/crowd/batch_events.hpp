@@ -26,7 +26,7 @@ class BatchEvents {
 
   /// `step` is the tick's length.
   void End(const InstanceList& instances, Duration step) {
-    for (const BatchIndex member : begun_.Members()) {
+    for (const BatchIndex member : begun_) {
       const auto index = static_cast<std::size_t>(member);
       events_[index].End(instances[index], step);
       events_[index].held = 0;
@@ -39,7 +39,7 @@ class BatchEvents {
 
  private:
   std::array<TickEvents, kBatchSize> events_{};
-  AgentGroup begun_;
+  NewAgentGroup begun_;
 };
 
 }  // namespace stance::detail

@@ -6,7 +6,7 @@
 
 #include "stance/graph/detail/crowd/batch_events.hpp"
 #include "stance/graph/detail/crowd/prefetcher.hpp"
-#include "stance/graph/detail/crowd/select_state.hpp"
+#include "stance/graph/detail/crowd/sort_by_state.hpp"
 #include "stance/graph/detail/run/tick.hpp"
 
 // A crowd's tick. It takes a batch of neighbours at a time, small enough to stay in the cache, and
@@ -20,10 +20,14 @@ namespace stance::detail {
 class CrowdTick {
  public:
   CrowdTick(const UntypedGraph& variable, std::size_t stride, float dt)
-      : variable_{variable}, graph_{*variable.loaded}, dt_{dt}, step_{ToStep(dt)} {
+      : sorter_{variable.loaded->stateCount},
+        variable_{variable},
+        graph_{*variable.loaded},
+        dt_{dt},
+        step_{ToStep(dt)} {
     batch_.host = &graph_;
     batch_.stride = batch_.instances.stride = stride;
-    batch_.instances.states = states_.data();
+    batch_.instances.states = states_;
     batch_.events = events_.Data();
   }
 
@@ -34,7 +38,7 @@ class CrowdTick {
     batch_.agents = agents;
     batch_.instances.count = count;
     prefetcher_.Reset(agents + count * batch_.stride, (std::min)(available - count, kBatchSize),
-                      batch_.stride, locator.offset);
+                      batch_.stride, locator.offset, graph_.places.End() != 0);
     if (locator.IsMember()) {
       batch_.instances.first = agents + locator.offset;
       AdvanceTimes({batch_.instances.first, batch_.stride, nullptr, count, nullptr});
@@ -46,39 +50,62 @@ class CrowdTick {
     RunStates();
   }
 
-  // ---- For `WalkRules`
+  // ---- For `RuleWalk`
 
   using Group = AgentGroup;
+  using NewGroup = NewAgentGroup;
 
-  void UseClockOf(const StateRow& state) {
-    batch_.state = &state;
-    batch_.clock = {state.depth - 1U, current_->depth};
-  }
+  STANCE_DETAIL_ALWAYS_INLINE void UseClockOf(const StateRow& state) { batch_.state = &state; }
 
-  STANCE_DETAIL_INLINE void Split(const Term& term, Group& open, Group& passed) {
-    prefetcher_.Advance();
-    passed.count = term.Split(batch_, open.members.data(), open.count, passed.members.data());
-    STANCE_DETAIL_INVARIANT(passed.count <= open.count);
+  STANCE_DETAIL_ALWAYS_INLINE void Split(const Term& term, Group& open, Group& passed) {
+    passed.count = CallSplitter(term.splitter, open, passed);
     open.count -= passed.count;
   }
 
+  /// Splits by each step in turn, until some agent passes or a hook stops a tick. Returns the first
+  /// step that it didn't take.
+  STANCE_DETAIL_ALWAYS_INLINE const CrowdPlan::Step* SplitUntilAnyPass(const CrowdPlan::Step* step,
+                                                                       const CrowdPlan::Step* end,
+                                                                       Group& open, Group& passed) {
+    const Group all = open;
+    const Group room = passed;
+    const bool& stopNow = scope_->stopNow;
+    for (; step != end && !stopNow; ++step) {
+      batch_.state = step->timedBy;
+      const std::size_t count = CallSplitter(step->splitter, all, room);
+      if (count == 0) [[likely]]
+        continue;
+      passed.count = count;
+      open.count -= count;
+      return step + 1;
+    }
+    return step;
+  }
+
+  /// Unlike a term, such a test often holds for half of them, so the loop has no branch.
   template <class TTest>
   void SplitIf(TTest test, Group& open, Group& passed) const {
-    const auto holds = [&](BatchIndex member) {
-      return test(AgentAt(static_cast<std::size_t>(member)));
-    };
-    passed.count = SplitBy(holds, open.members.data(), open.count, passed.members.data());
+    const InstanceList instances = batch_.instances;
+    BatchIndex* staying = open.members;
+    BatchIndex* leaving = passed.members;
+    for (const BatchIndex member : Group{open}) {
+      const bool holds = test(instances[static_cast<std::size_t>(member)]);
+      *staying = *leaving = member;
+      staying += holds ? 0 : 1;
+      leaving += holds ? 1 : 0;
+    }
+    passed.count = static_cast<std::size_t>(leaving - passed.members);
     open.count -= passed.count;
   }
 
-  STANCE_DETAIL_INLINE void DropStopped(Group& group) const {
+  STANCE_DETAIL_ALWAYS_INLINE void DropStopped(Group& group) const {
     if (scope_->stopNow) [[unlikely]]
       DropThoseStopped(group);
   }
 
-  static bool MayFire(const Rule& /*rule*/) { return true; }
+  STANCE_DETAIL_ALWAYS_INLINE static bool MayFire(const Rule& /*rule*/) { return true; }
 
-  STANCE_DETAIL_INLINE RuleOutcome Fire(BatchIndex member, const Rule& rule) {
+  STANCE_DETAIL_ALWAYS_INLINE RuleOutcome Fire(BatchIndex member, const Rule& rule) {
     const auto index = static_cast<std::size_t>(member);
     const AgentInGraph agent = AgentAt(index);
     TickEvents& events = events_.Data()[index];
@@ -88,8 +115,15 @@ class CrowdTick {
   }
 
  private:
+  STANCE_DETAIL_ALWAYS_INLINE std::size_t CallSplitter(const Splitter& splitter, Group open,
+                                                       Group passed) {
+    prefetcher_.Advance();
+    return splitter.call(splitter.subject, batch_, splitter.arguments, open.members, open.count,
+                         passed.members);
+  }
+
   /// Also notes each agent's state. It is inlined, so that each kind of list has its own loop.
-  STANCE_DETAIL_INLINE void AdvanceTimes(const InstanceList instances) {
+  STANCE_DETAIL_ALWAYS_INLINE void AdvanceTimes(const InstanceList instances) {
     const std::uint8_t tag = graph_.tag;
     const Duration step = step_;
     STANCE_DETAIL_UNROLL
@@ -115,20 +149,15 @@ class CrowdTick {
   STANCE_DETAIL_NOINLINE void RunStates() {
     const std::size_t count = batch_.instances.count;
     BusyScope scope{graph_.InnermostScope(), graph_, batch_, requests_.data()};
-    for (std::size_t i = count; i % 16 != 0; ++i) states_[i] = 0;
     scope.dt = dt_;
     scope.events = events_.Data();
     batch_.call = scope_ = &scope;
     if (graph_.hasTimers) AdvanceMemoryTimers();
     if (!graph_.events.empty()) batch_.anyEvents = events_.Begin(batch_.instances);
-    Group group;
     // In the order of the file, so that each batch makes the same run of calls.
-    for (StateIndex state = 1; state - 1U < graph_.stateCount;) {
-      const Selection selection = SelectState(states_, count, state, group.members);
-      group.count = selection.count;
-      if (!group.IsEmpty()) RunState(graph_.states[state], group);
-      state = selection.nextState;
-    }
+    sorter_.ForEachState(states_, count,
+                         [this](StateIndex index, Group group)
+                             STANCE_DETAIL_INLINE { RunState(graph_.states[index], group); });
     events_.End(batch_.instances, step_);
     if (scope.HasRequests()) {
       RunWaitingRequestsOfAll(scope, [this](std::size_t index) { return AgentAt(index); });
@@ -136,64 +165,92 @@ class CrowdTick {
   }
 
   STANCE_DETAIL_NOINLINE void AdvanceMemoryTimers() const {
-    for (std::size_t i = 0; i < batch_.instances.count; ++i) {
-      if (states_[i] != 0) graph_.memory.AdvanceTimers(MemoryOf(batch_.instances[i]), step_);
+    // A word at a time, as a loop over each agent's few words would be mostly overhead.
+    const InstanceList instances = batch_.instances;
+    MemoryWord* memories[kBatchSize];
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < instances.count; ++i) {
+      memories[count] = MemoryOf(instances[i]);
+      count += states_[i] != 0 ? 1U : 0U;
     }
+    graph_.memory.ForEachTimer(step_, [&](std::size_t word, auto advance) {
+      STANCE_DETAIL_UNROLL
+      for (std::size_t i = 0; i < count; ++i) advance(memories[i][word]);
+    });
   }
 
   STANCE_DETAIL_NOINLINE void DropThoseStopped(Group& group) const {
-    Group stopped;
-    SplitIf([this](const AgentInGraph& agent) { return scope_->IsTickStopped(*agent.instance); },
-            group, stopped);
+    NewGroup stopped;
+    SplitIf([this](const InstanceData& instance) { return scope_->IsTickStopped(instance); }, group,
+            stopped);
   }
 
-  void RunState(const StateRow& current, Group& group) {
-    if (current.leaf != &current) [[unlikely]]
-      return RunWithMissingChild(current, group);
+  STANCE_DETAIL_ALWAYS_INLINE void RunState(const StateRow& current, Group group) {
+    const CrowdPlan& plan = current.crowd;
+    if (plan.stayAll == nullptr || scope_->stopNow) {
+      return current.leaf == &current ? RunInnermost(current, group)
+                                      : RunWithMissingChild(current, group);
+    }
+    batch_.state = plan.stayOwner;
+    Stay(plan.stayAll, plan.stayCallable, group);
+    TryRules(current, group);
+  }
+
+  STANCE_DETAIL_ALWAYS_INLINE void TryRules(const StateRow& current, Group group) {
     current_ = &current;
+    batch_.depth = current.crowd.depth;
+    RuleWalk{*this, graph_, current, group}.FollowPlan();
+  }
+
+  STANCE_DETAIL_NOINLINE void RunInnermost(const StateRow& current, Group group) {
     for (const StateRow* state : current.Stays()) {
       DropStopped(group);
-      if (state->hooks->onStay) Stay(*state, group.Members());
+      batch_.state = state;
+      if (state->hooks->onStay)
+        Stay(state->hooks->onStay.callAll, state->hooks->onStay.callable.get(), group);
       if (state->extras != nullptr) RunStayActions(*state, group);
     }
-    WalkRules(*this, current, current.Sections(), group);
+    TryRules(current, group);
   }
 
   STANCE_DETAIL_NOINLINE void RunStayActions(const StateRow& state, Group& group) {
-    for (const ActionCall& action : state.StayActions()) {
+    for (const ActionCall& call : state.StayActions()) {
       DropStopped(group);
-      for (const BatchIndex member : group.Members()) {
+      if (call.arguments.values.empty()) {
+        call.action->runAll(call.action->run.callable.get(), batch_, call.arguments.fixed.data(),
+                            group.members, group.count);
+        continue;
+      }
+      for (const BatchIndex member : group) {
         HookContext context = AgentAt(static_cast<std::size_t>(member)).ContextFor(state);
-        action(context);
+        call(context);
       }
     }
   }
 
-  void Stay(const StateRow& state, std::span<const BatchIndex> members) {
-    const BoundStay& stay = state.hooks->onStay;
-    batch_.state = &state;
-    const auto call = [&](std::span<const BatchIndex> some) STANCE_DETAIL_INLINE {
-      prefetcher_.Advance();
-      stay.callAll(stay.callable.get(), batch_, some.data(), some.size());
-    };
+  STANCE_DETAIL_ALWAYS_INLINE void Stay(decltype(BoundStay::callAll) callAll, void* callable,
+                                        Group left) {
     // A batch that is mostly in one state would make too few calls to keep the prefetcher going.
-    if (members.size() > kBatchSize / 2) [[unlikely]] {
+    if (left.count > kBatchSize / 2) [[unlikely]] {
       constexpr std::size_t kSlice = 16;
-      for (; members.size() > kSlice; members = members.subspan(kSlice))
-        call(members.first(kSlice));
+      for (; left.count > kSlice; left = {left.members + kSlice, left.count - kSlice}) {
+        prefetcher_.Advance();
+        callAll(callable, batch_, left.members, kSlice);
+      }
     }
-    call(members);
+    prefetcher_.Advance();
+    callAll(callable, batch_, left.members, left.count);
   }
 
   /// For the rare agents that are in a parent with no child.
   STANCE_DETAIL_NOINLINE void RunWithMissingChild(const StateRow& parent, const Group& group) {
-    for (const BatchIndex member : group.Members()) {
+    for (const BatchIndex member : group) {
       const AgentInGraph agent = AgentAt(static_cast<std::size_t>(member));
       if (&agent.Current() != &parent) continue;
       EnterMissingChild(agent, parent);
-      Group alone;
+      NewGroup alone;
       alone.Add(member);
-      RunState(*parent.leaf, alone);
+      RunInnermost(*parent.leaf, alone);
     }
   }
 
@@ -203,7 +260,8 @@ class CrowdTick {
     return {&variable_, &graph_, batch_.AgentAt(index), &batch_.instances[index], scope_};
   }
 
-  BatchStates states_;
+  StateIndex states_[kBatchSize];  ///< 0 where an agent is stopped.
+  StateSorter sorter_;
   std::array<InstanceData*, kBatchSize> listed_;
   std::array<WaitingRequest, kBatchSize> requests_;
   BatchEvents events_;

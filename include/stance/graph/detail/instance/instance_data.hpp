@@ -58,7 +58,7 @@ constexpr std::size_t InstanceBytes(std::size_t words) {
 
 /// The words that follow the data in a `SizedGraphInstance`. The loader has checked that there are
 /// as many as the graph uses.
-inline MemoryWord* MemoryOf(const InstanceData& instance) {
+STANCE_DETAIL_ALWAYS_INLINE inline MemoryWord* MemoryOf(const InstanceData& instance) {
   return reinterpret_cast<MemoryWord*>(const_cast<InstanceData*>(&instance) + 1);
 }
 

@@ -9,7 +9,7 @@ namespace stance::detail {
 
 /// The instances of a batch: evenly spaced if they are members of the agents, else listed.
 struct InstanceList {
-  [[nodiscard]] InstanceData& operator[](std::size_t index) const {
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE InstanceData& operator[](std::size_t index) const {
     return listed != nullptr ? *listed[index]
                              : *reinterpret_cast<InstanceData*>(first + index * stride);
   }

@@ -7,7 +7,7 @@ namespace stance::detail {
 /// The events that hold in one agent's tick. They stay in the instance until they are used or
 /// dropped, so a save or a copy that a hook makes has them too.
 struct TickEvents {
-  static bool AnyWaitIn(const InstanceData& instance) {
+  STANCE_DETAIL_ALWAYS_INLINE static bool AnyWaitIn(const InstanceData& instance) {
     return (instance.events | instance.buffered) != 0;
   }
 
@@ -17,6 +17,7 @@ struct TickEvents {
 
   /// For a rule that fires, or is skipped because its target is active.
   void Use(InstanceData& instance, EventSet events, bool fired) {
+    if (held == 0) return;
     events &= held;
     keepUnused = keepUnused || fired || events != 0;
     held &= ~events;

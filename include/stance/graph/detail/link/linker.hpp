@@ -20,7 +20,8 @@ class Linker {
   Linker(const Outline& outline, Tables& tables, DiagnosticList& diagnostics)
       : outline_{outline}, nodes_{outline.Nodes()}, tables_{tables}, diagnostics_{diagnostics} {}
 
-  void Link() {
+  /// `host` is what will run the tables.
+  void Link(const HookHost& host) {
     names_.SuggestAlso(outline_.Source().constants);
     CheckConstants();
     tables_.states.resize(nodes_.size());
@@ -37,7 +38,7 @@ class Linker {
     FindLeaves();
     DescribeIdentities(tables_);
     LayOutMemory();
-    for (StateRow& state : tables_.states) PlanTick(tables_, state);
+    for (StateRow& state : tables_.states) PlanTick(tables_, host, state);
     MakeTag();
   }
 
@@ -148,12 +149,20 @@ class Linker {
         written_.push_back(&written);
         LinkRule({tables_, names_, memory_, written, rule}, outline_);
         NoteReturns(rule);
+        rule.mayBeHeldBack = MayBeHeldBack(rule);
         for (const auto& term : rule.terms) {
           if (owner != 0) tables_.states[owner].eventsNamedOnPath |= term->Facts().event;
         }
       }
       tables_.states[owner].ownRules = std::span{tables_.rules}.last(rules.size());
     }
+  }
+
+  [[nodiscard]] bool MayBeHeldBack(const Rule& rule) const {
+    return !rule.resets && std::ranges::any_of(rule.targets, [&](const RuleTarget& option) {
+      return option.target.kind != Target::Kind::State ||
+             nodes_[option.target.state].depth > nodes_[rule.owner].depth;
+    });
   }
 
   /// A state that returns by `Back` or `Resume` is an interruption, and no place to return to.

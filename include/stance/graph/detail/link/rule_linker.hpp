@@ -35,6 +35,8 @@ inline void LinkCondition(TermSite& site, const Outline& outline) {
     if (!term->negated) rule.events |= term->Facts().event;
     rule.terms.push_back(std::move(term));
   }
+  if (!site.written.once && !rule.terms.empty() && !rule.terms[0]->negated)
+    rule.plainFirstTerm = rule.terms[0].get();
 }
 
 inline void LinkTargets(TermSite& site, const Outline& outline) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 
@@ -19,39 +20,65 @@ inline void PlanSection(StateRow& state, const StateRow& section) {
   state.sections[at] = &section;
 }
 
-inline void PlanLastStay(StateRow& state) {
+inline void PlanLastStay(const HookHost& host, StateRow& state) {
   // A state's stay actions come after its hook, so then the tests can't follow the hook at once.
   const bool endsWithHook = state.stayCount != 0 && state.Stays().back()->StayActions().empty();
   state.earlyStayCount = static_cast<std::uint8_t>(state.stayCount - (endsWithHook ? 1 : 0));
-  if (!endsWithHook) {
-    state.lastStay = [](void* /*callable*/, void* agent, HookContext& context,
-                        const QuickTests& tests,
-                        float /*dt*/) { return tests.Run(agent, context); };
-    return;
-  }
+  state.quick.run = RunQuickTests;
+  if (!endsWithHook) return;
   const StateRow& owner = *state.Stays().back();
-  state.quickTests.stayOwner = &owner;
-  state.lastStay = owner.hooks->onStay.callThenTest;
-  state.lastStayCallable = owner.hooks->onStay.callable.get();
+  state.quick.stayOwner = {&host, &owner};
+  state.quick.run = owner.hooks->onStay.callThenTest;
+  state.quick.stayCallable = owner.hooks->onStay.callable.get();
+  if (state.stayCount > 1 || state.leaf != &state) return;
+  state.crowd.stayAll = owner.hooks->onStay.callAll;
+  state.crowd.stayCallable = state.quick.stayCallable;
+  state.crowd.stayOwner = &owner;
 }
 
-inline void PlanQuickTests(StateRow& state) {
-  QuickTests& quick = state.quickTests;
+/// Lists the first terms of a state's rules, up to one that is out of the ordinary.
+inline void PlanFirstTerms(const HookHost& host, StateRow& state) {
+  QuickTick& quick = state.quick;
+  CrowdPlan& crowd = state.crowd;
+  crowd.depth = state.depth;
   for (const StateRow* section : state.Sections()) {
+    const StateRow& timedBy = state.ClockFor(*section);
+    const RuleClock clock = state.ClockOf(timedBy);
     for (const Rule& rule : section->ownRules) {
-      const bool mayBePassedOver =
-          rule.onceMark != nullptr || (state.IsShieldedFrom(*section) && rule.Interrupts());
-      if (mayBePassedOver || rule.terms.empty()) return;
-      std::optional<QuickTest> test = rule.terms[0]->AsQuickTest();
-      if (!test || rule.terms[0]->negated || quick.count == quick.tests.size()) return;
-      test->timedBy = &state.ClockFor(*section);
-      quick.tests[quick.count++] = *test;
+      const bool mayBePassedOver = state.IsShieldedFrom(*section) && rule.Interrupts();
+      const Term* const term = rule.plainFirstTerm;
+      if (mayBePassedOver || term == nullptr || crowd.stepCount == CrowdPlan::kMostSteps) return;
+      crowd.rules[crowd.stepCount] = &rule;
+      crowd.steps[crowd.stepCount++] = {term->SplitterOn(clock), &timedBy};
+      if (quick.count == kMostQuickTests) continue;
+      QuickTest& test = quick.tests[quick.count++] = term->AsQuickTest(clock);
+      test.owner = {&host, &timedBy};
+      test.clock = clock;
     }
   }
-  quick.coverEveryRule = true;
+  crowd.coversEveryRule = true;
 }
 
-inline void PlanTick(Tables& tables, StateRow& state) {
+inline void PlanQuickTests(const HookHost& host, StateRow& state) {
+  PlanFirstTerms(host, state);
+  QuickTick& quick = state.quick;
+  const bool coverEveryRule = state.crowd.coversEveryRule && state.crowd.stepCount == quick.count;
+  quick.whenAllFail = coverEveryRule ? std::uint8_t{QuickTick::kNoRuleHolds} : quick.count;
+  // The word tests always read four words. A lane that is unused reads one that is known to be
+  // there.
+  const auto tests = std::span{quick.tests}.first(quick.count);
+  const auto reading = std::ranges::find_if(
+      tests, [](const QuickTest& test) { return test.word && test.word->count != 0; });
+  quick.areAllWords =
+      reading != tests.end() &&
+      std::ranges::all_of(tests, [](const QuickTest& test) { return test.word.has_value(); });
+  for (std::size_t i = 0; quick.areAllWords && i < kMostQuickTests; ++i) {
+    const bool isUsed = i < quick.count && tests[i].word->count != 0;
+    quick.words.Set(i, isUsed ? *tests[i].word : WordTest{reading->word->offset});
+  }
+}
+
+inline void PlanTick(Tables& tables, const HookHost& host, StateRow& state) {
   PlanSection(state, tables.Root());
   for (const StateRow* level : state.Path()) {
     PlanSection(state, *level);
@@ -61,8 +88,9 @@ inline void PlanTick(Tables& tables, StateRow& state) {
     state.eventsNamedOnPath |= level->eventsNamedOnPath;
     state.isPassedOverByBack = state.isPassedOverByBack || level->isPassedOverByBack;
   }
-  PlanLastStay(state);
-  PlanQuickTests(state);
+  PlanLastStay(host, state);
+  PlanQuickTests(host, state);
+  state.hasEarlyWork = state.earlyStayCount != 0 || tables.hasTimers;
 }
 
 }  // namespace stance::detail

@@ -73,7 +73,7 @@ STANCE_DETAIL_API BuiltGraph Build(const BindingTable& bindings,
   graph->bindings = bindings;
   graph->definition = definition;
   Linker linker{outline, *graph, diagnostics};
-  linker.Link();
+  linker.Link(*graph);
   if (diagnostics.HasErrors()) return {nullptr, diagnostics.Finish(document.files)};
   WarnOfRulesThatFireOnEveryTick(outline, *graph, diagnostics);
   DeadRuleFinder{*graph}.Warn(document, linker.WrittenRules(), diagnostics);

@@ -78,6 +78,7 @@ class MemoryLayout {
     byOwner_.resize(parents.size());
     for (MemorySlot& slot : slots_) byOwner_[slot.owner].push_back(&slot);
     std::vector<MemorySlot*> all;
+    all.reserve(slots_.size());
     for (MemorySlot& slot : slots_) all.push_back(&slot);
 
     const WordRange lasting = Pack(all, SlotKind::Lasting, 0);
@@ -97,12 +98,22 @@ class MemoryLayout {
     return found != byName_.end() ? found->second : nullptr;
   }
 
-  /// For a tick of that length.
-  void AdvanceTimers(MemoryWord* words, Duration step) const {
-    for (MemoryWord& left : countdowns_.In(words)) {
-      if (!CountDown(left, step)) left = 0;
+  /// `visit` takes a word's number, and a function that advances that word by a tick of `step`.
+  template <class TVisit>
+  void ForEachTimer(Duration step, TVisit visit) const {
+    for (std::size_t word = countdowns_.first; word < countdowns_.End(); ++word) {
+      visit(word, [step](MemoryWord& left) {
+        if (left != kLongestDuration) left = (std::max)(left, step) - step;
+      });
     }
-    for (MemoryWord& time : stopwatches_.In(words)) time = time != 0 ? AddTime(time, step) : 0;
+    for (std::size_t word = stopwatches_.first; word < stopwatches_.End(); ++word) {
+      visit(word, [step](MemoryWord& time) { time = time != 0 ? AddTime(time, step) : 0; });
+    }
+  }
+
+  /// For one agent.
+  STANCE_DETAIL_NOINLINE void AdvanceTimers(MemoryWord* words, Duration step) const {
+    ForEachTimer(step, [words](std::size_t word, auto advance) { advance(words[word]); });
   }
 
   [[nodiscard]] bool HasTimers() const { return countdowns_.count + stopwatches_.count != 0; }

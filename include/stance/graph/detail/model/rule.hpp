@@ -24,6 +24,11 @@ struct Rule {
   /// Whether an uninterruptible state inside its section's keeps it from firing.
   [[nodiscard]] bool Interrupts() const { return !targets.empty() && !forces; }
 
+  [[nodiscard]] bool HasFiredOnce(const InstanceData& instance) const {
+    return onceMark != nullptr && onceMark->Get(MemoryOf(instance)) != 0;
+  }
+
+  const Term* plainFirstTerm = nullptr;  ///< Null if there is none, or `once` or `!` is before it.
   std::vector<std::unique_ptr<const Term>> terms;
   const MemorySlot* onceMark = nullptr;  ///< Null unless it begins with `once`.
   std::vector<RuleTarget> targets;       ///< None if it only runs actions.
@@ -32,7 +37,8 @@ struct Rule {
   bool forces = false;
   bool resets = false;
   bool pushes = false;
-  EventSet events = 0;  ///< Those that it uses up.
+  bool mayBeHeldBack = true;  ///< False if it resets, or no target can be inside its section.
+  EventSet events = 0;        ///< Those that it uses up.
   std::vector<ActionCall> actions;
   std::vector<const MemorySlot*> clearedOnFiring;
   const MemorySlot* streak = nullptr;  ///< Null unless an option has a `max`.

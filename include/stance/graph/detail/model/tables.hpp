@@ -24,6 +24,31 @@ struct StateExtras {
   const MemorySlot* cooldownLeft = nullptr;  ///< Null if it has no cooldown.
 };
 
+struct StateRow;
+
+/// A state's stay hook and the first terms of its first rules, as a crowd calls them. Where a batch
+/// is spread over dozens of states, this list takes a third less time than a walk through the
+/// rules.
+/// It is kept small and in one piece, as the plans of all those states must share the first cache.
+struct CrowdPlan {
+  static constexpr std::size_t kMostSteps = 6;
+
+  struct Step {
+    Splitter splitter;
+    const StateRow* timedBy = nullptr;
+  };
+
+  /// Null unless the state has no child, and one hook is all that stays in it.
+  decltype(BoundStay::callAll) stayAll = nullptr;
+  void* stayCallable = nullptr;
+  const StateRow* stayOwner = nullptr;
+  std::uint8_t depth = 0;
+  std::uint8_t stepCount = 0;
+  bool coversEveryRule = false;
+  Step steps[kMostSteps];
+  const Rule* rules[kMostSteps]{};  ///< One for each step.
+};
+
 struct StateRow : StateLabel {
   [[nodiscard]] const StateIdentity& Identity() const { return IdAccess::Of(id); }
   [[nodiscard]] StateIndex Index() const { return Identity().index; }
@@ -33,7 +58,7 @@ struct StateRow : StateLabel {
   [[nodiscard]] std::span<const StateRow* const> Stays() const { return {stays.data(), stayCount}; }
   /// The states whose rules apply here, in the order in which they are tried. The root may be one.
   [[nodiscard]] std::span<const StateRow* const> Sections() const {
-    return {sections.data(), sectionCount};
+    return {sections, sectionCount};
   }
 
   /// Whether an agent in this state is in `other` too.
@@ -42,12 +67,17 @@ struct StateRow : StateLabel {
   }
 
   /// For an agent in this state: the state whose time the rules of `section` see.
-  [[nodiscard]] const StateRow& ClockFor(const StateRow& section) const {
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE const StateRow& ClockFor(
+      const StateRow& section) const {
     return section.depth != 0 ? section : *this;
   }
 
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE RuleClock ClockOf(const StateRow& timedBy) const {
+    return {static_cast<std::uint16_t>(timedBy.depth - 1), depth};
+  }
+
   /// Whether an agent in this state is in an uninterruptible one inside `section`.
-  [[nodiscard]] bool IsShieldedFrom(const StateRow& section) const {
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsShieldedFrom(const StateRow& section) const {
     return section.depth < uninterruptibleDepth;
   }
 
@@ -60,9 +90,9 @@ struct StateRow : StateLabel {
     return extras != nullptr ? extras->cooldownLeft : nullptr;
   }
 
-  std::uint8_t depth = 0;  ///< 1 at the top level.
   std::uint8_t stayCount = 0;
-  std::uint8_t earlyStayCount = 0;  ///< The stays that run before `lastStay`.
+  std::uint8_t earlyStayCount = 0;  ///< The stays that run before `quick`.
+  bool hasEarlyWork = false;        ///< It has some, or the graph has timers.
   std::uint8_t sectionCount = 0;
   std::uint8_t uninterruptibleDepth = 0;  ///< Of the innermost such state on its path, or 0.
   bool isInstant = false;
@@ -70,16 +100,15 @@ struct StateRow : StateLabel {
       false;  ///< It is instant, or it or a parent has a `Back` or `Resume` rule.
   EventSet eventsNamedOnPath = 0;  ///< By its own rules or its parents'.
   const StateRow* leaf = nullptr;  ///< Itself, or down through first children.
-  StayThenTest lastStay = nullptr;
-  void* lastStayCallable = nullptr;
-  QuickTests quickTests;
+  CrowdPlan crowd;
   const BoundState* hooks = nullptr;
   std::unique_ptr<StateExtras>
       extras;  ///< Null if a change has nothing more to do than call hooks.
   std::array<const StateRow*, kMaxDepth> stays{};
-  std::array<const StateRow*, kMaxDepth + 1> sections{};
+  const StateRow* sections[kMaxDepth + 1]{};
   std::array<const StateRow*, kMaxDepth> path{};
   std::span<const Rule> ownRules;
+  QuickTick quick;
   std::string ownName;  ///< What `name` points at.
 };
 
@@ -89,7 +118,7 @@ struct Tables {
   Tables& operator=(const Tables&) = delete;
 
   /// Whether the instance is running, and its state is a safe index.
-  [[nodiscard]] bool Runs(const InstanceData& instance) const {
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool Runs(const InstanceData& instance) const {
     return instance.tag == tag && instance.state - 1U < stateCount;
   }
 

@@ -12,12 +12,6 @@
 
 namespace stance::detail {
 
-/// Which of the active states a rule takes its time from.
-struct RuleClock {
-  std::size_t level = 0;  ///< That state's, from 0.
-  std::size_t depth = 0;  ///< How many states are active.
-};
-
 /// One agent, as a term sees it.
 struct TermInput {
   [[nodiscard]] void* Agent() const { return ContextAccess::Of(context).agent; }
@@ -31,9 +25,13 @@ struct TermInput {
 
 /// A batch of agents, as a term sees it.
 struct BatchInput : Batch {
+  [[nodiscard]] RuleClock Clock() const {
+    return {static_cast<std::uint16_t>(state->depth - 1), depth};
+  }
+
   const TickEvents* events;  ///< One for each agent.
   EventSet anyEvents;        ///< Those that hold for at least one.
-  RuleClock clock;
+  std::uint16_t depth;       ///< Of the state that they are in.
 };
 
 /// What the linker and its warnings need to know of a term.
@@ -44,32 +42,59 @@ struct TermFacts {
   std::optional<Duration> fixedWait{};
 };
 
+/// `SplitBy` some term, as a direct call. `subject` is the term, or the game's trigger.
+struct Splitter {
+  SplitCall call = nullptr;
+  void* subject = nullptr;
+  const Argument* arguments = nullptr;
+};
+
 /// One part of a rule's condition.
 class Term {
  public:
+  Term() = default;
+  Term(const Term&) = delete;
+  Term& operator=(const Term&) = delete;
   virtual ~Term() = default;
 
   /// The term's meaning, before any `!`.
   [[nodiscard]] virtual bool Holds(const TermInput& input) const = 0;
   [[nodiscard]] virtual TermFacts Facts() const = 0;
 
-  /// `SplitBy` whether it holds.
-  virtual std::size_t Split(const BatchInput& batch, BatchIndex* open, std::size_t count,
-                            BatchIndex* passed) const = 0;
+  /// The term as a direct call, for a rule on that clock. A kind may have a faster one.
+  [[nodiscard]] virtual QuickTest AsQuickTest(RuleClock /*clock*/) const {
+    const auto ask = [](const QuickTest& test, void* agent, const GraphCall& call) {
+      HookContext context = test.owner.ContextFor(agent, call);
+      return static_cast<const Term*>(test.callable)->Holds({context, 0, test.clock}) ||
+             call.stopNow;
+    };
+    return {ask, const_cast<Term*>(this)};
+  }
 
-  /// A faster way to ask one agent, if the kind has one.
-  [[nodiscard]] virtual std::optional<QuickTest> AsQuickTest() const { return std::nullopt; }
+  /// `splitter`, or a faster one for a rule on that clock.
+  [[nodiscard]] virtual Splitter SplitterOn(RuleClock /*clock*/) const { return splitter; }
 
+  Splitter splitter;
   bool negated = false;
 };
 
-/// The base of each kind. It makes a crowd's loop from the kind's own `Holds`, inlined.
+/// The base of each kind. It makes a crowd's loop from the kind's own `Holds`, inlined. A kind that
+/// has a faster loop with the same answers declares its own `Split`.
 template <class TKind>
-class TermOf : public Term {  // NOLINT(bugprone-crtp-constructor-accessibility)
+class TermOf : public Term {
  public:
-  std::size_t Split(const BatchInput& batch, BatchIndex* open, std::size_t count,
-                    BatchIndex* passed) const override {
-    const auto holds = [&, clock = batch.clock](BatchIndex member) STANCE_DETAIL_INLINE {
+  TermOf() {
+    splitter.subject = static_cast<Term*>(this);
+    splitter.call = [](void* term, const Batch& batch, const Argument* /*arguments*/,
+                       BatchIndex* open, std::size_t count, BatchIndex* passed) {
+      const auto& kind = static_cast<const TKind&>(*static_cast<Term*>(term));
+      return kind.Split(static_cast<const BatchInput&>(batch), open, count, passed);
+    };
+  }
+
+  STANCE_DETAIL_NOINLINE std::size_t Split(const BatchInput& batch, BatchIndex* open,
+                                           std::size_t count, BatchIndex* passed) const {
+    const auto holds = [&, clock = batch.Clock()](BatchIndex member) STANCE_DETAIL_ALWAYS_INLINE {
       batch.MarkRunning(member);
       HookContext context = batch.ContextAt(member);
       const EventSet events = batch.events[static_cast<std::size_t>(member)].held;
@@ -78,5 +103,33 @@ class TermOf : public Term {  // NOLINT(bugprone-crtp-constructor-accessibility)
     return SplitBy(holds, open, count, passed);
   }
 };
+
+/// `SplitBy` a word of each agent. Integers get a loop of their own, with nothing to flip.
+template <std::uint32_t kFlip>
+std::size_t SplitByWord(void* wordTest, const Batch& batch, const Argument* /*arguments*/,
+                        BatchIndex* open, std::size_t count, BatchIndex* passed) {
+  const WordTest& word = *static_cast<const WordTest*>(wordTest);
+  const auto holds = [test = WordTest{0, kFlip, word.first, word.count},
+                      first = batch.agents + word.offset,
+                      stride = batch.stride](BatchIndex member) STANCE_DETAIL_ALWAYS_INLINE {
+    return test.HoldsFor(LoadWord(first, static_cast<std::size_t>(member) * stride));
+  };
+  return SplitBy(holds, open, count, passed);
+}
+
+/// The test must outlive the result.
+inline Splitter SplitterOf(const WordTest& word) {
+  return {word.flip == 0 ? SplitByWord<0> : SplitByWord<WordTest::kFloatFlip>,
+          const_cast<WordTest*>(&word)};
+}
+
+/// For a term that is just a word test.
+inline QuickTest QuickTestOf(const WordTest& word) {
+  return {.call =
+              [](const QuickTest& test, void* agent, const GraphCall& /*call*/) {
+                return test.word->HoldsFor(LoadWord(agent, test.word->offset));
+              },
+          .word = word};
+}
 
 }  // namespace stance::detail

@@ -35,7 +35,10 @@ struct AgentInGraph {
   [[nodiscard]] BusyScope* FindScope() const { return graph->ScopeOf(*instance); }
   /// For a hook or a rule of that state. The agent is busy.
   [[nodiscard]] HookContext ContextFor(const StateRow& state) const {
-    return ContextAccess::Make({graph, scope, object, instance, &state});
+    // By reference, as turning a pointer into one to its base would test it for null.
+    const HookHost& host = *graph;
+    const GraphCall& call = *scope;
+    return ContextAccess::Make({&host, &call, object, instance, &state});
   }
 
   [[nodiscard]] MemoryWord* Memory() const { return MemoryOf(*instance); }

@@ -18,7 +18,8 @@ namespace stance::detail {
 class BusyEntry {
  public:
   /// Either `solo` or `batch` is null.
-  BusyEntry(BusyEntry*& innermost, const InstanceData* solo, const InstanceList* batch)
+  STANCE_DETAIL_ALWAYS_INLINE BusyEntry(BusyEntry*& innermost, const InstanceData* solo,
+                                        const InstanceList* batch)
       : solo_{solo}, batch_{batch}, innermost_{innermost}, outer_{innermost} {
     innermost = this;
     if (outer_ != nullptr) [[unlikely]]
@@ -27,7 +28,7 @@ class BusyEntry {
   BusyEntry(const BusyEntry&) = delete;
   BusyEntry& operator=(const BusyEntry&) = delete;
 
-  ~BusyEntry() {
+  STANCE_DETAIL_ALWAYS_INLINE ~BusyEntry() {
     if (innermost_ != this || outer_ != nullptr) [[unlikely]] {
       Leave();
     } else {

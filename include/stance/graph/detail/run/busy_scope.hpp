@@ -28,8 +28,11 @@ struct WaitingRequest {
 /// is on the stack and not in the instance, so a copy made in a hook isn't busy for ever.
 class BusyScope : public BusyEntry, public GraphCall {
  public:
-  BusyScope(BusyEntry*& innermost, const Tables& graph, const InstanceData& instance)
-      : BusyEntry{innermost, &instance, nullptr}, tables{&graph} {}
+  STANCE_DETAIL_ALWAYS_INLINE BusyScope(BusyEntry*& innermost, const Tables& graph,
+                                        const InstanceData& instance)
+      : BusyEntry{innermost, &instance, nullptr}, tables{&graph} {
+    solo = const_cast<InstanceData*>(&instance);
+  }
 
   /// `requests` has room for each agent, and needs no initial values.
   BusyScope(BusyEntry*& innermost, const Tables& graph, const Batch& batch,
@@ -39,7 +42,7 @@ class BusyScope : public BusyEntry, public GraphCall {
         running_{&batch.running},
         batchRequests_{requests} {}
 
-  static BusyEntry*& Innermost() {
+  STANCE_DETAIL_ALWAYS_INLINE static BusyEntry*& Innermost() {
     static STANCE_DETAIL_THREAD_LOCAL BusyEntry* innermost = nullptr;
     return innermost;
   }
@@ -75,7 +78,7 @@ class BusyScope : public BusyEntry, public GraphCall {
   }
 
   /// Whether any was ever made. `RequestAt` may be used only then.
-  [[nodiscard]] bool HasRequests() const { return hasRequests_; }
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool HasRequests() const { return hasRequests_; }
   WaitingRequest& RequestAt(std::size_t index) {
     return IsBatch() ? batchRequests_[index] : soloRequest_;
   }

@@ -29,7 +29,12 @@ class Change {
  public:
   /// To the root is a stop. `kind` is how the target was named.
   Change(const AgentInGraph& agent, const StateRow& target, Target::Kind kind = Target::Kind::State)
-      : Change{agent, agent.Current(), target, 0} {
+      : Change{agent, agent.Current(), target, kind} {}
+
+  /// The same, where the current state is known.
+  STANCE_DETAIL_INLINE Change(const AgentInGraph& agent, const StateRow& from,
+                              const StateRow& target, Target::Kind kind)
+      : Change{agent, from, target, 0} {
     // Targeting an active state re-enters it, so the target itself is never kept.
     while (kept_ + 1 < target.depth && from_.path[kept_] == target.path[kept_]) ++kept_;
     goesBack_ = kind == Target::Kind::Back;
@@ -191,13 +196,18 @@ class Change {
   }
 
   [[nodiscard]] HookContext ContextFor(const StateRow& state, bool onlyAsking = false) const {
-    return ContextAccess::Make({agent_.graph, agent_.scope, agent_.object, agent_.instance, &state,
-                                &from_, &to_, onlyAsking, resumes_});
+    HookContext context = agent_.ContextFor(state);
+    HookFrame& frame = ContextAccess::Of(context);
+    frame.previous = &from_;
+    frame.next = &to_;
+    frame.onlyAsking = onlyAsking;
+    frame.resuming = resumes_;
+    return context;
   }
 
   template <class TResult>
-  TResult Call(const BoundCallable<TResult, HookContext&>& hook, const StateRow& state,
-               bool onlyAsking = false) const {
+  STANCE_DETAIL_INLINE TResult Call(const BoundCallable<TResult, HookContext&>& hook,
+                                    const StateRow& state, bool onlyAsking = false) const {
     HookContext context = ContextFor(state, onlyAsking);
     return hook(context);
   }
@@ -230,9 +240,9 @@ class Change {
   const StateRow& target_;  ///< As it was named, which may be a parent.
   const StateRow& to_;      ///< The innermost state after.
   std::size_t kept_;
-  bool goesBack_ = false;  ///< It ignores cooldowns.
-  bool resumes_ = false;   ///< It returns to a remembered place.
-  std::array<Duration, kMaxDepth> resumedTimes_{};
+  bool goesBack_ = false;                         ///< It ignores cooldowns.
+  bool resumes_ = false;                          ///< It returns to a remembered place.
+  std::array<Duration, kMaxDepth> resumedTimes_;  ///< Set only if it resumes.
 };
 
 }  // namespace stance::detail

@@ -11,9 +11,8 @@ namespace stance::detail {
 /// One agent, in a walk in which only the rules that name the event can fire.
 class DispatchWalk : public OneAgent {
  public:
-  DispatchWalk(const AgentInGraph& agent, const StateRow& current, HookContext& context,
-               TickEvents& events)
-      : OneAgent{agent, current, context, events}, event_{events.held} {}
+  DispatchWalk(const AgentInGraph& agent, const StateRow& current, TickEvents& events)
+      : OneAgent{agent, current, events}, event_{events.held} {}
 
   [[nodiscard]] bool MayFire(const Rule& rule) const { return (rule.events & event_) != 0; }
 
@@ -37,7 +36,8 @@ class DispatchWalk : public OneAgent {
       for (const Rule& rule : section->ownRules) {
         if (!MayFire(rule)) continue;
         const bool shielded = current_.IsShieldedFrom(*section) && rule.Interrupts();
-        if (shielded && CouldFire(rule) && !IsHeldBack(agent_, current_, rule)) {
+        if (shielded && CouldFire(rule) &&
+            !IsHeldBack(*agent_.graph, *agent_.instance, current_, rule)) {
           return DispatchResult::Refused;
         }
         result = DispatchResult::ConditionFalse;
@@ -49,7 +49,7 @@ class DispatchWalk : public OneAgent {
  private:
   /// It names the event, and isn't a `once` that has fired.
   [[nodiscard]] bool CouldFire(const Rule& rule) const {
-    return MayFire(rule) && !IsPassedOver(agent_, current_, rule, false);
+    return MayFire(rule) && !rule.HasFiredOnce(*agent_.instance);
   }
 
   EventSet event_;
@@ -89,10 +89,9 @@ STANCE_DETAIL_API DispatchResult Dispatch(const UntypedGraph& graph, void* objec
 
   // The events that wait in the instance count as sent for later, so nothing here uses them up.
   TickEvents events{EventBit(tables.eventNumbers[index]), ~EventSet{0}, true};
-  HookContext context = agent.ContextFor(current);
-  DispatchWalk walk{agent, current, context, events};
-  OneAgent::Group open{true};
-  WalkRules(walk, current, current.Sections(), open);
+  DispatchWalk walk{agent, current, events};
+  OneAgent::Group open{1};
+  RuleWalk{walk, tables, current, open}.TryAllSections();
   const DispatchResult result = walk.Result();
   if (walk.HasChanged()) RunInstantStates(agent);
   RunWaitingRequests(agent);

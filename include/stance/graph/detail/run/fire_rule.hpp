@@ -16,25 +16,17 @@ enum class RuleOutcome : std::uint8_t {
 };
 
 /// Whether a target is active, and lies inside the rule's own section. So the dead stay dead.
-inline bool IsHeldBack(const AgentInGraph& agent, const StateRow& current, const Rule& rule) {
-  const Tables& tables = *agent.graph;
-  if (rule.resets) return false;
+STANCE_DETAIL_INLINE inline bool IsHeldBack(const Tables& tables, const InstanceData& instance,
+                                            const StateRow& current, const Rule& rule) {
+  if (!rule.mayBeHeldBack) return false;
   for (const RuleTarget& option : rule.targets) {
-    const StateRow& target = tables.Resolve(option.target, *agent.instance);
+    const StateRow& target = tables.Resolve(option.target, instance);
     if (target.depth > tables.states[rule.owner].depth && current.IsWithin(target)) return true;
   }
   return false;
 }
 
-/// Whether the rule's condition isn't even evaluated. A rule that `mayNotFire` is tried only for
-/// the sake of skipping its section.
-inline bool IsPassedOver(const AgentInGraph& agent, const StateRow& current, const Rule& rule,
-                         bool mayNotFire) {
-  if (rule.onceMark != nullptr && rule.onceMark->Get(agent.Memory()) != 0) return true;
-  return mayNotFire && !IsHeldBack(agent, current, rule);
-}
-
-inline void RememberFiring(const AgentInGraph& agent, const Rule& rule) {
+STANCE_DETAIL_INLINE inline void RememberFiring(const AgentInGraph& agent, const Rule& rule) {
   if (rule.onceMark != nullptr) rule.onceMark->Set(agent.Memory(), 1);
   for (const MemorySlot* slot : rule.clearedOnFiring) slot->Set(agent.Memory(), 0);
 }
@@ -58,14 +50,15 @@ STANCE_DETAIL_NOINLINE inline RuleOutcome FireRule(const AgentInGraph& agent,
   STANCE_DETAIL_INVARIANT(rule.owner == 0 || current.IsWithin(tables.states[rule.owner]));
   if (&agent.Current() != &current) return RuleOutcome::Displaced;
   if (rule.targets.empty()) return FireRuleWithNoTarget(agent, current, rule, events);
-  if (IsHeldBack(agent, current, rule)) {
+  if (IsHeldBack(tables, *agent.instance, current, rule)) {
     events.Use(*agent.instance, rule.events, false);
     return RuleOutcome::HeldBack;
   }
 
   const RuleTarget* const option = rule.isChoice ? Choose(agent, rule) : rule.targets.data();
   if (option == nullptr) return RuleOutcome::Refused;
-  Change change{agent, tables.Resolve(option->target, *agent.instance), option->target.kind};
+  Change change{agent, current, tables.Resolve(option->target, *agent.instance),
+                option->target.kind};
   if (const GuardAnswer answer = rule.isChoice || rule.forces ? GuardAnswer{} : change.Ask();
       !answer.Allows()) {
     change.NotifyObservers(answer, &rule);

@@ -15,10 +15,9 @@ STANCE_DETAIL_NOINLINE inline void RunInstantChain(const AgentInGraph& agent, Ti
       return;
     }
     const StateRow* const current = &agent.Current();
-    HookContext context = agent.ContextFor(*current);
-    OneAgent one{agent, *current, context, events != nullptr ? *events : none};
-    OneAgent::Group open{true};
-    WalkRules(one, *current, {&current, 1}, open);
+    OneAgent one{agent, *current, events != nullptr ? *events : none};
+    OneAgent::Group open{1};
+    RuleWalk{one, *agent.graph, *current, open}.TrySection(*current);
     if (!one.HasChanged()) return;
   }
 }

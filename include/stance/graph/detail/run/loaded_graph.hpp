@@ -20,6 +20,11 @@ class LoadedGraph final : public Tables, public HookHost {
   /// This thread's innermost scope, or null.
   [[nodiscard]] BusyEntry*& InnermostScope() const { return innermostScope_(); }
 
+  /// Whether `BusyScope::Innermost()` here is that same one, and not another shared library's.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsOfThisModule() const {
+    return innermostScope_ == &BusyScope::Innermost;
+  }
+
   /// The scope that holds the instance, or null if it isn't being ticked or changed.
   [[nodiscard]] BusyScope* ScopeOf(const InstanceData& instance) const {
     return static_cast<BusyScope*>(BusyEntry::Search(InnermostScope(), instance));

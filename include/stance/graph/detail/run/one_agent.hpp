@@ -1,62 +1,49 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 #include <utility>
 
 #include "stance/graph/detail/run/rule_walk.hpp"
 
 namespace stance::detail {
 
-/// One agent, as `WalkRules` needs it.
+/// One agent, as `RuleWalk` needs it.
 class OneAgent {
  public:
   /// It holds the agent, or is empty.
   struct Group {
-    [[nodiscard]] bool IsEmpty() const { return !hasAgent; }
-    [[nodiscard]] std::span<const BatchIndex> Members() const {
-      return {&kOnly, hasAgent ? 1U : 0U};
-    }
-    void Add(BatchIndex /*member*/) { hasAgent = true; }
-    void TakeAll(Group& other) { hasAgent = std::exchange(other.hasAgent, false) || hasAgent; }
-    void SwapWith(Group& other) { std::swap(hasAgent, other.hasAgent); }
+    [[nodiscard]] bool IsEmpty() const { return count == 0; }
+    [[nodiscard]] const BatchIndex* begin() const { return &kOnly; }
+    [[nodiscard]] const BatchIndex* end() const { return &kOnly + count; }
+    void Add(BatchIndex /*member*/) { count = 1; }
+    void TakeAll(Group& other) { count += std::exchange(other.count, 0); }
+    void SwapWith(Group& other) { std::swap(count, other.count); }
 
     static constexpr BatchIndex kOnly{};
-    bool hasAgent = false;
+    std::size_t count = 0;
   };
+  using NewGroup = Group;
 
-  OneAgent(const AgentInGraph& agent, const StateRow& current, HookContext& context,
-           TickEvents& events)
-      : agent_{agent}, current_{current}, context_{context}, events_{events} {}
-
-  /// Takes the result of `QuickTests::Run`, so that the walk doesn't ask those terms again.
-  void SkipQuickTests(std::size_t failed) {
-    knownFalse_ = failed;
-    nextIsKnownTrue_ = failed < current_.quickTests.count;
-  }
+  OneAgent(const AgentInGraph& agent, const StateRow& current, TickEvents& events)
+      : agent_{agent}, current_{current}, context_{agent.ContextFor(current)}, events_{events} {}
 
   void UseClockOf(const StateRow& state) {
     ContextAccess::Of(context_).state = &state;
-    clock_ = {state.depth - 1U, current_.depth};
+    clock_ = current_.ClockOf(state);
   }
 
   void Split(const Term& term, Group& open, Group& passed) {
-    if (knownFalse_ > 0) {
-      --knownFalse_;
-    } else if (std::exchange(nextIsKnownTrue_, false) ||
-               term.Holds({context_, events_.held, clock_})) {
-      passed.TakeAll(open);
-    }
+    if (term.Holds({context_, events_.held, clock_})) passed.TakeAll(open);
   }
 
   template <class TTest>
   void SplitIf(TTest test, Group& open, Group& passed) const {
-    if (test(agent_)) passed.TakeAll(open);
+    if (test(*agent_.instance)) passed.TakeAll(open);
   }
 
   void DropStopped(Group& group) const {
     if (agent_.scope->IsTickStopped(*agent_.instance)) [[unlikely]]
-      group.hasAgent = false;
+      group.count = 0;
   }
 
   static bool MayFire(const Rule& /*rule*/) { return true; }
@@ -75,12 +62,10 @@ class OneAgent {
   const StateRow& current_;
 
  private:
-  HookContext& context_;
+  HookContext context_;
   TickEvents& events_;
   RuleClock clock_;
   bool changed_ = false;
-  std::size_t knownFalse_ = 0;    ///< How many of the next terms.
-  bool nextIsKnownTrue_ = false;  ///< The one after those.
 };
 
 }  // namespace stance::detail

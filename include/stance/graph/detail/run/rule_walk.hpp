@@ -1,103 +1,156 @@
 #pragma once
 
-#include <span>
-
 #include "stance/graph/detail/run/fire_rule.hpp"
 
 // The walk through a state's rules. One agent and a crowd both take it, so they can't disagree.
 //
 // It moves agents between groups, which for one agent are just flags. `TAgents` has:
 //
-//   Group                         with IsEmpty, Members, Add, TakeAll and SwapWith
+//   Group                         a range, with IsEmpty, Add, TakeAll and SwapWith
+//   NewGroup                      the same, which starts empty
 //   UseClockOf(state)             for the terms that follow
 //   Split(term, open, passed)     moves those for which the term holds to `passed`, which is empty
-//   SplitIf(test, open, passed)   the same for a test of an `AgentInGraph`
+//   SplitIf(test, open, passed)   the same for a test of an `InstanceData`
 //   DropStopped(group)            removes those for which a hook has called `ForceSetStateNow`
+//   SplitUntilAnyPass(...)        for `FollowPlan` alone
 //   MayFire(rule)                 false if this walk lets the rule only skip its section
 //   Fire(member, rule)            `FireRule` for that agent
 
 namespace stance::detail {
 
-template <class TAgents, class TGroup>
-STANCE_DETAIL_INLINE inline void SplitByTerm(TAgents& agents, const Term& term, TGroup& open,
-                                             TGroup& passed) {
-  agents.Split(term, open, passed);
-  if (term.negated) open.SwapWith(passed);
-  agents.DropStopped(passed);
-}
+template <class TAgents>
+class RuleWalk {
+  using Group = typename TAgents::Group;
+  using NewGroup = typename TAgents::NewGroup;
 
-/// Moves the agents for which every term holds from `open` to `passed`. An agent is asked no
-/// further than its first false term.
-template <class TAgents, class TGroup>
-STANCE_DETAIL_INLINE inline void SplitByCondition(TAgents& agents, const Rule& rule, TGroup& open,
-                                                  TGroup& passed) {
-  if (rule.terms.empty()) return passed.TakeAll(open);
-  SplitByTerm(agents, *rule.terms[0], open, passed);
-  for (std::size_t i = 1; !passed.IsEmpty() && i < rule.terms.size(); ++i) {
-    TGroup failed;
-    failed.TakeAll(passed);
-    SplitByTerm(agents, *rule.terms[i], failed, passed);
-    open.TakeAll(failed);
-  }
-}
+ public:
+  /// The agents of `open` are all in `current`.
+  STANCE_DETAIL_ALWAYS_INLINE RuleWalk(TAgents& agents, const Tables& tables,
+                                       const StateRow& current, Group& open)
+      : agents_{agents}, tables_{tables}, current_{current}, open_{open} {}
 
-/// Tries one rule for the agents of `open`. Each stays there, moves to `skipping`, or is done.
-template <class TAgents, class TGroup>
-STANCE_DETAIL_INLINE inline void TryRule(TAgents& agents, const Rule& rule, TGroup& open,
-                                         TGroup& skipping) {
-  TGroup passed;
-  SplitByCondition(agents, rule, open, passed);
-  for (const BatchIndex member : passed.Members()) {
-    switch (agents.Fire(member, rule)) {
-      case RuleOutcome::Acted:
-      case RuleOutcome::Refused:
-        open.Add(member);
-        break;
-      case RuleOutcome::HeldBack:
-        skipping.Add(member);
-        break;
-      case RuleOutcome::Changed:
-      case RuleOutcome::Displaced:
-        break;
+  void TryAllSections() { TryAllAfter(0); }
+
+  /// For when the first `tried` rules have been.
+  STANCE_DETAIL_NOINLINE void TryAllAfter(std::size_t tried) {
+    for (const StateRow* const section : current_.Sections()) {
+      const std::size_t size = section->ownRules.size();
+      if (tried <= size) {
+        agents_.UseClockOf(current_.ClockFor(*section));
+        TryRulesFrom(tried, *section);
+      }
+      tried -= (std::min)(tried, size);
     }
   }
-}
 
-/// The same for a rule that some of them pass over.
-template <class TAgents, class TGroup>
-STANCE_DETAIL_NOINLINE void TryRuleForSome(TAgents& agents, const StateRow& current,
-                                           const Rule& rule, bool mayNotFire, TGroup& open,
-                                           TGroup& skipping) {
-  const auto isPassedOver = [&](const AgentInGraph& agent) {
-    return IsPassedOver(agent, current, rule, mayNotFire);
-  };
-  TGroup passingOver;
-  agents.SplitIf(isPassedOver, open, passingOver);
-  if (!open.IsEmpty()) TryRule(agents, rule, open, skipping);
-  open.TakeAll(passingOver);
-}
+  /// The same as `TryAllSections`, through the state's `CrowdPlan` for as long as nothing is amiss.
+  STANCE_DETAIL_INLINE void FollowPlan() {
+    const CrowdPlan& plan = current_.crowd;
+    const CrowdPlan::Step* const end = plan.steps + plan.stepCount;
+    const CrowdPlan::Step* next = plan.steps;
+    for (;;) {
+      next = agents_.SplitUntilAnyPass(next, end, open_, passed_);
+      if (passed_.IsEmpty()) break;
+      FinishRule(*plan.rules[next - plan.steps - 1]);
+      if (!skipping_.IsEmpty()) return TryAllAfter(static_cast<std::size_t>(next - plan.steps));
+    }
+    if (next != end || !plan.coversEveryRule)
+      TryAllAfter(static_cast<std::size_t>(next - plan.steps));
+  }
 
-/// Tries the rules of those sections for the agents of `open`, which are all in `current`.
-template <class TAgents>
-STANCE_DETAIL_INLINE inline void WalkRules(TAgents& agents, const StateRow& current,
-                                           std::span<const StateRow* const> sections,
-                                           typename TAgents::Group& open) {
-  typename TAgents::Group skipping;  // They have left this section, and rejoin at the next.
-  for (const StateRow* section : sections) {
-    agents.UseClockOf(current.ClockFor(*section));
-    const bool shielded = current.IsShieldedFrom(*section);
-    for (const Rule& rule : section->ownRules) {
+  /// For when all of `open` have passed the first term of that step's rule.
+  void FinishStep(std::size_t step) {
+    agents_.UseClockOf(*current_.crowd.steps[step].timedBy);
+    passed_.TakeAll(open_);
+    FinishRule(*current_.crowd.rules[step]);
+  }
+
+  void TrySection(const StateRow& section) {
+    agents_.UseClockOf(current_.ClockFor(section));
+    TryRulesFrom(0, section);
+  }
+
+ private:
+  STANCE_DETAIL_ALWAYS_INLINE void TryRulesFrom(std::size_t first, const StateRow& section) {
+    TAgents& agents = agents_;
+    Group& open = open_;
+    const bool shielded = current_.IsShieldedFrom(section);
+    for (const Rule& rule : section.ownRules.subspan(first)) {
       agents.DropStopped(open);
       if (open.IsEmpty()) break;
-      const bool mayNotFire = (shielded && rule.Interrupts()) || !agents.MayFire(rule);
-      if (mayNotFire || rule.onceMark != nullptr) [[unlikely]] {
-        TryRuleForSome(agents, current, rule, mayNotFire, open, skipping);
-      } else {
-        TryRule(agents, rule, open, skipping);
+      if (rule.plainFirstTerm == nullptr || shielded || !agents.MayFire(rule)) [[unlikely]] {
+        TryAnyRule(rule, (shielded && rule.Interrupts()) || !agents.MayFire(rule));
+        continue;
+      }
+      agents.Split(*rule.plainFirstTerm, open, passed_);
+      if (!passed_.IsEmpty()) FinishRule(rule);
+    }
+    open.TakeAll(skipping_);
+  }
+
+  /// For a rule that some may pass over, or whose first term is negated or missing.
+  STANCE_DETAIL_NOINLINE void TryAnyRule(const Rule& rule, bool mayNotFire) {
+    NewGroup passingOver;
+    if (mayNotFire) {
+      agents_.SplitIf(
+          [&](const InstanceData& instance) {
+            return rule.HasFiredOnce(instance) || !IsHeldBack(tables_, instance, current_, rule);
+          },
+          open_, passingOver);
+    } else if (rule.onceMark != nullptr) {
+      agents_.SplitIf(
+          [word = rule.onceMark->word, bit = MemoryWord{1} << rule.onceMark->shift](
+              const InstanceData& instance) { return (MemoryOf(instance)[word] & bit) != 0; },
+          open_, passingOver);
+    }
+    if (rule.terms.empty()) {
+      passed_.TakeAll(open_);
+    } else if (!open_.IsEmpty()) {
+      SplitByTerm(*rule.terms[0], open_);
+    }
+    if (!passed_.IsEmpty()) FinishRule(rule);
+    open_.TakeAll(passingOver);
+  }
+
+  STANCE_DETAIL_ALWAYS_INLINE void SplitByTerm(const Term& term, Group& from) {
+    agents_.Split(term, from, passed_);
+    if (term.negated) from.SwapWith(passed_);
+  }
+
+  /// For the agents that have passed the rule's first term. Each is asked no further than its first
+  /// false term, and then is open again, skips the section, or is done.
+  STANCE_DETAIL_NOINLINE void FinishRule(const Rule& rule) {
+    agents_.DropStopped(passed_);
+    for (std::size_t i = 1; !passed_.IsEmpty() && i < rule.terms.size(); ++i) {
+      NewGroup failed;
+      failed.TakeAll(passed_);
+      SplitByTerm(*rule.terms[i], failed);
+      agents_.DropStopped(passed_);
+      open_.TakeAll(failed);
+    }
+    for (const BatchIndex member : passed_) {
+      switch (agents_.Fire(member, rule)) {
+        case RuleOutcome::Acted:
+        case RuleOutcome::Refused:
+          open_.Add(member);
+          break;
+        case RuleOutcome::HeldBack:
+          skipping_.Add(member);
+          break;
+        case RuleOutcome::Changed:
+        case RuleOutcome::Displaced:
+          break;
       }
     }
-    open.TakeAll(skipping);
+    passed_.count = 0;
   }
-}
+
+  TAgents& agents_;
+  const Tables& tables_;
+  const StateRow& current_;
+  Group& open_;
+  NewGroup passed_;    ///< Empty between rules.
+  NewGroup skipping_;  ///< They have left this section, and rejoin at the next.
+};
 
 }  // namespace stance::detail

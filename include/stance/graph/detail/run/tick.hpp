@@ -1,5 +1,8 @@
 #pragma once
 
+#include <bit>
+#include <cstdint>
+
 #include "stance/graph/detail/run/waiting_requests.hpp"
 
 // One agent's tick. crowd/crowd_tick.hpp takes the same steps for many.
@@ -16,79 +19,107 @@ STANCE_DETAIL_COLD inline void EnterMissingChild(const AgentInGraph& agent,
   change.NotifyObservers({});
 }
 
-/// The stay hooks and actions that `lastStay` doesn't run. False if one has stopped the tick.
-STANCE_DETAIL_NOINLINE inline bool RunEarlyStays(const StateRow& current, HookContext& context) {
-  HookFrame& frame = ContextAccess::Of(context);
-  for (const StateRow* state : current.Stays().first(current.earlyStayCount)) {
-    frame.state = state;
-    if (state->hooks->onStay && !frame.call->stopNow) state->hooks->onStay(context, frame.call->dt);
+/// The first `count` of a state's stays: each one's hook, and then its actions. False if one has
+/// stopped the tick.
+STANCE_DETAIL_NOINLINE inline bool RunStays(const AgentInGraph& agent, const StateRow& current,
+                                            std::size_t count) {
+  const GraphCall& call = *agent.scope;
+  for (const StateRow* state : current.Stays().first(count)) {
+    HookContext context = agent.ContextFor(*state);
+    if (state->hooks->onStay && !call.stopNow) state->hooks->onStay(context, call.dt);
     for (const ActionCall& action : state->StayActions()) {
-      if (!frame.call->stopNow) action(context);
+      if (!call.stopNow) action(context);
     }
   }
-  return !frame.call->stopNow;
+  return !call.stopNow;
 }
 
-/// `failed` is how many quick tests did.
+/// The first terms of the first `failed` rules are known to be false, and the next one's true if
+/// `nextHolds`.
 STANCE_DETAIL_NOINLINE inline void TryRules(const AgentInGraph& agent, const StateRow& current,
-                                            HookContext& context, std::size_t failed) {
-  TickEvents none;
-  TickEvents* const events = agent.scope->events != nullptr ? agent.scope->events : &none;
-  OneAgent one{agent, current, context, *events};
-  one.SkipQuickTests(failed);
-  OneAgent::Group open{true};
-  WalkRules(one, current, current.Sections(), open);
-  if (one.HasChanged()) RunInstantStates(agent, events);
+                                            TickEvents& events, std::size_t failed,
+                                            bool nextHolds) {
+  OneAgent one{agent, current, events};
+  OneAgent::Group open{1};
+  RuleWalk walk{one, *agent.graph, current, open};
+  if (nextHolds) walk.FinishStep(failed++);
+  if (!one.HasChanged()) walk.TryAllAfter(failed);
+  if (one.HasChanged()) RunInstantStates(agent, &events);
 }
 
-/// The stay hooks, and then the rules. Time has been advanced.
-STANCE_DETAIL_INLINE inline void StayAndTryRules(const AgentInGraph& agent, float dt) {
-  STANCE_DETAIL_INVARIANT(agent.graph->Runs(*agent.instance));
-  const StateRow* row = &agent.graph->states[agent.instance->state];
-  if (row->leaf != row) [[unlikely]] {
-    EnterMissingChild(agent, *row);
-    if (agent.scope->stopNow) return;
-    row = row->leaf;
-  }
-  const StateRow& current = *row;
-  HookContext context = agent.ContextFor(current);
-  if (current.earlyStayCount != 0 && !RunEarlyStays(current, context)) return;
-  const QuickTests& tests = current.quickTests;
-  const std::size_t failed =
-      current.lastStay(current.lastStayCallable, agent.object, context, tests, dt);
-  if (failed != tests.count || !tests.coverEveryRule) [[unlikely]]
-    TryRules(agent, current, context, failed);
-}
-
-STANCE_DETAIL_NOINLINE inline void TickWithEventsAndTimers(const AgentInGraph& agent, float dt) {
-  agent.graph->memory.AdvanceTimers(agent.Memory(), ToStep(dt));
-  TickEvents events = TickEvents::Begin(*agent.instance);
-  agent.scope->events = &events;
-  StayAndTryRules(agent, dt);
-  agent.scope->events = nullptr;
-  events.End(*agent.instance, ToStep(dt));
-}
-
-STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt) {
-  const AgentInGraph found = AgentInGraph::Of(graph, object);
-  if (!found || !RequireTime(dt)) return;
-  InstanceData& instance = *found.instance;
-  if (!found.graph->Runs(instance)) [[unlikely]] {
-    found.graph->RequireOwn(instance);
-    return;
-  }
-  const BusyAgent agent{found, dt};
-  if (agent.scope->OverlapsOuter()) [[unlikely]] {
+/// Any agent's tick, with every check.
+STANCE_DETAIL_NOINLINE inline void TickInFull(const UntypedGraph& graph, void* object,
+                                              InstanceData& instance, float dt) {
+  const LoadedGraph& tables = *graph.loaded;
+  if (!RequireTime(dt)) return;
+  if (!tables.Runs(instance)) return tables.RequireOwn(instance);
+  const BusyAgent agent{{&graph, &tables, object, &instance}, dt};
+  if (agent.scope->OverlapsOuter()) {
     AlreadyBusy();
     return;
   }
-  instance.time = AddTime(instance.time, ToStep(dt));
-  if (TickEvents::AnyWaitIn(instance) || agent.graph->hasTimers) [[unlikely]] {
-    TickWithEventsAndTimers(agent, dt);
-  } else {
-    StayAndTryRules(agent, dt);
-  }
+  const Duration step = ToStep(dt);
+  instance.time = AddTime(instance.time, step);
+  if (tables.hasTimers) tables.memory.AdvanceTimers(agent.Memory(), step);
+  TickEvents events = TickEvents::Begin(instance);
+  agent.scope->events = &events;
+  const StateRow& current = *agent.Current().leaf;
+  if (&current != &agent.Current()) EnterMissingChild(agent, agent.Current());
+  if (RunStays(agent, current, current.stayCount)) TryRules(agent, current, events, 0, false);
+  agent.scope->events = nullptr;
+  events.End(instance, step);
   RunWaitingRequests(agent);
+}
+
+/// The rest of a quick tick, if a rule may hold or a hook has made a request.
+STANCE_DETAIL_NOINLINE inline void FinishQuickTick(const UntypedGraph& graph, void* object,
+                                                   BusyScope& scope, const StateRow& current,
+                                                   std::size_t failed) {
+  const AgentInGraph agent{&graph, static_cast<const LoadedGraph*>(scope.tables), object,
+                           scope.solo, &scope};
+  TickEvents none;
+  if (failed != QuickTick::kNoRuleHolds)
+    TryRules(agent, current, none, failed, failed < current.quick.count);
+  RunWaitingRequests(agent);
+}
+
+/// Whether `dt` is from 0 to 1024 seconds.
+STANCE_DETAIL_ALWAYS_INLINE inline bool IsOrdinaryStep(float dt) {
+  return LoadWord(&dt, 0) <= 0x44800000;
+}
+
+/// Most ticks have no event, and aren't inside another call. They take this shorter way, which is
+/// about twice as fast.
+STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt) {
+  const LoadedGraph* const loaded = graph.loaded.get();
+  if (loaded == nullptr) [[unlikely]] {
+    RequireLoaded(graph);
+    return;
+  }
+  const LoadedGraph& tables = *loaded;
+  InstanceData& instance = tables.bindings.locator(object);
+  BusyEntry*& innermost = BusyScope::Innermost();
+  if (!IsOrdinaryStep(dt) || !tables.Runs(instance) || TickEvents::AnyWaitIn(instance) ||
+      !tables.IsOfThisModule() || innermost != nullptr) [[unlikely]] {
+    return TickInFull(graph, object, instance, dt);
+  }
+  const StateRow& current = tables.states[instance.state];
+  if (current.leaf != &current) [[unlikely]]
+    return TickInFull(graph, object, instance, dt);
+
+  BusyScope scope{innermost, tables, instance};
+  scope.dt = dt;
+  const Duration step = ToOrdinaryStep(dt);
+  instance.time = AddTime(instance.time, step);
+  if (current.hasEarlyWork) [[unlikely]] {
+    tables.memory.AdvanceTimers(MemoryOf(instance), step);
+    if (!RunStays({&graph, loaded, object, &instance, &scope}, current, current.earlyStayCount)) {
+      return FinishQuickTick(graph, object, scope, current, QuickTick::kNoRuleHolds);
+    }
+  }
+  const std::size_t failed = current.quick.run(current.quick, object, scope);
+  if (failed != QuickTick::kNoRuleHolds || scope.HasRequests()) [[unlikely]]
+    FinishQuickTick(graph, object, scope, current, failed);
 }
 
 }  // namespace stance::detail

@@ -25,7 +25,14 @@ class ComparisonTerm final : public TermOf<ComparisonTerm> {
   };
 
   ComparisonTerm(Side left, Relation relation, Side right)
-      : left_{left}, right_{right}, relation_{relation} {}
+      : left_{left}, right_{right}, relation_{relation} {
+    if (right.value == nullptr && left.value != nullptr && left.value->word) {
+      word_ = MakeWordTest(*left.value->word, relation, right.number);
+    } else if (left.value == nullptr && right.value != nullptr && right.value->word) {
+      word_ = MakeWordTest(*right.value->word, Mirrored(relation), left.number);
+    }
+    if (word_) splitter = SplitterOf(*word_);
+  }
 
   [[nodiscard]] bool Holds(const TermInput& input) const override {
     const double left = left_.Read(input.context);
@@ -37,9 +44,14 @@ class ComparisonTerm final : public TermOf<ComparisonTerm> {
         IdentityOf("compare", {left_.Key(), static_cast<std::uint64_t>(relation_), right_.Key()})};
   }
 
+  [[nodiscard]] QuickTest AsQuickTest(RuleClock clock) const override {
+    return word_ ? QuickTestOf(*word_) : Term::AsQuickTest(clock);
+  }
+
  private:
   Side left_, right_;
   Relation relation_;
+  std::optional<WordTest> word_;  ///< The same test, if it is of a member and a number.
 };
 
 /// What follows the left side, unless that is a plain `>`.

@@ -24,8 +24,18 @@ class EventTerm final : public TermOf<EventTerm> {
 
   /// In most batches, nobody has the event.
   std::size_t Split(const BatchInput& batch, BatchIndex* open, std::size_t count,
-                    BatchIndex* passed) const override {
-    return (batch.anyEvents & event_) != 0 ? TermOf::Split(batch, open, count, passed) : 0;
+                    BatchIndex* passed) const {
+    if ((batch.anyEvents & event_) == 0) return 0;
+    const auto holds = [events = batch.events, event = event_](BatchIndex member) {
+      return (events[static_cast<std::size_t>(member)].held & event) != 0;
+    };
+    return SplitBy(holds, open, count, passed);
+  }
+
+  /// A quick tick has no events, so it never holds there.
+  [[nodiscard]] QuickTest AsQuickTest(RuleClock /*clock*/) const override {
+    return QuickTest{.call = [](const QuickTest&, void*, const GraphCall&) { return false; },
+                     .word = WordTest{}};
   }
 
  private:
@@ -52,7 +62,10 @@ inline std::uint64_t IdentityOf(const BoundTrigger& trigger, const CallArguments
 class TriggerTerm final : public Term {
  public:
   TriggerTerm(const BoundTrigger& trigger, const CallArguments& arguments)
-      : trigger_{trigger}, identity_{IdentityOf(trigger, arguments)}, arguments_{arguments.fixed} {}
+      : trigger_{trigger}, identity_{IdentityOf(trigger, arguments)}, arguments_{arguments.fixed} {
+    // The loop that was compiled with the game's callable inlined.
+    splitter = {trigger.split, trigger.callable.get(), arguments_.data()};
+  }
 
   [[nodiscard]] bool Holds(const TermInput& input) const override {
     return trigger_(input.Agent(), input.context, arguments_.data());
@@ -60,13 +73,7 @@ class TriggerTerm final : public Term {
 
   [[nodiscard]] TermFacts Facts() const override { return {identity_}; }
 
-  /// The loop that was compiled with the game's callable inlined.
-  std::size_t Split(const BatchInput& batch, BatchIndex* open, std::size_t count,
-                    BatchIndex* passed) const override {
-    return trigger_.split(trigger_.callable.get(), batch, arguments_.data(), open, count, passed);
-  }
-
-  [[nodiscard]] std::optional<QuickTest> AsQuickTest() const override {
+  [[nodiscard]] QuickTest AsQuickTest(RuleClock /*clock*/) const override {
     return QuickTest{trigger_.quickCall, trigger_.callable.get(), arguments_.data()};
   }
 

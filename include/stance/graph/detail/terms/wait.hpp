@@ -8,7 +8,11 @@ namespace stance::detail {
 
 class FixedWaitTerm final : public TermOf<FixedWaitTerm> {
  public:
-  explicit FixedWaitTerm(Duration wait) : wait_{wait} {}
+  FixedWaitTerm(Duration wait, const InstanceLocator& locator) : wait_{wait} {
+    if (!locator.IsMember()) return;
+    const auto offset = static_cast<std::uint32_t>(locator.offset + offsetof(InstanceData, time));
+    innermost_ = MakeWordTest({offset, WordType::Unsigned}, Relation::AtLeast, wait);
+  }
 
   [[nodiscard]] bool Holds(const TermInput& input) const override {
     return input.TimeInState() >= wait_;
@@ -18,8 +22,26 @@ class FixedWaitTerm final : public TermOf<FixedWaitTerm> {
     return {.identity = IdentityOf("after", {wait_}), .readsClock = true, .fixedWait = wait_};
   }
 
+  std::size_t Split(const BatchInput& batch, BatchIndex* open, std::size_t count,
+                    BatchIndex* passed) const {
+    if (!innermost_ || !batch.Clock().IsInnermost())
+      return TermOf::Split(batch, open, count, passed);
+    const Splitter word = SplitterOf(*innermost_);
+    return word.call(word.subject, batch, nullptr, open, count, passed);
+  }
+
+  [[nodiscard]] Splitter SplitterOn(RuleClock clock) const override {
+    return innermost_ && clock.IsInnermost() ? SplitterOf(*innermost_) : splitter;
+  }
+
+  [[nodiscard]] QuickTest AsQuickTest(RuleClock clock) const override {
+    return innermost_ && clock.IsInnermost() ? QuickTestOf(*innermost_) : Term::AsQuickTest(clock);
+  }
+
  private:
   Duration wait_;
+  std::optional<WordTest>
+      innermost_;  ///< The same test, for a rule on the innermost state's clock.
 };
 
 class ValueWaitTerm final : public TermOf<ValueWaitTerm> {
@@ -48,7 +70,7 @@ class RandomWaitTerm final : public TermOf<RandomWaitTerm> {
                  const MemorySlot& drawn)
       : least_{least}, most_{most}, step_{step}, random_{random}, drawn_{drawn} {}
 
-  [[nodiscard]] bool Holds(const TermInput& input) const override {
+  [[nodiscard]] STANCE_DETAIL_INLINE bool Holds(const TermInput& input) const override {
     MemoryWord* const words = MemoryOf(input.Instance());
     if (drawn_.Get(words) == 0) drawn_.Set(words, AddTime(Draw(input.context, words), 1));
     const Duration drawn = drawn_.Get(words);
@@ -61,7 +83,8 @@ class RandomWaitTerm final : public TermOf<RandomWaitTerm> {
 
  private:
   /// Values may come in either order.
-  [[nodiscard]] Duration Draw(HookContext& context, MemoryWord* words) const {
+  [[nodiscard]] STANCE_DETAIL_NOINLINE Duration Draw(HookContext& context,
+                                                     MemoryWord* words) const {
     const Duration first = least_.Read(context);
     const Duration second = most_.Read(context);
     const Duration least = (std::min)(first, second);
@@ -110,7 +133,7 @@ inline std::unique_ptr<Term> LinkWait(const WrittenTerm& written, TermSite& site
   if (written.operands.size() == 2) return LinkRandomWait(written, site);
   const TimeSource time = site.names.Time(written.operands[0]);
   if (time.value != nullptr) return std::make_unique<ValueWaitTerm>(*time.value);
-  return std::make_unique<FixedWaitTerm>(time.fixed);
+  return std::make_unique<FixedWaitTerm>(time.fixed, site.tables.bindings.locator);
 }
 
 inline constexpr TermKind kWaitKind{WaitStartsAt, ReadWait, LinkWait};
