@@ -57,5 +57,6 @@ struct SavedAgent;
 
 class AnyStateMachine;
 class ChangeLog;
+class TickRecorder;
 
 }  // namespace stance

@@ -5,3 +5,4 @@
 #include "stance/inspect/any_state_machine.hpp"
 #include "stance/inspect/change_log.hpp"
 #include "stance/inspect/diagrams.hpp"
+#include "stance/inspect/tick_recorder.hpp"

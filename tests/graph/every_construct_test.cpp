@@ -2,6 +2,8 @@
 
 #include <bit>
 #include <cstdio>
+#include <set>
+#include <stance/inspect/tick_recorder.hpp>
 
 #include "graph/random_actors.hpp"
 #include "support/test.hpp"
@@ -126,4 +128,41 @@ TEST_CASE("Every construct plays out the same on every platform") {
   }
   std::printf("every construct hash %llu\n", static_cast<unsigned long long>(hash.value));
   CHECK(hash.value == 7699687679235292223U);
+}
+
+TEST_CASE("Recording changes nothing, and tells the same of an agent in a crowd as alone") {
+  const Misuses misuse;
+  std::set<stance::RuleStatus> statuses;
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    Dice dice{seed};
+    const RandomGraph random = WithEveryConstruct(dice, false);
+    Hash orders[2];
+    const auto build = [&](Hash& order) {
+      return Build<SizedActor>(random,
+                               [&](SizedActor& actor, Call call, int state, Context& context) {
+                                 order.Mix(actor.mind.dice.seed);
+                                 return Think(actor, call, state, random, context);
+                               });
+    };
+    const stance::Graph<SizedActor> graphs[] = {build(orders[0]), build(orders[1]),
+                                                BuildPlain<SizedActor>(random)};
+    std::vector<SizedActor> plain = Populate(graphs[0], random.count, 12);
+    std::vector<SizedActor> recorded = Populate(graphs[1], random.count, 12);
+    SizedActor alone = recorded[3];
+    stance::TickRecorder inCrowd, byItself;
+    inCrowd.Follow({graphs[1], recorded[3]});
+    byItself.Follow({graphs[2], alone});
+    CAPTURE(seed, random.Text());
+    for (int tick = 0; tick < 30; ++tick) {
+      graphs[0].Update(std::span{plain}, kStep);
+      graphs[1].Update(std::span{recorded}, kStep);
+      graphs[2].Update(alone, kStep);
+      REQUIRE(ToString(inCrowd) == ToString(byItself));
+      for (const stance::RuleRecord& rule : inCrowd.LastTick().rules) statuses.insert(rule.status);
+    }
+    REQUIRE(std::ranges::equal(plain, recorded, Same<SizedActor>));
+    REQUIRE(Same(alone, plain[3]));
+    REQUIRE(orders[0].value == orders[1].value);
+  }
+  CHECK(statuses.size() == 8);
 }

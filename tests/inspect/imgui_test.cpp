@@ -2,6 +2,8 @@
 // The header under test comes first, to show that it compiles alone.
 #include <imgui_internal.h>
 
+#include <stance/graph.hpp>
+
 #include "support/probe.hpp"
 
 using namespace test;
@@ -13,6 +15,7 @@ TEST_CASE_METHOD(Probes, "The panel shows the machine, and changes it only by it
   stance::AnyStateMachine any{machine, a, odd};
   stance::ChangeLog changes;
   changes.Watch(any);
+  stance::TickRecorder recorder;
 
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
@@ -30,7 +33,7 @@ TEST_CASE_METHOD(Probes, "The panel shows the machine, and changes it only by it
     ImGui::SetNextWindowSize(io.DisplaySize);
     ImGui::Begin("test", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
     ImGui::LogToBuffer();
-    stance::DrawInspector(any, &changes);
+    stance::DrawInspector(any, &changes, recorder);
     text = GImGui->LogBuffer.c_str();
     ImGui::LogFinish();
     ImGui::End();
@@ -62,5 +65,32 @@ TEST_CASE_METHOD(Probes, "The panel shows the machine, and changes it only by it
   CHECK(Has(text, "Buffered  D, 0.25 s left; C, 0.50 s left"));
   CHECK(Has(text, "Timers    Coyote, 0.00 s"));
   CHECK(Has(text, "History   A, 0.00 s"));
+
+  struct Boss {
+    stance::SizedGraphInstance<128> brain;
+  } boss;
+  stance::Bindings<Boss> bindings{&Boss::brain};
+  bindings.AllowUnboundStates();
+  bindings.AddEvent("Hit");
+  const auto graph = *stance::ParseGraph(bindings, R"(
+[Fight.Slam] cooldown 2s
+> push Stagger
+[Stagger]
+> Slam
+after 1s > Resume
+[Fight]
+)");
+  any = {graph, boss};
+  recorder.Follow(any);
+  graph.Start(boss, "Slam");
+  graph.Send(boss, "Hit");
+  for (int tick = 0; tick < 2; ++tick) graph.Update(boss, 0.25f);
+  frame({}, false);
+  CHECK(stance::detail::InTreeOrder(any.StateNames()) ==
+        std::vector<std::string>{"Stagger", "Fight", "Fight.Slam"});
+  for (const char* part : {"refused: Fight.Slam is cooling down", "0.25 of 1.00 s",
+                           "cooldown 1.75 of 2.00 s", "Remembers Fight.Slam", "Hit was dropped"}) {
+    CHECK(Has(text, part));
+  }
   ImGui::DestroyContext();
 }

@@ -36,16 +36,18 @@ class Panels {
   void Draw() {
     if (ImGui::IsMouseClicked(0) && !ImGui::GetIO().WantCaptureMouse)
       SelectNear(ImGui::GetMousePos());
+    if (!IsBossSelected() && selected_ != kHero && selected_ >= game_.enemies.size()) Select(kHero);
     DrawHelp();
     DrawErrors();
 
     Begin("Inspector", {kWidth, 0}, {kPanelWidth, kHeight}, 1);
-    const bool isGraph = IsBossSelected() || selected_ < game_.enemies.size();
+    const bool isGraph = selected_ != kHero;
     ImGui::TextUnformatted(IsBossSelected() ? "The boss: a graph file"
                            : isGraph        ? "An enemy: a graph file"
                                             : "Hero: a keyed machine");
     ImGui::Separator();
-    stance::DrawInspector(isGraph ? *selectedMachine_ : hero_, isGraph ? &enemyLog_ : &heroLog);
+    stance::DrawInspector(isGraph ? *selectedMachine_ : hero_, isGraph ? &enemyLog_ : &heroLog,
+                          recorder_);
     ImGui::End();
   }
 
@@ -61,6 +63,7 @@ class Panels {
   void Select(std::size_t which) {
     selected_ = which;
     enemyLog_.Clear();
+    recorder_.Stop();
     selectedMachine_.reset();
     if (which == kHero) return;
     if (which == kBoss) {
@@ -69,6 +72,7 @@ class Panels {
       selectedMachine_.emplace(game_.file.Current(), game_.enemies[which]);
     }
     enemyLog_.Follow(*selectedMachine_);
+    recorder_.Follow(*selectedMachine_);
   }
 
   void SelectNear(ImVec2 point) {
@@ -126,6 +130,7 @@ class Panels {
                                 stance::Named{"In the air", game_.hero.body.airTime}};
   std::optional<stance::AnyStateMachine> selectedMachine_;  ///< Unless it is the hero.
   stance::ChangeLog enemyLog_;
+  stance::TickRecorder recorder_;
   std::size_t selected_ = kHero;
 };
 

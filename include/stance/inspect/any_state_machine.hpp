@@ -126,6 +126,7 @@ class AnyStateMachine {
 
  private:
   friend ChangeLog;
+  friend TickRecorder;
 
   template <class TGraph, class TAgent>
   static std::shared_ptr<detail::Inspected> Inspect(TGraph& graph, TAgent& agent) {

@@ -11,21 +11,15 @@
 
 #include "stance/inspect/any_state_machine.hpp"
 #include "stance/inspect/change_log.hpp"
+#include "stance/inspect/detail/imgui_rules.hpp"
+#include "stance/inspect/tick_recorder.hpp"
 
 namespace stance {
 
 namespace detail {
 
-// Names are never passed as a format or a label, so `%` and `##` in them stay text.
-
-inline constexpr ImU32 kActiveColour = IM_COL32(120, 220, 150, 255);
-inline constexpr ImU32 kRefusedColour = IM_COL32(245, 160, 120, 255);
-
-inline void DrawWrapped(const std::string& text, bool refused) {
-  ImGui::PushStyleColor(ImGuiCol_Text,
-                        refused ? kRefusedColour : ImGui::GetColorU32(ImGuiCol_Text));
-  ImGui::TextWrapped("%s", text.c_str());
-  ImGui::PopStyleColor();
+inline ImU32 ColourOf(bool refused) {
+  return refused ? kRefusedColour : ImGui::GetColorU32(ImGuiCol_Text);
 }
 
 /// A line for each, with the label on the first.
@@ -48,13 +42,48 @@ inline void DrawOverview(const AnyStateMachine& machine) {
     buffered += (buffered.empty() ? "" : "; ") + press.name + left;
   }
   ImGui::Text("Buffered  %s", NameOrNone(buffered).c_str());
-  DrawTimes("Timers", machine.Timers());
 }
 
 /// What the buttons asked for on this frame.
 struct Clicks {
   std::string tried, forced;
 };
+
+inline void DrawButtons(const std::string& state, Clicks& clicks) {
+  if (ImGui::SmallButton("Try")) clicks.tried = state;
+  ImGui::SameLine();
+  if (ImGui::SmallButton("Force")) clicks.forced = state;
+}
+
+/// A graph's states, each with the rules that the last tick had in it.
+inline Clicks DrawTree(const AnyStateMachine& machine, const TickRecord& record) {
+  Clicks clicks;
+  ImGui::Separator();
+  ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(kActiveColour), "AnyState");
+  DrawRulesOf("AnyState", record);
+  int row = 0;
+  for (const std::string& name : InTreeOrder(machine.StateNames())) {
+    const float indent = 12 * static_cast<float>(std::ranges::count(name, '.'));
+    ImGui::PushID(row++);
+    if (indent > 0) ImGui::Indent(indent);
+    const ImU32 colour = machine.IsIn(name) ? kActiveColour : ImGui::GetColorU32(ImGuiCol_Text);
+    ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(colour), "%s",
+                       name.c_str() + (name.rfind('.') + 1));
+    ImGui::SameLine(ImGui::GetWindowWidth() - ImGui::CalcTextSize("Try  Force").x - 40);
+    DrawButtons(name, clicks);
+    DrawRulesOf(name, record);
+    if (indent > 0) ImGui::Unindent(indent);
+    ImGui::PopID();
+  }
+  ImGui::Separator();
+  return clicks;
+}
+
+/// For after all that reads the machine, because a hook may destroy it.
+inline void Obey(const Clicks& clicks, const AnyStateMachine& machine) {
+  if (!clicks.tried.empty()) machine.TryResetState(clicks.tried);
+  if (!clicks.forced.empty()) machine.ForceSetState(clicks.forced);
+}
 
 inline Clicks DrawStates(const AnyStateMachine& machine) {
   Clicks clicks;
@@ -75,11 +104,9 @@ inline Clicks DrawStates(const AnyStateMachine& machine) {
     ImGui::TableNextColumn();
     const Verdict verdict = machine.Explain(name);
     const bool refused = verdict.result != ChangeResult::Allowed;
-    DrawWrapped(refused ? WhyNot(verdict.result, verdict.refusedBy) : "yes", refused);
+    DrawWrapped(refused ? WhyNot(verdict.result, verdict.refusedBy) : "yes", ColourOf(refused));
     ImGui::TableNextColumn();
-    if (ImGui::SmallButton("Try")) clicks.tried = name;
-    ImGui::SameLine();
-    if (ImGui::SmallButton("Force")) clicks.forced = name;
+    DrawButtons(name, clicks);
     ImGui::PopID();
   }
   ImGui::EndTable();
@@ -91,7 +118,7 @@ inline void DrawLog(const ChangeLog& log) {
   for (std::size_t i = log.size(); i-- > 0;) {
     ImGui::TextDisabled("%6.2f", log[i].Time());
     ImGui::SameLine();
-    DrawWrapped(ToString(log[i]), log[i].Result() != ChangeResult::Allowed);
+    DrawWrapped(ToString(log[i]), ColourOf(log[i].Result() != ChangeResult::Allowed));
   }
 }
 
@@ -101,11 +128,23 @@ inline void DrawLog(const ChangeLog& log) {
 /// only when a button is pressed. For two in one window, wrap each in `ImGui::PushID`.
 inline void DrawInspector(const AnyStateMachine& machine, const ChangeLog* log = nullptr) {
   detail::DrawOverview(machine);
+  detail::DrawTimes("Timers", machine.Timers());
   const detail::Clicks clicks = detail::DrawStates(machine);
   detail::DrawTimes("History", machine.History());
-  // After all that reads the machine, because a hook may destroy it.
-  if (!clicks.tried.empty()) machine.TryResetState(clicks.tried);
-  if (!clicks.forced.empty()) machine.ForceSetState(clicks.forced);
+  detail::Obey(clicks, machine);
+  if (log != nullptr) detail::DrawLog(*log);
+}
+
+/// The same for an agent that the recorder follows. The states are a tree, and under each active
+/// one are its rules, with what the last tick did with them. It asks no guard.
+inline void DrawInspector(const AnyStateMachine& machine, const ChangeLog* log,
+                          const TickRecorder& recorder) {
+  if (recorder.LastTick().state.empty()) return DrawInspector(machine, log);
+  detail::DrawOverview(machine);
+  const detail::Clicks clicks = detail::DrawTree(machine, recorder.LastTick());
+  detail::DrawTimes("Remembers", machine.History());
+  detail::Obey(clicks, machine);
+  detail::DrawDroppedEvents(recorder);
   if (log != nullptr) detail::DrawLog(*log);
 }
 

@@ -1,22 +1,34 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "stance/core/named_change_report.hpp"
 
 // What graph/ and inspect/ share, so that neither has to include the other.
+
+namespace stance {
+struct TickRecord;
+}
 
 namespace stance::detail {
 
 /// Whether a change went past the guards.
 enum class Forced : std::uint8_t { No, Yes };
 
-/// Hears the changes and refusals of a graph's agents. It is the game's observer, or a log.
+/// Hears the changes and refusals of a graph's agents. It is the game's observer, a log or a
+/// recorder.
 class AgentObserver {
  public:
   virtual ~AgentObserver() = default;
   /// `agent` points at the graph's type of agent.
   virtual void OnReport(void* agent, const GraphChangeReport& report, Forced forced) = 0;
+
+  /// Returns whether it wants a record of that agent's tick.
+  virtual bool OnTickBegun(void* /*agent*/) { return false; }
+  virtual void OnTickEnded(void* /*agent*/, const TickRecord& /*record*/) {}
+  virtual void OnEventDropped(void* /*agent*/, std::string_view /*event*/, const char* /*reason*/) {
+  }
 };
 
 }  // namespace stance::detail

@@ -7,6 +7,7 @@
 
 #include "stance/fsm/detail/request.hpp"
 #include "stance/inspect/detail/log_store.hpp"
+#include "stance/inspect/detail/record_store.hpp"
 #include "stance/inspect/named.hpp"
 #include "stance/inspect/verdict.hpp"
 
@@ -34,6 +35,10 @@ class Inspected {
   virtual void Watch(std::shared_ptr<LogStore> log) = 0;
   /// Writes to the log for as long as the result is held. Null after misuse.
   virtual std::shared_ptr<void> Follow(std::shared_ptr<LogStore> log) = 0;
+  /// The same for a record of each tick. Null if the machine has no rules.
+  virtual std::shared_ptr<void> Record(const std::shared_ptr<RecordStore>& /*store*/) {
+    return nullptr;
+  }
 };
 
 }  // namespace stance::detail

@@ -13,30 +13,60 @@
 
 namespace stance::detail {
 
-/// Writes one agent's reports to a log. `THeld` is a reference to the agent, or a copy of a handle.
+/// Whether `agent` is the one that is held. `THeld` is a reference to it, or a copy of a handle.
+template <class THeld>
+bool IsSameAgent([[maybe_unused]] const THeld& held, [[maybe_unused]] const void* agent) {
+  if constexpr (std::is_reference_v<THeld>) {
+    // By address alone, so that the agent may be gone while the graph runs others.
+    return agent == std::addressof(held);
+  } else if constexpr (std::equality_comparable<THeld>) {
+    return *static_cast<const THeld*>(agent) == held;
+  } else {
+    return Misuse(
+        "To be logged by a ChangeLog or a TickRecorder, an agent that is a handle needs an "
+        "operator==.");
+  }
+}
+
+/// Writes one agent's reports to a log.
 template <class THeld>
 class AgentLogger final : public AgentObserver {
  public:
   AgentLogger(THeld agent, std::shared_ptr<LogStore> log) : agent_{agent}, log_{std::move(log)} {}
 
   void OnReport(void* agent, const GraphChangeReport& report, Forced forced) override {
-    if (IsOwn(agent)) log_->Add(report, {.forced = forced == Forced::Yes});
+    if (IsSameAgent<THeld>(agent_, agent)) log_->Add(report, {.forced = forced == Forced::Yes});
   }
 
  private:
-  [[nodiscard]] bool IsOwn([[maybe_unused]] const void* agent) const {
-    if constexpr (std::is_reference_v<THeld>) {
-      // By address alone, so that the agent may be gone while the graph runs others.
-      return agent == std::addressof(agent_);
-    } else if constexpr (std::equality_comparable<THeld>) {
-      return *static_cast<const THeld*>(agent) == agent_;
-    } else {
-      return Misuse("To be logged by a ChangeLog, an agent that is a handle needs an operator==.");
-    }
-  }
-
   THeld agent_;
   std::shared_ptr<LogStore> log_;
+};
+
+/// Keeps the record of one agent's last tick.
+template <class THeld>
+class AgentRecorder final : public AgentObserver {
+ public:
+  AgentRecorder(THeld agent, std::shared_ptr<RecordStore> store)
+      : agent_{agent}, store_{std::move(store)} {}
+
+  void OnReport(void* /*agent*/, const GraphChangeReport& /*report*/, Forced /*forced*/) override {}
+
+  bool OnTickBegun(void* agent) override {
+    const bool isOwn = IsSameAgent<THeld>(agent_, agent);
+    if (isOwn) store_->BeginTick();
+    return isOwn;
+  }
+  void OnTickEnded(void* agent, const TickRecord& record) override {
+    if (IsSameAgent<THeld>(agent_, agent)) store_->last = record;
+  }
+  void OnEventDropped(void* agent, std::string_view event, const char* reason) override {
+    if (IsSameAgent<THeld>(agent_, agent)) store_->AddDropped(event, reason);
+  }
+
+ private:
+  THeld agent_;
+  std::shared_ptr<RecordStore> store_;
 };
 
 /// One agent of a graph. `TGraph` may be const.
@@ -108,6 +138,12 @@ class InspectedAgent final : public Inspected {
     auto logger = std::make_shared<AgentLogger<THeld>>(agent_, std::move(log));
     graph_.untyped_.followers.Add(logger);
     return logger;
+  }
+
+  std::shared_ptr<void> Record(const std::shared_ptr<RecordStore>& store) override {
+    auto recorder = std::make_shared<AgentRecorder<THeld>>(agent_, store);
+    graph_.untyped_.followers.AddRecorder(recorder);
+    return recorder;
   }
 
  private:

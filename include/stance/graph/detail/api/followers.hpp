@@ -8,7 +8,8 @@
 
 namespace stance::detail {
 
-/// The logs that follow a `Graph` variable. Each is dropped when its log lets go of it.
+/// The logs and recorders that follow a `Graph` variable. Each is dropped when its log lets go of
+/// it.
 ///
 /// A copy has the same followers. But they belong to the variable: moving from it or assigning to
 /// it takes none away, which is how a log survives `std::exchange(graph, reloaded)`.
@@ -17,7 +18,10 @@ class Followers {
   Followers() = default;
   Followers(const Followers&) = default;
   Followers& operator=(const Followers& other) noexcept {
-    if (this != &other && !AnyIsAlive()) list_ = other.list_;
+    if (this != &other && !AnyIsAlive()) {
+      list_ = other.list_;
+      mayHaveRecorder_ = other.mayHaveRecorder_;
+    }
     return *this;
   }
 
@@ -33,17 +37,28 @@ class Followers {
     list_ = std::move(list);
   }
 
-  void Notify(void* agent, const GraphChangeReport& report, Forced forced) const {
+  void AddRecorder(const std::shared_ptr<AgentObserver>& recorder) {
+    Add(recorder);
+    mayHaveRecorder_ = true;
+  }
+
+  /// A tick asks this before anything else of recording.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool HasRecorder() const {
+    return mayHaveRecorder_ && AnyIsAlive();
+  }
+
+  template <class TCall>
+  void ForEach(TCall call) const {
     if (list_ == nullptr) return;
     for (const std::weak_ptr<AgentObserver>& follower : *list_) {
-      if (const auto alive = follower.lock()) alive->OnReport(agent, report, forced);
+      if (const auto alive = follower.lock()) call(*alive);
     }
   }
 
  private:
   using List = std::vector<std::weak_ptr<AgentObserver>>;
 
-  [[nodiscard]] bool AnyIsAlive() const {
+  [[nodiscard]] STANCE_DETAIL_NOINLINE bool AnyIsAlive() const {
     if (list_ == nullptr) return false;
     for (const std::weak_ptr<AgentObserver>& follower : *list_) {
       if (!follower.expired()) return true;
@@ -52,6 +67,7 @@ class Followers {
   }
 
   std::shared_ptr<const List> list_;
+  bool mayHaveRecorder_ = false;
 };
 
 }  // namespace stance::detail

@@ -34,6 +34,10 @@ class BatchEvents {
     begun_.count = 0;
   }
 
+  [[nodiscard]] bool WasBegun(std::size_t index) const {
+    return std::find(begun_.begin(), begun_.end(), static_cast<BatchIndex>(index)) != begun_.end();
+  }
+
   /// One for each agent.
   TickEvents* Data() { return events_.data(); }
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
+#include <memory>
+#include <utility>
+#include <vector>
 
 #include "stance/graph/detail/crowd/batch_events.hpp"
 #include "stance/graph/detail/crowd/prefetcher.hpp"
@@ -58,7 +60,8 @@ class CrowdTick {
   STANCE_DETAIL_ALWAYS_INLINE void UseClockOf(const StateRow& state) { batch_.state = &state; }
 
   STANCE_DETAIL_ALWAYS_INLINE void Split(const Term& term, Group& open, Group& passed) {
-    passed.count = CallSplitter(term.splitter, open, passed);
+    passed.count = recordings_.empty() ? CallSplitter(term.splitter, open, passed)
+                                       : SplitAndRecord(term, open, passed);
     open.count -= passed.count;
   }
 
@@ -109,7 +112,7 @@ class CrowdTick {
     const auto index = static_cast<std::size_t>(member);
     const AgentInGraph agent = AgentAt(index);
     TickEvents& events = events_.Data()[index];
-    const RuleOutcome outcome = FireRule(agent, *current_, rule, events);
+    const RuleOutcome outcome = FireAndRecord(agent, *current_, rule, events);
     if (outcome == RuleOutcome::Changed) RunInstantStates(agent, &events);
     return outcome;
   }
@@ -154,14 +157,46 @@ class CrowdTick {
     batch_.call = scope_ = &scope;
     if (graph_.hasTimers) AdvanceMemoryTimers();
     if (!graph_.events.empty()) batch_.anyEvents = events_.Begin(batch_.instances);
+    if (variable_.followers.HasRecorder()) BeginRecordings();
     // In the order of the file, so that each batch makes the same run of calls.
     sorter_.ForEachState(states_, count,
                          [this](StateIndex index, Group group)
                              STANCE_DETAIL_INLINE { RunState(graph_.states[index], group); });
+    if (!recordings_.empty()) EndRecordings();
     events_.End(batch_.instances, step_);
     if (scope.HasRequests()) {
       RunWaitingRequestsOfAll(scope, [this](std::size_t index) { return AgentAt(index); });
     }
+  }
+
+  STANCE_DETAIL_COLD void BeginRecordings() {
+    for (std::size_t i = 0; i < batch_.instances.count; ++i) {
+      auto recording = states_[i] != 0 ? BeginRecording(AgentAt(i)) : nullptr;
+      if (recording == nullptr) continue;
+      events_.Data()[i].recording = recording.get();
+      recordings_.emplace_back(i, std::move(recording));
+    }
+  }
+
+  STANCE_DETAIL_COLD void EndRecordings() {
+    for (const auto& [index, recording] : std::exchange(recordings_, {})) {
+      TickEvents events = events_.Data()[index];
+      events_.Data()[index].recording = nullptr;
+      // Only the events that the tick began with can run out in it.
+      events.bufferedAgain = events.bufferedAgain || !events_.WasBegun(index);
+      EndRecording(AgentAt(index), events, step_);
+    }
+  }
+
+  /// It asks the same agents in the same order as the term's own loop, but one at a time.
+  STANCE_DETAIL_COLD std::size_t SplitAndRecord(const Term& term, Group open, Group passed) {
+    const auto holds = [&](BatchIndex member) {
+      batch_.MarkRunning(member);
+      HookContext context = batch_.ContextAt(member);
+      const TickEvents& events = batch_.events[static_cast<std::size_t>(member)];
+      return TermInput{context, events.held, batch_.Clock(), events.recording}.Ask(term);
+    };
+    return SplitBy(holds, open.members, open.count, passed.members);
   }
 
   STANCE_DETAIL_NOINLINE void AdvanceMemoryTimers() const {
@@ -187,7 +222,7 @@ class CrowdTick {
 
   STANCE_DETAIL_ALWAYS_INLINE void RunState(const StateRow& current, Group group) {
     const CrowdPlan& plan = current.crowd;
-    if (plan.stayAll == nullptr || scope_->stopNow) {
+    if (plan.stayAll == nullptr || scope_->stopNow || !recordings_.empty()) {
       return current.leaf == &current ? RunInnermost(current, group)
                                       : RunWithMissingChild(current, group);
     }
@@ -210,7 +245,10 @@ class CrowdTick {
         Stay(state->hooks->onStay.callAll, state->hooks->onStay.callable.get(), group);
       if (state->extras != nullptr) RunStayActions(*state, group);
     }
-    TryRules(current, group);
+    if (recordings_.empty()) return TryRules(current, group);
+    current_ = &current;
+    batch_.depth = current.depth;
+    RuleWalk{*this, graph_, current, group}.TryAllSections();
   }
 
   STANCE_DETAIL_NOINLINE void RunStayActions(const StateRow& state, Group& group) {
@@ -270,6 +308,7 @@ class CrowdTick {
   BatchInput batch_{};
   const StateRow* current_ = nullptr;  ///< The state whose agents are being ticked.
   Prefetcher prefetcher_;
+  std::vector<std::pair<std::size_t, std::unique_ptr<TickRecording>>> recordings_;  ///< By agent.
   BusyScope* scope_ = nullptr;  ///< The batch's.
   float dt_;
   Duration step_;

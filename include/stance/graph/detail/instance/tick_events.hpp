@@ -4,6 +4,8 @@
 
 namespace stance::detail {
 
+class TickRecording;
+
 /// The events that hold in one agent's tick. They stay in the instance until they are used or
 /// dropped, so a save or a copy that a hook makes has them too.
 struct TickEvents {
@@ -36,6 +38,7 @@ struct TickEvents {
   EventSet sentAgain = 0;      ///< Sent during the tick. These are for the next one.
   bool bufferedAgain = false;  ///< The same for the buffered event.
   bool keepUnused = false;  ///< A rule has fired or used an event, so the others get another tick.
+  TickRecording* recording = nullptr;  ///< Null unless a recorder follows the agent.
 };
 
 }  // namespace stance::detail

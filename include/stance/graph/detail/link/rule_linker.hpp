@@ -33,6 +33,7 @@ inline void LinkCondition(TermSite& site, const Outline& outline) {
     if (term == nullptr) continue;
     term->negated = written.negated;
     if (!term->negated) rule.events |= term->Facts().event;
+    rule.parts.push_back({term.get(), written.text});
     rule.terms.push_back(std::move(term));
   }
   if (!site.written.once && !rule.terms.empty() && !rule.terms[0]->negated)

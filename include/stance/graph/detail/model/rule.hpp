@@ -21,6 +21,11 @@ struct RuleTarget {
 };
 
 struct Rule {
+  struct WrittenPart {
+    const Term* term;
+    std::string_view text;  ///< The document owns it.
+  };
+
   /// Whether an uninterruptible state inside its section's keeps it from firing.
   [[nodiscard]] bool Interrupts() const { return !targets.empty() && !forces; }
 
@@ -44,7 +49,8 @@ struct Rule {
   const MemorySlot* streak = nullptr;  ///< Null unless an option has a `max`.
   std::size_t order = 0;               ///< Of all the rules that apply, the lowest is tried first.
   int line = 0;
-  std::string text;  ///< As written, without its comment.
+  std::vector<WrittenPart> parts;  ///< Every term, even those inside a `for`.
+  std::string text;                ///< As written, without its comment.
 };
 
 }  // namespace stance::detail

@@ -12,8 +12,29 @@
 
 namespace stance::detail {
 
+class Term;
+
+/// Hears what terms find, for a record of the tick. A term tells what it read before its answer.
+class TermListener {
+ public:
+  virtual void OnCompared(double left, double right) = 0;
+  virtual void OnWait(Duration elapsed, Duration length) = 0;
+  /// `holds` is before any `!`.
+  virtual void OnTerm(const Term& term, bool holds) = 0;
+
+ protected:
+  ~TermListener() = default;
+};
+
 /// One agent, as a term sees it.
 struct TermInput {
+  /// The term's `Holds`, which the listener hears.
+  [[nodiscard]] bool Ask(const Term& term) const;
+
+  void NoteWait(Duration elapsed, Duration length) const {
+    if (listener != nullptr) listener->OnWait(elapsed, length);
+  }
+
   [[nodiscard]] void* Agent() const { return ContextAccess::Of(context).agent; }
   [[nodiscard]] InstanceData& Instance() const { return *ContextAccess::Of(context).instance; }
   [[nodiscard]] Duration TimeInState() const { return Instance().TimeAt(clock.level, clock.depth); }
@@ -21,6 +42,7 @@ struct TermInput {
   HookContext& context;
   EventSet events;  ///< Those that hold.
   RuleClock clock;
+  TermListener* listener = nullptr;
 };
 
 /// A batch of agents, as a term sees it.
@@ -77,6 +99,13 @@ class Term {
   Splitter splitter;
   bool negated = false;
 };
+
+inline bool TermInput::Ask(const Term& term) const {
+  const bool holds = term.Holds(*this);
+  if (listener != nullptr) [[unlikely]]
+    listener->OnTerm(term, holds);
+  return holds;
+}
 
 /// The base of each kind. It makes a crowd's loop from the kind's own `Holds`, inlined. A kind that
 /// has a faster loop with the same answers declares its own `Split`.

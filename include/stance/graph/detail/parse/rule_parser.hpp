@@ -17,11 +17,14 @@
 
 namespace stance::detail {
 
-inline bool ReadTermOfKind(TokenParser& in, WrittenTerm& term, const TermKind& kind) {
+/// `start` is before any `!`.
+inline bool ReadTermOfKind(TokenParser& in, WrittenTerm& term, const TermKind& kind,
+                           const LineReader& start) {
   term.kind = static_cast<std::size_t>(&kind - kTermKinds);
   term.span = in.Here();
   const bool read = kind.read(in, term);
   term.span = in.SpanFrom(term.span);
+  if (read) term.text = in.Since(start);
   return read;
 }
 
@@ -36,13 +39,15 @@ inline const TermKind* NextTermKind(const LineReader& in, TermKind::Position pos
 inline bool ReadCondition(TokenParser& in, std::vector<WrittenTerm>& terms) {
   do {
     WrittenTerm& term = terms.emplace_back();
+    const LineReader start = in;
     term.negated = in.Take('!');
     if (in.Peek() == '&') {
       return in.Fail(in.Here(), "'&' needs a condition on each side; write one '&' for \"and\"");
     }
-    if (!ReadTermOfKind(in, term, *NextTermKind(in, TermKind::Position::Alone))) return false;
+    if (!ReadTermOfKind(in, term, *NextTermKind(in, TermKind::Position::Alone), start))
+      return false;
     while (const TermKind* const kind = NextTermKind(in, TermKind::Position::AfterOthers)) {
-      if (!ReadTermOfKind(in, terms.emplace_back(), *kind)) return false;
+      if (!ReadTermOfKind(in, terms.emplace_back(), *kind, LineReader{in})) return false;
     }
   } while (in.Take('&'));
   return true;

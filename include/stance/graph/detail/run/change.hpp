@@ -8,7 +8,7 @@
 
 #include "stance/core/detail/scoped_flag.hpp"
 #include "stance/graph/detail/instance/invariant.hpp"
-#include "stance/graph/detail/run/agent_in_graph.hpp"
+#include "stance/graph/detail/run/report_tick.hpp"
 
 namespace stance::detail {
 
@@ -107,6 +107,11 @@ class Change {
     const EventSet spared = kept_ > 0 ? to_.path[kept_ - 1]->eventsNamedOnPath : 0;
     const EventSet dropped = agent_.graph->stateEvents & ~spared;
     InstanceData& instance = *agent_.instance;
+    if (agent_.variable->followers.HasRecorder()) [[unlikely]] {
+      ReportDropped(*agent_.variable, *agent_.graph, agent_.object,
+                    dropped & (instance.events | EventBit(instance.buffered)),
+                    "it is a state event, and the state changed");
+    }
     instance.events &= ~dropped;
     if ((EventBit(instance.buffered) & dropped) != 0) instance.DropBuffered();
     if (TickEvents* const tick = agent_.scope->EventsOf(instance)) tick->held &= ~dropped;
@@ -134,6 +139,16 @@ class Change {
                        Forced forced = Forced::No) const {
     if (agent_.variable->observer || agent_.variable->followers) [[unlikely]]
       CallObservers(answer, rule, forced);
+  }
+
+  /// For a rule that the guards have refused.
+  void ReportRefusal(GuardAnswer answer, const Rule& rule, TickRecording* recording) const {
+    if (recording != nullptr) {
+      const auto& by = static_cast<const StateRow&>(*answer.refusedBy);
+      recording->OnRefusal(answer.result, by,
+                           answer.result == ChangeResult::EnterRefused && IsCoolingDown(by));
+    }
+    NotifyObservers(answer, &rule);
   }
 
  private:
@@ -226,7 +241,8 @@ class Change {
       report.rule = rule->text;
       report.line = rule->line;
     }
-    agent_.variable->followers.Notify(agent_.object, report, forced);
+    agent_.variable->followers.ForEach(
+        [&](AgentObserver& follower) { follower.OnReport(agent_.object, report, forced); });
 
     // A copy, as the observer may replace itself.
     const std::shared_ptr<AgentObserver> observer = agent_.variable->observer;

@@ -37,7 +37,8 @@ using ChoiceWeights = std::array<double, kMaxChoiceTargets>;
 
 /// The weights of the options that may be entered. If there is none, the observers hear of the
 /// first refusal, and the result is empty.
-inline std::optional<ChoiceWeights> PollOptions(const AgentInGraph& agent, const Rule& rule) {
+inline std::optional<ChoiceWeights> PollOptions(const AgentInGraph& agent, const Rule& rule,
+                                                TickRecording* recording) {
   const Tables& tables = *agent.graph;
   HookContext context = agent.ContextFor(agent.Current().ClockFor(tables.states[rule.owner]));
   ChoiceWeights weights{};
@@ -59,7 +60,7 @@ inline std::optional<ChoiceWeights> PollOptions(const AgentInGraph& agent, const
     }
   }
   if (anyAllowed) return weights;
-  if (firstRefused) firstRefused->NotifyObservers(firstRefusal, &rule);
+  if (firstRefused) firstRefused->ReportRefusal(firstRefusal, rule, recording);
   return std::nullopt;
 }
 
@@ -82,9 +83,9 @@ inline std::size_t DrawByWeight(const AgentInGraph& agent, std::span<const doubl
 }
 
 /// The option to take, which its guards have agreed to. Null if there is none.
-STANCE_DETAIL_NOINLINE inline const RuleTarget* Choose(const AgentInGraph& agent,
-                                                       const Rule& rule) {
-  std::optional<ChoiceWeights> polled = PollOptions(agent, rule);
+STANCE_DETAIL_NOINLINE inline const RuleTarget* Choose(const AgentInGraph& agent, const Rule& rule,
+                                                       TickRecording* recording) {
+  std::optional<ChoiceWeights> polled = PollOptions(agent, rule, recording);
   if (!polled) return nullptr;
   const std::span weights{polled->data(), rule.targets.size()};
   if (rule.streak == nullptr) return &rule.targets[DrawByWeight(agent, weights)];

@@ -89,11 +89,21 @@ STANCE_DETAIL_API DispatchResult Dispatch(const UntypedGraph& graph, void* objec
 
   // The events that wait in the instance count as sent for later, so nothing here uses them up.
   TickEvents events{EventBit(tables.eventNumbers[index]), ~EventSet{0}, true};
+  const auto recording =
+      graph.followers.HasRecorder() ? BeginRecording(agent, events.held) : nullptr;
+  events.recording = recording.get();
   DispatchWalk walk{agent, current, events};
   OneAgent::Group open{1};
   RuleWalk{walk, tables, current, open}.TryAllSections();
   const DispatchResult result = walk.Result();
-  if (walk.HasChanged()) RunInstantStates(agent);
+  const EventSet unused = std::exchange(events.held, 0);
+  if (walk.HasChanged()) RunInstantStates(agent, &events);
+  if (recording) {
+    ReportDropped(graph, tables, object, unused, recording->WhyUnused(unused));
+    TickRecord& record = recording->Finish();
+    record.dispatched = tables.bindings.conditions.items[index].name;
+    ReportRecord(agent, record);
+  }
   RunWaitingRequests(agent);
   return result;
 }

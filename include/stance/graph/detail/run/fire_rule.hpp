@@ -55,19 +55,33 @@ STANCE_DETAIL_NOINLINE inline RuleOutcome FireRule(const AgentInGraph& agent,
     return RuleOutcome::HeldBack;
   }
 
-  const RuleTarget* const option = rule.isChoice ? Choose(agent, rule) : rule.targets.data();
+  const RuleTarget* const option =
+      rule.isChoice ? Choose(agent, rule, events.recording) : rule.targets.data();
   if (option == nullptr) return RuleOutcome::Refused;
   Change change{agent, current, tables.Resolve(option->target, *agent.instance),
                 option->target.kind};
   if (const GuardAnswer answer = rule.isChoice || rule.forces ? GuardAnswer{} : change.Ask();
       !answer.Allows()) {
-    change.NotifyObservers(answer, &rule);
+    change.ReportRefusal(answer, rule, events.recording);
     return RuleOutcome::Refused;
   }
   events.Use(*agent.instance, rule.events, true);
   RememberFiring(agent, rule);
   change.Make(&rule, rule.forces ? Forced::Yes : Forced::No);
   return RuleOutcome::Changed;
+}
+
+/// `FireRule`, which any recording of the tick hears of.
+STANCE_DETAIL_INLINE inline RuleOutcome FireAndRecord(const AgentInGraph& agent,
+                                                      const StateRow& current, const Rule& rule,
+                                                      TickEvents& events) {
+  const RuleOutcome outcome = FireRule(agent, current, rule, events);
+  if (events.recording != nullptr && outcome != RuleOutcome::Displaced) [[unlikely]] {
+    events.recording->OnOutcome(rule, outcome == RuleOutcome::Refused    ? RuleStatus::Refused
+                                      : outcome == RuleOutcome::HeldBack ? RuleStatus::HeldBack
+                                                                         : RuleStatus::Fired);
+  }
+  return outcome;
 }
 
 }  // namespace stance::detail

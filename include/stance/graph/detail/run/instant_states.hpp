@@ -15,6 +15,8 @@ STANCE_DETAIL_NOINLINE inline void RunInstantChain(const AgentInGraph& agent, Ti
       return;
     }
     const StateRow* const current = &agent.Current();
+    if (events != nullptr && events->recording != nullptr)
+      events->recording->ListRules({&current, 1});
     OneAgent one{agent, *current, events != nullptr ? *events : none};
     OneAgent::Group open{1};
     RuleWalk{one, *agent.graph, *current, open}.TrySection(*current);

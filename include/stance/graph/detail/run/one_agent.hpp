@@ -33,7 +33,8 @@ class OneAgent {
   }
 
   void Split(const Term& term, Group& open, Group& passed) {
-    if (term.Holds({context_, events_.held, clock_})) passed.TakeAll(open);
+    if (TermInput{context_, events_.held, clock_, events_.recording}.Ask(term))
+      passed.TakeAll(open);
   }
 
   template <class TTest>
@@ -49,7 +50,7 @@ class OneAgent {
   static bool MayFire(const Rule& /*rule*/) { return true; }
 
   RuleOutcome Fire(BatchIndex /*member*/, const Rule& rule) {
-    const RuleOutcome outcome = FireRule(agent_, current_, rule, events_);
+    const RuleOutcome outcome = FireAndRecord(agent_, current_, rule, events_);
     changed_ = outcome == RuleOutcome::Changed;
     return outcome;
   }

@@ -62,11 +62,14 @@ STANCE_DETAIL_NOINLINE inline void TickInFull(const UntypedGraph& graph, void* o
   instance.time = AddTime(instance.time, step);
   if (tables.hasTimers) tables.memory.AdvanceTimers(agent.Memory(), step);
   TickEvents events = TickEvents::Begin(instance);
+  const auto recording = graph.followers.HasRecorder() ? BeginRecording(agent) : nullptr;
+  events.recording = recording.get();
   agent.scope->events = &events;
   const StateRow& current = *agent.Current().leaf;
   if (&current != &agent.Current()) EnterMissingChild(agent, agent.Current());
   if (RunStays(agent, current, current.stayCount)) TryRules(agent, current, events, 0, false);
   agent.scope->events = nullptr;
+  if (recording) EndRecording(agent, events, step);
   events.End(instance, step);
   RunWaitingRequests(agent);
 }
@@ -88,8 +91,8 @@ STANCE_DETAIL_ALWAYS_INLINE inline bool IsOrdinaryStep(float dt) {
   return LoadWord(&dt, 0) <= 0x44800000;
 }
 
-/// Most ticks have no event, and aren't inside another call. They take this shorter way, which is
-/// about twice as fast.
+/// Most ticks have no event, aren't recorded and aren't inside another call. They take this shorter
+/// way, which is about twice as fast.
 STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt) {
   const LoadedGraph* const loaded = graph.loaded.get();
   if (loaded == nullptr) [[unlikely]] {
@@ -100,7 +103,8 @@ STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt)
   InstanceData& instance = tables.bindings.locator(object);
   BusyEntry*& innermost = BusyScope::Innermost();
   if (!IsOrdinaryStep(dt) || !tables.Runs(instance) || TickEvents::AnyWaitIn(instance) ||
-      !tables.IsOfThisModule() || innermost != nullptr) [[unlikely]] {
+      !tables.IsOfThisModule() || innermost != nullptr || graph.followers.HasRecorder())
+      [[unlikely]] {
     return TickInFull(graph, object, instance, dt);
   }
   const StateRow& current = tables.states[instance.state];

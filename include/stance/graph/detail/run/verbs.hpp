@@ -121,6 +121,10 @@ STANCE_DETAIL_API bool Buffer(const UntypedGraph& graph, void* object, const Eve
   if (index == NameIndex::kNone) return NoSuchEvent(*tables, event);
   InstanceData& instance = *agent.instance;
   if (!RequireTime(timeOut) || instance.tag == 0) return false;
+  if (graph.followers.HasRecorder() && instance.buffered != tables->eventNumbers[index]) {
+    ReportDropped(graph, *tables, object, EventBit(instance.buffered),
+                  "another event took its place in the buffer");
+  }
   instance.buffered = tables->eventNumbers[index];
   instance.timeOut = instance.buffered != 0 ? ToTimeOut(timeOut) : 0;
   if (TickEvents* const tick = agent.graph->TickEventsOf(instance)) tick->bufferedAgain = true;

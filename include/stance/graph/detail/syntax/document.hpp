@@ -50,6 +50,7 @@ struct WrittenCall {
 struct WrittenTerm : WrittenCall {
   std::size_t kind = 0;  ///< Its place in `kTermKinds`.
   Span span;             ///< Without any `!`.
+  std::string text;      ///< As written, with any `!`.
   bool negated = false;
   Token state;              ///< It is looked up as a target is.
   std::uint8_t option = 0;  ///< Such as which comparison it is.

@@ -36,7 +36,9 @@ class ComparisonTerm final : public TermOf<ComparisonTerm> {
 
   [[nodiscard]] bool Holds(const TermInput& input) const override {
     const double left = left_.Read(input.context);
-    return Compare(left, relation_, right_.Read(input.context));
+    const double right = right_.Read(input.context);
+    if (input.listener != nullptr) input.listener->OnCompared(left, right);
+    return Compare(left, relation_, right);
   }
 
   [[nodiscard]] TermFacts Facts() const override {

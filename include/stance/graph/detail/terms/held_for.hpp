@@ -19,12 +19,14 @@ class HeldForTerm final : public TermOf<HeldForTerm> {
   [[nodiscard]] bool Holds(const TermInput& input) const override {
     MemoryWord* const words = MemoryOf(input.Instance());
     for (const auto& part : parts_) {
-      if (part->Holds(input) != part->negated) continue;
+      if (input.Ask(*part) != part->negated) continue;
       stopwatch_.Set(words, 0);
       return false;
     }
     if (stopwatch_.Get(words) == 0) stopwatch_.Set(words, 1);
-    return stopwatch_.Get(words) > wait_.Read(input.context);
+    const Duration length = wait_.Read(input.context);
+    input.NoteWait(stopwatch_.Get(words) - 1, length);
+    return stopwatch_.Get(words) > length;
   }
 
   [[nodiscard]] TermFacts Facts() const override {

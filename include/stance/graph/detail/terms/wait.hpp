@@ -51,6 +51,8 @@ class ValueWaitTerm final : public TermOf<ValueWaitTerm> {
   /// A value that is not a time is misuse, and the wait is then not over.
   [[nodiscard]] bool Holds(const TermInput& input) const override {
     const auto seconds = static_cast<float>(value_(input.context));
+    if (input.listener != nullptr && IsTime(seconds))
+      input.NoteWait(input.TimeInState(), ToWait(seconds));
     return HasElapsed(input.TimeInState(), seconds);
   }
 
@@ -74,6 +76,7 @@ class RandomWaitTerm final : public TermOf<RandomWaitTerm> {
     MemoryWord* const words = MemoryOf(input.Instance());
     if (drawn_.Get(words) == 0) drawn_.Set(words, AddTime(Draw(input.context, words), 1));
     const Duration drawn = drawn_.Get(words);
+    input.NoteWait(input.TimeInState(), drawn - 1);
     return drawn != TimeSource::kNever && input.TimeInState() >= drawn - 1;
   }
 

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <array>
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "stance/core/tick_record.hpp"
+#include "stance/inspect/any_state_machine.hpp"
+
+namespace stance {
+
+/// Answers "why didn't that rule fire?" for one agent of a graph:
+///
+///     TickRecorder recorder;
+///     recorder.Follow({graph, boss});
+///     graph.Update(bosses, dt);
+///     std::fputs(ToString(recorder).c_str(), stdout);
+///
+/// Recording calls nothing that the tick wouldn't, and changes nothing in the game. It allocates,
+/// and slows that agent's batch, so it is for debugging. It and the graph may be destroyed in
+/// either order.
+class TickRecorder {
+ public:
+  /// Follows nothing yet.
+  TickRecorder() = default;
+  TickRecorder(const TickRecorder&) = delete;
+  TickRecorder& operator=(const TickRecorder&) = delete;
+
+  /// Records that agent from its next tick on, in place of any other. It survives a reload. A
+  /// machine of fsm/ has no rules, so for one of those the record stays empty.
+  void Follow(const AnyStateMachine& machine) {
+    Stop();
+    follower_ = machine.inspected_->Record(store_);
+  }
+
+  /// Stops recording, and forgets the record.
+  void Stop() {
+    follower_ = nullptr;
+    *store_ = {};
+  }
+
+  /// The agent's last tick, or its last `Dispatch` if that came later.
+  [[nodiscard]] const TickRecord& LastTick() const { return store_->last; }
+
+  /// The last 16 events that were dropped unused, oldest first.
+  [[nodiscard]] const std::vector<DroppedEvent>& DroppedEvents() const { return store_->dropped; }
+
+ private:
+  std::shared_ptr<detail::RecordStore> store_ = std::make_shared<detail::RecordStore>();
+  std::shared_ptr<void> follower_;  ///< It records for as long as it is held.
+};
+
+namespace detail {
+
+inline std::string ShortNumber(double number, int digits) {
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), "%.*g", digits, number);
+  return text.data();
+}
+
+}  // namespace detail
+
+/// Such as `Health < 25 is false (40 against 25)`.
+inline std::string ToString(const TermRecord& term) {
+  std::string text = term.text + (!term.holds   ? " was not tried"
+                                  : *term.holds ? " is true"
+                                                : " is false");
+  if (term.comparison) {
+    text += " (" + detail::ShortNumber(term.comparison->left, 7) + " against " +
+            detail::ShortNumber(term.comparison->right, 7) + ')';
+  }
+  if (term.wait) {
+    text += " (" + detail::ShortNumber(static_cast<double>(term.wait->elapsed), 4) + "s of " +
+            detail::ShortNumber(static_cast<double>(term.wait->length), 4) + "s)";
+  }
+  return text;
+}
+
+/// What became of the rule, such as `refused: Slam is cooling down`.
+inline std::string ToString(const RuleRecord& rule) {
+  switch (rule.status) {
+    case RuleStatus::Fired:
+      return "fired";
+    case RuleStatus::ConditionFalse:
+      for (const TermRecord& term : rule.terms) {
+        if (term.holds && !*term.holds) return ToString(term);
+      }
+      break;
+    case RuleStatus::Refused:
+      return "refused: " + rule.reason;
+    case RuleStatus::HeldBack:
+      return "held back: its target is active";
+    case RuleStatus::Skipped:
+      return "skipped: " + rule.reason;
+    case RuleStatus::Shielded:
+      return "shielded: " + rule.reason;
+    case RuleStatus::FiredBefore:
+      return "has fired once already";
+    case RuleStatus::NotReached:
+      break;
+  }
+  return "not reached";
+}
+
+/// Such as `Hit was dropped: no active rule names it`.
+inline std::string ToString(const DroppedEvent& event) {
+  return event.name + " was dropped: " + event.reason;
+}
+
+/// The last tick, in lines: each section, each of its rules, and then the events that it dropped.
+inline std::string ToString(const TickRecorder& recorder) {
+  std::string text;
+  const RuleRecord* previous = nullptr;
+  for (const RuleRecord& rule : recorder.LastTick().rules) {
+    if (previous == nullptr || previous->section != rule.section)
+      text += '[' + rule.section + "]\n";
+    text +=
+        "  line " + std::to_string(rule.line) + ": " + rule.text + "\n    " + ToString(rule) + '\n';
+    previous = &rule;
+  }
+  for (const DroppedEvent& event : recorder.DroppedEvents()) {
+    if (event.ticksAgo == 0) text += ToString(event) + '\n';
+  }
+  return text;
+}
+
+}  // namespace stance

@@ -1,0 +1,95 @@
+#include <stance/inspect/tick_recorder.hpp>
+
+#include "support/boss.hpp"
+
+using namespace test;
+
+namespace {
+
+struct Recorded : Fight {
+  Recorded() { recorder.Follow({graph, boss}); }
+  stance::TickRecorder recorder;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Recorded, "A record says what the tick did with each active rule") {
+  bindings.AddState("Flee").CanEnter([](Boss&) { return false; });
+  Begin(R"([AnyState]
+in Fight > Fight
+Sees > Flee
+[Fight]
+once !X do Say("hello")
+Y > Flee
+[Fight.Roar] uninterruptible
+Ammo > 1 & Health < 25 & X -> Flee
+!X for 2s > Flee
+after Windup > Flee
+Ammo > 0 -> Flee
+Y & after 2s > Flee
+after 500ms > Choose
+Sees > Flee
+[Choose] instant
+> Flee: 0
+[Flee]
+)");
+  Tick({}, 30);
+  CHECK(ToString(recorder) == R"([AnyState]
+  line 2: in Fight > Fight
+    held back: its target is active
+  line 3: Sees > Flee
+    skipped: the target of line 2 is active
+[Fight]
+  line 5: once !X do Say("hello")
+    has fired once already
+  line 6: Y > Flee
+    shielded: Fight.Roar is uninterruptible
+[Fight.Roar]
+  line 8: Ammo > 1 & Health < 25 & X -> Flee
+    Health < 25 is false (100 against 25)
+  line 9: !X for 2s > Flee
+    for 2s is false (0.4833s of 2s)
+  line 10: after Windup > Flee
+    after Windup is false (0.5s of 1s)
+  line 11: Ammo > 0 -> Flee
+    refused: Flee can't enter
+  line 12: Y & after 2s > Flee
+    Y is false
+  line 13: after 500ms > Choose
+    fired
+  line 14: Sees > Flee
+    not reached
+[Choose]
+  line 16: > Flee: 0
+    refused: no target has a weight above zero
+)");
+  CHECK(recorder.LastTick().state == "Fight.Roar");
+  CHECK(ToString(recorder.LastTick().rules[8].terms[1]) == "after 2s was not tried (0.5s of 2s)");
+}
+
+TEST_CASE_METHOD(Recorded, "A record says why each event was dropped, and survives a reload") {
+  Begin("[A]");
+  Reload("[A]\nHit & X > B\nY > B\n[B]");
+  graph.Send(boss, "Open");
+  graph.Buffer(boss, "Killed", 1);
+  graph.Buffer(boss, "Close", 0);
+  After("Hit");
+  graph.Send(boss, "Done");
+  Tick({"Y"});
+  graph.Dispatch(boss, "Hit");
+  std::string text;
+  for (const stance::DroppedEvent& event : recorder.DroppedEvents()) {
+    text += std::to_string(event.ticksAgo) + ": " + ToString(event) + '\n';
+  }
+  CHECK(text == R"(3: Killed was dropped: another event took its place in the buffer
+2: Hit was dropped: no rule that names it fired
+2: Open was dropped: no active rule names it
+2: Close was dropped: its time in the buffer ran out
+1: Done was dropped: it is a state event, and the state changed
+0: Hit was dropped: no active rule names it
+)");
+  CHECK(recorder.LastTick().dispatched == "Hit");
+  recorder.Stop();
+  Tick();
+  CHECK(recorder.LastTick().state.empty());
+}
