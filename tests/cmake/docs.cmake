@@ -2,7 +2,7 @@
 # with the block that has `int main`. A block after `<!-- file: NAME -->` is saved under that name
 # for the program to read, and one after `<!-- output -->` is what the program must print.
 #
-# Every `ini` block must pass `stance check --strict`. A block after `<!-- run: ARGUMENTS -->` is a
+# Every `ini` block must pass `stance check --lint --strict`. A block after `<!-- run: ARGUMENTS -->` is a
 # session of `stance run`: the lines that start with `>` are typed, and the others must be printed.
 
 function(stance_test_session test dir arguments block)
@@ -71,7 +71,7 @@ function(stance_test_page page)
     endif()
   endwhile()
   if(graphs AND STANCE_BUILD_TOOL)
-    stance_test_program(${stem}_graphs stance_tool IN ${dir} ARGS check --strict ${graphs} MATCH ": ok")
+    stance_test_program(${stem}_graphs stance_tool IN ${dir} ARGS check --lint --strict ${graphs} MATCH ": ok")
   endif()
   if(NOT code STREQUAL "")
     message(FATAL_ERROR "${page} has C++ after its last main, so no test would compile it.")

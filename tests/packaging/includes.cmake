@@ -74,7 +74,7 @@ endif()
 forbid(graph/graph.hpp "^graph/detail/(text|syntax|terms|parse|link|load)/")
 
 # The stance command reaches inside through one header alone.
-file(GLOB tool_sources ${INCLUDE}/../tools/stance/*pp)
+file(GLOB_RECURSE tool_sources ${INCLUDE}/../tools/stance/*pp)
 foreach(source IN LISTS tool_sources)
   file(STRINGS ${source} lines REGEX "detail[:/]")
   list(FILTER lines EXCLUDE REGEX "detail(::|/)tool_interface")

@@ -25,10 +25,25 @@ stance_test_tool(check_names ARGS check quirks.fsm --names quirks.names EXIT 1
   MATCH "^quirks.fsm:9:1: error: the game binds no trigger or event named 'LoseTarget'. did you mean 'LostTarget'.\n[^:]*$")
 stance_test_tool(check_bad_names ARGS check quirks.fsm --names quirks.fsm EXIT 1 MATCH "expected one name")
 stance_test_tool(run ARGS run frozen_1.fsm INPUT ${data}/run.txt EXIT 1 OUTPUT ${data}/run.expected)
+stance_test_tool(run_debug ARGS run ${PROJECT_SOURCE_DIR}/examples/arena/boss.fsm --seed 4
+  INPUT ${data}/run_debug.txt EXIT 1 OUTPUT ${data}/run_debug.expected)
+stance_test_tool(run_bad_seed ARGS run frozen_1.fsm --seed -1 EXIT 2 MATCH "--seed takes a whole number")
+stance_test_tool(lint_traps ARGS check --lint lint/traps.fsm OUTPUT ${data}/lint/traps.expected)
+stance_test_tool(lint_is_opt_in ARGS check --strict lint/traps.fsm MATCH "^lint/traps.fsm: ok")
+file(GLOB example_graphs ${PROJECT_SOURCE_DIR}/examples/*/*.fsm)
+stance_test_tool(lint_cries_no_wolf ARGS check --lint --strict lint/look_alikes.fsm ${example_graphs} MATCH ": ok")
 stance_test_tool(run_bad_start ARGS run frozen_1.fsm --start Daed EXIT 1 MATCH "did you mean 'Dead'")
 stance_test_tool(graph ARGS graph frozen_1.fsm MATCH "^flowchart LR\n.*subgraph")
 stance_test_tool(graph_dot ARGS graph frozen_1.fsm --format dot MATCH "^digraph .*subgraph cluster")
 stance_test_tool(graph_faults ARGS graph faults.fsm EXIT 1 MATCH "faults.fsm:2:13")
+
+find_package(nlohmann_json 3.9 QUIET)
+find_package(Python3 QUIET)
+if(NOT nlohmann_json_FOUND)
+  stance_test_tool(lsp_is_missing ARGS lsp EXIT 2 MATCH "nlohmann/json was not found")
+elseif(Python3_FOUND AND NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME tool_lsp COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/lsp_test.py $<TARGET_FILE:stance_tool>)
+endif()
 
 if(EXISTS /dev/full AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME tool_graph_to_a_full_disk WORKING_DIRECTORY ${data}

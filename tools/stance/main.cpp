@@ -1,9 +1,12 @@
 // The stance command: its arguments, and what each subcommand prints.
 
+#include <charconv>
 #include <cstdio>
 #include <map>
 #include <stance/inspect/diagrams.hpp>
 
+#include "lint/lint.hpp"
+#include "lsp/serve.hpp"
 #include "stepper.hpp"
 
 namespace {
@@ -16,18 +19,23 @@ constexpr int kBadUsage = 2;
 constexpr const char* kHelp = R"(Checks, runs and draws Stance graph files, with no game code.
 
 Usage:
-  stance check FILE... [--names LIST] [--strict]
-  stance run FILE [--names LIST] [--start STATE] [--rate HZ]
+  stance check FILE... [--names LIST] [--lint] [--strict]
+  stance run FILE [--names LIST] [--start STATE] [--rate HZ] [--seed N]
   stance graph FILE [--format mermaid|dot]
+  stance lsp
   stance --help | --version
 
 Options:
   --names LIST   A file of the names that the game binds, as bindings.ListNames() writes it,
                  or just one name on each line. Without it, any name is accepted.
+  --lint         Also warn of what is legal, but probably not meant.
   --strict       Fail on warnings too.
   --start STATE  Where to start, which is also Default. The first state if left out.
   --rate HZ      Ticks a second. The file's rate if left out, or else 60.
+  --seed N       A whole number, from which the random draws follow. 1 if left out.
   --format NAME  The diagram's language: mermaid, or dot for Graphviz. mermaid if left out.
+
+'lsp' is a language server, for an editor to start.
 
 The exit code is 0 if all is well, 1 if a file or a line of input is at fault or the output can't be
 written, and 2 for bad usage.
@@ -53,10 +61,15 @@ std::string Count(std::size_t count, const std::string& noun) {
 int Check(Arguments& arguments) {
   int code = 0;
   for (const std::string& file : arguments.files) {
-    const Script script{file, arguments.names};
+    const Script script{ReadDefinition(file), arguments.names};
     const auto loaded = script.Build();
     Print(loaded.Report());
-    if (!loaded || (arguments.options.contains("--strict") && !loaded.Diagnostics().empty())) {
+    std::vector<stance::Diagnostic> findings;
+    if (loaded && arguments.options.contains("--lint"))
+      findings = Lint(script.Source(), script.vocabulary);
+    for (const stance::Diagnostic& finding : findings) Print(ToString(finding));
+    const bool hasWarnings = !loaded.Diagnostics().empty() || !findings.empty();
+    if (!loaded || (arguments.options.contains("--strict") && hasWarnings)) {
       code = kFaultInFile;
       continue;
     }
@@ -79,7 +92,15 @@ int Run(Arguments& arguments) {
       return Usage("--rate takes a number from 1 to 1000");
   }
 
-  Stepper stepper{arguments.files[0], arguments.names, rate};
+  const std::string& seedText = arguments.options.try_emplace("--seed", "1").first->second;
+  const char* const seedEnd = seedText.data() + seedText.size();
+  std::uint64_t seed = 0;
+  if (const auto read = std::from_chars(seedText.data(), seedEnd, seed);
+      read.ec != std::errc{} || read.ptr != seedEnd) {
+    return Usage("--seed takes a whole number, zero or more");
+  }
+
+  Stepper stepper{arguments.files[0], {arguments.names, rate, seed}};
   if (!stepper.Begin(arguments.options["--start"])) return kFaultInFile;
   const bool typed = IsInputTyped();
   if (typed) Print("Type the triggers that are true in each tick, or 'help'.\n");
@@ -103,6 +124,21 @@ int Draw(Arguments& arguments) {
   return 0;
 }
 
+/// Editors may pass --stdio, which is all that it speaks.
+int ServeEditor(const std::vector<std::string>& words) {
+  if (words.size() > 1 && words != std::vector<std::string>{"lsp", "--stdio"})
+    return Usage("'lsp' takes no arguments");
+#ifdef STANCE_TOOL_HAS_LSP
+  return lsp::Serve();
+#else
+  Print(
+      "stance: 'lsp' is missing, as nlohmann/json was not found when this program was built. "
+      "Install it, and build again.\n",
+      stderr);
+  return kBadUsage;
+#endif
+}
+
 struct Command {
   int (*run)(Arguments&);
   std::map<std::string, bool> options;  ///< Whether each takes a value.
@@ -110,8 +146,8 @@ struct Command {
 
 int Main(const std::vector<std::string>& words) {
   const std::map<std::string, Command> commands{
-      {"check", {Check, {{"--names", true}, {"--strict", false}}}},
-      {"run", {Run, {{"--names", true}, {"--start", true}, {"--rate", true}}}},
+      {"check", {Check, {{"--names", true}, {"--lint", false}, {"--strict", false}}}},
+      {"run", {Run, {{"--names", true}, {"--start", true}, {"--rate", true}, {"--seed", true}}}},
       {"graph", {Draw, {{"--format", true}}}},
   };
   if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") != 0) {
@@ -124,6 +160,7 @@ int Main(const std::vector<std::string>& words) {
                 STANCE_VERSION_PATCH);
     return 0;
   }
+  if (words[0] == "lsp") return ServeEditor(words);
   if (!commands.contains(words[0])) return Usage("unknown command " + Quoted(words[0]));
   const Command& command = commands.at(words[0]);
 

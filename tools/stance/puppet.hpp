@@ -44,6 +44,31 @@ inline std::string ArgumentsText(const std::vector<Parameter>& parameters,
   return text.empty() ? text : text + ')';
 }
 
+/// The `ArgumentsText` of each of the trigger's uses. It is empty for one that has a value in it.
+inline std::set<std::string> ArgumentsInRules(const Document& document, const Word& trigger) {
+  std::set<std::string> texts;
+  const auto add = [&](const WrittenTerm& term) {
+    std::vector<Argument> arguments;
+    for (const Operand& operand : term.operands) {
+      if (operand.kind == Operand::Kind::Name) return texts.insert("");
+      arguments.push_back(operand.text
+                              ? Argument{.text = *operand.text}
+                              : trigger.parameters[arguments.size()].Convert(operand.number));
+    }
+    return texts.insert(ArgumentsText(trigger.parameters, arguments.data()));
+  };
+  for (const WrittenSection& section : document.sections) {
+    for (const WrittenRule& rule : section.rules) {
+      for (const WrittenTerm& term : rule.terms) {
+        if (MatchKey(term.name.text) == MatchKey(trigger.name) &&
+            term.operands.size() == trigger.parameters.size())
+          add(term);
+      }
+    }
+  }
+  return texts;
+}
+
 struct Puppet {
   struct Truth {
     std::string name;
@@ -58,15 +83,18 @@ struct Puppet {
   }
 
   stance::SizedGraphInstance<stance::kMaxInstanceBytes> brain;
-  std::vector<Truth> truths;            ///< For this tick.
-  std::map<std::string, float> values;  ///< 1 until set.
+  std::vector<Truth> truths;                        ///< For this tick.
+  std::map<std::string, float> values;              ///< 1 until set.
+  std::set<std::pair<Kind, std::string>> refusals;  ///< The guards that say no.
   std::uint64_t seed = 1;
   std::function<void(const std::string& call)> onAction;
 };
 
 inline void BindWord(stance::Bindings<Puppet>& bindings, const Word& word) {
   const std::string& name = word.name;
-  const auto allow = [](const Puppet&) { return true; };
+  const auto allow = [guard = std::pair{word.kind, name}](const Puppet& puppet) {
+    return !puppet.refusals.contains(guard);
+  };
   switch (word.kind) {
     case Kind::State:
     case Kind::Unspecified:
@@ -121,10 +149,11 @@ inline stance::Bindings<Puppet> BindPuppet(const Vocabulary& vocabulary) {
 
 /// A graph file, and the names to run it with.
 struct Script {
-  Script(const stance::FilePath& path, const std::optional<Vocabulary>& list)
-      : definition{ReadDefinition(path)},
-        vocabulary{VocabularyFor(definition, list)},
-        rate{RateOf(definition)} {}
+  Script(stance::GraphDefinition read, const std::optional<Vocabulary>& list)
+      : definition{std::move(read)}, vocabulary{VocabularyFor(definition, list)} {}
+
+  /// It lives as long as `definition`.
+  [[nodiscard]] const Document& Source() const { return *DocumentOf(definition); }
 
   [[nodiscard]] stance::LoadResult<stance::Graph<Puppet>> Build() const {
     return stance::BuildGraph(BindPuppet(vocabulary), definition);
@@ -132,7 +161,6 @@ struct Script {
 
   stance::GraphDefinition definition;
   Vocabulary vocabulary;
-  std::optional<double> rate;
 };
 
 }  // namespace tool

@@ -7,7 +7,7 @@
 #include <initializer_list>
 
 #include "console.hpp"
-#include "puppet.hpp"
+#include "stats.hpp"
 
 namespace tool {
 
@@ -15,23 +15,39 @@ inline constexpr const char* kStepperHelp =
     R"(Each line is one tick. Name the triggers that are true in it, and the events to send:
   SawTarget HealthBelow(25)   Without its arguments, a trigger is true for any.
 Or give a command. Put ':' before it if the graph has a trigger of that name.
-  wait 2s [NAME...]   Tick for that long, with those triggers true
-  send EVENT          Send an event, without a tick
-  buffer EVENT 200ms  The event waits until it is used, or for that long
-  set VALUE 1.5       Set a value. Each is 1 at first; as a time, it is in seconds
-  start STATE         Start again, with that state as Default
-  force STATE         Change state without a rule
-  save, load          Export the agent, and import it again
-  reload              Read the file again, and carry on
+  wait 2s [NAME...]      Tick for that long, with those triggers true
+  send EVENT             Send an event, without a tick
+  buffer EVENT 200ms     The event waits until it is used, or for that long
+  dispatch EVENT [NAME...]  Handle the event now, with those triggers true
+  set VALUE 1.5          Set a value. Each is 1 at first; as a time, it is in seconds
+  refuse [exit] STATE    Make the state's guard refuse entry, or exit
+  allow [exit] STATE     Undo that
+  start STATE            Start again, with that state as Default
+  force STATE            Change state without a rule
+  expect STATE           Fail unless the agent is in that state
+  why                    What the last tick did with each rule
+  stats                  Entries and time for each state, and the rules that never fired
+  save, load             Export the agent, and import it again
+  reload                 Read the file again, and carry on
   show, help, quit
 )";
 
+struct StepperSettings {
+  std::optional<Vocabulary> list;
+  std::optional<double> rate;  ///< Ticks a second. With none, it follows the file's.
+  std::uint64_t seed = 1;
+};
+
 class Stepper {
  public:
-  /// With no `rate`, it follows the file's.
-  Stepper(std::string file, std::optional<Vocabulary> list, std::optional<double> rate)
-      : file_{std::move(file)}, list_{std::move(list)}, rate_{rate}, script_{file_, list_} {
-    puppet_.onAction = [this](const std::string& call) { HearAction(call); };
+  Stepper(std::string file, const StepperSettings& settings)
+      : file_{std::move(file)},
+        list_{settings.list},
+        rate_{settings.rate},
+        script_{ReadDefinition(file_), list_} {
+    puppet_.seed = settings.seed;
+    recorder_.Follow({graph_, puppet_});
+    puppet_.onAction = [this](const std::string& call) { SayUnlessRepeated("does " + call); };
   }
 
   /// With no name, in the first state. False after printing why not.
@@ -55,14 +71,20 @@ class Stepper {
       const auto seconds = ReadTime(rest);
       return seconds && Tick(rest, std::llround(std::ceil(*seconds * Rate() - 1e-6)));
     }
-    if (word == "send" || word == "buffer") return SendEvent(rest, word == "buffer");
+    if (word == "send" || word == "buffer" || word == "dispatch") return GiveEvent(word, rest);
     if (word == "set") return SetValue(rest);
-    if (word == "start" || word == "force") {
-      std::string state{rest.TakeWord()};
-      while (rest.Take('.')) (state += '.') += rest.TakeWord();
-      return AtEnd(rest) &&
-             (word == "start" ? Start(state)
-                              : HasState(state) && graph_.ForceSetState(puppet_, state));
+    if (word == "refuse" || word == "allow") return SetGuard(rest, word == "refuse");
+    if (word == "start" || word == "force" || word == "expect") {
+      const std::string state = TakePath(rest);
+      if (!AtEnd(rest) || !HasState(state)) return false;
+      return word == "start"   ? graph_.Start(puppet_, state)
+             : word == "force" ? graph_.ForceSetState(puppet_, state)
+                               : Expect(state);
+    }
+    if (word == "why") return AtEnd(rest) && Why();
+    if (word == "stats") {
+      if (AtEnd(rest)) Print(stats_.Text(script_.Source()));
+      return rest.AtEnd();
     }
     if (word == "save") return AtEnd(rest) && Show(saved_.emplace(graph_.ExportText(puppet_)));
     if (word == "show") return AtEnd(rest) && Show(graph_.ExportText(puppet_));
@@ -83,7 +105,10 @@ class Stepper {
   static constexpr Kinds kConditions = {Kind::Trigger, Kind::Event};
 
   /// Ticks a second.
-  [[nodiscard]] double Rate() const { return rate_.value_or(script_.rate.value_or(60)); }
+  [[nodiscard]] double Rate() const {
+    const std::optional<Operand>& written = script_.Source().rate;
+    return rate_.value_or(written ? written->number : 60);
+  }
 
   bool Use(Script script) {
     for (const std::string& event : events_) {
@@ -93,6 +118,7 @@ class Stepper {
           word.kind = Kind::Event;
       }
     }
+    for (const auto& [kind, state] : guards_) script.vocabulary.words.push_back({kind, state});
     auto loaded = script.Build();
     if (loaded.Report() != report_ || !loaded) Print(loaded.Report());
     report_ = loaded.Report();
@@ -108,14 +134,19 @@ class Stepper {
     if (report.previousName.empty()) text = "starts in " + std::string{report.nextName};
     if (!report.rule.empty())
       text += ", by line " + std::to_string(report.line) + ": " + std::string{report.rule};
+    if (report.result != stance::ChangeResult::Allowed) {
+      text += ", is refused by " + std::string{report.refusedBy};
+      return SayUnlessRepeated(text);
+    }
     Say(text);
+    stats_.CountChange(report);
     changed_ = true;
   }
 
-  /// An action that runs on tick after tick is shown on the first.
-  void HearAction(const std::string& call) {
-    const auto [last, isNew] = lastTickOfAction_.try_emplace(call, tick_);
-    if (isNew || std::exchange(last->second, tick_) != tick_ - 1) Say("does " + call);
+  /// What happens on tick after tick is shown on the first.
+  void SayUnlessRepeated(const std::string& text) {
+    const auto [last, isNew] = lastTickOf_.try_emplace(text, tick_);
+    if (isNew || std::exchange(last->second, tick_) != tick_ - 1) Say(text);
   }
 
   /// What follows a trigger's `(`, spelled as `ArgumentsText` does. Empty after an error.
@@ -140,39 +171,71 @@ class Stepper {
     return ArgumentsText(word.parameters, arguments.data());
   }
 
-  bool Tick(LineReader& in, long long ticks) {
+  /// The triggers that are true, and the events to send. Empty after an error.
+  std::optional<std::vector<Puppet::Truth>> ReadTruths(LineReader& in) {
     std::vector<Puppet::Truth> truths;
     while (!in.AtEnd()) {
-      if (!in.AtName()) return Fail("expected a trigger's name, but found " + in.Describe());
+      if (!in.AtName()) {
+        Fail("expected a trigger's name, but found " + in.Describe());
+        return std::nullopt;
+      }
       const Word* word = Require(in.TakeWord(), kConditions, "trigger, event or command");
-      if (word == nullptr) return false;
-      truths.push_back({word->name, std::nullopt});
+      if (word == nullptr) return std::nullopt;
+      Puppet::Truth& truth = truths.emplace_back(Puppet::Truth{word->name, std::nullopt});
       if (in.Take('(')) {
-        truths.back().arguments = ReadArguments(in, *word);
-        if (!truths.back().arguments) return false;
+        truth.arguments = ReadArguments(in, *word);
+        if (!truth.arguments) return std::nullopt;
+        WarnUnlessAsked(*word, *truth.arguments);
       }
       if (!in.Take(',')) in.Take('&');
     }
-    for (const Puppet::Truth& truth : truths) {
-      if (graph_.FindEvent(truth.name)) graph_.Send(puppet_, truth.name);
+    return truths;
+  }
+
+  /// The command doesn't know that `HealthBelow(10)` implies `HealthBelow(25)`.
+  void WarnUnlessAsked(const Word& trigger, const std::string& typed) {
+    const std::set<std::string> asked = ArgumentsInRules(script_.Source(), trigger);
+    if (asked.contains(typed) || asked.contains("")) return;
+    Warn("no rule asks for " + Quoted(trigger.name + typed) + ", so it makes none hold" +
+         (asked.empty()
+              ? ""
+              : "; type what a rule has, such as " + Quoted(trigger.name + *asked.begin())));
+  }
+
+  bool Tick(LineReader& in, long long ticks) {
+    const auto truths = ReadTruths(in);
+    if (!truths) return false;
+    for (const Puppet::Truth& truth : *truths) {
+      if (graph_.FindEvent(truth.name)) {
+        graph_.Send(puppet_, truth.name);
+      } else if (ticks > 1 && script_.vocabulary.isGuessed &&
+                 Find(truth.name, kConditions)->parameters.empty()) {
+        Warn("without --names, " + Quoted(truth.name) +
+             " is taken for a trigger, which is true on every tick; if it is an event, use " +
+             Quoted("send " + truth.name));
+      }
     }
-    puppet_.truths = truths;
+    puppet_.truths = *truths;
     for (changed_ = false; ticks > 0; --ticks) {
       ++tick_;
       changed_ = false;
-      graph_.Update(puppet_, static_cast<float>(1 / Rate()));
+      graph_.Update(puppet_, 1.0f / static_cast<float>(Rate()));
+      stats_.CountRecord(recorder_.LastTick());
     }
     if (!changed_) Say("stays in " + std::string{graph_.CurrentName(puppet_)});
     return true;
   }
 
-  bool SendEvent(LineReader& in, bool buffered) {
+  /// `how` is "send", "buffer" or "dispatch".
+  bool GiveEvent(const std::string& how, LineReader& in) {
     // Only a list of names says what is an event. Without one, sending a name makes it so.
     const std::string_view typed = in.TakeWord();
-    const Word* word = list_ ? Require(typed, {Kind::Event}, "event")
-                             : Require(typed, {Kind::Event, Kind::Trigger}, "event");
-    const auto seconds = word != nullptr && buffered ? ReadTime(in) : 0.0;
-    if (word == nullptr || !seconds || !AtEnd(in)) return false;
+    const Word* word = script_.vocabulary.isGuessed ? Require(typed, kConditions, "event")
+                                                    : Require(typed, {Kind::Event}, "event");
+    if (word == nullptr) return false;
+    const auto seconds = how == "buffer" ? ReadTime(in) : 0.0;
+    const auto truths = how == "dispatch" ? ReadTruths(in) : std::vector<Puppet::Truth>{};
+    if (!seconds || !truths || !AtEnd(in)) return false;
     if (!word->parameters.empty())
       return Fail(Quoted(word->name) + " takes arguments, so it is no event");
     const std::string name = word->name;
@@ -183,8 +246,58 @@ class Stepper {
         return false;
       }
     }
-    return buffered ? graph_.Buffer(puppet_, name, static_cast<float>(*seconds))
-                    : graph_.Send(puppet_, name);
+    if (how == "send") return graph_.Send(puppet_, name);
+    if (how == "buffer") return graph_.Buffer(puppet_, name, static_cast<float>(*seconds));
+    puppet_.truths = *truths;
+    return Dispatch(name);
+  }
+
+  bool Dispatch(const std::string& event) {
+    using Result = stance::DispatchResult;
+    const Result result = graph_.Dispatch(puppet_, event);
+    stats_.CountRecord(recorder_.LastTick());
+    return Say(event + (result == Result::Fired     ? " fired a rule"
+                        : result == Result::Refused ? " was refused"
+                        : result == Result::NoRule  ? " is named by no active rule"
+                                                    : " found no rule whose condition holds"));
+  }
+
+  bool SetGuard(LineReader& in, bool refuses) {
+    const auto takeWord = [&in](const char* word) {
+      LineReader ahead = in;
+      return ahead.TakeKeyword(word) && ahead.AtName() && in.TakeKeyword(word);
+    };
+    const Kind kind = !takeWord("enter") && takeWord("exit") ? Kind::ExitGuard : Kind::EnterGuard;
+    const std::string typed = TakePath(in);
+    if (!AtEnd(in) || !HasState(typed)) return false;
+    for (const std::string& state : script_.definition.StateNames()) {
+      if (graph_.FindState(state) != graph_.FindState(typed)) continue;
+      puppet_.refusals.erase({kind, state});
+      if (refuses) puppet_.refusals.emplace(kind, state);
+      return !guards_.emplace(kind, state).second || Use(script_);
+    }
+    return Fail(Quoted(typed) + " has no guard of its own");
+  }
+
+  bool Expect(const std::string& state) const {
+    return graph_.IsIn(puppet_, state) ||
+           Fail("expected " + Quoted(state) + " at tick " + std::to_string(tick_) + ", but got " +
+                Quoted(graph_.CurrentName(puppet_)));
+  }
+
+  bool Why() const {
+    const stance::TickRecord& record = recorder_.LastTick();
+    if (record.state.empty()) return Say("no rule has been tried yet");
+    Say((record.dispatched.empty() ? "began in " : record.dispatched + " came in ") + record.state +
+        (record.rules.empty() ? ", with no rule to try" : ""));
+    Print(ToString(recorder_));
+    return true;
+  }
+
+  static std::string TakePath(LineReader& in) {
+    std::string path{in.TakeWord()};
+    while (in.Take('.')) (path += '.') += in.TakeWord();
+    return path;
   }
 
   bool SetValue(LineReader& in) {
@@ -200,7 +313,8 @@ class Stepper {
   bool Start(const std::string& state) { return HasState(state) && graph_.Start(puppet_, state); }
 
   bool Reload() {
-    if (!Use({file_, list_})) return Fail("the file has errors, so the old graph keeps running");
+    if (!Use({ReadDefinition(file_), list_}))
+      return Fail("the file has errors, so the old graph keeps running");
     return Say("reloaded, and is in " + std::string{graph_.CurrentName(puppet_)});
   }
 
@@ -270,6 +384,11 @@ class Stepper {
     return true;
   }
 
+  /// Each warning is given once, and is no failure.
+  void Warn(const std::string& message) {
+    if (warnings_.insert(message).second) Fail("warning: " + message);
+  }
+
   bool Fail(const std::string& message, const std::string& suggestion = {}) const {
     const std::string where =
         lineNumber_ > 0 ? "<input>:" + std::to_string(lineNumber_) : "--start";
@@ -282,12 +401,16 @@ class Stepper {
   std::optional<Vocabulary> list_;
   std::optional<double> rate_;
   Script script_;
-  std::vector<std::string> events_;  ///< Names that turned out to be events.
-  std::string report_;               ///< The warnings last printed.
+  std::vector<std::string> events_;                ///< Names that turned out to be events.
+  std::string report_;                             ///< The warnings last printed.
+  std::set<std::pair<Kind, std::string>> guards_;  ///< Those that `refuse` has added.
+  std::set<std::string> warnings_;
   stance::Graph<Puppet> graph_;
+  stance::TickRecorder recorder_;
+  Stats stats_;
   Puppet puppet_;
   std::optional<std::string> saved_;
-  std::map<std::string, long long> lastTickOfAction_;
+  std::map<std::string, long long> lastTickOf_;
   long long tick_ = 0;
   int lineNumber_ = 0;
   bool changed_ = false;

@@ -5,14 +5,12 @@
 #include <cmath>
 #include <map>
 #include <optional>
-#include <stance/graph.hpp>
-#include <stance/graph/detail/tool_interface.hpp>
 #include <string>
 #include <vector>
 
-namespace tool {
+#include "used_names.hpp"
 
-using namespace stance::detail::tool_interface;
+namespace tool {
 
 enum class Kind { State, Trigger, Event, Action, Value, EnterGuard, ExitGuard, Unspecified };
 
@@ -21,6 +19,7 @@ struct Word {
   std::string name;
   std::vector<Parameter> parameters{};
   bool isStateEvent = false;
+  int line = 0;  ///< In the list, if it is from one.
 };
 
 /// What is known of a game.
@@ -39,7 +38,7 @@ inline Vocabulary InferVocabulary(const stance::GraphDefinition& definition) {
                                              {UsedName::Role::Value, Kind::Value},
                                              {UsedName::Role::Action, Kind::Action}};
   Vocabulary vocabulary{.words = {}, .isGuessed = true};
-  const UsedNames used{definition};
+  const UsedNames used{*DocumentOf(definition)};
   for (const UsedName& name : used.names) {
     vocabulary.words.push_back({kinds.at(name.role), name.name, name.parameters});
   }
@@ -116,6 +115,7 @@ inline std::string ReadListLine(LineReader& in, Vocabulary& list) {
     in = ahead;
   } else if (const std::optional<Word> word = ReadWord(in)) {
     list.words.push_back(*word);
+    list.words.back().line = in.Here().line;
   } else {
     return "expected one name, alone or after 'state', 'trigger', 'event', 'state event', "
            "'action', 'value', 'guard enter' or 'guard exit'";
@@ -137,6 +137,11 @@ inline Vocabulary VocabularyFor(const stance::GraphDefinition& definition,
   std::map<std::pair<Kind, std::uint64_t>, std::vector<Parameter>> uses;
   for (const Word& word : inferred.words) uses[{word.kind, MatchKey(word.name)}] = word.parameters;
 
+  const auto document = DocumentOf(definition);
+  std::set<std::uint64_t> constants;
+  for (const WrittenConstant& constant : document->constants)
+    constants.insert(MatchKey(constant.name.text));
+
   Vocabulary vocabulary = *list;
   vocabulary.words.clear();
   for (const Word& word : list->words) {
@@ -148,12 +153,12 @@ inline Vocabulary VocabularyFor(const stance::GraphDefinition& definition,
     vocabulary.words.push_back({Kind::State, word.name});
     if (!IsName(word.name, false)) continue;
     for (const Kind kind : {Kind::Trigger, Kind::Action}) {
-      vocabulary.words.push_back({kind, word.name, uses[{kind, MatchKey(word.name)}]});
+      vocabulary.words.push_back(
+          {kind, word.name, uses[{kind, MatchKey(word.name)}], false, word.line});
     }
     // The file may give a constant the name of one of the game's states or triggers.
-    if (uses.contains({Kind::Value, MatchKey(word.name)})) {
-      vocabulary.words.push_back({Kind::Value, word.name});
-    }
+    if (!constants.contains(MatchKey(word.name)))
+      vocabulary.words.push_back({Kind::Value, word.name, {}, false, word.line});
   }
   return vocabulary;
 }

@@ -5,40 +5,86 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_set>
 #include <vector>
 
+#include "stance/graph/detail/link/outline.hpp"
 #include "stance/graph/detail/load/read_bases.hpp"
 #include "stance/graph/detail/migrate/save_text.hpp"
 #include "stance/graph/detail/parse/definition.hpp"
 #include "stance/graph/load_graph.hpp"
 
-// All that the `stance` command uses beyond the public headers. Through it, the command reads names
-// and times exactly as a graph file does.
+// All that the `stance` command uses beyond the public headers. Through it, the command reads a
+// file exactly as a game does.
 
 namespace stance::detail::tool_interface {
 
-using detail::Argument;
+// Names and text
 using detail::IsName;
 using detail::LineReader;
+using detail::Lower;
+using detail::NameIndex;
 using detail::NearestName;
-using detail::Parameter;
+using detail::NormalPath;
 using detail::Quoted;
+using detail::ShortName;
+using detail::TakeCharacter;
+using detail::TakeLine;
+
+// The syntax tree, and what its targets mean
+using detail::BrokenRule;
+using detail::DiagnosticList;
+using detail::Document;
+using detail::FindBuiltInTarget;
+using detail::Operand;
+using detail::Outline;
+using detail::SourceFile;
+using detail::Span;
+using detail::Target;
+using detail::Token;
+using detail::WrittenCall;
+using detail::WrittenConstant;
+using detail::WrittenRule;
+using detail::WrittenSection;
+using detail::WrittenStateAction;
+using detail::WrittenTarget;
+using detail::WrittenTerm;
+
+// Running
+using detail::Argument;
+using detail::Parameter;
+using detail::ParametersText;
 using detail::TextSave;
 
 /// Equal for two names exactly if a file takes one for the other.
 inline std::uint64_t MatchKey(std::string_view name) { return HashName(name, Likeness::AnySuffix); }
+
+/// The same, but a suffix counts.
+inline std::uint64_t CaseKey(std::string_view name) { return HashName(name, Likeness::AnyCase); }
 
 /// Unlike `LoadDefinition`, it gives all that it could read. `BuildGraph` reports the errors.
 inline GraphDefinition ReadDefinition(const FilePath& path) {
   return DefinitionAccess::Wrap(Parse(ReadFile(path, {}), path.Name(), {.mayUseDisk = true}));
 }
 
-/// What the file's `rate` says, if it has one.
-inline std::optional<double> RateOf(const GraphDefinition& definition) {
+/// From a path to that file's bytes, if it has any.
+using Reader = std::function<std::optional<std::string>(const std::string&)>;
+
+/// The same, with every file from the reader.
+inline GraphDefinition ReadDefinition(const std::string& path, Reader read) {
+  FileReader reader;
+  SetCallable(reader, std::move(read),
+              [](Reader& own, const std::string& wanted) { return own(wanted); });
+  return DefinitionAccess::Wrap(Parse(ReadFile(path, reader), path, {reader}));
+}
+
+inline std::optional<std::string> ReadBytes(const std::string& path) {
+  FileContent content = ReadFile(path, {});
+  return content.error.empty() ? std::optional{std::move(content.bytes)} : std::nullopt;
+}
+
+inline std::shared_ptr<const Document> DocumentOf(const GraphDefinition& definition) {
   const auto held = DefinitionAccess::Read(definition);
-  const std::optional<Operand>& rate = held->Get().rate;
-  return rate && rate->number != 0 ? std::optional{rate->number} : std::nullopt;
+  return {held, &held->Get()};
 }
 
 /// The size of the smallest instance that can run the graph.
@@ -99,67 +145,6 @@ void AddStandInAction(Bindings<TAgent>& bindings, std::string_view name,
 }
 
 // ---- Reading
-
-/// A name that the game would have to bind.
-struct UsedName {
-  enum class Role : std::uint8_t { State, Condition, Value, Action };
-
-  Role role;
-  std::string name;
-  std::vector<Parameter> parameters;
-};
-
-/// Collects each name once, as it is first used.
-class UsedNames {
- public:
-  explicit UsedNames(const GraphDefinition& definition) {
-    const auto held = DefinitionAccess::Read(definition);
-    for (const WrittenSection& section : held->Get().sections) {
-      if (!section.IsAnyState()) Add({Role::State, std::string{ShortName(section.name.text)}, {}});
-      if (section.words.cooldown) AddValue(*section.words.cooldown);
-      for (const WrittenStateAction& line : section.stateActions) {
-        for (const WrittenCall& action : line.actions) AddCall(Role::Action, action);
-      }
-      for (const WrittenRule& rule : section.rules) AddRule(rule);
-    }
-  }
-
-  std::vector<UsedName> names;
-
- private:
-  using Role = UsedName::Role;
-
-  void AddRule(const WrittenRule& rule) {
-    for (const WrittenTerm& term : rule.terms) AddCall(Role::Condition, term);
-    for (const WrittenTarget& target : rule.targets) {
-      if (target.weight) AddValue(*target.weight);
-    }
-    for (const WrittenCall& action : rule.actions) AddCall(Role::Action, action);
-  }
-
-  void AddCall(Role role, const WrittenCall& call) {
-    UsedName used{role, call.name.text, {}};
-    for (const Operand& operand : call.operands) {
-      const bool isText = operand.kind == Operand::Kind::Text;
-      used.parameters.push_back({isText ? Parameter::Kind::Text : Parameter::Kind::Number});
-    }
-    Add(std::move(used));
-    for (const Operand& operand : call.operands) AddValue(operand);
-  }
-
-  void AddValue(const Operand& operand) {
-    if (operand.kind == Operand::Kind::Name) Add({Role::Value, operand.name, {}});
-  }
-
-  void Add(UsedName used) {
-    // A game may well bind both Attack and AttackState, but hardly both Idle and idle.
-    const Likeness likeness = used.role == Role::State ? Likeness::AnyCase : Likeness::AnySuffix;
-    const std::uint64_t key = HashName(used.name, likeness, static_cast<std::uint64_t>(used.role));
-    if (!used.name.empty() && seen_.insert(key).second) names.push_back(std::move(used));
-  }
-
-  std::unordered_set<std::uint64_t> seen_;
-};
 
 /// Takes a time such as `2s`, `500ms` or `18 frames`, in seconds. Empty if none comes next.
 inline std::optional<double> TakeTime(LineReader& line, double rate) {

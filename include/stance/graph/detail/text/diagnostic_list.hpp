@@ -72,6 +72,13 @@ class DiagnosticList {
     Insert({Severity::Warning, span, std::move(message), suggestion});
   }
 
+  /// A new list, in which the same lines are silenced.
+  [[nodiscard]] DiagnosticList WithNoEntries() const {
+    DiagnosticList list;
+    list.silenced_ = silenced_;
+    return list;
+  }
+
   /// Drops any later warning of that line.
   void Silence(Span line) { silenced_.insert(LineKey(line)); }
 

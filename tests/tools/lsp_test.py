@@ -1,0 +1,179 @@
+"""Talks to `stance lsp` as an editor does: lsp_test.py STANCE"""
+
+import json
+import pathlib
+import random
+import subprocess
+import sys
+import tempfile
+import unittest
+
+STANCE = sys.argv.pop(1)
+BASE = """Rest = 1s
+[Fight]
+[Fight.Idle]
+after Rest > Slam
+[Fight.Slam] cooldown 2s
+Done > Fight.Idle
+"""
+
+
+def at(line, character):
+    return {"line": line, "character": character}
+
+
+def span(line, start, end):
+    return {"start": at(line, start), "end": at(line, end)}
+
+
+class Editor(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="st é ")
+        self.addCleanup(folder.cleanup)
+        self.folder = pathlib.Path(folder.name).resolve()
+        self.server = subprocess.Popen(
+            [STANCE, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.diagnostics = {}
+        self.assertEqual(self.ask("textDocument/hover")["error"]["code"], -32002)
+        self.ask("initialize", rootUri=self.folder.as_uri(), capabilities={})
+
+    def tearDown(self):
+        self.assertIsNone(self.ask("shutdown")["result"])
+        self.assertEqual(self.ask("textDocument/hover")["error"]["code"], -32600)
+        self.tell("exit")
+        self.server.communicate(timeout=10)
+        self.assertEqual(self.server.returncode, 0)
+
+    def write(self, body, before=b""):
+        self.server.stdin.write(before + b"Content-Length: %d\r\n\r\n" % len(body) + body)
+        self.server.stdin.flush()
+
+    def reply(self):
+        while True:
+            length = int(self.server.stdout.readline().split(b":")[1])
+            message = json.loads(self.server.stdout.read(length + 2))
+            if "id" in message:
+                return message
+            self.diagnostics[message["params"]["uri"]] = message["params"]["diagnostics"]
+
+    def tell(self, method, **params):
+        self.write(json.dumps({"jsonrpc": "2.0", "method": method, "params": params}).encode())
+
+    def ask(self, method, **params):
+        self.write(json.dumps({"id": "a", "method": method, "params": params}).encode())
+        return self.reply()
+
+    def uri(self, name):
+        return (self.folder / name).as_uri()
+
+    def open(self, text, name="a.fsm"):
+        self.tell("textDocument/didOpen", textDocument={"uri": self.uri(name), "text": text})
+
+    def use(self, feature, line=0, character=0, name="a.fsm", **more):
+        answer = self.ask("textDocument/" + feature, textDocument={"uri": self.uri(name)},
+                          position=at(line, character), **more)
+        return answer["result"] if "result" in answer else answer["error"]["message"]
+
+    def problems(self, name="a.fsm"):
+        self.ask("$/nothing")
+        return self.diagnostics[self.uri(name)]
+
+    def labels(self, line):
+        self.open("Rest = 1s\n[A]\n[A.B]\n" + line)
+        return {item["label"] for item in self.use("completion", 3, len(line))}
+
+    def test_an_error_counts_utf16_and_has_a_fix(self):
+        self.open('[Idle]\r\nSays("😀") > Idel')
+        [problem] = self.problems()
+        self.assertEqual(problem["range"], span(1, 13, 17))
+        [fix] = self.use("codeAction", range=span(1, 14, 14))
+        self.assertEqual(fix["edit"]["changes"],
+                         {self.uri("a.fsm"): [{"range": span(1, 13, 17), "newText": "Idle"}]})
+        self.tell("textDocument/didChange", textDocument={"uri": self.uri("a.fsm")},
+                  contentChanges=[{"range": span(1, 13, 17), "text": "Idle"}])
+        self.assertEqual(self.problems(), [])
+
+    def test_a_lint_has_its_name_and_goes_when_the_file_is_closed(self):
+        self.open("[A]\n!Sees & after 2s > B\n[B]")
+        self.assertEqual(self.problems()[0]["code"], "after-is-not-for")
+        self.tell("textDocument/didClose", textDocument={"uri": self.uri("a.fsm")})
+        self.assertEqual(self.problems(), [])
+
+    def test_a_variant_sees_its_unsaved_base(self):
+        (self.folder / "base.fsm").write_text(BASE)
+        self.open('extends "base.fsm"\n[Fight]\nHit > Slam')
+        self.assertEqual(self.problems(), [])
+        self.open(BASE + "X > Nowhere", "base.fsm")
+        [problem] = self.problems()
+        self.assertEqual(problem["range"], span(0, 8, 18))
+        self.assertEqual(problem["relatedInformation"][0]["location"],
+                         {"uri": self.uri("base.fsm"), "range": span(6, 4, 11)})
+
+    def test_completion_follows_the_line_and_the_list_of_names(self):
+        (self.folder / "game.names").write_text(
+            "trigger Sees\nvalue Health\naction Play(text)\nallow unbound states\n")
+        self.assertLessEqual({"Sees", "Health", "after", "once"}, self.labels("Se"))
+        self.assertLessEqual({"B", "A.B", "Resume", "push"}, self.labels("Sees > "))
+        self.assertEqual(self.labels("Sees do P"), {"Play"})
+        self.assertEqual(self.labels("after 1s.."), {"Rest", "Health"})
+        self.assertIn("cooldown", self.labels("[C] "))
+        self.assertEqual(self.labels("# Se"), set())
+        self.open('[A]\non enter Play("a")')
+        self.assertIn("action Play(text)", self.use("hover", 1, 10)["contents"]["value"])
+        self.assertEqual(self.use("definition", 1, 10)["range"], span(2, 0, 0))
+
+    def test_definitions_hovers_and_the_outline(self):
+        self.open(BASE)
+        self.assertEqual(self.use("definition", 3, 14)["range"], span(4, 7, 11))
+        self.assertEqual(self.use("definition", 5, 8)["range"], span(1, 1, 6))
+        self.assertIn("Rest = 1s", self.use("hover", 3, 7)["contents"]["value"])
+        self.assertEqual(len(self.use("references", 1, 2, context={"includeDeclaration": False})), 3)
+        rest, fight = self.use("documentSymbol")
+        self.assertEqual([child["name"] for child in fight["children"]], ["Idle", "Slam"])
+        self.assertIn("cooldown 2s", self.ask(
+            "stance/diagram", textDocument={"uri": self.uri("a.fsm")})["result"]["dot"])
+
+    def test_a_rename_reaches_a_variant_that_is_not_open(self):
+        (self.folder / "more").mkdir()
+        (self.folder / "more/b.fsm").write_text('extends "../a.fsm"\nRest = 2s\n[Fight]\nX > Slam')
+        (self.folder / "unrelated.fsm").write_text("[Slam]")
+        self.open(BASE)
+        changes = self.use("rename", 3, 14, newName="Smash")["changes"]
+        self.assertEqual({uri: len(edits) for uri, edits in changes.items()},
+                         {self.uri("a.fsm"): 2, self.uri("more/b.fsm"): 1})
+        self.assertEqual(len(self.use("rename", 0, 1, newName="Pause")["changes"]), 2)
+        self.assertIn("is taken", self.use("rename", 3, 14, newName="idle"))
+        self.assertIn("one word", self.use("rename", 3, 14, newName="a b"))
+        self.assertIn("the game's name", self.use("prepareRename", 5, 1))
+
+    def test_malformed_messages_do_not_end_it(self):
+        for body, code in [(b"{", -32700), (b"[" * 100000, -32700), (b"\xff", -32700),
+                           (b"[]", -32600), (b'{"id":1,"method":5}', -32600),
+                           (b'{"id":1,"method":"textDocument/hover","params":7}', -32602)]:
+            self.write(body, before=b"Content-Length: -5\r\n\r\nnonsense")
+            self.assertEqual(self.reply()["error"]["code"], code)
+        self.tell("textDocument/didOpen", textDocument=[])
+        self.open("[A]")
+        self.tell("textDocument/didChange", textDocument={"uri": self.uri("a.fsm")},
+                  contentChanges=[7, {"text": "x", "range": span(9, 5, 1)}, {"range": 1}])
+        self.assertIsNone(self.use("hover", 2**40, 2**40))
+        self.assertIn("position", self.use("hover", -1, "x"))
+
+    def test_every_feature_survives_a_half_typed_file(self):
+        (self.folder / "base.fsm").write_text(BASE)
+        whole = (pathlib.Path(__file__).parent / "../data/frozen_1_1.fsm").read_text()
+        dice = random.Random(1)
+        for _ in range(60):
+            cut = dice.randrange(len(whole))
+            junk = dice.choice(["", "\u2028", "😀", '"', "[", "...", ".", "\n[]", "\0", "\ufeff"])
+            text = dice.choice(["", 'extends "base.fsm"\n']) + whole[:cut] + junk
+            self.open(text + whole[cut + dice.randrange(200):])
+            line, character = text.count("\n"), len(text.split("\n")[-1])
+            for feature in ["completion", "hover", "definition", "references", "rename",
+                            "documentSymbol", "codeAction"]:
+                self.use(feature, line, character, newName="N", range=span(line, 0, 9))
+        self.open("[A]")
+        self.assertEqual(self.problems(), [])
+
+
+unittest.main()

@@ -1,0 +1,208 @@
+#pragma once
+
+// A file that has no errors, with the questions that the lints ask of it.
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "../vocabulary.hpp"
+
+namespace tool {
+
+/// A state's number. 0 is `[AnyState]`.
+using State = std::size_t;
+
+inline std::string Lowered(std::string_view name) {
+  std::string text;
+  for (const char letter : name) text += Lower(letter);
+  return text;
+}
+
+inline bool HasAnyOf(std::string_view name, std::initializer_list<const char*> parts) {
+  return std::ranges::any_of(parts, [text = Lowered(name)](const char* part) {
+    return text.find(part) != std::string::npos;
+  });
+}
+
+class GraphView {
+ public:
+  GraphView(const Document& read, const Vocabulary& vocabulary)
+      : document{read}, outline_{read, ignored_}, facts_(outline_.Nodes().size()) {
+    for (const Word& word : vocabulary.words) {
+      if (word.kind == Kind::EnterGuard || word.kind == Kind::ExitGuard)
+        guarded_.insert(MatchKey(ShortName(word.name)));
+      if (!vocabulary.isGuessed && (word.kind == Kind::Event || word.kind == Kind::Trigger)) {
+        conditions_[MatchKey(word.name)] = &word;
+      }
+    }
+    ForEachRule([this](State owner, const WrittenRule& rule) { Note(owner, rule); });
+  }
+
+  [[nodiscard]] std::size_t StateCount() const { return facts_.size() - 1; }
+  [[nodiscard]] State Parent(State state) const { return outline_.Nodes()[state].parent; }
+  [[nodiscard]] State Leaf(State state) const { return outline_.Nodes()[state].leaf; }
+  [[nodiscard]] const WrittenSection& Section(State state) const {
+    return *outline_.Nodes()[state].section;
+  }
+  [[nodiscard]] std::string Name(State state) const { return Quoted(Section(state).name.text); }
+
+  [[nodiscard]] State First() const {
+    State state = 1;
+    while (Parent(state) != 0) ++state;
+    return state;
+  }
+
+  [[nodiscard]] std::span<const WrittenRule> Rules(State state) const {
+    const WrittenSection* const section = outline_.Nodes()[state].section;
+    return section != nullptr ? std::span<const WrittenRule>{section->rules}
+                              : std::span<const WrittenRule>{};
+  }
+
+  /// In the order in which they are tried.
+  template <class TVisit>
+  void ForEachRule(TVisit visit) const {
+    for (const State owner : outline_.SectionOrder()) {
+      for (const WrittenRule& rule : Rules(owner)) visit(owner, rule);
+    }
+  }
+
+  /// Whether the first section's rules are tried before the second's.
+  [[nodiscard]] bool IsAbove(State first, State second) const {
+    return &Section(first) < &Section(second);
+  }
+
+  /// Every state is within `[AnyState]`.
+  [[nodiscard]] bool IsWithin(State state, State outer) const {
+    while (state != outer && state != 0) state = Parent(state);
+    return state == outer;
+  }
+
+  /// Whether it holds for the state, or for a parent.
+  template <class TTest>
+  [[nodiscard]] bool OnPath(State state, TTest test) const {
+    while (state != 0 && !test(state)) state = Parent(state);
+    return state != 0;
+  }
+
+  /// 0 for a built-in target.
+  [[nodiscard]] State StateOf(const WrittenTarget& target) const {
+    return outline_.TargetOf(target.name)->state;
+  }
+  /// 0 unless the rule has one target, which is a state.
+  [[nodiscard]] State OnlyTarget(const WrittenRule& rule) const {
+    return rule.targets.size() == 1 ? StateOf(rule.targets[0]) : 0;
+  }
+
+  [[nodiscard]] bool LeadsTo(const WrittenRule& rule, Target::Kind kind) const {
+    return std::ranges::any_of(rule.targets, [&](const WrittenTarget& target) {
+      return outline_.TargetOf(target.name)->kind == kind;
+    });
+  }
+
+  // Of the rules that apply once the state has been entered, `[AnyState]`'s aside.
+  [[nodiscard]] bool GoesBack(State state) const { return AnyOnEntry(state, &Facts::goesBack); }
+  [[nodiscard]] bool Resumes(State state) const { return AnyOnEntry(state, &Facts::resumes); }
+  [[nodiscard]] bool HasWayOut(State state) const { return AnyOnEntry(state, &Facts::hasWayOut); }
+  /// It is left by a wait or at the end of an animation, and so is a passing state.
+  [[nodiscard]] bool EndsByItself(State state) const {
+    return AnyOnEntry(state, &Facts::endsByItself);
+  }
+
+  /// Whether a rule outside `[AnyState]` names it.
+  [[nodiscard]] bool IsTargetOfStates(State state) const { return facts_[state].isTargetOfStates; }
+  [[nodiscard]] bool UsesDefault() const { return usesDefault_; }
+  [[nodiscard]] bool IsUninterruptible(State state) const {
+    return OnPath(Leaf(state),
+                  [this](State level) { return Section(level).words.uninterruptible.has_value(); });
+  }
+
+  /// By a cooldown, or by a guard that the list of names tells of.
+  [[nodiscard]] bool MayRefuse(State state) const {
+    return OnPath(Leaf(state), [this](State level) {
+      return Section(level).words.cooldown ||
+             guarded_.contains(MatchKey(ShortName(Section(level).name.text)));
+    });
+  }
+
+  /// Null if there is no list of names to say.
+  [[nodiscard]] const Word* Known(const WrittenTerm& term) const {
+    const auto found = conditions_.find(MatchKey(term.name.text));
+    return found != conditions_.end() ? found->second : nullptr;
+  }
+
+  static bool IsWait(const WrittenTerm& term) {
+    return !term.negated && LineReader{term.text}.TakeKeyword("after");
+  }
+  static bool IsBareName(const WrittenTerm& term) {
+    return !term.negated && !term.name.text.empty() && term.operands.empty();
+  }
+  static bool NamesAnEnd(const WrittenTerm& term) {
+    return IsBareName(term) && HasAnyOf(term.name.text, {"done", "finish", "complete", "ended"});
+  }
+
+  /// In seconds, if the term is an `after` with one fixed time.
+  static std::optional<double> FixedWait(const WrittenTerm& term) {
+    const bool isFixed =
+        IsWait(term) && term.operands.size() == 1 && term.operands[0].kind == Operand::Kind::Time;
+    return isFixed ? std::optional{term.operands[0].number} : std::nullopt;
+  }
+  static bool OnlyWaits(const WrittenRule& rule) {
+    return !rule.terms.empty() && std::ranges::all_of(rule.terms, IsWait);
+  }
+
+  const Document& document;
+
+ private:
+  struct Facts {
+    bool goesBack = false, resumes = false, hasWayOut = false, endsByItself = false;
+    bool isTargetOfStates = false;
+  };
+
+  void Note(State owner, const WrittenRule& rule) {
+    if (rule.targets.empty()) return;
+    Facts& facts = facts_[owner];
+    facts.goesBack = facts.goesBack || LeadsTo(rule, Target::Kind::Back);
+    facts.resumes = facts.resumes || LeadsTo(rule, Target::Kind::Resume);
+    facts.hasWayOut = true;
+    facts.endsByItself = facts.endsByItself || OnlyWaits(rule) ||
+                         (rule.terms.size() == 1 && NamesAnEnd(rule.terms[0]));
+    usesDefault_ = usesDefault_ || LeadsTo(rule, Target::Kind::Default);
+    for (const WrittenTarget& target : rule.targets) {
+      if (owner != 0) facts_[StateOf(target)].isTargetOfStates = true;
+    }
+  }
+
+  [[nodiscard]] bool AnyOnEntry(State state, bool Facts::* fact) const {
+    return OnPath(Leaf(state), [&](State level) { return facts_[level].*fact; });
+  }
+
+  DiagnosticList ignored_;
+  Outline outline_;
+  std::vector<Facts> facts_;
+  std::unordered_map<std::uint64_t, const Word*> conditions_;
+  std::unordered_set<std::uint64_t> guarded_;
+  bool usesDefault_ = false;
+};
+
+/// Collects what the lints find. `# nowarn` silences a line, as it does for the loader.
+class Findings {
+ public:
+  explicit Findings(const Document& document)
+      : document_{document}, list_{document.diagnostics.WithNoEntries()} {}
+
+  void Add(Span span, const char* lint, const std::string& message) {
+    list_.Warning(span, message + " [" + lint + ']');
+  }
+  [[nodiscard]] std::vector<stance::Diagnostic> Finish() const {
+    return list_.Finish(document_.files);
+  }
+
+ private:
+  const Document& document_;
+  DiagnosticList list_;
+};
+
+}  // namespace tool

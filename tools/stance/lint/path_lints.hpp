@@ -1,0 +1,145 @@
+#pragma once
+
+// Traps in how states lead to each other: `Back`, `Resume`, loops and dead ends.
+
+#include <set>
+
+#include "graph_view.hpp"
+
+namespace tool {
+
+/// For each state: whether rules that pass the test can lead there from the first state.
+template <class TTest>
+std::vector<bool> Reachable(const GraphView& graph, TTest follows) {
+  std::vector<bool> reached(graph.StateCount() + 1);
+  std::vector<State> unread;
+  const auto enter = [&](State target) {
+    for (State level = graph.Leaf(target); !reached[level]; level = graph.Parent(level)) {
+      reached[level] = true;
+      unread.push_back(level);
+    }
+  };
+  for (enter(graph.First()); !unread.empty();) {
+    const State state = unread.back();
+    unread.pop_back();
+    for (const WrittenRule& rule : graph.Rules(state)) {
+      for (const WrittenTarget& target : rule.targets) {
+        if (follows(rule)) enter(graph.StateOf(target));
+      }
+    }
+  }
+  return reached;
+}
+
+inline void LintUnreachable(const GraphView& graph, Findings& findings) {
+  if (graph.UsesDefault()) return;  // The game then starts agents in several states.
+  const std::vector<bool> reached = Reachable(graph, [](const WrittenRule&) { return true; });
+  for (State state = 1; state <= graph.StateCount(); ++state) {
+    // One with no rules is most likely there for the game's code to enter.
+    if (reached[state] || !reached[graph.Parent(state)] || !graph.HasWayOut(state)) continue;
+    findings.Add(graph.Section(state).name.span, "unreachable",
+                 "no rule leads from the first state to " + graph.Name(state) +
+                     "; add one, unless the game enters it by code");
+  }
+}
+
+inline void LintEndlessLoop(const GraphView& graph, Findings& findings) {
+  const auto nextOf = [&](State state) -> State {
+    if (graph.Rules(state).empty()) return 0;
+    const WrittenRule& rule = graph.Rules(state)[0];
+    const bool always = std::ranges::all_of(
+        rule.terms, [](const WrittenTerm& term) { return GraphView::FixedWait(term) == 0.0; });
+    const State target = graph.OnlyTarget(rule);
+    return always && target != 0 && !graph.MayRefuse(target) ? graph.Leaf(target) : 0;
+  };
+  std::vector<State> reachedFrom(graph.StateCount() + 1);
+  for (State start = 1; start <= graph.StateCount(); ++start) {
+    State state = start;
+    for (; state != 0 && reachedFrom[state] == 0; state = nextOf(state)) reachedFrom[state] = start;
+    if (state == 0 || reachedFrom[state] != start) continue;
+    findings.Add(graph.Rules(state)[0].span, "endless-loop",
+                 "this starts a loop that changes state on every tick, for ever; give a rule a "
+                 "condition, or use 'on stay' for work on every tick");
+  }
+}
+
+inline void LintBackLoop(const GraphView& graph, Findings& findings) {
+  // Whether a rule inside each parent names a state outside it.
+  std::vector<bool> isLeft(graph.StateCount() + 1);
+  graph.ForEachRule([&](State owner, const WrittenRule& rule) {
+    for (const WrittenTarget& target : rule.targets) {
+      const bool isBack = graph.StateOf(target) == 0 && graph.LeadsTo(rule, Target::Kind::Back);
+      for (State level = owner; level != 0 && !isBack; level = graph.Parent(level)) {
+        isLeft[level] = isLeft[level] || !graph.IsWithin(graph.StateOf(target), level);
+      }
+    }
+  });
+  graph.ForEachRule([&](State owner, const WrittenRule& rule) {
+    const State next = graph.OnlyTarget(rule);
+    const State parent = graph.Parent(owner);
+    if (parent == 0 || next == 0 || graph.Parent(next) != parent || isLeft[parent] ||
+        !graph.IsTargetOfStates(parent))
+      return;
+    if (!graph.GoesBack(next) || graph.GoesBack(owner) || !graph.EndsByItself(owner)) return;
+    const auto back = std::ranges::find_if(graph.Rules(next), [&](const WrittenRule& exit) {
+      return graph.LeadsTo(exit, Target::Kind::Back);
+    });
+    if (back == graph.Rules(next).end()) return;
+    findings.Add(back->span, "back-loop",
+                 "'Back' leads to " + graph.Name(owner) + ", so " + graph.Name(parent) +
+                     " is never left; enter that with 'push', and write 'Resume' here");
+  });
+}
+
+/// Whether the state's wait of several seconds leads to a state from which no rule leads back.
+inline const WrittenRule* DeadlineOf(const GraphView& graph, State state) {
+  for (const WrittenRule& rule : graph.Rules(state)) {
+    const State end = graph.OnlyTarget(rule);
+    if (end == 0 || rule.terms.size() != 1 || GraphView::FixedWait(rule.terms[0]).value_or(0) < 5)
+      continue;
+    if (!graph.HasWayOut(end) || HasAnyOf(graph.Name(end), {"phase", "enrage"})) return &rule;
+  }
+  return nullptr;
+}
+
+inline void LintBackForResume(const GraphView& graph, Findings& findings) {
+  for (State owner = 1; owner <= graph.StateCount(); ++owner) {
+    const WrittenRule* const deadline = DeadlineOf(graph, owner);
+    const bool isPassedOver = graph.GoesBack(owner) && !graph.EndsByItself(owner);
+    for (const WrittenRule& rule : graph.Rules(owner)) {
+      const State pause = graph.OnlyTarget(rule);
+      if (pause == 0 || rule.pushes || graph.IsWithin(pause, owner) || !graph.GoesBack(pause) ||
+          !graph.EndsByItself(pause))
+        continue;
+      const std::string advice = "; write 'push' here, and 'Resume' for its 'Back'";
+      if (isPassedOver) {
+        findings.Add(rule.span, "back-passes-over",
+                     graph.Name(pause) + " won't return to " + graph.Name(owner) +
+                         ", as 'Back' passes over a state that itself uses 'Back'" + advice);
+      } else if (deadline != nullptr) {
+        findings.Add(rule.span, "restarted-timer",
+                     "each return from " + graph.Name(pause) + " restarts " +
+                         Quoted(deadline->text) + advice);
+      }
+    }
+  }
+}
+
+inline void LintResumeWithoutPush(const GraphView& graph, Findings& findings) {
+  // In the others, a place is remembered already.
+  const std::vector<bool> isUnpushed =
+      Reachable(graph, [](const WrittenRule& rule) { return !rule.pushes; });
+  graph.ForEachRule([&](State owner, const WrittenRule& rule) {
+    if (rule.pushes || !isUnpushed[owner] || (owner != 0 && graph.Resumes(owner))) return;
+    for (const WrittenTarget& target : rule.targets) {
+      const State state = graph.StateOf(target);
+      if (state == 0 || !graph.Resumes(state)) continue;
+      findings.Add(target.name.span, "resume-without-push",
+                   graph.Name(state) +
+                       " ends with 'Resume', but this rule remembers no place to resume; write " +
+                       Quoted("push " + target.name.text));
+    }
+  });
+}
+
+}  // namespace tool

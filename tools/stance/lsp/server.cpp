@@ -1,0 +1,230 @@
+// `stance lsp`: takes each message of the Language Server Protocol to what answers it.
+
+#include <stance/inspect/diagrams.hpp>
+
+#include "completion.hpp"
+#include "serve.hpp"
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
+
+namespace tool::lsp {
+namespace {
+
+enum class ErrorCode {
+  ParseError = -32700,
+  InvalidRequest = -32600,
+  MethodNotFound = -32601,
+  InvalidParams = -32602,
+  ServerNotInitialized = -32002,
+  RequestFailed = -32803,
+};
+
+Json Result(Json result) { return {{"result", std::move(result)}}; }
+Json Error(ErrorCode code, const std::string& message) {
+  return {{"error", {{"code", static_cast<int>(code)}, {"message", message}}}};
+}
+
+class Server {
+ public:
+  /// Returns the exit code, once there is one.
+  std::optional<int> Take(const std::string& body) {
+    const Json message = ParseMessage(body);
+    const std::string method = TextOf(At(message, "method"));
+    const Json& id = At(message, "id");
+    if (method == "exit") return ExitCode();
+    if (message.is_discarded()) {
+      Reply(nullptr, Error(ErrorCode::ParseError, "the message is not JSON"));
+    } else if (method.empty()) {
+      const bool isResponse = message.contains("result") || message.contains("error");
+      if (!isResponse) Reply(id, Error(ErrorCode::InvalidRequest, "the message has no method"));
+    } else if (message.contains("id")) {
+      Reply(id, Answer(method, At(message, "params")));
+    } else if (phase_ == Phase::Running) {
+      Notice(method, At(message, "params"));
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] int ExitCode() const { return phase_ == Phase::ShutDown ? 0 : 1; }
+
+ private:
+  enum class Phase { New, Running, ShutDown };
+
+  static void Reply(const Json& id, Json reply) {
+    reply["id"] = id;
+    WriteMessage(std::move(reply));
+  }
+
+  static std::string PathIn(const Json& params) {
+    return PathOf(TextOf(At(At(params, "textDocument"), "uri")));
+  }
+
+  Json Initialize(const Json& params) {
+    phase_ = Phase::Running;
+    const Json& folders = At(params, "workspaceFolders");
+    const std::string root = TextOf(folders.is_array() && !folders.empty() ? At(folders[0], "uri")
+                                                                           : At(params, "rootUri"));
+    if (!root.empty()) workspace_.root = PathOf(root + '/');
+    constexpr int kWholeText = 1;
+    const Json capabilities{
+        {"positionEncoding", "utf-16"},
+        {"textDocumentSync", {{"openClose", true}, {"change", kWholeText}, {"save", true}}},
+        {"completionProvider", {{"triggerCharacters", Json::array({">", ".", "[", "("})}}},
+        {"codeActionProvider", {{"codeActionKinds", Json::array({"quickfix"})}}},
+        {"renameProvider", {{"prepareProvider", true}}},
+        {"definitionProvider", true},
+        {"referencesProvider", true},
+        {"hoverProvider", true},
+        {"documentSymbolProvider", true}};
+    return Result({{"capabilities", capabilities}, {"serverInfo", {{"name", "stance"}}}});
+  }
+
+  Json Answer(const std::string& method, const Json& params) {
+    if (phase_ == Phase::New) {
+      return method == "initialize"
+                 ? Initialize(params)
+                 : Error(ErrorCode::ServerNotInitialized, "send 'initialize' first");
+    }
+    if (phase_ == Phase::ShutDown || method == "initialize")
+      return Error(ErrorCode::InvalidRequest, Quoted(method) + " comes too late");
+    if (method == "shutdown") {
+      phase_ = Phase::ShutDown;
+      return Result(nullptr);
+    }
+    const std::string feature = method.starts_with("textDocument/") ? method.substr(13) : "";
+    const std::set<std::string> features{"completion", "codeAction", "rename", "prepareRename",
+                                         "definition", "references", "hover",  "documentSymbol"};
+    if (!features.contains(feature) && method != "stance/diagram")
+      return Error(ErrorCode::MethodNotFound, "there is no method " + Quoted(method));
+    if (PathIn(params).empty()) return Error(ErrorCode::InvalidParams, "name a document");
+
+    const Analysis analysis = workspace_.Analyse(PathIn(params));
+    if (method == "stance/diagram")
+      return Result({{"dot", stance::ToDot(analysis.script.definition)}});
+    if (feature == "documentSymbol") return Result(DocumentOutline(analysis));
+    const Lines& lines = analysis.LinesOf(0);
+    const auto place = lines.SpanAt(feature == "codeAction" ? At(At(params, "range"), "start")
+                                                            : At(params, "position"));
+    if (!place) return Error(ErrorCode::InvalidParams, "give a position");
+    if (feature == "completion") return Result(Completion{analysis, *place}.items);
+    if (feature == "codeAction") {
+      return Result(QuickFixes(analysis, workspace_, place->line,
+                               lines.SpanAt(At(At(params, "range"), "end")).value_or(*place).line));
+    }
+    return AnswerOfSymbol(feature, params, analysis, *place);
+  }
+
+  [[nodiscard]] Json AnswerOfSymbol(const std::string& feature, const Json& params,
+                                    const Analysis& analysis, Span place) const {
+    const Symbols symbols{analysis};
+    const Symbol* const symbol = symbols.At(place);
+    if (symbol == nullptr) return Result(nullptr);
+    const Json range = analysis.LinesOf(0).Range(symbol->span);
+    if (feature == "definition") return Result(Definition(*symbol, symbols, analysis, workspace_));
+    if (feature == "hover") {
+      return Result(
+          {{"contents", {{"kind", "markdown"}, {"value", HoverText(*symbol, symbols, analysis)}}},
+           {"range", range}});
+    }
+    if (feature == "references") {
+      const bool withDefinitions = At(At(params, "context"), "includeDeclaration") != false;
+      return Result(FindUses(*symbol, PathIn(params), workspace_, withDefinitions).locations);
+    }
+    if (symbol->IsOfGame())
+      return Error(ErrorCode::RequestFailed,
+                   Quoted(symbol->name) + " is the game's name, so a programmer must rename it");
+    return feature == "prepareRename"
+               ? Result(range)
+               : Rename(*symbol, PathIn(params), TextOf(At(params, "newName")));
+  }
+
+  [[nodiscard]] Json Rename(const Symbol& symbol, const std::string& path,
+                            const std::string& name) const {
+    const bool isConstant = symbol.kind == Symbol::Kind::Constant;
+    if (!IsName(name, false) || name.size() > stance::kMaxNameBytes ||
+        (isConstant && LineReader{name}.TakeNumber())) {
+      return Error(ErrorCode::InvalidParams, "a name is one word of letters, digits and '_'");
+    }
+    if (!isConstant && (Lowered(name) == "anystate" || FindBuiltInTarget(name))) {
+      return Error(ErrorCode::InvalidParams, Quoted(name) + " has a meaning already");
+    }
+    const Uses uses = FindUses(symbol, path, workspace_, true, name);
+    if (!uses.obstacle.empty()) return Error(ErrorCode::RequestFailed, uses.obstacle);
+    Json changes = Json::object();
+    for (const Json& location : uses.locations) {
+      changes[TextOf(location["uri"])].push_back({{"range", location["range"]}, {"newText", name}});
+    }
+    return Result({{"changes", changes}});
+  }
+
+  void Notice(const std::string& method, const Json& params) {
+    const std::string path = PathIn(params);
+    const std::string uri = TextOf(At(At(params, "textDocument"), "uri"));
+    if (method == "textDocument/didOpen" && !path.empty()) {
+      workspace_.open[path] = {
+          uri, std::make_shared<const std::string>(TextOf(At(At(params, "textDocument"), "text")))};
+    } else if (method == "textDocument/didChange" && workspace_.open.contains(path)) {
+      for (const Json& change : At(params, "contentChanges")) Apply(change, workspace_.open[path]);
+    } else if (method == "textDocument/didClose" && workspace_.open.erase(path) != 0) {
+      Publish(uri, Json::array());
+    } else if (method != "textDocument/didSave" && method != "workspace/didChangeWatchedFiles") {
+      return;
+    }
+    // Any other open file may extend that one. The changed one comes first.
+    if (workspace_.open.contains(path)) Check(path);
+    for (const auto& [other, file] : workspace_.open) {
+      if (other != path && (path.empty() || HasAnyOf(*file.text, {"extends"}))) Check(other);
+    }
+  }
+
+  /// The server asks for whole texts, but takes a range too.
+  static void Apply(const Json& change, Workspace::OpenFile& file) {
+    if (!At(change, "text").is_string()) return;
+    std::string text = TextOf(change["text"]);
+    if (change.contains("range")) {
+      const Lines lines{*file.text};
+      const auto start = lines.SpanAt(At(change["range"], "start"));
+      const auto end = lines.SpanAt(At(change["range"], "end"));
+      if (!start || !end || end->Start() < start->Start()) return;
+      const auto offset = [&](Span at) {
+        return static_cast<std::size_t>(lines.From(at.line, at.column).data() - file.text->data());
+      };
+      text = file.text->substr(0, offset(*start)) + text + file.text->substr(offset(*end));
+    }
+    file.text = std::make_shared<const std::string>(std::move(text));
+  }
+
+  void Check(const std::string& path) const {
+    Json diagnostics = Json::array();
+    for (Problem& problem : FindProblems(workspace_.Analyse(path), workspace_))
+      diagnostics.push_back(std::move(problem.diagnostic));
+    Publish(workspace_.UriFor(path), diagnostics);
+  }
+
+  static void Publish(const std::string& uri, const Json& diagnostics) {
+    WriteMessage({{"method", "textDocument/publishDiagnostics"},
+                  {"params", {{"uri", uri}, {"diagnostics", diagnostics}}}});
+  }
+
+  Workspace workspace_;
+  Phase phase_ = Phase::New;
+};
+
+}  // namespace
+
+int Serve() {
+#ifdef _WIN32
+  _setmode(_fileno(stdin), _O_BINARY);
+  _setmode(_fileno(stdout), _O_BINARY);
+#endif
+  Server server;
+  while (const std::optional<std::string> body = ReadMessage()) {
+    if (const std::optional<int> code = server.Take(*body)) return *code;
+  }
+  return server.ExitCode();
+}
+
+}  // namespace tool::lsp

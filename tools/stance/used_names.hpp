@@ -1,0 +1,74 @@
+#pragma once
+
+// The names in a graph file that the game would have to bind.
+
+#include <set>
+#include <stance/graph.hpp>
+#include <stance/graph/detail/tool_interface.hpp>
+#include <string>
+#include <vector>
+
+namespace tool {
+
+using namespace stance::detail::tool_interface;
+
+struct UsedName {
+  enum class Role : std::uint8_t { State, Condition, Value, Action };
+
+  Role role;
+  std::string name;
+  std::vector<Parameter> parameters;
+};
+
+/// Collects each name once, as it is first used.
+class UsedNames {
+ public:
+  explicit UsedNames(const Document& document) {
+    for (const WrittenSection& section : document.sections) {
+      if (!section.IsAnyState()) Add({Role::State, std::string{ShortName(section.name.text)}, {}});
+      if (section.words.cooldown) AddValue(*section.words.cooldown);
+      for (const WrittenStateAction& line : section.stateActions) {
+        for (const WrittenCall& action : line.actions) AddCall(Role::Action, action);
+      }
+      for (const WrittenRule& rule : section.rules) AddRule(rule);
+    }
+  }
+
+  std::vector<UsedName> names;
+
+ private:
+  using Role = UsedName::Role;
+
+  void AddRule(const WrittenRule& rule) {
+    for (const WrittenTerm& term : rule.terms) AddCall(Role::Condition, term);
+    for (const WrittenTarget& target : rule.targets) {
+      if (target.weight) AddValue(*target.weight);
+    }
+    for (const WrittenCall& action : rule.actions) AddCall(Role::Action, action);
+  }
+
+  void AddCall(Role role, const WrittenCall& call) {
+    UsedName used{role, call.name.text, {}};
+    for (const Operand& operand : call.operands) {
+      const bool isText = operand.kind == Operand::Kind::Text;
+      used.parameters.push_back({isText ? Parameter::Kind::Text : Parameter::Kind::Number});
+    }
+    Add(std::move(used));
+    for (const Operand& operand : call.operands) AddValue(operand);
+  }
+
+  void AddValue(const Operand& operand) {
+    if (operand.kind == Operand::Kind::Name) Add({Role::Value, operand.name, {}});
+  }
+
+  void Add(UsedName used) {
+    // A game may well bind both Attack and AttackState, but hardly both Idle and idle.
+    const std::uint64_t key = used.role == Role::State ? CaseKey(used.name) : MatchKey(used.name);
+    if (!used.name.empty() && seen_.emplace(used.role, key).second)
+      names.push_back(std::move(used));
+  }
+
+  std::set<std::pair<Role, std::uint64_t>> seen_;
+};
+
+}  // namespace tool
