@@ -62,6 +62,7 @@ if(STANCE_INSTALL)
   install(FILES ${PROJECT_BINARY_DIR}/stance-config.cmake ${PROJECT_BINARY_DIR}/stance-config-version.cmake
     tools/cmake/stance-compiled.cmake DESTINATION ${package_dir})
   install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(DIRECTORY tools/debuggers DESTINATION ${CMAKE_INSTALL_DATADIR}/stance PATTERN __pycache__ EXCLUDE)
   if(STANCE_BUILD_TOOL)
     install(TARGETS stance_tool OPTIONAL)  # The headers install without a build.
   endif()

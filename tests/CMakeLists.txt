@@ -86,6 +86,7 @@ if(STANCE_TEST_UNITS_ONLY)
 endif()
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+list(FILTER pages EXCLUDE REGEX /docs/README.md)  # An index, whose name would clash.
 foreach(page IN LISTS pages)
   stance_test_page(${page})
 endforeach()

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+/// All of Stance. Whatever is in `stance::detail` may change.
 namespace stance {
 
 enum class ChangeResult : std::uint8_t;

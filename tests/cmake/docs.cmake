@@ -4,6 +4,7 @@
 #
 # Every `ini` block must pass `stance check --lint --strict`. A block after `<!-- run: ARGUMENTS -->` is a
 # session of `stance run`: the lines that start with `>` are typed, and the others must be printed.
+# `<!-- script: GRAPH SCRIPT -->` runs one of the page's files on another.
 
 function(stance_test_session test dir arguments block)
   string(REGEX REPLACE "\n[^>\n][^\n]*" "" typed "\n${block}")
@@ -23,7 +24,11 @@ function(stance_test_page page)
   get_filename_component(stem ${page} NAME_WE)
   string(MAKE_C_IDENTIFIER docs_${stem} stem)
   set(dir ${CMAKE_CURRENT_BINARY_DIR}/${stem})
+  file(MAKE_DIRECTORY ${dir})
   file(READ ${page} rest)
+  if(STANCE_BUILD_TOOL AND rest MATCHES "<!-- script: ([^ ]+) ([^ ]+) -->")
+    stance_test_program(${stem}_script stance_tool IN ${dir} ARGS run ${CMAKE_MATCH_1} INPUT ${dir}/${CMAKE_MATCH_2})
+  endif()
   set(code "")
   set(count 0)
   set(blocks 0)

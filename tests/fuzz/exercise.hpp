@@ -110,8 +110,13 @@ inline const Graph& Fixed() {
 
 inline void ReadGraph(std::string_view bytes) {
   const auto definition = stance::ParseDefinition(bytes);
-  const auto loaded = stance::ParseGraph(
-      Bind(definition ? definition->StateNames() : std::vector<std::string>{"A", "B"}), bytes);
+  // A first load tells which states there are, a base's too, so that the second can bind them.
+  const auto unbound = stance::ParseGraph(Bind({}), bytes);
+  Agent stopped;
+  const auto loaded =
+      stance::ParseGraph(Bind(unbound ? stance::AnyStateMachine{*unbound, stopped}.StateNames()
+                                      : std::vector<std::string>{"A", "B"}),
+                         bytes);
   Expect(stance::detail::IsUtf8(definition.Report() + loaded.Report()));
   if (definition) Expect(stance::detail::IsUtf8(ToMermaid(*definition) + ToDot(*definition)));
   if (!loaded) return;

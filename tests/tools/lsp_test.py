@@ -127,7 +127,8 @@ class Editor(unittest.TestCase):
         self.assertEqual(self.use("definition", 3, 14)["range"], span(4, 7, 11))
         self.assertEqual(self.use("definition", 5, 8)["range"], span(1, 1, 6))
         self.assertIn("Rest = 1s", self.use("hover", 3, 7)["contents"]["value"])
-        self.assertEqual(len(self.use("references", 1, 2, context={"includeDeclaration": False})), 3)
+        uses = self.use("references", 1, 2, context={"includeDeclaration": False})
+        self.assertEqual(len(uses), 3)
         rest, fight = self.use("documentSymbol")
         self.assertEqual([child["name"] for child in fight["children"]], ["Idle", "Slam"])
         self.assertIn("cooldown 2s", self.ask(

@@ -4,14 +4,16 @@
 
 namespace stance {
 
+/// How a request for a change turned out, or would.
 enum class ChangeResult : std::uint8_t {
-  Allowed,
+  Allowed,       ///< The guards agreed, or weren't asked.
   ExitRefused,   ///< A state that would be left said no.
   EnterRefused,  ///< A state that would be entered said no.
   Busy,          ///< Another change is in flight.
   Invalid,       ///< The target is unknown, or the call was misuse.
 };
 
+/// The enumerator's name, such as "ExitRefused".
 constexpr const char* ToString(ChangeResult result) {
   switch (result) {
     case ChangeResult::Allowed:

@@ -9,11 +9,11 @@ namespace stance {
 /// A state made of callables. One that is left empty takes the default.
 class DelegateState : public State {
  public:
-  std::function<bool()> canEnter;
-  std::function<bool()> canExit;
-  std::function<void()> onEnter;
-  std::function<void()> onExit;
-  std::function<void(float dt)> onStay;
+  std::function<bool()> canEnter;        ///< Stands for `CanEnterState`.
+  std::function<bool()> canExit;         ///< Stands for `CanExitState`.
+  std::function<void()> onEnter;         ///< Stands for `OnEnterState`.
+  std::function<void()> onExit;          ///< Stands for `OnExitState`.
+  std::function<void(float dt)> onStay;  ///< Stands for `OnStayState`.
 
   bool CanEnterState() override { return !canEnter || canEnter(); }
   bool CanExitState() override { return !canExit || canExit(); }

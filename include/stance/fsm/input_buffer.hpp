@@ -49,6 +49,7 @@ class InputBuffer {
     return buffer_.Buffer(std::forward<T>(target), timeOut);
   }
 
+  /// @private
   bool Buffer(detail::UnfitTarget, float);  // Never defined: calling it is an error.
 
   /// Tries the press with `TryResetState`, and returns whether it entered. A refusal costs it `dt`

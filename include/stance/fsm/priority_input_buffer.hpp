@@ -89,6 +89,7 @@ class PriorityInputBuffer {
            Insert(stored, detail::ToTimeOut(timeOut), detail::ToRank(priority));
   }
 
+  /// @private
   bool Buffer(detail::UnfitTarget, float, float = 0);  // Never defined: calling it is an error.
 
   /// Tries the presses with `TryResetState`: the highest priority first, and the newest first among

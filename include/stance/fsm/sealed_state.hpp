@@ -13,7 +13,9 @@ namespace stance {
 namespace detail {
 
 template <std::size_t kIndex, class TFirst, class... TRest>
-struct TypeAt : TypeAt<kIndex - 1, TRest...> {};
+struct TypeAt {
+  using Type = typename TypeAt<kIndex - 1, TRest...>::Type;
+};
 template <class TFirst, class... TRest>
 struct TypeAt<0, TFirst, TRest...> {
   using Type = TFirst;

@@ -15,7 +15,9 @@ class BehaviourLink;
 class State {
  public:
   State() = default;
+  /// A state may be copied. No machine follows the copy.
   State(const State&) = default;
+  /// Assigning a state changes no machine.
   State& operator=(const State&) = default;
   virtual ~State() = default;
 

@@ -8,10 +8,11 @@
 
 namespace stance {
 
+/// What `GraphFile::Poll` found.
 enum class PollResult {
-  Unchanged,
-  Reloaded,  ///< `Current()` is new. Have it `Adopt` every agent from `Previous()` now.
-  Failed,    ///< The new text has errors, or the file is gone. `Current()` is as it was.
+  Unchanged,  ///< There is nothing to do.
+  Reloaded,   ///< `Current()` is new. Have it `Adopt` every agent from `Previous()` now.
+  Failed,     ///< The new text has errors, or the file is gone. `Current()` is as it was.
 };
 
 /// Watches a graph file and its bases by polling, and keeps the last graph that loaded.
@@ -43,14 +44,17 @@ class GraphFile {
     return seen_ == tried_ ? PollResult::Unchanged : Load();
   }
 
-  /// The reference stays valid across reloads, and its observer is kept.
+  /// The last graph that loaded. The reference stays valid across reloads, and its observer is
+  /// kept.
   [[nodiscard]] Graph<TAgent>& Current() { return current_; }
+  /// The last graph that loaded.
   [[nodiscard]] const Graph<TAgent>& Current() const { return current_; }
   /// The graph before the last reload. If there was none, the same as `Current()`.
   [[nodiscard]] const Graph<TAgent>& Previous() const { return previous_ ? previous_ : current_; }
 
   /// The errors and warnings of the latest text.
   [[nodiscard]] const std::vector<Diagnostic>& Diagnostics() const { return latest_.Diagnostics(); }
+  /// The same, ready to print.
   [[nodiscard]] std::string Report() const { return latest_.Report(); }
 
  private:

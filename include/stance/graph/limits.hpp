@@ -5,12 +5,12 @@
 namespace stance {
 
 // A graph past one of these is refused. They may rise in later releases.
-inline constexpr std::size_t kMaxGraphBytes = std::size_t{16} << 20;
-inline constexpr std::size_t kMaxLineBytes = 4096;
-inline constexpr std::size_t kMaxNameBytes = 200;
-inline constexpr std::size_t kMaxStates = 32000;
-inline constexpr std::size_t kMaxEvents = 32;
-inline constexpr std::size_t kMaxDepth = 4;
+inline constexpr std::size_t kMaxGraphBytes = std::size_t{16} << 20;  ///< In one file.
+inline constexpr std::size_t kMaxLineBytes = 4096;                    ///< In one line.
+inline constexpr std::size_t kMaxNameBytes = 200;                     ///< In one word.
+inline constexpr std::size_t kMaxStates = 32000;                      ///< In one graph.
+inline constexpr std::size_t kMaxEvents = 32;                         ///< That its rules use.
+inline constexpr std::size_t kMaxDepth = 4;                           ///< Levels of nesting.
 inline constexpr std::size_t kMaxArguments = 4;          ///< Of a trigger or an action.
 inline constexpr std::size_t kMaxChoiceTargets = 32;     ///< In one choice.
 inline constexpr std::size_t kMaxInARow = 1000;          ///< After `max`.

@@ -24,11 +24,15 @@ class [[nodiscard]] LoadResult {
   /// False if there was an error.
   explicit operator bool() const { return loaded_; }
 
-  /// After a failed load this is misuse, and gives a value that can't be run.
+  /// The value. After a failed load, each of these five is misuse, and gives one that can't be run.
   const T& operator*() const& { return Checked(); }
+  /// The value, to change.
   T& operator*() & { return const_cast<T&>(Checked()); }
+  /// The value, moved out.
   T operator*() && { return std::move(**this); }
+  /// A member of the value.
   const T* operator->() const { return &Checked(); }
+  /// A member of the value, to change.
   T* operator->() { return &**this; }
 
   /// In the order of the file.

@@ -11,23 +11,26 @@ namespace stance {
 /// An agent's place in a graph, by name, for the game's own serializer. Write every field, and
 /// times with all their digits. The default value is a stopped agent.
 struct SavedAgent {
+  /// Whether every field is equal.
   bool operator==(const SavedAgent&) const = default;
 
-  int version = 1;
-  std::string state;          ///< The innermost state's full name.
-  std::vector<double> times;  ///< Seconds in each active state, outermost first.
-  std::string defaultState;
-  std::string backState;            ///< Where `Back` headStarts. Empty for `Default`.
+  int version = 1;                  ///< Of this format.
+  std::string state;                ///< The innermost state's full name.
+  std::vector<double> times;        ///< Seconds in each active state, outermost first.
+  std::string defaultState;         ///< Where `Default` leads.
+  std::string backState;            ///< Where `Back` leads. Empty for `Default`.
   std::vector<std::string> events;  ///< Sent, and not yet used.
-  std::string bufferedEvent;
-  double bufferedTimeOut = 0;  ///< Seconds left.
+  std::string bufferedEvent;        ///< Empty if there is none.
+  double bufferedTimeOut = 0;       ///< Seconds left.
 };
 
+/// Whether a save could be imported, and if not, why.
 class [[nodiscard]] ImportResult {
  public:
   /// An empty report is success.
   explicit ImportResult(std::string report) : report_{std::move(report)} {}
 
+  /// True if the save was imported.
   explicit operator bool() const { return report_.empty(); }
   /// What is wrong with the save.
   [[nodiscard]] const std::string& Report() const { return report_; }

@@ -107,29 +107,32 @@ inline Diagram Draw(const ChangeLog& log) {
 
 }  // namespace detail
 
-/// Every state and rule. Of the rules that apply, the lowest number is tried first. A parent is a
-/// cluster, with a dot that leads to its first child.
+/// Every state and rule, as Mermaid text. Of the rules that apply, the lowest number is tried
+/// first. A parent is a cluster, with a dot that leads to its first child.
 inline std::string ToMermaid(const GraphDefinition& definition) {
   return detail::WriteMermaid(detail::Draw(*detail::DefinitionAccess::Read(definition)));
 }
+/// The same as Graphviz text.
 inline std::string ToDot(const GraphDefinition& definition) {
   return detail::WriteDot(detail::Draw(*detail::DefinitionAccess::Read(definition)));
 }
 
-/// The same for a graph that is loaded.
+/// A loaded graph, as Mermaid text.
 template <class TAgent>
 std::string ToMermaid(const Graph<TAgent>& graph) {
   return detail::WriteMermaid(detail::Draw(detail::GraphAccess::UntypedOf(graph)));
 }
+/// A loaded graph, as Graphviz text.
 template <class TAgent>
 std::string ToDot(const Graph<TAgent>& graph) {
   return detail::WriteDot(detail::Draw(detail::GraphAccess::UntypedOf(graph)));
 }
 
-/// The changes that the log has seen, each with its count.
+/// The changes that the log has seen, each with its count, as Mermaid text.
 inline std::string ToMermaid(const ChangeLog& log) {
   return detail::WriteMermaid(detail::Draw(log));
 }
+/// The same as Graphviz text.
 inline std::string ToDot(const ChangeLog& log) { return detail::WriteDot(detail::Draw(log)); }
 
 }  // namespace stance
