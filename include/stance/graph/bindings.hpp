@@ -8,6 +8,7 @@
 #include "stance/graph/detail/bind/state_class.hpp"
 #include "stance/graph/detail/bind/wrap_calls.hpp"
 #include "stance/graph/detail/bind/wrap_hooks.hpp"
+#include "stance/graph/detail/containers/list.hpp"
 
 #if STANCE_DETAIL_DEFINITIONS
 #include "stance/graph/detail/load/bound_names.hpp"
@@ -60,7 +61,7 @@ class StateBinder {
   StateBinder() = default;
   [[nodiscard]] detail::BoundState& Bound() const { return (*states_)[index_]; }
 
-  std::vector<detail::BoundState>* states_ = nullptr;  ///< Null after misuse.
+  detail::List<detail::BoundState>* states_ = nullptr;  ///< Null after misuse.
   std::size_t index_ = 0;
 };
 

@@ -47,7 +47,7 @@ inline std::vector<std::string> StateNotes(const WrittenSection& section) {
 inline Diagram Draw(const Definition& definition) {
   DiagnosticList ignored;
   const Outline outline{definition.Get(), ignored};
-  const std::vector<Outline::Node>& states = outline.Nodes();
+  const List<Outline::Node>& states = outline.Nodes();
   Diagram diagram;
   for (std::size_t i = 1; i < states.size(); ++i) {
     Diagram::Node& node = diagram.nodes[diagram.AddNode(ShortName(states[i].section->name.text))];

@@ -173,7 +173,9 @@ inline std::vector<Diagnostic> ReadLines(const FilePath& path,
     const std::string error = line.AtEnd() ? "" : read(line);
     if (!error.empty()) diagnostics.Error(span, error);
   }
-  return diagnostics.Finish({{path.Name(), decoded.text}});
+  List<SourceFile> files;
+  files.push_back({path.Name(), decoded.text});
+  return diagnostics.Finish(files);
 }
 
 }  // namespace stance::detail::tool_interface

@@ -30,7 +30,7 @@ class Followers {
 
   /// Makes a new list, as a copy of the graph may be reading the old one on another thread.
   void Add(const std::shared_ptr<AgentObserver>& follower) {
-    auto list = std::make_shared<List>();
+    auto list = std::make_shared<FollowerList>();
     if (list_ != nullptr) *list = *list_;
     std::erase_if(*list, [](const auto& other) { return other.expired(); });
     list->push_back(follower);
@@ -56,7 +56,7 @@ class Followers {
   }
 
  private:
-  using List = std::vector<std::weak_ptr<AgentObserver>>;
+  using FollowerList = std::vector<std::weak_ptr<AgentObserver>>;
 
   [[nodiscard]] STANCE_DETAIL_NOINLINE bool AnyIsAlive() const {
     if (list_ == nullptr) return false;
@@ -66,7 +66,7 @@ class Followers {
     return false;
   }
 
-  std::shared_ptr<const List> list_;
+  std::shared_ptr<const FollowerList> list_;
   bool mayHaveRecorder_ = false;
 };
 

@@ -10,6 +10,7 @@
 #include "stance/graph/detail/bind/bound_callable.hpp"
 #include "stance/graph/detail/bind/instance_locator.hpp"
 #include "stance/graph/detail/bind/quick_tests.hpp"
+#include "stance/graph/detail/containers/list.hpp"
 #include "stance/graph/detail/names/name_index.hpp"
 
 // The game's code, with the agent's type erased, so that all that uses it is compiled once.
@@ -70,7 +71,7 @@ using FileReader = BoundCallable<std::optional<std::string>, const std::string&>
 
 template <class TBound>
 struct BoundList {
-  std::vector<TBound> items;  ///< In the order added.
+  List<TBound> items;  ///< In the order added.
   NameIndex index;
 };
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <memory>
 #include <utility>
-#include <vector>
 
+#include "stance/graph/detail/containers/list.hpp"
 #include "stance/graph/detail/crowd/batch_events.hpp"
 #include "stance/graph/detail/crowd/prefetcher.hpp"
 #include "stance/graph/detail/crowd/sort_by_state.hpp"
@@ -308,8 +308,8 @@ class CrowdTick {
   BatchInput batch_{};
   const StateRow* current_ = nullptr;  ///< The state whose agents are being ticked.
   Prefetcher prefetcher_;
-  std::vector<std::pair<std::size_t, std::unique_ptr<TickRecording>>> recordings_;  ///< By agent.
-  BusyScope* scope_ = nullptr;  ///< The batch's.
+  List<std::pair<std::size_t, std::unique_ptr<TickRecording>>> recordings_;  ///< By agent.
+  BusyScope* scope_ = nullptr;                                               ///< The batch's.
   float dt_;
   Duration step_;
 };

@@ -3,10 +3,9 @@
 #include <bit>
 #include <cstdint>
 #include <string>
-#include <unordered_map>
-#include <unordered_set>
 
 #include "stance/core/hash.hpp"
+#include "stance/graph/detail/containers/key_map.hpp"
 #include "stance/graph/detail/model/tables.hpp"
 #include "stance/graph/detail/syntax/document.hpp"
 
@@ -28,7 +27,7 @@ class DeadRuleFinder {
   }
 
   /// `written` has one for each of the tables' rules.
-  void Warn(const Document& document, const std::vector<const WrittenRule*>& written,
+  void Warn(const Document& document, const List<const WrittenRule*>& written,
             DiagnosticList& diagnostics) {
     for (const Rule& rule : tables_.rules) {
       const Span span = written[rule.order]->span;
@@ -66,10 +65,10 @@ class DeadRuleFinder {
 
   static bool Contradicts(const Rule& rule) {
     if (rule.terms.size() <= 1) return false;
-    std::unordered_set<std::uint64_t> keys;
+    KeySet keys;
     for (const auto& term : rule.terms) {
-      if (keys.contains(Key(*term, !term->negated))) return true;
-      keys.insert(Key(*term, term->negated));
+      if (keys.Contains(Key(*term, !term->negated))) return true;
+      keys[Key(*term, term->negated)] = true;
     }
     return false;
   }
@@ -127,10 +126,10 @@ class DeadRuleFinder {
 
   /// Whether a rule of the section may find its target active while the agent is in `state`.
   [[nodiscard]] bool MayBeSkipped(StateIndex section, const StateRow& state) const {
-    bool may = targets_.contains(Pair(section, kAnyTarget)) ||
-               below_.contains(Pair(section, state.Index()));
+    bool may = targets_.Contains(Pair(section, kAnyTarget)) ||
+               below_.Contains(Pair(section, state.Index()));
     for (const StateRow* level : state.Path()) {
-      may = may || targets_.contains(Pair(section, level->Index()));
+      may = may || targets_.Contains(Pair(section, level->Index()));
     }
     return may;
   }
@@ -138,11 +137,11 @@ class DeadRuleFinder {
   /// Notes where a rule may lead, and returns whether it can be refused there.
   bool RememberTarget(const Rule& rule, const RuleTarget& option) {
     const StateRow* target = tables_.At(option.target.state);
-    targets_.insert(Pair(rule.owner, target != nullptr ? option.target.state : kAnyTarget));
+    targets_[Pair(rule.owner, target != nullptr ? option.target.state : kAnyTarget)] = true;
     if (target == nullptr) return hasEnterGuard_;
     bool guarded = false;
     for (const StateRow* level : target->leaf->Path()) {
-      below_.insert(Pair(rule.owner, level->Index()));
+      below_[Pair(rule.owner, level->Index())] = true;
       guarded = guarded || MayRefuseEntry(*level);
     }
     return guarded;
@@ -155,7 +154,8 @@ class DeadRuleFinder {
     // A rule below one of these is a fallback.
     if (rule.targets.empty() || rule.isChoice || rule.onceMark != nullptr) return;
     if (guarded && !rule.forces) return;
-    earlier_.try_emplace(Scramble(rule.owner, Key(rule)), &rule);
+    if (const Rule*& first = earlier_[Scramble(rule.owner, Key(rule))]; first == nullptr)
+      first = &rule;
     if (rule.terms.size() == 1 && FixedWait(*rule.terms[0])) {
       const Rule*& shortest = earlier_[Scramble(rule.owner, kShortestWait)];
       if (shortest == nullptr || FixedWait(*rule.terms[0]) < FixedWait(*shortest->terms[0]))
@@ -164,8 +164,8 @@ class DeadRuleFinder {
   }
 
   [[nodiscard]] const Rule* Earlier(StateIndex section, std::uint64_t key) const {
-    const auto found = earlier_.find(Scramble(section, key));
-    return found != earlier_.end() ? found->second : nullptr;
+    const Rule* const* const found = earlier_.Find(Scramble(section, key));
+    return found != nullptr ? *found : nullptr;
   }
 
   static std::uint32_t Pair(StateIndex section, StateIndex state) {
@@ -177,13 +177,13 @@ class DeadRuleFinder {
   static constexpr StateIndex kAnyTarget = 0;  ///< `Default`, `Back` or `Resume`.
 
   const Tables& tables_;
-  std::vector<bool> holdsExitGuard_;  ///< For each state: it has one, or a state inside it has.
-  bool hasEnterGuard_ = false;        ///< Any state has one, or a cooldown.
+  List<bool> holdsExitGuard_;   ///< For each state: it has one, or a state inside it has.
+  bool hasEnterGuard_ = false;  ///< Any state has one, or a cooldown.
   bool hasUninterruptible_ = false;
-  EventSet usedByActions_ = 0;  ///< By the rules so far that have no target.
-  std::unordered_map<std::uint64_t, const Rule*> earlier_;  ///< By section and condition.
-  std::unordered_set<std::uint32_t> targets_;               ///< What each section's rules name,
-  std::unordered_set<std::uint32_t> below_;                 ///< and all that they enter.
+  EventSet usedByActions_ = 0;   ///< By the rules so far that have no target.
+  KeyMap<const Rule*> earlier_;  ///< By section and condition.
+  KeySet targets_;               ///< What each section's rules name,
+  KeySet below_;                 ///< and all that they enter.
 };
 
 }  // namespace stance::detail

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <string>
-#include <vector>
 
 #include "stance/graph/detail/link/outline.hpp"
 #include "stance/graph/detail/model/tables.hpp"
@@ -30,8 +29,8 @@ inline std::size_t NextInstantState(const Outline& outline, std::size_t state) {
 }
 
 inline void CheckInstantStates(const Outline& outline, DiagnosticList& diagnostics) {
-  const std::vector<Outline::Node>& nodes = outline.Nodes();
-  std::vector<std::size_t> reachedFrom(nodes.size());
+  const List<Outline::Node>& nodes = outline.Nodes();
+  List<std::size_t> reachedFrom(nodes.size());
   for (std::size_t start = 1; start < nodes.size(); ++start) {
     const WrittenSection& section = *nodes[start].section;
     if (section.words.instant && nodes[start].leaf != start) {

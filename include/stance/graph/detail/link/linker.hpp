@@ -2,10 +2,9 @@
 
 #include <memory>
 #include <string>
-#include <unordered_set>
 #include <utility>
-#include <vector>
 
+#include "stance/graph/detail/containers/key_map.hpp"
 #include "stance/graph/detail/link/rule_linker.hpp"
 #include "stance/graph/detail/link/state_identities.hpp"
 #include "stance/graph/detail/link/tick_plan.hpp"
@@ -43,7 +42,7 @@ class Linker {
   }
 
   /// One for each of the tables' rules.
-  [[nodiscard]] const std::vector<const WrittenRule*>& WrittenRules() const { return written_; }
+  [[nodiscard]] const List<const WrittenRule*>& WrittenRules() const { return written_; }
 
  private:
   void CheckConstants() {
@@ -112,11 +111,11 @@ class Linker {
   /// Where states may be unbound, a typo would silently lose a state its hooks.
   void WarnOfMisspeltStates() {
     if (!tables_.bindings.allowsUnboundStates) return;
-    std::unordered_set<const BoundState*> used;
-    for (const StateRow& state : tables_.states) used.insert(state.hooks);
-    std::vector<std::string_view> unused;
+    KeySet used;
+    for (const StateRow& state : tables_.states) used[AddressOf(state.hooks)] = true;
+    List<std::string_view> unused;
     for (const BoundState& bound : tables_.bindings.states.items) {
-      if (!used.contains(&bound)) unused.emplace_back(bound.name);
+      if (!used.Contains(AddressOf(&bound))) unused.emplace_back(bound.name);
     }
     for (std::size_t i = 1; i < nodes_.size(); ++i) {
       if (tables_.states[i].hooks != &tables_.noHooks) continue;
@@ -141,7 +140,7 @@ class Linker {
     tables_.rules.reserve(count);  // The states' spans point into it.
 
     for (const StateIndex owner : outline_.SectionOrder()) {
-      const std::vector<WrittenRule>& rules = nodes_[owner].section->rules;
+      const List<WrittenRule>& rules = nodes_[owner].section->rules;
       for (const WrittenRule& written : rules) {
         Rule& rule = tables_.rules.emplace_back();
         rule.owner = owner;
@@ -183,7 +182,7 @@ class Linker {
   }
 
   void LayOutMemory() {
-    std::vector<StateIndex> parents;
+    List<StateIndex> parents;
     parents.reserve(nodes_.size());
     for (const Outline::Node& node : nodes_) parents.push_back(node.parent);
     memory_.Finish(parents);
@@ -203,12 +202,12 @@ class Linker {
   }
 
   const Outline& outline_;
-  const std::vector<Outline::Node>& nodes_;
+  const List<Outline::Node>& nodes_;
   Tables& tables_;
   DiagnosticList& diagnostics_;
   NameBinder names_{tables_, diagnostics_};
   MemoryNeeds memory_{tables_, diagnostics_};
-  std::vector<const WrittenRule*> written_;
+  List<const WrittenRule*> written_;
 };
 
 }  // namespace stance::detail

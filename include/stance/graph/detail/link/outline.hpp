@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <string>
-#include <unordered_map>
-#include <vector>
 
+#include "stance/graph/detail/containers/key_map.hpp"
 #include "stance/graph/detail/model/target.hpp"
 #include "stance/graph/detail/names/name_index.hpp"
 #include "stance/graph/detail/names/nearest_name.hpp"
@@ -28,7 +27,7 @@ class Outline {
   Outline(const Document& document, DiagnosticList& faults)
       : document_{document}, diagnostics_{faults} {
     if (document.lacksBase || !ListStates()) {
-      nodes_.assign(1, Node{});
+      nodes_ = List<Node>(1);
       order_.clear();
       return;
     }
@@ -46,8 +45,8 @@ class Outline {
 
   /// What a rule's target means, or the state of one of its terms. Empty if it wasn't found.
   [[nodiscard]] std::optional<Target> TargetOf(const Token& name) const {
-    const auto found = name.text.empty() ? targets_.end() : targets_.find(&name);
-    return found != targets_.end() ? std::optional{found->second} : std::nullopt;
+    const Target* const found = name.text.empty() ? nullptr : targets_.Find(AddressOf(&name));
+    return found != nullptr ? std::optional{*found} : std::nullopt;
   }
 
   [[nodiscard]] std::string DuplicateMessage(const WrittenSection& section,
@@ -57,10 +56,10 @@ class Outline {
   }
 
   /// By `StateIndex`. The root's section is `[AnyState]`, or null.
-  [[nodiscard]] const std::vector<Node>& Nodes() const { return nodes_; }
+  [[nodiscard]] const List<Node>& Nodes() const { return nodes_; }
 
   /// The nodes that have a section, in the order in which their rules are tried.
-  [[nodiscard]] const std::vector<StateIndex>& SectionOrder() const { return order_; }
+  [[nodiscard]] const List<StateIndex>& SectionOrder() const { return order_; }
 
  private:
   bool ListStates() {
@@ -132,7 +131,7 @@ class Outline {
   }
 
   void FindLeaves() {
-    std::vector<std::size_t> firstChild(nodes_.size());
+    List<std::size_t> firstChild(nodes_.size());
     for (std::size_t i = nodes_.size(); i-- > 1;) firstChild[nodes_[i].parent] = i;
     for (std::size_t i = 1; i < nodes_.size(); ++i) {
       std::size_t& leaf = nodes_[i].leaf = i;
@@ -143,7 +142,8 @@ class Outline {
   void FindTargets(const Node& owner) {
     const auto find = [&](const Token& name) {
       if (name.text.empty()) return;
-      if (const std::optional<Target> target = FindTarget(name, owner)) targets_[&name] = *target;
+      if (const std::optional<Target> target = FindTarget(name, owner))
+        targets_[AddressOf(&name)] = *target;
     };
     for (const WrittenRule& rule : owner.section->rules) {
       for (const WrittenTerm& term : rule.terms) find(term.state);
@@ -194,9 +194,9 @@ class Outline {
 
   const Document& document_;
   DiagnosticList& diagnostics_;
-  std::unordered_map<const Token*, Target> targets_;
-  std::vector<Node> nodes_{1};
-  std::vector<StateIndex> order_;
+  KeyMap<Target> targets_;  ///< By the token's address.
+  List<Node> nodes_{1};
+  List<StateIndex> order_;
   NameIndex children_;  ///< Scoped by parent.
   NameIndex shortNames_;
   NameIndex orphans_;  ///< Their parent is missing, which is one error and not one for each rule.

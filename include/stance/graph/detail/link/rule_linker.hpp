@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <utility>
-#include <vector>
 
 #include "stance/graph/detail/link/outline.hpp"
 #include "stance/graph/detail/terms/term_kinds.hpp"
@@ -11,7 +10,7 @@
 
 namespace stance::detail {
 
-inline void LinkActions(const std::vector<WrittenCall>& written, std::vector<ActionCall>& linked,
+inline void LinkActions(const List<WrittenCall>& written, List<ActionCall>& linked,
                         NameBinder& names) {
   for (const WrittenCall& call : written) {
     const BoundAction* const action = names.Action(call.name);

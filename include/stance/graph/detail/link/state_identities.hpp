@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <unordered_map>
 
 #include "stance/graph/detail/model/successor.hpp"
 
@@ -13,13 +12,13 @@ inline void DescribeIdentities(Tables& tables) {
   for (StateRow& state : states) {
     const StatePath path = IdAccess::Of(state.id).path = PathOf(state.name);
     for (unsigned parentSet = 0; parentSet < path.ParentSetCount(); ++parentSet) {
-      std::vector<const StateRow*>& fitting = tables.byPartialPath[path.KeyWith(parentSet)];
+      List<const StateRow*>& fitting = tables.byPartialPath[path.KeyWith(parentSet)];
       if (fitting.empty() || fitting.back() != &state) fitting.push_back(&state);
     }
   }
 
   // One pass over each list, as thousands of states may be called Idle.
-  for (const auto& [key, fitting] : tables.byPartialPath) {
+  for (const auto& [key, fitting] : tables.byPartialPath.Entries()) {
     const std::uint32_t sum = SumOfKeys(fitting);
     bool isTaken = false;  // Some state has this very name.
     for (const StateRow* state : fitting) {

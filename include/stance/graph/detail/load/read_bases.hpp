@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
+#include "stance/graph/detail/containers/list.hpp"
 #include "stance/graph/detail/load/read_file.hpp"
 #include "stance/graph/detail/parse/parser.hpp"
 #include "stance/graph/detail/parse/variants.hpp"
@@ -68,7 +68,7 @@ inline Document ParseWithBases(const FileContent& content, std::string_view file
   if (!decoded.error.empty()) document.diagnostics.FileError(decoded.error);
   document.files.push_back({std::string{file}, std::move(decoded.text)});
 
-  std::vector<Contents> chain;  // The variant first.
+  List<Contents> chain;  // The variant first.
   while (chain.size() < document.files.size()) {
     ParseLines(document);
     const Contents& parsed = chain.emplace_back(std::exchange<Contents>(document, {}));

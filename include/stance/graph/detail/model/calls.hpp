@@ -3,9 +3,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "stance/graph/detail/bind/binding_table.hpp"
+#include "stance/graph/detail/containers/list.hpp"
 
 // The calls that a file makes into the game.
 
@@ -31,7 +31,7 @@ struct CallArguments {
   }
 
   ArgumentArray fixed{};
-  std::vector<FromValue> values;
+  List<FromValue> values;
 };
 
 struct ActionCall {

@@ -7,11 +7,10 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
-#include <vector>
 
 #include "stance/core/hash.hpp"
+#include "stance/graph/detail/containers/key_map.hpp"
 #include "stance/graph/detail/instance/instance_data.hpp"
 #include "stance/graph/detail/names/names.hpp"
 
@@ -77,7 +76,7 @@ class MemoryLayout {
   void LayOut(std::span<const StateIndex> parents) {
     byOwner_.resize(parents.size());
     for (MemorySlot& slot : slots_) byOwner_[slot.owner].push_back(&slot);
-    std::vector<MemorySlot*> all;
+    List<MemorySlot*> all;
     all.reserve(slots_.size());
     for (MemorySlot& slot : slots_) all.push_back(&slot);
 
@@ -94,8 +93,8 @@ class MemoryLayout {
 
   /// Null if there is none.
   [[nodiscard]] const MemorySlot* Find(StateIndex owner, std::string_view name) const {
-    const auto found = byName_.find(HashName(name, Likeness::Exact, owner));
-    return found != byName_.end() ? found->second : nullptr;
+    const MemorySlot* const* const found = byName_.Find(HashName(name, Likeness::Exact, owner));
+    return found != nullptr ? *found : nullptr;
   }
 
   /// `visit` takes a word's number, and a function that advances that word by a tick of `step`.
@@ -133,7 +132,7 @@ class MemoryLayout {
 
  private:
   /// Places those of the slots that are of that kind, from word `first`. Bits share words.
-  static WordRange Pack(const std::vector<MemorySlot*>& slots, SlotKind kind, std::size_t first) {
+  static WordRange Pack(const List<MemorySlot*>& slots, SlotKind kind, std::size_t first) {
     constexpr unsigned kBitsInWord = 32;
     WordRange range{first, 0};
     std::size_t wordOfBits = 0;
@@ -156,8 +155,9 @@ class MemoryLayout {
 
   /// Places each state's slots after its parent's. Returns the whole area.
   WordRange Overlay(SlotKind kind, std::size_t first, std::span<const StateIndex> parents,
-                    std::vector<WordRange>& own) {
-    own.assign(parents.size(), Pack(byOwner_[0], kind, first));
+                    List<WordRange>& own) {
+    own.resize(parents.size());
+    own[0] = Pack(byOwner_[0], kind, first);
     std::size_t end = own[0].End();
     // A parent may stand after its child, so each round settles one more level.
     for (std::size_t round = 0; round < kMaxDepth; ++round) {
@@ -170,11 +170,11 @@ class MemoryLayout {
   }
 
   std::deque<MemorySlot> slots_;
-  std::vector<std::vector<MemorySlot*>> byOwner_;
-  std::unordered_map<std::uint64_t, const MemorySlot*> byName_;
-  std::unordered_map<std::uint64_t, int> repeats_;
+  List<List<MemorySlot*>> byOwner_;
+  KeyMap<const MemorySlot*> byName_;
+  KeyMap<int> repeats_;
   WordRange countdowns_, stopwatches_, visits_;
-  std::vector<WordRange> ownStopwatches_, ownVisits_;  ///< For each state.
+  List<WordRange> ownStopwatches_, ownVisits_;  ///< For each state.
 };
 
 }  // namespace stance::detail

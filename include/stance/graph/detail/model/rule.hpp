@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <memory>
 #include <string>
-#include <vector>
 
+#include "stance/graph/detail/containers/list.hpp"
 #include "stance/graph/detail/model/calls.hpp"
 #include "stance/graph/detail/model/memory_layout.hpp"
 #include "stance/graph/detail/model/target.hpp"
@@ -34,9 +34,9 @@ struct Rule {
   }
 
   const Term* plainFirstTerm = nullptr;  ///< Null if there is none, or `once` or `!` is before it.
-  std::vector<std::unique_ptr<const Term>> terms;
+  List<std::unique_ptr<const Term>> terms;
   const MemorySlot* onceMark = nullptr;  ///< Null unless it begins with `once`.
-  std::vector<RuleTarget> targets;       ///< None if it only runs actions.
+  List<RuleTarget> targets;              ///< None if it only runs actions.
   StateIndex owner = 0;                  ///< The state whose section it is in.
   bool isChoice = false;
   bool forces = false;
@@ -44,13 +44,13 @@ struct Rule {
   bool pushes = false;
   bool mayBeHeldBack = true;  ///< False if it resets, or no target can be inside its section.
   EventSet events = 0;        ///< Those that it uses up.
-  std::vector<ActionCall> actions;
-  std::vector<const MemorySlot*> clearedOnFiring;
+  List<ActionCall> actions;
+  List<const MemorySlot*> clearedOnFiring;
   const MemorySlot* streak = nullptr;  ///< Null unless an option has a `max`.
   std::size_t order = 0;               ///< Of all the rules that apply, the lowest is tried first.
   int line = 0;
-  std::vector<WrittenPart> parts;  ///< Every term, even those inside a `for`.
-  std::string text;                ///< As written, without its comment.
+  List<WrittenPart> parts;  ///< Every term, even those inside a `for`.
+  std::string text;         ///< As written, without its comment.
 };
 
 }  // namespace stance::detail

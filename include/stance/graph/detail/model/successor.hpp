@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 #include "stance/core/detail/state_identity.hpp"
+#include "stance/graph/detail/containers/list.hpp"
 #include "stance/graph/detail/model/tables.hpp"
 
 // Which state of a graph continues a state of an earlier version. Ids, `Adopt` and `Import` all ask
@@ -31,9 +31,9 @@ inline StatePath PathOf(std::string_view name) {
 
 /// The states whose names give that key, once none or some of their parents are left out.
 inline std::span<const StateRow* const> StatesThatFit(const Tables& tables, std::uint64_t key) {
-  const auto found = tables.byPartialPath.find(key);
-  if (found == tables.byPartialPath.end()) return {};
-  return found->second;
+  const List<const StateRow*>* const found = tables.byPartialPath.Find(key);
+  if (found == nullptr) return {};
+  return *found;
 }
 
 inline std::uint32_t SumOfKeys(std::span<const StateRow* const> states) {

@@ -5,10 +5,10 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "stance/graph/detail/bind/binding_table.hpp"
+#include "stance/graph/detail/containers/key_map.hpp"
 #include "stance/graph/detail/model/places.hpp"
 #include "stance/graph/detail/model/random_stream.hpp"
 #include "stance/graph/detail/model/rule.hpp"
@@ -19,7 +19,7 @@ namespace stance::detail {
 
 /// What a state's section gives it, besides rules.
 struct StateExtras {
-  std::vector<ActionCall> onEnter, onStay, onExit;
+  List<ActionCall> onEnter, onStay, onExit;
   TimeSource cooldown;
   const MemorySlot* cooldownLeft = nullptr;  ///< Null if it has no cooldown.
 };
@@ -179,16 +179,16 @@ struct Tables {
   bool hasTimers = false;  ///< In its memory.
   EventSet stateEvents = 0;
   std::size_t stateCount = 0;
-  const StateRow* first = nullptr;           ///< The first top-level state.
-  std::vector<StateRow> states;              ///< The root, and then the states.
-  std::vector<Rule> rules;                   ///< By their `order`.
-  std::vector<std::uint8_t> eventNumbers;    ///< For each bound condition: from 1, or 0 if none.
-  std::vector<std::size_t> events;           ///< For each event number less 1: its bound condition.
-  std::vector<std::uint64_t> conditionKeys;  ///< For each bound condition: its `EventId`'s key.
+  const StateRow* first = nullptr;    ///< The first top-level state.
+  std::vector<StateRow> states;       ///< The root, and then the states.
+  List<Rule> rules;                   ///< By their `order`.
+  List<std::uint8_t> eventNumbers;    ///< For each bound condition: from 1, or 0 if none.
+  List<std::size_t> events;           ///< For each event number less 1: its bound condition.
+  List<std::uint64_t> conditionKeys;  ///< For each bound condition: its `EventId`'s key.
   NameIndex fullNames;
   NameIndex shortNames;
   /// Each state, under its name with each set of its parents. See successor.hpp.
-  std::unordered_map<std::uint64_t, std::vector<const StateRow*>> byPartialPath;
+  KeyMap<List<const StateRow*>> byPartialPath;
   MemoryLayout memory;
   Places places;  ///< Its `End()` is how many words of memory an agent needs.
   RandomStream random;

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <unordered_map>
 
+#include "stance/graph/detail/containers/key_map.hpp"
 #include "stance/graph/detail/names/names.hpp"
 
 namespace stance::detail {
@@ -38,15 +38,15 @@ class NameIndex {
   }
 
   [[nodiscard]] Match FindHash(std::uint64_t hash) const {
-    const auto found = matches_.find(hash);
-    return found != matches_.end() ? found->second : Match{};
+    const Match* const found = matches_.Find(hash);
+    return found != nullptr ? *found : Match{};
   }
 
  private:
   static constexpr Likeness kBestFirst[] = {Likeness::Exact, Likeness::AnyCase,
                                             Likeness::AnySuffix};
 
-  std::unordered_map<std::uint64_t, Match> matches_;
+  KeyMap<Match> matches_;
 };
 
 }  // namespace stance::detail

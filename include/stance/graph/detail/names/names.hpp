@@ -66,7 +66,9 @@ constexpr bool IsName(std::string_view name, bool dots) {
   return last != '.';
 }
 
-inline std::string Quoted(std::string_view name) { return '\'' + Printable(name) + '\''; }
+STANCE_DETAIL_COLD inline std::string Quoted(std::string_view name) {
+  return '\'' + Printable(name) + '\'';
+}
 
 enum class Likeness : std::uint8_t { Exact, AnyCase, AnySuffix };
 

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "stance/graph/detail/containers/list.hpp"
 #include "stance/graph/detail/names/names.hpp"
 
 namespace stance::detail {
@@ -56,7 +56,8 @@ class NearestName {
     }
     const std::size_t width = wanted.size() + 1;
     work_ += width;
-    rows_.assign(3 * width, best_);
+    rows_.resize(3 * width);
+    for (std::size_t i = 0; i < 3 * width; ++i) rows_[i] = best_;
     std::size_t* older = rows_.data();
     std::size_t* above = older + width;
     std::size_t* row = above + width;
@@ -87,7 +88,7 @@ class NearestName {
   std::size_t best_;
   std::size_t work_ = 0;
   std::string name_;
-  std::vector<std::size_t> rows_;
+  List<std::size_t> rows_;
 };
 
 }  // namespace stance::detail

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <vector>
 
 #include "stance/graph/detail/names/name_index.hpp"
 #include "stance/graph/detail/syntax/token_parser.hpp"
@@ -23,7 +22,7 @@ class Constants {
     for (std::size_t i = 0; i < document.constants.size(); ++i) {
       names_.Add(document.constants[i].name.text, i);
     }
-    std::vector<Progress> progress(document.constants.size());
+    List<Progress> progress(document.constants.size());
     for (std::size_t i = 0; i < document.constants.size(); ++i) Settle(document, i, progress);
   }
 
@@ -45,7 +44,7 @@ class Constants {
   }
 
   template <class TCall>
-  void FillIn(Document& document, std::vector<TCall>& calls) {
+  void FillIn(Document& document, List<TCall>& calls) {
     for (WrittenCall& call : calls) {
       bool previousIsSound = false;
       for (Operand& operand : call.operands) {
@@ -79,8 +78,8 @@ class Constants {
   enum class Progress : std::uint8_t { Untouched, Begun, Settled };
 
   /// Follows a chain of names to its end, and fills it in from there. It may be very long.
-  void Settle(Document& document, std::size_t index, std::vector<Progress>& progress) {
-    std::vector<std::size_t> chain;
+  void Settle(Document& document, std::size_t index, List<Progress>& progress) {
+    List<std::size_t> chain;
     while (index != NameIndex::kNone && progress[index] == Progress::Untouched) {
       progress[index] = Progress::Begun;
       chain.push_back(index);
@@ -190,7 +189,7 @@ class Constants {
   }
 
   NameIndex names_;
-  std::vector<bool> isUsed_;
+  List<bool> isUsed_;
 };
 
 }  // namespace stance::detail

@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 
+#include "stance/graph/detail/containers/key_map.hpp"
 #include "stance/graph/detail/parse/constants.hpp"
 #include "stance/graph/detail/parse/parser.hpp"
 #include "stance/graph/detail/parse/variants.hpp"
@@ -23,7 +23,7 @@ class Definition {
     if (!Text().ends_with('\n')) Text() += '\n';
     lineCount_ = static_cast<int>(std::ranges::count(Text(), '\n'));
     for (std::size_t i = 0; i < document_.sections.size(); ++i) {
-      sections_.try_emplace(document_.sections[i].name.text, i);
+      NoteSection(document_.sections[i].name.text, i);
     }
     if (document_.lacksBase) return;
     constants_ = Constants{document_};
@@ -44,24 +44,24 @@ class Definition {
     const std::size_t index = document_.sections.size();
     AddLine('[' + name + ']' + words, std::nullopt);
     if (index == document_.sections.size()) return;
-    sections_.try_emplace(name, index);
+    NoteSection(name, index);
     constants_.FillIn(document_, document_.sections[index]);
     RefuseTalkOfBase(document_.sections[index], document_.diagnostics);
   }
 
   void AddRule(const std::string& state, const std::string& line) {
-    if (!sections_.contains(state)) AddSection(state);
+    if (!sections_.Contains(HashName(state))) AddSection(state);
     if (!IsOneLineWithNoComment(line)) {
       return Reject(line, "a rule can't hold a line break or a comment");
     }
-    if (!sections_.contains(state)) return;
-    WrittenSection& section = document_.sections[sections_.at(state)];
+    if (!sections_.Contains(HashName(state))) return;
+    WrittenSection& section = document_.sections[sections_[HashName(state)]];
     const std::size_t rules = section.rules.size();
     const std::size_t stateActions = section.stateActions.size();
     if (LineReader ahead{line}; ahead.AtEnd() || TakeEllipsis(ahead)) {
       return Reject(line, "a rule needs a condition or a target");
     }
-    AddLine(line, sections_.at(state));
+    AddLine(line, sections_[HashName(state)]);
     if (section.rules.size() > rules) constants_.FillIn(document_, section.rules.back());
     if (section.stateActions.size() > stateActions) {
       constants_.FillIn(document_, section.stateActions.back().actions);
@@ -82,6 +82,10 @@ class Definition {
     return !in.AtComment();
   }
 
+  void NoteSection(std::string_view name, std::size_t index) {
+    if (!sections_.Contains(HashName(name))) sections_[HashName(name)] = index;
+  }
+
   void AddLine(const std::string& line, std::optional<std::size_t> section) {
     Text() += line + '\n';
     ParseLine(document_, line, {.line = ++lineCount_}, section);
@@ -94,7 +98,7 @@ class Definition {
 
   Document document_;
   Constants constants_;
-  std::unordered_map<std::string, std::size_t> sections_;  ///< By their exact names.
+  KeyMap<std::size_t> sections_;  ///< By their exact names.
   int lineCount_ = 0;
 };
 

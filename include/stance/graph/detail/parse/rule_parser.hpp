@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <string>
-#include <vector>
 
 #include "stance/graph/detail/terms/term_kinds.hpp"
 
@@ -36,7 +35,7 @@ inline const TermKind* NextTermKind(const LineReader& in, TermKind::Position pos
   return nullptr;
 }
 
-inline bool ReadCondition(TokenParser& in, std::vector<WrittenTerm>& terms) {
+inline bool ReadCondition(TokenParser& in, List<WrittenTerm>& terms) {
   do {
     WrittenTerm& term = terms.emplace_back();
     const LineReader start = in;
@@ -55,7 +54,7 @@ inline bool ReadCondition(TokenParser& in, std::vector<WrittenTerm>& terms) {
 
 inline bool ActionsStartAt(LineReader ahead) { return ahead.TakeKeyword("do") && ahead.AtName(); }
 
-inline bool ReadActions(TokenParser& in, std::vector<WrittenCall>& actions) {
+inline bool ReadActions(TokenParser& in, List<WrittenCall>& actions) {
   do {
     if (!in.ReadCall(actions.emplace_back(), "an action's name")) return false;
   } while (in.Take(','));

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <iterator>
 #include <string>
-#include <unordered_map>
 #include <utility>
-#include <vector>
 
+#include "stance/graph/detail/containers/key_map.hpp"
 #include "stance/graph/detail/names/name_index.hpp"
 #include "stance/graph/detail/syntax/document.hpp"
 
@@ -16,10 +14,12 @@ namespace stance::detail {
 
 /// Makes `base` the variant's lines, with its own after the first `above` of them.
 template <class TLine>
-void SurroundLines(std::vector<TLine>& base, std::vector<TLine>& variant, std::size_t above) {
-  variant.insert(variant.begin() + static_cast<std::ptrdiff_t>(above),
-                 std::make_move_iterator(base.begin()), std::make_move_iterator(base.end()));
-  base = std::move(variant);
+void SurroundLines(List<TLine>& base, List<TLine>& variant, std::size_t above) {
+  List<TLine> merged;
+  for (std::size_t i = 0; i < above; ++i) merged.push_back(std::move(variant[i]));
+  for (TLine& line : base) merged.push_back(std::move(line));
+  for (std::size_t i = above; i < variant.size(); ++i) merged.push_back(std::move(variant[i]));
+  base = std::move(merged);
 }
 
 inline void MergeSection(WrittenSection& base, WrittenSection& variant, DiagnosticList& faults) {
@@ -62,15 +62,15 @@ inline void RefuseTalkOfBase(const WrittenSection& section, DiagnosticList& faul
   }
 }
 
-inline void MergeSections(Document& merged, std::vector<WrittenSection>& variant) {
-  std::vector<WrittenSection>& sections = merged.sections;
+inline void MergeSections(Document& merged, List<WrittenSection>& variant) {
+  List<WrittenSection>& sections = merged.sections;
   NameIndex baseNames;
   for (std::size_t i = 0; i < sections.size(); ++i) {
     baseNames.Add(sections[i].name.text, i, sections[i].IsAnyState() ? 1 : 0);
   }
   // A second header for the same section is left as a duplicate, which is reported later.
-  std::vector<bool> isMerged(sections.size());
-  std::vector<WrittenSection> first;
+  List<bool> isMerged(sections.size());
+  List<WrittenSection> first;
   for (WrittenSection& section : variant) {
     const NameIndex::Match match = baseNames.Find(section.name.text, section.IsAnyState() ? 1 : 0);
     if (match.IsUnique() && !isMerged[match.value]) {
@@ -85,19 +85,20 @@ inline void MergeSections(Document& merged, std::vector<WrittenSection>& variant
   SurroundLines(sections, first, first.size());
 }
 
-inline void MergeConstants(Document& merged, std::vector<WrittenConstant>& variant) {
-  std::unordered_map<std::uint64_t, std::size_t> indices;
+inline void MergeConstants(Document& merged, List<WrittenConstant>& variant) {
+  KeyMap<std::size_t> indices;
   const auto keyOf = [](const WrittenConstant& constant) {
     return HashName(constant.name.text, Likeness::AnyCase);
   };
   for (std::size_t i = 0; i < merged.constants.size(); ++i) indices[keyOf(merged.constants[i])] = i;
   for (WrittenConstant& constant : variant) {
-    const auto [found, isNew] = indices.try_emplace(keyOf(constant), merged.constants.size());
-    if (isNew) {
+    const std::size_t* const found = indices.Find(keyOf(constant));
+    if (found == nullptr) {
+      indices[keyOf(constant)] = merged.constants.size();
       merged.constants.push_back(std::move(constant));
       continue;
     }
-    WrittenConstant& earlier = merged.constants[found->second];
+    WrittenConstant& earlier = merged.constants[*found];
     if (earlier.name.span.file == constant.name.span.file) {
       merged.diagnostics.Error(constant.name.span,
                                Quoted(constant.name.text) + " is defined already, on " +

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "stance/core/detail/scoped_flag.hpp"
+#include "stance/graph/detail/containers/list.hpp"
 #include "stance/graph/detail/instance/invariant.hpp"
 #include "stance/graph/detail/run/report_tick.hpp"
 
@@ -227,7 +228,7 @@ class Change {
     return hook(context);
   }
 
-  STANCE_DETAIL_NOINLINE void RunActions(const std::vector<ActionCall>& actions,
+  STANCE_DETAIL_NOINLINE void RunActions(const List<ActionCall>& actions,
                                          const StateRow& state) const {
     HookContext context = ContextFor(state);
     for (const ActionCall& action : actions) action(context);

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <string>
-#include <unordered_map>
 #include <utility>
-#include <vector>
 
 #include "stance/core/change_result.hpp"
 #include "stance/core/tick_record.hpp"
+#include "stance/graph/detail/containers/key_map.hpp"
 #include "stance/graph/detail/model/tables.hpp"
 
 // Takes notes during the tick of an agent that a `TickRecorder` follows. It only listens, and calls
@@ -28,7 +27,7 @@ class TickRecording final : public TermListener {
     const StateRow& current = *tables_.Current(instance_).leaf;
     for (const StateRow* const section : sections) {
       for (const Rule& rule : section->ownRules) {
-        if (event == 0 || (rule.events & event) != 0) List(rule, *section, current);
+        if (event == 0 || (rule.events & event) != 0) AddRule(rule, *section, current);
       }
     }
   }
@@ -41,10 +40,10 @@ class TickRecording final : public TermListener {
   void OnTerm(const Term& term, bool holds) override {
     const auto comparison = std::exchange(comparison_, {});
     const auto wait = std::exchange(wait_, {});
-    const auto found = terms_.find(&term);
-    if (found == terms_.end()) return;
-    RuleRecord& rule = record_.rules[found->second.first];
-    TermRecord& noted = rule.terms[found->second.second];
+    const auto* const found = terms_.Find(AddressOf(&term));
+    if (found == nullptr) return;
+    RuleRecord& rule = record_.rules[found->first];
+    TermRecord& noted = rule.terms[found->second];
     noted.holds = holds != term.negated;
     noted.comparison = comparison;
     if (wait) noted.wait = wait;
@@ -95,8 +94,8 @@ class TickRecording final : public TermListener {
   }
 
  private:
-  void List(const Rule& rule, const StateRow& section, const StateRow& current) {
-    const std::size_t index = rules_[&rule] = record_.rules.size();
+  void AddRule(const Rule& rule, const StateRow& section, const StateRow& current) {
+    const std::size_t index = rules_[AddressOf(&rule)] = record_.rules.size();
     RuleRecord& noted = record_.rules.emplace_back();
     noted.section = section.depth != 0 ? section.ownName : "AnyState";
     noted.line = rule.line;
@@ -110,7 +109,7 @@ class TickRecording final : public TermListener {
     }
     named_ |= rule.events;
     for (const Rule::WrittenPart& part : rule.parts) {
-      terms_[part.term] = {index, noted.terms.size()};
+      terms_[AddressOf(part.term)] = {index, noted.terms.size()};
       TermRecord& term = noted.terms.emplace_back();
       term.text = part.text;
       if (const std::optional<Duration> length = part.term->Facts().fixedWait) {
@@ -121,15 +120,15 @@ class TickRecording final : public TermListener {
   }
 
   RuleRecord* Find(const Rule& rule) {
-    const auto found = rules_.find(&rule);
-    return found != rules_.end() ? &record_.rules[found->second] : nullptr;
+    const std::size_t* const found = rules_.Find(AddressOf(&rule));
+    return found != nullptr ? &record_.rules[*found] : nullptr;
   }
 
   const Tables& tables_;
   const InstanceData& instance_;
   TickRecord record_;
-  std::unordered_map<const Rule*, std::size_t> rules_;  ///< Where each was last listed.
-  std::unordered_map<const Term*, std::pair<std::size_t, std::size_t>> terms_;
+  KeyMap<std::size_t> rules_;  ///< Where each was last listed.
+  KeyMap<std::pair<std::size_t, std::size_t>> terms_;
   EventSet named_ = 0;
   // What has been heard since the last term or outcome.
   std::optional<TermRecord::Comparison> comparison_;

@@ -5,9 +5,9 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "stance/core/time.hpp"
+#include "stance/graph/detail/containers/list.hpp"
 #include "stance/graph/detail/text/diagnostic_list.hpp"
 
 // A graph as it is written, before any name is looked up.
@@ -42,8 +42,8 @@ struct Operand {
 /// A trigger, an event or an action.
 struct WrittenCall {
   Token name;
-  std::vector<Operand> operands;
-  std::vector<Span> commas;
+  List<Operand> operands;
+  List<Span> commas;
 };
 
 /// Each kind of term uses the parts that it needs.
@@ -73,9 +73,9 @@ struct WrittenRule {
   bool forces = false;
   bool resets = false;
   bool pushes = false;
-  std::vector<WrittenTerm> terms;
-  std::vector<WrittenTarget> targets;
-  std::vector<WrittenCall> actions;
+  List<WrittenTerm> terms;
+  List<WrittenTarget> targets;
+  List<WrittenCall> actions;
   std::string condition;  ///< As written, with any `once`.
   std::string text;       ///< The whole line, without its comment.
 };
@@ -86,7 +86,7 @@ struct WrittenStateAction {
 
   Span span;
   Moment moment = Moment::Enter;
-  std::vector<WrittenCall> actions;
+  List<WrittenCall> actions;
   std::string text;  ///< The whole line, without its comment.
 };
 
@@ -111,16 +111,16 @@ struct WrittenSection {
 
   Token name;  ///< Its text is empty if the header couldn't be read.
   HeaderWords words;
-  std::vector<WrittenRule> rules;
-  std::vector<WrittenStateAction> stateActions;
+  List<WrittenRule> rules;
+  List<WrittenStateAction> stateActions;
   std::optional<BaseLinesMark> baseLines;
-  std::vector<Token> headersInVariants;  ///< Other files' headers of this same section.
+  List<Token> headersInVariants;  ///< Other files' headers of this same section.
 };
 
 struct WrittenConstant {
   Token name;
   std::optional<Operand> value;  ///< Empty after an error.
-  std::vector<Token> replaced;   ///< Where the bases define it.
+  List<Token> replaced;          ///< Where the bases define it.
 };
 
 /// A line that has an error. An editor still wants the names that came before it.
@@ -131,10 +131,10 @@ struct BrokenRule {
 
 /// What one file says, or a variant together with its bases.
 struct Contents {
-  std::vector<WrittenConstant> constants;
+  List<WrittenConstant> constants;
   std::optional<Operand> rate;
-  std::optional<Operand> base;           ///< The path after `extends`.
-  std::vector<WrittenSection> sections;  ///< Their rules are tried in this order.
+  std::optional<Operand> base;    ///< The path after `extends`.
+  List<WrittenSection> sections;  ///< Their rules are tried in this order.
 };
 
 struct Document : Contents {
@@ -144,8 +144,8 @@ struct Document : Contents {
            (span.file != from.file ? " of " + Quoted(files[span.file].name) : "");
   }
 
-  std::vector<SourceFile> files;  ///< The one that was asked for, then its base, and so on.
-  std::vector<BrokenRule> brokenRules;
+  List<SourceFile> files;  ///< The one that was asked for, then its base, and so on.
+  List<BrokenRule> brokenRules;
   DiagnosticList diagnostics;
   bool lacksBase = false;  ///< One couldn't be read, so there is no point in looking names up.
 };

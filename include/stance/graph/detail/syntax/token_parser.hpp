@@ -101,7 +101,7 @@ class TokenParser : public LineReader {
   }
 
   /// Reports what stands here instead. Always false.
-  bool Expected(const std::string& what) {
+  STANCE_DETAIL_COLD bool Expected(const std::string& what) {
     std::string hint;
     if (Peek() == '|') hint = "; for \"or\", write two rules";
     if (Peek() == ';') hint = "; a comment starts with '#' or '//'";
@@ -111,7 +111,7 @@ class TokenParser : public LineReader {
   }
 
   /// Always false.
-  bool Fail(Span span, std::string message, const std::string& suggestion = {}) {
+  STANCE_DETAIL_COLD bool Fail(Span span, std::string message, const std::string& suggestion = {}) {
     diagnostics_.Error(span, std::move(message), suggestion);
     return false;
   }

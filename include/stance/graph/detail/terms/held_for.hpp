@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <utility>
-#include <vector>
 
 #include "stance/graph/detail/terms/term_kind.hpp"
 
@@ -12,8 +11,7 @@ namespace stance::detail {
 
 class HeldForTerm final : public TermOf<HeldForTerm> {
  public:
-  HeldForTerm(std::vector<std::unique_ptr<const Term>> parts, TimeSource wait,
-              const MemorySlot& stopwatch)
+  HeldForTerm(List<std::unique_ptr<const Term>> parts, TimeSource wait, const MemorySlot& stopwatch)
       : parts_{std::move(parts)}, wait_{wait}, stopwatch_{stopwatch} {}
 
   [[nodiscard]] bool Holds(const TermInput& input) const override {
@@ -34,7 +32,7 @@ class HeldForTerm final : public TermOf<HeldForTerm> {
   }
 
  private:
-  std::vector<std::unique_ptr<const Term>> parts_;
+  List<std::unique_ptr<const Term>> parts_;
   TimeSource wait_;
   const MemorySlot& stopwatch_;  ///< 1 more than the time for which they have held, or 0.
 };

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "stance/graph/detail/model/tables.hpp"
 #include "stance/graph/detail/names/nearest_name.hpp"
@@ -61,14 +60,14 @@ class NameBinder {
   }
 
   /// Names that a misspelt value may have meant, besides those that the game binds.
-  void SuggestAlso(const std::vector<WrittenConstant>& constants) { constants_ = &constants; }
+  void SuggestAlso(const List<WrittenConstant>& constants) { constants_ = &constants; }
 
   DiagnosticList& diagnostics;
 
  private:
   /// If the bindings have more events than fit, only those that rules name get a number.
   void NumberEventsInOrder() {
-    const std::vector<BoundCondition>& conditions = tables_.bindings.conditions.items;
+    const List<BoundCondition>& conditions = tables_.bindings.conditions.items;
     tables_.eventNumbers.resize(conditions.size());
     std::size_t eventCount = 0;
     for (const BoundCondition& condition : conditions) {
@@ -83,18 +82,27 @@ class NameBinder {
 
   template <class TBound>
   const TBound* Find(const BoundList<TBound>& list, std::string_view name, Span span,
-                     const std::string& kind) {
+                     const char* kind) {
     const NameIndex::Match match = list.index.Find(name);
     if (match.IsUnique()) return &list.items[match.value];
-    if (diagnostics.IsFull()) return nullptr;
+    List<std::string_view> known;
+    for (std::size_t i = 0; !diagnostics.IsFull() && i < list.items.size(); ++i)
+      known.push_back(list.items[i].name);
+    ReportUnknown(known, match, name, span, kind);
+    return nullptr;
+  }
+
+  STANCE_DETAIL_COLD void ReportUnknown(const List<std::string_view>& known, NameIndex::Match match,
+                                        std::string_view name, Span span, const std::string& kind) {
+    if (diagnostics.IsFull()) return;
     if (match.Exists()) {
       diagnostics.Error(span, Quoted(name) + " is ambiguous: the game binds both " +
-                                  Quoted(list.items[match.value].name) + " and " +
-                                  Quoted(list.items[match.rival].name) + "; spell one exactly");
-      return nullptr;
+                                  Quoted(known[match.value]) + " and " +
+                                  Quoted(known[match.rival]) + "; spell one exactly");
+      return;
     }
     const std::string suggestion = diagnostics.Suggest(name, [&](NearestName& nearest) {
-      for (const TBound& item : list.items) nearest.Offer(item.name);
+      for (const std::string_view other : known) nearest.Offer(other);
       if (kind != "value" || constants_ == nullptr) return;
       for (const WrittenConstant& constant : *constants_) nearest.Offer(constant.name.text);
     });
@@ -102,7 +110,6 @@ class NameBinder {
     diagnostics.Error(span,
                       "the game binds no " + kind + " named " + Quoted(name) + Hint(name, kind),
                       meansAny ? "AnyState" : suggestion);
-    return nullptr;
   }
 
   /// For a name that the game binds as something else, or that is a word of the format.
@@ -117,7 +124,7 @@ class NameBinder {
   }
 
   Tables& tables_;
-  const std::vector<WrittenConstant>* constants_ = nullptr;
+  const List<WrittenConstant>* constants_ = nullptr;
 };
 
 }  // namespace stance::detail

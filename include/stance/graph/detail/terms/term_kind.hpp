@@ -67,8 +67,4 @@ inline std::uint64_t IdentityOf(std::string_view kind, std::initializer_list<std
   return identity;
 }
 
-inline std::uint64_t AddressOf(const void* pointer) {
-  return reinterpret_cast<std::uintptr_t>(pointer);
-}
-
 }  // namespace stance::detail

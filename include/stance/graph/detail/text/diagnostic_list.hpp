@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
-#include <tuple>
-#include <unordered_set>
 #include <utility>
 #include <vector>
 
+#include "stance/graph/detail/containers/key_map.hpp"
 #include "stance/graph/detail/names/nearest_name.hpp"
 #include "stance/graph/detail/text/decode.hpp"
 #include "stance/graph/diagnostic.hpp"
@@ -22,7 +21,11 @@ struct SourceFile {
 
 /// Part of one line. Lines and columns count from 1, and columns are in code points.
 struct Span {
-  [[nodiscard]] auto Start() const { return std::tuple{file, line, column}; }
+  /// A number that orders spans by where they start.
+  [[nodiscard]] std::uint64_t Start() const {
+    return std::uint64_t{file} << 60 | static_cast<std::uint64_t>(line) << 31 |
+           static_cast<std::uint64_t>(column);
+  }
 
   std::size_t file = 0;  ///< Its place among the document's files.
   int line = 1;
@@ -30,7 +33,8 @@ struct Span {
   int endColumn = 1;  ///< Just past its last character.
 };
 
-/// Collects a load's diagnostics, up to the cap.
+/// Collects a load's diagnostics, up to the cap. Its calls are cold, so that the compiler spends
+/// little time on the code that builds their messages.
 class DiagnosticList {
  public:
   /// Past the cap, errors are dropped.
@@ -39,11 +43,16 @@ class DiagnosticList {
   [[nodiscard]] std::size_t ErrorCount() const { return errors_; }
 
   /// It replaces any warning at the same place.
-  void Error(Span span, std::string message, const std::string& suggestion = {}) {
+  STANCE_DETAIL_COLD void Error(Span span, std::string message,
+                                const std::string& suggestion = {}) {
     if (errors_++ >= kMaxDiagnostics) return;
-    std::erase_if(entries_, [span](const Entry& entry) {
-      return entry.severity == Severity::Warning && entry.span.Start() == span.Start();
-    });
+    List<Entry> kept;
+    for (Entry& entry : entries_) {
+      const bool isReplaced =
+          entry.severity == Severity::Warning && entry.span.Start() == span.Start();
+      if (!isReplaced) kept.push_back(std::move(entry));
+    }
+    entries_ = std::move(kept);
     if (!suggestion.empty()) message += "; did you mean " + Quoted(suggestion) + '?';
     Insert({Severity::Error, span, std::move(message), suggestion});
   }
@@ -66,8 +75,9 @@ class DiagnosticList {
     Error({.file = file, .line = 0}, std::move(message));
   }
 
-  void Warning(Span span, std::string message, const std::string& suggestion = {}) {
-    if (silenced_.contains(LineKey(span)) || warnings_++ >= kMaxDiagnostics) return;
+  STANCE_DETAIL_COLD void Warning(Span span, std::string message,
+                                  const std::string& suggestion = {}) {
+    if (silenced_.Contains(LineKey(span)) || warnings_++ >= kMaxDiagnostics) return;
     message += "; if that is meant, end the line with '# nowarn'";
     Insert({Severity::Warning, span, std::move(message), suggestion});
   }
@@ -80,12 +90,13 @@ class DiagnosticList {
   }
 
   /// Drops any later warning of that line.
-  void Silence(Span line) { silenced_.insert(LineKey(line)); }
+  void Silence(Span line) { silenced_[LineKey(line)] = true; }
 
   /// In the order of the files, each with its line of text.
-  [[nodiscard]] std::vector<Diagnostic> Finish(const std::vector<SourceFile>& files) const {
+  [[nodiscard]] STANCE_DETAIL_COLD std::vector<Diagnostic> Finish(
+      const List<SourceFile>& files) const {
     std::vector<Diagnostic> finished;
-    auto entry = entries_.begin();
+    const Entry* entry = entries_.begin();
     for (std::size_t file = 0; file < files.size(); ++file) {
       std::string_view rest = files[file].text;
       std::string_view line;
@@ -112,9 +123,11 @@ class DiagnosticList {
   };
 
   void Insert(Entry entry) {
-    auto after = entries_.end();
-    while (after != entries_.begin() && (after - 1)->span.Start() > entry.span.Start()) --after;
-    entries_.insert(after, std::move(entry));
+    entries_.push_back(std::move(entry));
+    for (std::size_t i = entries_.size() - 1;
+         i > 0 && entries_[i - 1].span.Start() > entries_[i].span.Start(); --i) {
+      std::swap(entries_[i - 1], entries_[i]);
+    }
   }
 
   static std::uint64_t LineKey(Span span) {
@@ -125,8 +138,8 @@ class DiagnosticList {
     return line.size() <= kMaxLineBytes ? Printable(line) : Printable(line.substr(0, 60)) + "...";
   }
 
-  std::vector<Entry> entries_;  ///< In the order of the files.
-  std::unordered_set<std::uint64_t> silenced_;
+  List<Entry> entries_;  ///< In the order of the files.
+  KeySet silenced_;
   std::size_t suggestionWork_ = 0;
   std::size_t errors_ = 0;
   std::size_t warnings_ = 0;

@@ -47,7 +47,7 @@ class LineReader {
   }
 
   /// Takes two characters with no space between them, or else nothing.
-  bool TakePair(char32_t first, char32_t second) {
+  STANCE_DETAIL_NOINLINE bool TakePair(char32_t first, char32_t second) {
     if (Peek() != first || AsPunctuation(Raw(1)) != second) return false;
     Advance();
     return Take(second);
@@ -79,7 +79,7 @@ class LineReader {
   }
 
   /// Empty if no name is next.
-  std::string_view TakeWord() {
+  STANCE_DETAIL_NOINLINE std::string_view TakeWord() {
     const char* const begin = rest_.data();
     while (AtName()) Advance();
     const std::string_view word{begin, rest_.data()};
@@ -88,7 +88,7 @@ class LineReader {
   }
 
   /// Takes that word, whatever its case, or else nothing.
-  bool TakeKeyword(std::string_view keyword) {
+  STANCE_DETAIL_NOINLINE bool TakeKeyword(std::string_view keyword) {
     if (!SameLetters(rest_.substr(0, keyword.size()), keyword)) return false;
     LineReader ahead = *this;
     if (!SameLetters(ahead.TakeWord(), keyword)) return false;
@@ -164,7 +164,7 @@ class LineReader {
     return character;
   }
 
-  void Advance() {
+  STANCE_DETAIL_NOINLINE void Advance() {
     rest_ = afterNext_;
     ++span_.column;
     if (!IsSpace(next_)) {
