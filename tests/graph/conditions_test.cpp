@@ -76,6 +76,8 @@ TEST_CASE_METHOD(Fight, "No new word is reserved") {
     CHECK(Tick() == word);
     CHECK(Tick() == "Resume");
   }
+  Begin("[A]\nX > 5.B\n[5]\n[5.B]");
+  CHECK(Tick({"X"}) == "5.B");
 }
 
 TEST_CASE_METHOD(Fight, "'in' holds in a state and in its children") {

@@ -49,7 +49,8 @@ constexpr Duration ToTimeOut(float seconds) {
 constexpr Duration ToStep(float dt) { return ToDuration(static_cast<double>(dt)); }
 /// The same for a `dt` that is known to fit.
 STANCE_DETAIL_ALWAYS_INLINE constexpr Duration ToOrdinaryStep(float dt) {
-  return static_cast<Duration>(static_cast<double>(dt) * kUnitsPerSecond + 0.5);
+  const double units = static_cast<double>(dt) * kUnitsPerSecond + 0.5;
+  return static_cast<Duration>(units);
 }
 
 constexpr float ToSeconds(Duration time) { return static_cast<float>(time / kUnitsPerSecond); }

@@ -26,6 +26,6 @@ struct StanceSealed : requests::EightStates<Sealed, Numbered> {
   stance::StateMachine<Sealed> machine{s0};
 };
 
-const bool kRegistered = requests::Register<StanceSealed>("Stance, SealedState", "switch", 0.90);
+const bool kRegistered = requests::Register<StanceSealed>("Stance, SealedState", "switch");
 
 }  // namespace

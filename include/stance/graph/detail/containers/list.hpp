@@ -8,6 +8,8 @@
 
 namespace stance::detail {
 
+// NOLINTBEGIN(readability-identifier-naming): the standard container's names
+
 /// A `std::vector` with only what the loader needs. It has lists of some forty types, and for each
 /// the standard one makes a hundred functions, which was a third of the time that graph/ took to
 /// compile. Moving a `T` must not throw.
@@ -90,5 +92,7 @@ class List {
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;
 };
+
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace stance::detail

@@ -118,9 +118,10 @@ class StateSorter {
         count, kDigits, order_, [&](std::size_t i) { return byLow[i]; },
         [&](BatchIndex member) { return stateOf(member) / kDigits; });
     runCount_ = 0;
-    for (std::uint16_t i = 0; i < count; ++i) {
+    for (std::size_t i = 0; i < count; ++i) {
       const StateIndex state = stateOf(order_[i]);
-      if (i == 0 || state != runs_[runCount_ - 1].state) runs_[runCount_++] = {state, i, 0};
+      if (i == 0 || state != runs_[runCount_ - 1].state)
+        runs_[runCount_++] = {state, static_cast<std::uint16_t>(i), 0};
       ++runs_[runCount_ - 1].count;
     }
   }

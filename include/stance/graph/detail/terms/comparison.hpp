@@ -79,6 +79,9 @@ inline bool TakePlainNumber(LineReader& in) {
 
 /// For after a `>`: whether the rest of the line shows that it was no arrow.
 inline bool RightSideStartsAt(LineReader ahead) {
+  LineReader path = ahead;
+  while (!path.TakeWord().empty() && path.Take('.')) continue;
+  if (path.AtEnd()) return false;  // A state may be named 5, or 5.Idle.
   const bool couldBeState = ahead.AtName();
   if (TakePlainNumber(ahead)) {
     if (!couldBeState || ahead.Peek() == ',') return true;
