@@ -32,9 +32,6 @@ class Stance(ConanFile):
         for part in parts:
             copy(self, part, self.checkout(), self.export_sources_folder, excludes="*__pycache__*")
 
-    def configure(self) -> None:
-        self.package_type = "header-library" if self.options.header_only else "static-library"
-
     def validate(self) -> None:
         if self.settings.get_safe("compiler.cppstd"):
             check_min_cppstd(self, 20)
