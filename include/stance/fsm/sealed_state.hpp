@@ -41,7 +41,7 @@ class SealedState {
 
   /// Calls `visitor` with the concrete state, and returns what it returns.
   template <class TVisitor>
-  decltype(auto) Visit(TVisitor&& visitor) {
+  STANCE_DETAIL_INLINE decltype(auto) Visit(TVisitor&& visitor) {
     return Search<0, sizeof...(TStates)>(*this, index_, visitor);
   }
   /// The same, with a const state.

@@ -311,7 +311,8 @@ class StateMachine {
         current_ == nullptr || next == nullptr) [[unlikely]] {
       return RequestInAnyCase({next, 0, kVerb});
     }
-    return MakeChange<true>({next, 0, kVerb});
+    return detail::CompileForEachType(
+        *current_, [&]() STANCE_DETAIL_INLINE { return MakeChange<true>({next, 0, kVerb}); });
   }
 
   STANCE_DETAIL_NOINLINE Outcome RequestInAnyCase(detail::ChangeRequest<TState> request) {
