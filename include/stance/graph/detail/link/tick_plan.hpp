@@ -49,9 +49,12 @@ inline void PlanFirstTerms(const HookHost& host, StateRow& state) {
       const Term* const term = rule.plainFirstTerm;
       if (mayBePassedOver || term == nullptr || crowd.stepCount == CrowdPlan::kMostSteps) return;
       crowd.rules[crowd.stepCount] = &rule;
-      crowd.steps[crowd.stepCount++] = {term->SplitterOn(clock), &timedBy};
+      const WordTest* const word = term->WordTestOn(clock);
+      crowd.steps[crowd.stepCount++] = {word != nullptr ? SplitterOf(*word) : term->splitter,
+                                        &timedBy};
       if (quick.count == kMostQuickTests) continue;
-      QuickTest& test = quick.tests[quick.count++] = term->AsQuickTest(clock);
+      QuickTest& test = quick.tests[quick.count++];
+      test = word != nullptr ? QuickTestOf(*word) : term->AsQuickTest();
       test.owner = {&host, &timedBy};
       test.clock = clock;
     }

@@ -83,8 +83,11 @@ class Term {
   [[nodiscard]] virtual bool Holds(const TermInput& input) const = 0;
   [[nodiscard]] virtual TermFacts Facts() const = 0;
 
-  /// The term as a direct call, for a rule on that clock. A kind may have a faster one.
-  [[nodiscard]] virtual QuickTest AsQuickTest(RuleClock /*clock*/) const {
+  /// The same test as one of a word of the agent, for a rule on that clock. Null if there is none.
+  [[nodiscard]] virtual const WordTest* WordTestOn(RuleClock /*clock*/) const { return nullptr; }
+
+  /// The term as a direct call. A kind may have a faster one.
+  [[nodiscard]] virtual QuickTest AsQuickTest() const {
     const auto ask = [](const QuickTest& test, void* agent, const GraphCall& call) {
       HookContext context = test.owner.ContextFor(agent, call);
       return static_cast<const Term*>(test.callable)->Holds({context, 0, test.clock}) ||
@@ -92,9 +95,6 @@ class Term {
     };
     return {ask, const_cast<Term*>(this)};
   }
-
-  /// `splitter`, or a faster one for a rule on that clock.
-  [[nodiscard]] virtual Splitter SplitterOn(RuleClock /*clock*/) const { return splitter; }
 
   Splitter splitter;
   bool negated = false;
@@ -106,32 +106,6 @@ inline bool TermInput::Ask(const Term& term) const {
     listener->OnTerm(term, holds);
   return holds;
 }
-
-/// The base of each kind. It makes a crowd's loop from the kind's own `Holds`, inlined. A kind that
-/// has a faster loop with the same answers declares its own `Split`.
-template <class TKind>
-class TermOf : public Term {
- public:
-  TermOf() {
-    splitter.subject = static_cast<Term*>(this);
-    splitter.call = [](void* term, const Batch& batch, const Argument* /*arguments*/,
-                       BatchIndex* open, std::size_t count, BatchIndex* passed) {
-      const auto& kind = static_cast<const TKind&>(*static_cast<Term*>(term));
-      return kind.Split(static_cast<const BatchInput&>(batch), open, count, passed);
-    };
-  }
-
-  STANCE_DETAIL_NOINLINE std::size_t Split(const BatchInput& batch, BatchIndex* open,
-                                           std::size_t count, BatchIndex* passed) const {
-    const auto holds = [&, clock = batch.Clock()](BatchIndex member) STANCE_DETAIL_ALWAYS_INLINE {
-      batch.MarkRunning(member);
-      HookContext context = batch.ContextAt(member);
-      const EventSet events = batch.events[static_cast<std::size_t>(member)].held;
-      return static_cast<const TKind&>(*this).TKind::Holds({context, events, clock});
-    };
-    return SplitBy(holds, open, count, passed);
-  }
-};
 
 /// `SplitBy` a word of each agent. Integers get a loop of their own, with nothing to flip.
 template <std::uint32_t kFlip>
@@ -151,6 +125,36 @@ inline Splitter SplitterOf(const WordTest& word) {
   return {word.flip == 0 ? SplitByWord<0> : SplitByWord<WordTest::kFloatFlip>,
           const_cast<WordTest*>(&word)};
 }
+
+/// The base of each kind. It makes a crowd's loop from the kind's own `Holds`, inlined. A kind that
+/// has a faster loop with the same answers declares its own `Split`.
+template <class TKind>
+class TermOf : public Term {
+ public:
+  TermOf() {
+    splitter.subject = static_cast<Term*>(this);
+    splitter.call = [](void* term, const Batch& batch, const Argument* /*arguments*/,
+                       BatchIndex* open, std::size_t count, BatchIndex* passed) {
+      const auto& kind = static_cast<const TKind&>(*static_cast<Term*>(term));
+      const auto& input = static_cast<const BatchInput&>(batch);
+      const WordTest* const word = kind.WordTestOn(input.Clock());
+      if (word == nullptr) return kind.Split(input, open, count, passed);
+      const Splitter byWord = SplitterOf(*word);
+      return byWord.call(byWord.subject, batch, nullptr, open, count, passed);
+    };
+  }
+
+  STANCE_DETAIL_NOINLINE std::size_t Split(const BatchInput& batch, BatchIndex* open,
+                                           std::size_t count, BatchIndex* passed) const {
+    const auto holds = [&, clock = batch.Clock()](BatchIndex member) STANCE_DETAIL_ALWAYS_INLINE {
+      batch.MarkRunning(member);
+      HookContext context = batch.ContextAt(member);
+      const EventSet events = batch.events[static_cast<std::size_t>(member)].held;
+      return static_cast<const TKind&>(*this).TKind::Holds({context, events, clock});
+    };
+    return SplitBy(holds, open, count, passed);
+  }
+};
 
 /// For a term that is just a word test.
 inline QuickTest QuickTestOf(const WordTest& word) {

@@ -31,7 +31,6 @@ class ComparisonTerm final : public TermOf<ComparisonTerm> {
     } else if (left.value == nullptr && right.value != nullptr && right.value->word) {
       word_ = MakeWordTest(*right.value->word, Mirrored(relation), left.number);
     }
-    if (word_) splitter = SplitterOf(*word_);
   }
 
   [[nodiscard]] bool Holds(const TermInput& input) const override {
@@ -46,8 +45,8 @@ class ComparisonTerm final : public TermOf<ComparisonTerm> {
         IdentityOf("compare", {left_.Key(), static_cast<std::uint64_t>(relation_), right_.Key()})};
   }
 
-  [[nodiscard]] QuickTest AsQuickTest(RuleClock clock) const override {
-    return word_ ? QuickTestOf(*word_) : Term::AsQuickTest(clock);
+  [[nodiscard]] const WordTest* WordTestOn(RuleClock /*clock*/) const override {
+    return word_ ? &*word_ : nullptr;
   }
 
  private:

@@ -33,7 +33,7 @@ class EventTerm final : public TermOf<EventTerm> {
   }
 
   /// A quick tick has no events, so it never holds there.
-  [[nodiscard]] QuickTest AsQuickTest(RuleClock /*clock*/) const override {
+  [[nodiscard]] QuickTest AsQuickTest() const override {
     return QuickTest{.call = [](const QuickTest&, void*, const GraphCall&) { return false; },
                      .word = WordTest{}};
   }
@@ -73,7 +73,7 @@ class TriggerTerm final : public Term {
 
   [[nodiscard]] TermFacts Facts() const override { return {identity_}; }
 
-  [[nodiscard]] QuickTest AsQuickTest(RuleClock /*clock*/) const override {
+  [[nodiscard]] QuickTest AsQuickTest() const override {
     return QuickTest{trigger_.quickCall, trigger_.callable.get(), arguments_.data()};
   }
 

@@ -22,26 +22,13 @@ class FixedWaitTerm final : public TermOf<FixedWaitTerm> {
     return {.identity = IdentityOf("after", {wait_}), .readsClock = true, .fixedWait = wait_};
   }
 
-  std::size_t Split(const BatchInput& batch, BatchIndex* open, std::size_t count,
-                    BatchIndex* passed) const {
-    if (!innermost_ || !batch.Clock().IsInnermost())
-      return TermOf::Split(batch, open, count, passed);
-    const Splitter word = SplitterOf(*innermost_);
-    return word.call(word.subject, batch, nullptr, open, count, passed);
-  }
-
-  [[nodiscard]] Splitter SplitterOn(RuleClock clock) const override {
-    return innermost_ && clock.IsInnermost() ? SplitterOf(*innermost_) : splitter;
-  }
-
-  [[nodiscard]] QuickTest AsQuickTest(RuleClock clock) const override {
-    return innermost_ && clock.IsInnermost() ? QuickTestOf(*innermost_) : Term::AsQuickTest(clock);
+  [[nodiscard]] const WordTest* WordTestOn(RuleClock clock) const override {
+    return innermost_ && clock.IsInnermost() ? &*innermost_ : nullptr;
   }
 
  private:
   Duration wait_;
-  std::optional<WordTest>
-      innermost_;  ///< The same test, for a rule on the innermost state's clock.
+  std::optional<WordTest> innermost_;  ///< The same test, on the innermost state's clock.
 };
 
 class ValueWaitTerm final : public TermOf<ValueWaitTerm> {
