@@ -276,8 +276,10 @@ class PriorityInputBuffer {
     presses_[index].rank = rank;
     LeaveOutOfPasses(index);
 
-    for (; index > 0 && presses_[index - 1].rank <= rank; --index) SwapWithNext(index - 1);
-    for (; index + 1 < kCapacity && presses_[index + 1].rank > rank; ++index) SwapWithNext(index);
+    if constexpr (kCapacity > 1) {
+      for (; index > 0 && presses_[index - 1].rank <= rank; --index) SwapWithNext(index - 1);
+      for (; index + 1 < kCapacity && presses_[index + 1].rank > rank; ++index) SwapWithNext(index);
+    }
     return true;
   }
 
@@ -301,7 +303,7 @@ class PriorityInputBuffer {
   void Erase(std::size_t index) {
     presses_[index].Clear();
     LeaveOutOfPasses(index);
-    for (; index + 1 < kCapacity; ++index) SwapWithNext(index);
+    for (std::size_t next = index + 1; next < kCapacity; ++next) SwapWithNext(next - 1);
   }
 
   void SwapWithNext(std::size_t index) {

@@ -123,7 +123,7 @@ class Change {
     for (std::size_t level = kept_; level < to_.depth; ++level) {
       const StateRow& state = *to_.path[level];
       STANCE_DETAIL_INVARIANT(agent_.graph->At(state.Index()) == &state);
-      Duration time = resumes_ ? resumedTimes_[level] : 0;
+      Duration time = resumedTimes_[level];
       if (level > 0) {
         time = (std::min)(time, instance.time);  // No child is older than its parent.
         instance.headStarts[level - 1] = instance.time - time;
@@ -257,9 +257,9 @@ class Change {
   const StateRow& target_;  ///< As it was named, which may be a parent.
   const StateRow& to_;      ///< The innermost state after.
   std::size_t kept_;
-  bool goesBack_ = false;                         ///< It ignores cooldowns.
-  bool resumes_ = false;                          ///< It returns to a remembered place.
-  std::array<Duration, kMaxDepth> resumedTimes_;  ///< Set only if it resumes.
+  bool goesBack_ = false;                           ///< It ignores cooldowns.
+  bool resumes_ = false;                            ///< It returns to a remembered place.
+  std::array<Duration, kMaxDepth> resumedTimes_{};  ///< 0 unless it resumes.
 };
 
 }  // namespace stance::detail
