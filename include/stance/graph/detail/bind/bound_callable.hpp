@@ -4,6 +4,8 @@
 #include <memory>
 #include <utility>
 
+#include "stance/core/config.hpp"
+
 namespace stance::detail {
 
 /// A game's callable, and the function that knows its type.
