@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "stance/graph/detail/bind/arguments.hpp"
 #include "stance/graph/detail/instance/instance_list.hpp"
@@ -82,12 +83,13 @@ STANCE_DETAIL_ALWAYS_INLINE inline std::size_t SplitBy(TTest test, BatchIndex* o
   BatchIndex* end = open + count;
   BatchIndex* out = passed;
   while (open != end) {
-    if (test(*open)) [[unlikely]] {
-      *out++ = *open;
-      *open = *--end;
-    } else {
-      ++open;
-    }
+    // In a loop of this shape, g++ can drop the marks of a test that makes no call.
+    do {
+      if (STANCE_DETAIL_CHANCE(test(*open), 0.03)) break;
+    } while (++open != end);
+    if (open == end) break;
+    *out = *--end;
+    std::swap(*out++, *open);
   }
   return static_cast<std::size_t>(out - passed);
 }
