@@ -127,7 +127,7 @@ TEST_CASE("Every construct plays out the same on every platform") {
     }
   }
   std::printf("every construct hash %llu\n", static_cast<unsigned long long>(hash.value));
-  CHECK(hash.value == 7699687679235292223U);
+  CHECK(hash.value == 811043315506432705U);
 }
 
 TEST_CASE("Recording changes nothing, and tells the same of an agent in a crowd as alone") {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "stance/graph/detail/link/outline.hpp"
+#include "stance/graph/detail/terms/once.hpp"
 #include "stance/graph/detail/terms/term_kinds.hpp"
 
 // From one written rule to one that runs.
@@ -35,8 +36,13 @@ inline void LinkCondition(TermSite& site, const Outline& outline) {
     rule.parts.push_back({term.get(), written.text});
     rule.terms.push_back(std::move(term));
   }
-  if (!site.written.once && !rule.terms.empty() && !rule.terms[0]->negated)
-    rule.plainFirstTerm = rule.terms[0].get();
+  const Term* const first = rule.terms.empty() ? nullptr : rule.terms[0].get();
+  if (rule.onceMark != nullptr) {
+    rule.onceTerm = std::make_unique<OnceTerm>(*rule.onceMark, first);
+    rule.firstTest = rule.onceTerm.get();
+  } else if (first != nullptr && !first->negated) {
+    rule.firstTest = first;
+  }
 }
 
 inline void LinkTargets(TermSite& site, const Outline& outline) {

@@ -46,7 +46,7 @@ inline void PlanFirstTerms(const HookHost& host, StateRow& state) {
     const RuleClock clock = state.ClockOf(timedBy);
     for (const Rule& rule : section->ownRules) {
       const bool mayBePassedOver = state.IsShieldedFrom(*section) && rule.Interrupts();
-      const Term* const term = rule.plainFirstTerm;
+      const Term* const term = rule.firstTest;
       if (mayBePassedOver || term == nullptr || crowd.stepCount == CrowdPlan::kMostSteps) return;
       crowd.rules[crowd.stepCount] = &rule;
       const WordTest* const word = term->WordTestOn(clock);

@@ -33,9 +33,11 @@ struct Rule {
     return onceMark != nullptr && onceMark->Get(MemoryOf(instance)) != 0;
   }
 
-  const Term* plainFirstTerm = nullptr;  ///< Null if there is none, or `once` or `!` is before it.
+  /// What an agent must pass first: `onceTerm`, or else the first term, unless that is negated.
+  const Term* firstTest = nullptr;
   List<std::unique_ptr<const Term>> terms;
   const MemorySlot* onceMark = nullptr;  ///< Null unless it begins with `once`.
+  std::unique_ptr<const Term> onceTerm;  ///< It tests that mark, and then the first term.
   List<RuleTarget> targets;              ///< None if it only runs actions.
   StateIndex owner = 0;                  ///< The state whose section it is in.
   bool isChoice = false;

@@ -78,11 +78,12 @@ class RuleWalk {
     for (const Rule& rule : section.ownRules.subspan(first)) {
       agents.DropStopped(open);
       if (open.IsEmpty()) break;
-      if (rule.plainFirstTerm == nullptr || shielded || !agents.MayFire(rule)) [[unlikely]] {
-        TryAnyRule(rule, (shielded && rule.Interrupts()) || !agents.MayFire(rule));
+      const bool mayNotFire = (shielded && rule.Interrupts()) || !agents.MayFire(rule);
+      if (rule.firstTest == nullptr || mayNotFire) [[unlikely]] {
+        TryAnyRule(rule, mayNotFire);
         continue;
       }
-      agents.Split(*rule.plainFirstTerm, open, passed_);
+      agents.Split(*rule.firstTest, open, passed_);
       if (!passed_.IsEmpty()) FinishRule(rule);
     }
     open.TakeAll(skipping_);
@@ -96,11 +97,6 @@ class RuleWalk {
           [&](const InstanceData& instance) {
             return rule.HasFiredOnce(instance) || !IsHeldBack(tables_, instance, current_, rule);
           },
-          open_, passingOver);
-    } else if (rule.onceMark != nullptr) {
-      agents_.SplitIf(
-          [word = rule.onceMark->word, bit = MemoryWord{1} << rule.onceMark->shift](
-              const InstanceData& instance) { return (MemoryOf(instance)[word] & bit) != 0; },
           open_, passingOver);
     }
     if (rule.terms.empty()) {
