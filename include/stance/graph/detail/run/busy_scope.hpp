@@ -42,6 +42,8 @@ class BusyScope : public BusyEntry, public GraphCall {
         running_{&batch.running},
         batchRequests_{requests} {}
 
+  STANCE_DETAIL_INLINE ~BusyScope() = default;
+
   STANCE_DETAIL_ALWAYS_INLINE static BusyEntry*& Innermost() {
     static STANCE_DETAIL_THREAD_LOCAL BusyEntry* innermost = nullptr;
     return innermost;
