@@ -21,6 +21,21 @@ struct ThreeStates {
     words.resize(tables.memory.WordCount());
   }
 
+  /// What a tick of `step` makes of that memory. It must leave the rest of the instance alone.
+  std::vector<MemoryWord> AfterTick(std::vector<MemoryWord> memory,
+                                    stance::detail::Duration step) const {
+    const stance::detail::InstanceData data{.headStarts = {7, 8, 9}, .backState = 3};
+    struct {
+      stance::detail::InstanceData data;
+      std::array<MemoryWord, 16> words;
+    } instance{data, {}};
+    std::ranges::copy(memory, instance.words.begin());
+    tables.memory.AdvanceTimers(instance.data, step);
+    CHECK(instance.data == data);
+    std::copy_n(instance.words.begin(), memory.size(), memory.begin());
+    return memory;
+  }
+
   stance::detail::Tables tables;
   std::vector<MemoryWord> words;
 };
@@ -51,7 +66,20 @@ TEST_CASE_METHOD(ThreeStates, "A tick runs countdowns down, and stopwatches up o
   Add(3, "idle", SlotKind::Stopwatch);
   Add(3, "running", SlotKind::Stopwatch);
   LayOut();
-  words = {3, 9, 0, 1};
-  tables.memory.AdvanceTimers(words.data(), 5);
-  CHECK(words == std::vector<MemoryWord>{0, 4, 0, 6});
+  CHECK(AfterTick({3, 9, 0, 1}, 5) == std::vector<MemoryWord>{0, 4, 0, 6});
+}
+
+TEST_CASE_METHOD(ThreeStates,
+                 "A tick runs down any number of countdowns, and nothing beside them") {
+  const std::size_t lasting = GENERATE(0U, 1U, 5U);
+  const std::size_t countdowns = GENERATE(1U, 3U, 4U, 5U, 9U);
+  for (std::size_t i = 0; i < lasting; ++i) Add(0, "kept", SlotKind::Lasting);
+  for (std::size_t i = 0; i < countdowns; ++i) Add(2, "cooldown", SlotKind::Countdown);
+  Add(2, "wait", SlotKind::Visit);
+  LayOut();
+  std::vector<MemoryWord> before(lasting + countdowns + 1, 0x80000002);
+  std::vector<MemoryWord> after = before;
+  for (std::size_t i = 0; i < countdowns; ++i) after[lasting + i] = 0x7FFFFFFD;
+  before[lasting] = after[lasting] = stance::detail::kLongestDuration;  // It lasts for ever.
+  CHECK(AfterTick(before, 5) == after);
 }

@@ -12,11 +12,12 @@ namespace stance::detail {
 class BatchEvents {
  public:
   /// Returns the events that hold for at least one agent.
-  EventSet Begin(const InstanceList instances) {
+  STANCE_DETAIL_ALWAYS_INLINE EventSet Begin(const InstanceList instances) {
     EventSet any = 0;
     for (std::size_t i = 0; i < instances.count; ++i) {
-      if (instances.states[i] == 0 || !TickEvents::AnyWaitIn(instances[i])) [[likely]]
+      if (!TickEvents::AnyWaitIn(instances[i])) [[likely]]
         continue;
+      if (instances.states[i] == 0) continue;
       events_[i] = TickEvents::Begin(instances[i]);
       any |= events_[i].held;
       begun_.Add(static_cast<BatchIndex>(i));

@@ -43,11 +43,11 @@ class CrowdTick {
                       batch_.stride, locator.offset, graph_.places.End() != 0);
     if (locator.IsMember()) {
       batch_.instances.first = agents + locator.offset;
-      AdvanceTimes({batch_.instances.first, batch_.stride, nullptr, count, nullptr});
+      BeginTicks({batch_.instances.first, batch_.stride, nullptr, count, states_});
     } else {
       for (std::size_t i = 0; i < count; ++i) listed_[i] = &locator(batch_.AgentAt(i));
       batch_.instances.listed = listed_.data();
-      AdvanceTimes({nullptr, 0, listed_.data(), count, nullptr});
+      BeginTicks({nullptr, 0, listed_.data(), count, states_});
     }
     RunStates();
   }
@@ -63,26 +63,6 @@ class CrowdTick {
     passed.count = recordings_.empty() ? CallSplitter(term.splitter, open, passed)
                                        : SplitAndRecord(term, open, passed);
     open.count -= passed.count;
-  }
-
-  /// Splits by each step in turn, until some agent passes or a hook stops a tick. Returns the first
-  /// step that it didn't take.
-  STANCE_DETAIL_ALWAYS_INLINE const CrowdPlan::Step* SplitUntilAnyPass(const CrowdPlan::Step* step,
-                                                                       const CrowdPlan::Step* end,
-                                                                       Group& open, Group& passed) {
-    const Group all = open;
-    const Group room = passed;
-    const bool& stopNow = scope_->stopNow;
-    for (; step != end && !stopNow; ++step) {
-      batch_.state = step->timedBy;
-      const std::size_t count = CallSplitter(step->splitter, all, room);
-      if (count == 0) [[likely]]
-        continue;
-      passed.count = count;
-      open.count -= count;
-      return step + 1;
-    }
-    return step;
   }
 
   /// Unlike a term, such a test often holds for half of them, so the loop has no branch.
@@ -125,7 +105,14 @@ class CrowdTick {
                          passed.members);
   }
 
-  /// Also notes each agent's state. It is inlined, so that each kind of list has its own loop.
+  /// It is inlined, so that each kind of list has its own loops.
+  STANCE_DETAIL_ALWAYS_INLINE void BeginTicks(const InstanceList instances) {
+    AdvanceTimes(instances);
+    if (graph_.hasTimers) AdvanceMemoryTimers(instances);
+    if (!graph_.events.empty()) batch_.anyEvents = events_.Begin(instances);
+  }
+
+  /// Also notes each agent's state.
   STANCE_DETAIL_ALWAYS_INLINE void AdvanceTimes(const InstanceList instances) {
     const std::uint8_t tag = graph_.tag;
     const Duration step = step_;
@@ -155,8 +142,6 @@ class CrowdTick {
     scope.dt = dt_;
     scope.events = events_.Data();
     batch_.call = scope_ = &scope;
-    if (graph_.hasTimers) AdvanceMemoryTimers();
-    if (!graph_.events.empty()) batch_.anyEvents = events_.Begin(batch_.instances);
     if (variable_.followers.HasRecorder()) BeginRecordings();
     // In the order of the file, so that each batch makes the same run of calls.
     sorter_.ForEachState(states_, count,
@@ -199,18 +184,11 @@ class CrowdTick {
     return SplitBy(holds, open.members, open.count, passed.members);
   }
 
-  STANCE_DETAIL_NOINLINE void AdvanceMemoryTimers() const {
-    // A word at a time, as a loop over each agent's few words would be mostly overhead.
-    const InstanceList instances = batch_.instances;
-    MemoryWord* memories[kBatchSize];
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < instances.count; ++i) {
-      memories[count] = MemoryOf(instances[i]);
-      count += states_[i] != 0 ? 1U : 0U;
-    }
-    graph_.memory.ForEachTimer(step_, [&](std::size_t word, auto advance) {
-      STANCE_DETAIL_UNROLL
-      for (std::size_t i = 0; i < count; ++i) advance(memories[i][word]);
+  STANCE_DETAIL_ALWAYS_INLINE void AdvanceMemoryTimers(const InstanceList instances) const {
+    graph_.memory.AdvanceTimersOf(step_, [&](auto advance) STANCE_DETAIL_ALWAYS_INLINE {
+      for (std::size_t i = 0; i < instances.count; ++i) {
+        if (instances.states[i] != 0) advance(instances[i]);
+      }
     });
   }
 
@@ -231,10 +209,40 @@ class CrowdTick {
     TryRules(current, group);
   }
 
-  STANCE_DETAIL_ALWAYS_INLINE void TryRules(const StateRow& current, Group group) {
+  /// Follows the state's plan for as long as nothing is amiss, and then walks through the rest.
+  STANCE_DETAIL_ALWAYS_INLINE void TryRules(const StateRow& current, Group open) {
+    const CrowdPlan& plan = current.crowd;
+    const CrowdPlan::Step* step = plan.steps;
+    const CrowdPlan::Step* const end = step + plan.stepCount;
+    batch_.depth = plan.depth;
+    for (const bool& stopNow = scope_->stopNow; step != end && !stopNow; ++step) {
+      batch_.state = step->timedBy;
+      const std::size_t passed = CallSplitter(step->splitter, open, {passed_, 0});
+      if (passed == 0) [[likely]]
+        continue;
+      open.count = FinishStep(current, step, {open.members, open.count - passed}, passed);
+      if (open.IsEmpty()) return;
+    }
+    if (step != end || !plan.coversEveryRule) WalkFrom(current, step, open);
+  }
+
+  /// Returns how many of `open` are still to be tried.
+  STANCE_DETAIL_NOINLINE std::size_t FinishStep(const StateRow& current,
+                                                const CrowdPlan::Step* step, Group open,
+                                                std::size_t passedCount) {
+    const auto index = static_cast<std::size_t>(step - current.crowd.steps);
     current_ = &current;
-    batch_.depth = current.crowd.depth;
-    RuleWalk{*this, graph_, current, group}.FollowPlan();
+    RuleWalk walk{*this, graph_, current, open};
+    if (walk.FinishStep(index, {passed_, passedCount})) return open.count;
+    walk.TryAllAfter(index + 1);
+    return 0;
+  }
+
+  STANCE_DETAIL_NOINLINE void WalkFrom(const StateRow& current, const CrowdPlan::Step* step,
+                                       Group open) {
+    current_ = &current;
+    RuleWalk{*this, graph_, current, open}.TryAllAfter(
+        static_cast<std::size_t>(step - current.crowd.steps));
   }
 
   STANCE_DETAIL_NOINLINE void RunInnermost(const StateRow& current, Group group) {
@@ -246,9 +254,8 @@ class CrowdTick {
       if (state->extras != nullptr) RunStayActions(*state, group);
     }
     if (recordings_.empty()) return TryRules(current, group);
-    current_ = &current;
     batch_.depth = current.depth;
-    RuleWalk{*this, graph_, current, group}.TryAllSections();
+    WalkFrom(current, current.crowd.steps, group);
   }
 
   STANCE_DETAIL_NOINLINE void RunStayActions(const StateRow& state, Group& group) {
@@ -303,6 +310,7 @@ class CrowdTick {
   std::array<InstanceData*, kBatchSize> listed_;
   std::array<WaitingRequest, kBatchSize> requests_;
   BatchEvents events_;
+  BatchIndex passed_[kBatchSize];  ///< Room for those that pass a step of a plan.
   const UntypedGraph& variable_;
   const LoadedGraph& graph_;
   BatchInput batch_{};

@@ -12,6 +12,7 @@
 #include "stance/core/hash.hpp"
 #include "stance/graph/detail/containers/key_map.hpp"
 #include "stance/graph/detail/instance/instance_data.hpp"
+#include "stance/graph/detail/model/four_countdowns.hpp"
 #include "stance/graph/detail/names/names.hpp"
 
 // Where an agent keeps what its rules remember. Its memory is a row of words, in four areas:
@@ -97,22 +98,25 @@ class MemoryLayout {
     return found != nullptr ? *found : nullptr;
   }
 
-  /// `visit` takes a word's number, and a function that advances that word by a tick of `step`.
-  template <class TVisit>
-  void ForEachTimer(Duration step, TVisit visit) const {
-    for (std::size_t word = countdowns_.first; word < countdowns_.End(); ++word) {
-      visit(word, [step](MemoryWord& left) {
-        if (left != kLongestDuration) left = (std::max)(left, step) - step;
-      });
+  /// Advances the timers of many agents by a tick of `step`. `forEachAgent` takes a function, and
+  /// calls it with each agent's instance.
+  template <class TForEachAgent>
+  STANCE_DETAIL_ALWAYS_INLINE void AdvanceTimersOf(Duration step,
+                                                   TForEachAgent forEachAgent) const {
+    for (std::size_t first = countdowns_.first; first < countdowns_.End(); first += 4) {
+      forEachAgent(FourCountdowns{first, (std::min)(first + 4, countdowns_.End()), step});
     }
     for (std::size_t word = stopwatches_.first; word < stopwatches_.End(); ++word) {
-      visit(word, [step](MemoryWord& time) { time = time != 0 ? AddTime(time, step) : 0; });
+      forEachAgent([word, step](InstanceData& instance) STANCE_DETAIL_ALWAYS_INLINE {
+        MemoryWord& time = MemoryOf(instance)[word];
+        time = time != 0 ? AddTime(time, step) : 0;
+      });
     }
   }
 
   /// For one agent.
-  STANCE_DETAIL_NOINLINE void AdvanceTimers(MemoryWord* words, Duration step) const {
-    ForEachTimer(step, [words](std::size_t word, auto advance) { advance(words[word]); });
+  STANCE_DETAIL_NOINLINE void AdvanceTimers(InstanceData& instance, Duration step) const {
+    AdvanceTimersOf(step, [&instance](auto advance) { advance(instance); });
   }
 
   [[nodiscard]] bool HasTimers() const { return countdowns_.count + stopwatches_.count != 0; }

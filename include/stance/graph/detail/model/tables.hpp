@@ -28,8 +28,7 @@ struct StateRow;
 
 /// A state's stay hook and the first terms of its first rules, as a crowd calls them. Where a batch
 /// is spread over dozens of states, this list takes a third less time than a walk through the
-/// rules.
-/// It is kept small and in one piece, as the plans of all those states must share the first cache.
+/// rules. It is kept small, as the plans of all those states must share the first cache.
 struct CrowdPlan {
   static constexpr std::size_t kMostSteps = 6;
 
@@ -96,14 +95,13 @@ struct StateRow : StateLabel {
   std::uint8_t sectionCount = 0;
   std::uint8_t uninterruptibleDepth = 0;  ///< Of the innermost such state on its path, or 0.
   bool isInstant = false;
-  bool isPassedOverByBack =
-      false;  ///< It is instant, or it or a parent has a `Back` or `Resume` rule.
+  /// It is instant, or it or a parent has a `Back` or `Resume` rule.
+  bool isPassedOverByBack = false;
   EventSet eventsNamedOnPath = 0;  ///< By its own rules or its parents'.
   const StateRow* leaf = nullptr;  ///< Itself, or down through first children.
   CrowdPlan crowd;
   const BoundState* hooks = nullptr;
-  std::unique_ptr<StateExtras>
-      extras;  ///< Null if a change has nothing more to do than call hooks.
+  std::unique_ptr<StateExtras> extras;  ///< Null if a change need only call hooks.
   std::array<const StateRow*, kMaxDepth> stays{};
   const StateRow* sections[kMaxDepth + 1]{};
   std::array<const StateRow*, kMaxDepth> path{};
@@ -120,6 +118,11 @@ struct Tables {
   /// Whether the instance is running, and its state is a safe index.
   [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool Runs(const InstanceData& instance) const {
     return instance.tag == tag && instance.state - 1U < stateCount;
+  }
+
+  /// Whether that is the instance's innermost state. It isn't the root.
+  [[nodiscard]] bool IsIn(const InstanceData& instance, const StateRow& state) const {
+    return instance.tag == tag && instance.state == state.Index();
   }
 
   /// Null for 0, and for what is out of range.
@@ -149,9 +152,10 @@ struct Tables {
   }
 
   /// The state that a target means for this agent.
-  [[nodiscard]] const StateRow& Resolve(Target target, const InstanceData& instance) const {
+  [[nodiscard]] STANCE_DETAIL_INLINE const StateRow& Resolve(Target target,
+                                                             const InstanceData& instance) const {
     switch (target.kind) {
-      case Target::Kind::State:
+      [[likely]] case Target::Kind::State:
         return states[target.state];
       case Target::Kind::Back:
         if (const StateRow* const back = At(instance.backState)) return *back;

@@ -48,7 +48,7 @@ STANCE_DETAIL_NOINLINE inline RuleOutcome FireRule(const AgentInGraph& agent,
                                                    TickEvents& events) {
   const Tables& tables = *agent.graph;
   STANCE_DETAIL_INVARIANT(rule.owner == 0 || current.IsWithin(tables.states[rule.owner]));
-  if (&agent.Current() != &current) return RuleOutcome::Displaced;
+  if (!tables.IsIn(*agent.instance, current)) return RuleOutcome::Displaced;
   if (rule.targets.empty()) return FireRuleWithNoTarget(agent, current, rule, events);
   if (IsHeldBack(tables, *agent.instance, current, rule)) {
     events.Use(*agent.instance, rule.events, false);

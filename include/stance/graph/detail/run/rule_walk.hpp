@@ -12,7 +12,6 @@
 //   Split(term, open, passed)     moves those for which the term holds to `passed`, which is empty
 //   SplitIf(test, open, passed)   the same for a test of an `InstanceData`
 //   DropStopped(group)            removes those for which a hook has called `ForceSetStateNow`
-//   SplitUntilAnyPass(...)        for `FollowPlan` alone
 //   MayFire(rule)                 false if this walk lets the rule only skip its section
 //   Fire(member, rule)            `FireRule` for that agent
 
@@ -43,26 +42,14 @@ class RuleWalk {
     }
   }
 
-  /// The same as `TryAllSections`, through the state's `CrowdPlan` for as long as nothing is amiss.
-  STANCE_DETAIL_INLINE void FollowPlan() {
-    const CrowdPlan& plan = current_.crowd;
-    const CrowdPlan::Step* const end = plan.steps + plan.stepCount;
-    const CrowdPlan::Step* next = plan.steps;
-    for (;;) {
-      next = agents_.SplitUntilAnyPass(next, end, open_, passed_);
-      if (passed_.IsEmpty()) break;
-      FinishRule(*plan.rules[next - plan.steps - 1]);
-      if (!skipping_.IsEmpty()) return TryAllAfter(static_cast<std::size_t>(next - plan.steps));
-    }
-    if (next != end || !plan.coversEveryRule)
-      TryAllAfter(static_cast<std::size_t>(next - plan.steps));
-  }
-
-  /// For when all of `open` have passed the first term of that step's rule.
-  void FinishStep(std::size_t step) {
+  /// For when `passed` have passed the first test of that step of the state's `CrowdPlan`, and are
+  /// no longer open. Returns false if some now skip a section, so that only `TryAllAfter` can go
+  /// on.
+  STANCE_DETAIL_ALWAYS_INLINE bool FinishStep(std::size_t step, Group passed) {
     agents_.UseClockOf(*current_.crowd.steps[step].timedBy);
-    passed_.TakeAll(open_);
+    static_cast<Group&>(passed_) = passed;
     FinishRule(*current_.crowd.rules[step]);
+    return skipping_.IsEmpty();
   }
 
   void TrySection(const StateRow& section) {
@@ -89,7 +76,7 @@ class RuleWalk {
     open.TakeAll(skipping_);
   }
 
-  /// For a rule that some may pass over, or whose first term is negated or missing.
+  /// For a rule that may only skip its section, or whose first term is negated or missing.
   STANCE_DETAIL_NOINLINE void TryAnyRule(const Rule& rule, bool mayNotFire) {
     NewGroup passingOver;
     if (mayNotFire) {

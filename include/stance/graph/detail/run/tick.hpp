@@ -42,7 +42,7 @@ STANCE_DETAIL_NOINLINE inline void TryRules(const AgentInGraph& agent, const Sta
   OneAgent one{agent, current, events};
   OneAgent::Group open{1};
   RuleWalk walk{one, *agent.graph, current, open};
-  if (nextHolds) walk.FinishStep(failed++);
+  if (nextHolds) walk.FinishStep(failed++, std::exchange(open, {}));
   if (!one.HasChanged()) walk.TryAllAfter(failed);
   if (one.HasChanged()) RunInstantStates(agent, &events);
 }
@@ -60,7 +60,7 @@ STANCE_DETAIL_NOINLINE inline void TickInFull(const UntypedGraph& graph, void* o
   }
   const Duration step = ToStep(dt);
   instance.time = AddTime(instance.time, step);
-  if (tables.hasTimers) tables.memory.AdvanceTimers(agent.Memory(), step);
+  if (tables.hasTimers) tables.memory.AdvanceTimers(instance, step);
   TickEvents events = TickEvents::Begin(instance);
   const auto recording = graph.followers.HasRecorder() ? BeginRecording(agent) : nullptr;
   events.recording = recording.get();
@@ -103,7 +103,7 @@ STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt)
   InstanceData& instance = tables.bindings.locator(object);
   BusyEntry*& innermost = BusyScope::Innermost();
   if (!IsOrdinaryStep(dt) || !tables.Runs(instance) || TickEvents::AnyWaitIn(instance) ||
-      !tables.IsOfThisModule() || innermost != nullptr || graph.followers.HasRecorder())
+      !tables.IsOfThisModule() || graph.followers.HasRecorder() || innermost != nullptr)
       [[unlikely]] {
     return TickInFull(graph, object, instance, dt);
   }
@@ -116,7 +116,7 @@ STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt)
   const Duration step = ToOrdinaryStep(dt);
   instance.time = AddTime(instance.time, step);
   if (current.hasEarlyWork) [[unlikely]] {
-    tables.memory.AdvanceTimers(MemoryOf(instance), step);
+    tables.memory.AdvanceTimers(instance, step);
     if (!RunStays({&graph, loaded, object, &instance, &scope}, current, current.earlyStayCount)) {
       return FinishQuickTick(graph, object, scope, current, QuickTick::kNoRuleHolds);
     }
