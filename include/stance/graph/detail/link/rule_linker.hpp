@@ -38,7 +38,7 @@ inline void LinkCondition(TermSite& site, const Outline& outline) {
   }
   const Term* const first = rule.terms.empty() ? nullptr : rule.terms[0].get();
   if (rule.onceMark != nullptr) {
-    rule.onceTerm = std::make_unique<OnceTerm>(*rule.onceMark, first);
+    rule.onceTerm = MakeTerm<OnceTerm>(*rule.onceMark, first);
     rule.firstTest = rule.onceTerm.get();
   } else if (first != nullptr && !first->negated) {
     rule.firstTest = first;

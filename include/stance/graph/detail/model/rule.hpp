@@ -35,9 +35,9 @@ struct Rule {
 
   /// What an agent must pass first: `onceTerm`, or else the first term, unless that is negated.
   const Term* firstTest = nullptr;
-  List<std::unique_ptr<const Term>> terms;
+  List<std::unique_ptr<Term>> terms;
   const MemorySlot* onceMark = nullptr;  ///< Null unless it begins with `once`.
-  std::unique_ptr<const Term> onceTerm;  ///< It tests that mark, and then the first term.
+  std::unique_ptr<Term> onceTerm;        ///< It tests that mark, and then the first term.
   List<RuleTarget> targets;              ///< None if it only runs actions.
   StateIndex owner = 0;                  ///< The state whose section it is in.
   bool isChoice = false;

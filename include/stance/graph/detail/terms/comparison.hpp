@@ -125,7 +125,7 @@ inline std::unique_ptr<Term> LinkComparison(const WrittenTerm& written, TermSite
   };
   if (left.value != nullptr && left.value->isFloat) round(right.number);
   if (right.value != nullptr && right.value->isFloat) round(left.number);
-  return std::make_unique<ComparisonTerm>(left, static_cast<Relation>(written.option), right);
+  return MakeTerm<ComparisonTerm>(left, static_cast<Relation>(written.option), right);
 }
 
 inline constexpr TermKind kComparisonKind{ComparisonStartsAt, ReadComparison, LinkComparison};

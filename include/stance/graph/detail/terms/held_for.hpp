@@ -11,7 +11,7 @@ namespace stance::detail {
 
 class HeldForTerm final : public TermOf<HeldForTerm> {
  public:
-  HeldForTerm(List<std::unique_ptr<const Term>> parts, TimeSource wait, const MemorySlot& stopwatch)
+  HeldForTerm(List<std::unique_ptr<Term>> parts, TimeSource wait, const MemorySlot& stopwatch)
       : parts_{std::move(parts)}, wait_{wait}, stopwatch_{stopwatch} {}
 
   [[nodiscard]] bool Holds(const TermInput& input) const override {
@@ -32,7 +32,7 @@ class HeldForTerm final : public TermOf<HeldForTerm> {
   }
 
  private:
-  List<std::unique_ptr<const Term>> parts_;
+  List<std::unique_ptr<Term>> parts_;
   TimeSource wait_;
   const MemorySlot& stopwatch_;  ///< 1 more than the time for which they have held, or 0.
 };
@@ -55,7 +55,7 @@ inline std::unique_ptr<Term> LinkHeldFor(const WrittenTerm& written, TermSite& s
   const MemorySlot* const stopwatch = site.AddTimer(written.span, "count", SlotKind::Stopwatch);
   if (stopwatch == nullptr) return nullptr;
   site.rule.clearedOnFiring.push_back(stopwatch);
-  return std::make_unique<HeldForTerm>(std::exchange(site.rule.terms, {}), wait, *stopwatch);
+  return MakeTerm<HeldForTerm>(std::exchange(site.rule.terms, {}), wait, *stopwatch);
 }
 
 inline constexpr TermKind kHeldForKind{HeldForStartsAt, ReadHeldFor, LinkHeldFor,

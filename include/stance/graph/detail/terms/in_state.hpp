@@ -31,7 +31,7 @@ inline bool ReadInState(TokenParser& in, WrittenTerm& term) {
 }
 
 inline std::unique_ptr<Term> LinkInState(const WrittenTerm& /*written*/, TermSite& site) {
-  return std::make_unique<InStateTerm>(site.tables, site.namedState);
+  return MakeTerm<InStateTerm>(site.tables, site.namedState);
 }
 
 inline constexpr TermKind kInStateKind{InStateStartsAt, ReadInState, LinkInState};

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <utility>
 
 #include "stance/core/hash.hpp"
 #include "stance/graph/detail/model/term.hpp"
@@ -57,6 +58,12 @@ struct TermKind {
   std::unique_ptr<Term> (*link)(const WrittenTerm& written, TermSite& site);
   Position position = Position::Alone;
 };
+
+/// As `std::make_unique`, but with one type of pointer for all kinds, which compiles faster.
+template <class TKind, class... TArguments>
+std::unique_ptr<Term> MakeTerm(TArguments&&... arguments) {
+  return std::unique_ptr<Term>{new TKind(std::forward<TArguments>(arguments)...)};
+}
 
 /// Mixes all that makes a term what it is, for `TermFacts::identity`. `kind` is any name for its
 /// kind.

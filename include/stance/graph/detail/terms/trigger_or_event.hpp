@@ -109,10 +109,9 @@ inline std::unique_ptr<Term> LinkTriggerOrEvent(const WrittenTerm& written, Term
   CallArguments arguments =
       LinkArguments(written, bound != nullptr ? &bound->trigger.parameters : nullptr, site.names);
   if (bound == nullptr) return nullptr;
-  if (!bound->trigger)
-    return std::make_unique<EventTerm>(site.names.Event(*bound, written.name.span));
-  if (arguments.values.empty()) return std::make_unique<TriggerTerm>(bound->trigger, arguments);
-  return std::make_unique<ValueTriggerTerm>(bound->trigger, std::move(arguments));
+  if (!bound->trigger) return MakeTerm<EventTerm>(site.names.Event(*bound, written.name.span));
+  if (arguments.values.empty()) return MakeTerm<TriggerTerm>(bound->trigger, arguments);
+  return MakeTerm<ValueTriggerTerm>(bound->trigger, std::move(arguments));
 }
 
 /// It takes whatever no other kind does.

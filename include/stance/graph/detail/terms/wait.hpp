@@ -116,14 +116,14 @@ inline std::unique_ptr<Term> LinkRandomWait(const WrittenTerm& written, TermSite
   const RandomStream& random = site.memory.Random(written.span);
   const MemorySlot* const drawn = site.AddTimer(written.span, "wait", SlotKind::Visit);
   if (drawn == nullptr) return nullptr;
-  return std::make_unique<RandomWaitTerm>(leastTime, mostTime, step, random, *drawn);
+  return MakeTerm<RandomWaitTerm>(leastTime, mostTime, step, random, *drawn);
 }
 
 inline std::unique_ptr<Term> LinkWait(const WrittenTerm& written, TermSite& site) {
   if (written.operands.size() == 2) return LinkRandomWait(written, site);
   const TimeSource time = site.names.Time(written.operands[0]);
-  if (time.value != nullptr) return std::make_unique<ValueWaitTerm>(*time.value);
-  return std::make_unique<FixedWaitTerm>(time.fixed, site.tables.bindings.locator);
+  if (time.value != nullptr) return MakeTerm<ValueWaitTerm>(*time.value);
+  return MakeTerm<FixedWaitTerm>(time.fixed, site.tables.bindings.locator);
 }
 
 inline constexpr TermKind kWaitKind{WaitStartsAt, ReadWait, LinkWait};
