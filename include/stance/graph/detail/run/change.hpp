@@ -40,18 +40,30 @@ class Change {
     while (kept_ + 1 < target.depth && from_.path[kept_] == target.path[kept_]) ++kept_;
     goesBack_ = kind == Target::Kind::Back;
     resumes_ = kind == Target::Kind::Resume && agent.graph->LastPlace(*agent.instance) == &target;
+    ContextAccess::Of(context_).resuming = resumes_;
   }
 
   /// Neither asks, exits nor enters the outer `kept` levels.
   Change(const AgentInGraph& agent, const StateRow& from, const StateRow& target, std::size_t kept)
-      : agent_{agent}, from_{from}, target_{target}, to_{*target.leaf}, kept_{kept} {
+      : agent_{agent},
+        from_{from},
+        target_{target},
+        to_{*target.leaf},
+        kept_{kept},
+        context_{agent.ContextFor(to_)} {
+    ContextAccess::Of(context_).previous = &from_;
+    ContextAccess::Of(context_).next = &to_;
     STANCE_DETAIL_INVARIANT(agent.scope != nullptr && agent.scope == agent.FindScope());
     STANCE_DETAIL_INVARIANT(kept <= from.depth && kept <= to_.depth);
   }
 
   /// Asks the states being left, inside out, and then those being entered, outside in.
   [[nodiscard]] STANCE_DETAIL_INLINE GuardAnswer Ask(bool onlyAsking = false) const {
-    return agent_.graph->hasGuards ? AskGuards(onlyAsking) : GuardAnswer{};
+    if (!agent_.graph->hasGuards) return {};
+    ContextAccess::Of(context_).onlyAsking = onlyAsking;
+    const GuardAnswer answer = AskGuards();
+    ContextAccess::Of(context_).onlyAsking = false;
+    return answer;
   }
 
   /// Exits, switches, enters and reports. `rule` is null if code asked for the change.
@@ -82,7 +94,7 @@ class Change {
       if (state.extras != nullptr) {
         ExitWithExtras(state);
       } else if (state.hooks->onExit) {
-        Call(state.hooks->onExit, state);
+        state.hooks->onExit(ContextFor(state));
       }
       if (level == 0) {
         instance.state = 0;
@@ -130,7 +142,7 @@ class Change {
       }
       instance.state = state.Index();
       instance.time = time;
-      if (state.hooks->onEnter) Call(state.hooks->onEnter, state);
+      if (state.hooks->onEnter) state.hooks->onEnter(ContextFor(state));
       if (state.extras != nullptr) RunActions(state.extras->onEnter, state);
     }
   }
@@ -153,17 +165,17 @@ class Change {
   }
 
  private:
-  [[nodiscard]] GuardAnswer AskGuards(bool onlyAsking) const {
+  [[nodiscard]] GuardAnswer AskGuards() const {
     for (std::size_t level = from_.depth; level-- > kept_;) {
       const StateRow& state = *from_.path[level];
-      if (state.hooks->canExit && !Call(state.hooks->canExit, state, onlyAsking)) {
+      if (state.hooks->canExit && !state.hooks->canExit(ContextFor(state))) {
         return {ChangeResult::ExitRefused, &state};
       }
     }
     for (std::size_t level = kept_; level < to_.depth && !resumes_; ++level) {
       const StateRow& state = *to_.path[level];
       if (IsCoolingDown(state) ||
-          (state.hooks->canEnter && !Call(state.hooks->canEnter, state, onlyAsking))) {
+          (state.hooks->canEnter && !state.hooks->canEnter(ContextFor(state)))) {
         return {ChangeResult::EnterRefused, &state};
       }
     }
@@ -178,10 +190,9 @@ class Change {
 
   STANCE_DETAIL_NOINLINE void ExitWithExtras(const StateRow& state) const {
     RunActions(state.extras->onExit, state);
-    if (state.hooks->onExit) Call(state.hooks->onExit, state);
+    if (state.hooks->onExit) state.hooks->onExit(ContextFor(state));
     if (const MemorySlot* const left = state.CooldownLeft()) {
-      HookContext context = ContextFor(state);
-      left->Set(agent_.Memory(), state.extras->cooldown.Read(context));
+      left->Set(agent_.Memory(), state.extras->cooldown.Read(ContextFor(state)));
     }
     agent_.graph->memory.Forget(agent_.Memory(), state.Index());
   }
@@ -211,27 +222,14 @@ class Change {
     tables.places.Erase(words, index);
   }
 
-  [[nodiscard]] HookContext ContextFor(const StateRow& state, bool onlyAsking = false) const {
-    HookContext context = agent_.ContextFor(state);
-    HookFrame& frame = ContextAccess::Of(context);
-    frame.previous = &from_;
-    frame.next = &to_;
-    frame.onlyAsking = onlyAsking;
-    frame.resuming = resumes_;
-    return context;
-  }
-
-  template <class TResult>
-  STANCE_DETAIL_INLINE TResult Call(const BoundCallable<TResult, HookContext&>& hook,
-                                    const StateRow& state, bool onlyAsking = false) const {
-    HookContext context = ContextFor(state, onlyAsking);
-    return hook(context);
+  [[nodiscard]] STANCE_DETAIL_INLINE HookContext& ContextFor(const StateRow& state) const {
+    ContextAccess::Of(context_).state = &state;
+    return context_;
   }
 
   STANCE_DETAIL_NOINLINE void RunActions(const List<ActionCall>& actions,
                                          const StateRow& state) const {
-    HookContext context = ContextFor(state);
-    for (const ActionCall& action : actions) action(context);
+    for (const ActionCall& action : actions) action(ContextFor(state));
   }
 
   STANCE_DETAIL_NOINLINE void CallObservers(GuardAnswer answer, const Rule* rule,
@@ -257,6 +255,8 @@ class Change {
   const StateRow& target_;  ///< As it was named, which may be a parent.
   const StateRow& to_;      ///< The innermost state after.
   std::size_t kept_;
+  /// All its hooks share one, as a chain of forces through many agents has to fit on the stack.
+  mutable HookContext context_;
   bool goesBack_ = false;                           ///< It ignores cooldowns.
   bool resumes_ = false;                            ///< It returns to a remembered place.
   std::array<Duration, kMaxDepth> resumedTimes_{};  ///< 0 unless it resumes.

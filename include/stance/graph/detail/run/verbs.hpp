@@ -19,23 +19,14 @@ inline ChangeResult RequestOfBusy(const AgentInGraph& agent, GraphVerb verb,
   return ChangeResult::Busy;
 }
 
-STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, GraphVerb verb,
-                                       const StateName& state) {
-  AgentInGraph found = AgentInGraph::Of(graph, object);
-  const Tables* const tables = found.OwnTables();
-  if (tables == nullptr) return ChangeResult::Invalid;
-  const Absent absent = verb == GraphVerb::Force ? Absent::IsMisuse : Absent::IsFine;
-  const StateRow* const target = FindState(*tables, *found.instance, state, absent);
-  if (target == nullptr) return ChangeResult::Invalid;
-  const Target::Kind kind = KindOfTarget(*tables, state);
-  const StateRow& current = tables->Current(*found.instance);
-
-  found.scope = found.FindScope();
-  if (found.scope != nullptr) return RequestOfBusy(found, verb, current, *target, kind);
-  if (verb == GraphVerb::Try && current.IsWithin(*target)) return ChangeResult::Allowed;
-
-  const BusyAgent agent{found};
-  Change change{agent, *target, kind};
+/// For an agent that is not busy. A chain of forces through thousands of agents has this call on
+/// the stack for each, so it is kept apart from the work of finding the state.
+STANCE_DETAIL_NOINLINE inline ChangeResult RequestOfIdle(const UntypedGraph& graph, void* object,
+                                                         InstanceData& instance, GraphVerb verb,
+                                                         const StateRow& target,
+                                                         Target::Kind kind) {
+  const BusyAgent agent{{&graph, graph.loaded.get(), object, &instance}};
+  Change change{agent, target, kind};
   const GuardAnswer answer =
       verb == GraphVerb::Force ? GuardAnswer{} : change.Ask(verb == GraphVerb::Check);
   if (verb != GraphVerb::Check && answer.Allows()) {
@@ -46,6 +37,25 @@ STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, 
   }
   RunWaitingRequests(agent);
   return answer.result;
+}
+
+STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, GraphVerb verb,
+                                       const StateName& state) {
+  const AgentInGraph found = AgentInGraph::Of(graph, object);
+  const Tables* const tables = found.OwnTables();
+  if (tables == nullptr) return ChangeResult::Invalid;
+  const Absent absent = verb == GraphVerb::Force ? Absent::IsMisuse : Absent::IsFine;
+  const StateRow* const target = FindState(*tables, *found.instance, state, absent);
+  if (target == nullptr) return ChangeResult::Invalid;
+  const Target::Kind kind = KindOfTarget(*tables, state);
+  const StateRow& current = tables->Current(*found.instance);
+
+  if (BusyScope* const scope = found.FindScope()) {
+    return RequestOfBusy({&graph, found.graph, object, found.instance, scope}, verb, current,
+                         *target, kind);
+  }
+  if (verb == GraphVerb::Try && current.IsWithin(*target)) return ChangeResult::Allowed;
+  return RequestOfIdle(graph, object, *found.instance, verb, *target, kind);
 }
 
 /// Asks the guards for an inspector. Looking changes nothing, so whatever a guard sends or forces
