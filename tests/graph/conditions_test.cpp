@@ -217,3 +217,37 @@ Speed >= -0.1 -> A
   }
   CHECK(reached.size() == 3);
 }
+
+TEST_CASE("64-bit integers compare exactly, with each other and with numbers") {
+  struct Unit {
+    stance::GraphInstance brain;
+    std::uint64_t id = UINT64_MAX - 1;
+    std::int64_t debt = INT64_MIN + 1;
+    double power = 0x1p64;
+  };
+  stance::Bindings<Unit> bindings{&Unit::brain};
+  bindings.AllowUnboundStates();
+  bindings.AddValue("Id", &Unit::id);
+  bindings.AddValue("Next", [](const Unit& unit) { return unit.id + 1; });
+  bindings.AddValue("Debt", &Unit::debt);
+  bindings.AddValue("Power", &Unit::power);
+  const std::pair<std::string, bool> cases[] = {{"Id == Next", false},
+                                                {"Id < Next", true},
+                                                {"Next < Power", true},
+                                                {"Id == Boss", true},
+                                                {"Next == Boss", false},
+                                                {"Next == 18446744073709551615", true},
+                                                {"Next < 20000000000000000000", true},
+                                                {"Debt == -9223372036854775807", true},
+                                                {"Debt > -9223372036854775808", true},
+                                                {"Debt >= -9223372036854775806", false}};
+  for (const auto& [condition, holds] : cases) {
+    CAPTURE(condition);
+    const auto graph = *stance::ParseGraph(
+        bindings, "Boss = 18446744073709551614\n[A]\n" + condition + " -> B\n[B]");
+    Unit unit;
+    graph.Start(unit);
+    graph.Update(unit, 0);
+    CHECK(graph.IsIn(unit, "B") == holds);
+  }
+}

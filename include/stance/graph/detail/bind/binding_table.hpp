@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "stance/core/detail/exact_number.hpp"
 #include "stance/graph/detail/bind/batch.hpp"
 #include "stance/graph/detail/bind/bound_callable.hpp"
 #include "stance/graph/detail/bind/instance_locator.hpp"
@@ -53,6 +54,8 @@ struct BoundCondition {
 struct BoundValue {
   std::string name;
   BoundNumber read;
+  /// Null unless it is a 64-bit integer. It takes the callable of `read`.
+  ExactNumber (*readExactly)(void* callable, HookContext& context) = nullptr;
   bool isFloat = false;
   std::optional<MemberWord> word;  ///< If it is a member of 32 bits.
 };

@@ -38,6 +38,9 @@ std::optional<MemberWord> WordOf([[maybe_unused]] TPointer member) {
   }
 }
 
+template <class T>
+concept Is64BitInteger = std::is_integral_v<T> && sizeof(T) == 8;
+
 template <class TAgent, class TCallable>
 void SetValue(BoundValue& bound, TCallable callable) {
   if constexpr (Takes<TCallable, TAgent&>) {
@@ -45,6 +48,13 @@ void SetValue(BoundValue& bound, TCallable callable) {
     bound.isFloat = std::is_same_v<Value, float>;
     if constexpr (std::is_member_object_pointer_v<TCallable>)
       bound.word = WordOf<TAgent, Value>(callable);
+    if constexpr (Is64BitInteger<Value>) {
+      using Whole = std::conditional_t<std::is_signed_v<Value>, std::int64_t, std::uint64_t>;
+      bound.readExactly = [](void* erased, HookContext& context) {
+        return ExactNumber::Of(Whole{
+            Invoke(*static_cast<TCallable*>(erased), Existing(context), AgentOf<TAgent>(context))});
+      };
+    }
   }
   SetHook<TAgent>(bound.read, std::move(callable));
 }

@@ -130,6 +130,7 @@ class Constants {
     }
     operand.kind = value->kind;
     operand.number = value->number;
+    operand.exact = value->exact;
     operand.frameLength = value->frameLength;
     operand.text = value->text;
     return true;

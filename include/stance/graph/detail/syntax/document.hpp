@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "stance/core/detail/exact_number.hpp"
 #include "stance/core/time.hpp"
 #include "stance/graph/detail/containers/list.hpp"
 #include "stance/graph/detail/text/diagnostic_list.hpp"
@@ -31,6 +32,7 @@ struct Operand {
   Use use = Use::Number;
   Span span;
   double number = 0;  ///< A time is in seconds.
+  ExactNumber exact;  ///< A number with no unit again, for comparisons.
   std::string name;   ///< It is kept when a constant's value is filled in.
   /// Without its quotes. Every use of a constant shares it, and a loaded graph points at it.
   std::shared_ptr<const std::string> text;

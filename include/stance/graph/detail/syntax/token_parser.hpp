@@ -50,8 +50,10 @@ class TokenParser : public LineReader {
   /// A number with no unit, or a name.
   bool ReadNumber(Operand& operand, const char* what) {
     operand.span = Here();
+    const std::optional<ExactNumber> whole = PeekWholeNumber();
     const auto number = TakeNumber();
     if (!number) return ReadOperandName(operand, what);
+    operand.exact = whole.value_or(ExactNumber{*number});
     operand.span = SpanFrom(operand.span);
     operand.number = *number;
     return (*number <= 3.4e38 && *number >= -3.4e38) ||

@@ -13,30 +13,34 @@ class ComparisonTerm final : public TermOf<ComparisonTerm> {
  public:
   /// A value, or if that is null, a number.
   struct Side {
-    [[nodiscard]] double Read(HookContext& context) const {
-      return value != nullptr ? value->read(context) : number;
+    [[nodiscard]] ExactNumber Read(HookContext& context) const {
+      if (value == nullptr) return number;
+      if (value->readExactly == nullptr) return {value->read(context)};
+      return value->readExactly(value->read.callable.get(), context);
     }
     [[nodiscard]] std::uint64_t Key() const {
-      return value != nullptr ? AddressOf(value) : std::bit_cast<std::uint64_t>(number);
+      if (value != nullptr) return AddressOf(value);
+      return IdentityOf("", {std::bit_cast<std::uint64_t>(number.nearest),
+                             std::bit_cast<std::uint64_t>(number.rest)});
     }
 
     const BoundValue* value;
-    double number;
+    ExactNumber number;
   };
 
   ComparisonTerm(Side left, Relation relation, Side right)
       : left_{left}, right_{right}, relation_{relation} {
     if (right.value == nullptr && left.value != nullptr && left.value->word) {
-      word_ = MakeWordTest(*left.value->word, relation, right.number);
+      word_ = MakeWordTest(*left.value->word, relation, right.number.nearest);
     } else if (left.value == nullptr && right.value != nullptr && right.value->word) {
-      word_ = MakeWordTest(*right.value->word, Mirrored(relation), left.number);
+      word_ = MakeWordTest(*right.value->word, Mirrored(relation), left.number.nearest);
     }
   }
 
   [[nodiscard]] bool Holds(const TermInput& input) const override {
-    const double left = left_.Read(input.context);
-    const double right = right_.Read(input.context);
-    if (input.listener != nullptr) input.listener->OnCompared(left, right);
+    const ExactNumber left = left_.Read(input.context);
+    const ExactNumber right = right_.Read(input.context);
+    if (input.listener != nullptr) input.listener->OnCompared(left.nearest, right.nearest);
     return Compare(left, relation_, right);
   }
 
@@ -117,11 +121,11 @@ inline bool ReadComparison(TokenParser& in, WrittenTerm& term) {
 }
 
 inline std::unique_ptr<Term> LinkComparison(const WrittenTerm& written, TermSite& site) {
-  ComparisonTerm::Side left{site.names.Value(written.operands[0]), written.operands[0].number};
-  ComparisonTerm::Side right{site.names.Value(written.operands[1]), written.operands[1].number};
+  ComparisonTerm::Side left{site.names.Value(written.operands[0]), written.operands[0].exact};
+  ComparisonTerm::Side right{site.names.Value(written.operands[1]), written.operands[1].exact};
   // Beside a float, 0.1 means the float that the game would write as 0.1f.
-  const auto round = [](double& number) {
-    number = static_cast<double>(static_cast<float>(number));
+  const auto round = [](ExactNumber& number) {
+    number = {static_cast<double>(static_cast<float>(number.nearest))};
   };
   if (left.value != nullptr && left.value->isFloat) round(right.number);
   if (right.value != nullptr && right.value->isFloat) round(left.number);

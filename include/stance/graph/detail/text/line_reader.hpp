@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "stance/core/detail/exact_number.hpp"
 #include "stance/graph/detail/text/diagnostic_list.hpp"
 
 namespace stance::detail {
@@ -135,6 +136,20 @@ class LineReader {
     double scale = 1;
     for (int i = 0; i < (exponent < 0 ? -exponent : exponent) && i < 300; ++i) scale *= 10;
     return sign * (exponent < 0 ? digits / scale : digits * scale);
+  }
+
+  /// The number that comes next, if it is whole and its digits fit in 64 bits.
+  [[nodiscard]] std::optional<ExactNumber> PeekWholeNumber() const {
+    LineReader ahead = *this;
+    const bool isNegative = ahead.TakeSign() < 0;
+    std::uint64_t whole = 0;
+    for (; IsDigit(ahead.Peek()); ahead.Advance()) {
+      const std::uint64_t digit = ahead.Peek() - '0';
+      if (whole > (UINT64_MAX - digit) / 10) return std::nullopt;
+      whole = whole * 10 + digit;
+    }
+    if (ahead.Peek() == '.' || ahead.Peek() == 'e' || ahead.Peek() == 'E') return std::nullopt;
+    return isNegative ? ExactNumber::Of(whole).Negated() : ExactNumber::Of(whole);
   }
 
   /// What was taken since `start`, without the spaces after it.
