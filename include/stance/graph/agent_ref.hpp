@@ -2,11 +2,14 @@
 
 #include <type_traits>
 
+#include "stance/core/detail/handle.hpp"
 #include "stance/graph/graph_instance.hpp"
 
 namespace stance {
 
 namespace detail {
+static_assert(sizeof(GraphInstance) == kGraphInstanceBytes);
+
 /// A const object of a larger class, of which a copy as `TBase` would be only a slice.
 template <class T, class TBase>
 concept ConstDerivedFrom = std::is_const_v<std::remove_reference_t<T>> &&
@@ -19,18 +22,13 @@ concept ConstDerivedFrom = std::is_const_v<std::remove_reference_t<T>> &&
 template <class TAgent>
 class AgentRef {
  public:
-  /// An agent that is too small to hold its own instance is a handle, unless it is polymorphic.
-  /// That one is the base of something larger, which a copy would slice.
-  static constexpr bool kIsHandle =
-      sizeof(TAgent) < sizeof(GraphInstance) && !std::is_polymorphic_v<TAgent>;
-
   /// Refers to the agent.
   AgentRef(TAgent& agent) : agent_{agent} {}
   /// Refers to a temporary, which lives until the call is over.
   AgentRef(TAgent&& agent) : agent_{agent} {}
   /// Refers to a copy of the handle, which lives until the call is over.
   template <class T = TAgent>
-    requires kIsHandle
+    requires detail::Handle<TAgent>
   AgentRef(const TAgent& handle, T&& copy = T{}) : agent_{copy = handle} {}
 
   // clang-format off

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "stance/core/detail/handle.hpp"
 #include "stance/fsm/concepts.hpp"
 #include "stance/inspect/detail/inspected_agent.hpp"
 #include "stance/inspect/detail/inspected_machine.hpp"
@@ -130,7 +131,7 @@ class AnyStateMachine {
 
   template <class TGraph, class TAgent>
   static std::shared_ptr<detail::Inspected> Inspect(TGraph& graph, TAgent& agent) {
-    using Held = std::conditional_t<AgentRef<TAgent>::kIsHandle, TAgent, TAgent&>;
+    using Held = std::conditional_t<detail::Handle<TAgent>, TAgent, TAgent&>;
     return std::make_shared<detail::InspectedAgent<TGraph, Held>>(graph, agent);
   }
 

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+// This is not in graph/, because inspect/ needs it and includes no graph header.
+
+namespace stance::detail {
+
+/// `sizeof(GraphInstance)`.
+inline constexpr std::size_t kGraphInstanceBytes = 32;
+
+/// An agent that is too small to hold its own instance is a handle, unless it is polymorphic. That
+/// one is the base of something larger, which a copy would slice.
+template <class TAgent>
+concept Handle = sizeof(TAgent) < kGraphInstanceBytes && !std::is_polymorphic_v<TAgent>;
+
+}  // namespace stance::detail
