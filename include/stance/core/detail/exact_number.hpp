@@ -3,6 +3,8 @@
 #include <compare>
 #include <cstdint>
 
+#include "stance/core/config.hpp"
+
 namespace stance::detail {
 
 /// Any `double`, or any 64-bit integer. A `double` alone would make neighbouring ids equal.

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "stance/core/config.hpp"
+
 // This is not in graph/, because inspect/ needs it and includes no graph header.
 
 namespace stance::detail {
