@@ -303,7 +303,9 @@ class PriorityInputBuffer {
   void Erase(std::size_t index) {
     presses_[index].Clear();
     LeaveOutOfPasses(index);
-    for (std::size_t next = index + 1; next < kCapacity; ++next) SwapWithNext(next - 1);
+    if constexpr (kCapacity > 1) {  // Or g++ warns of an index past a single slot.
+      for (; index + 1 < kCapacity; ++index) SwapWithNext(index);
+    }
   }
 
   void SwapWithNext(std::size_t index) {
