@@ -32,7 +32,7 @@ struct Timeline {
   /// An observer doesn't hear of a press that waits its turn or expires, but a log does.
   void PrintNewsOfPresses(stance::ChangeLog& log) const {
     for (std::size_t i = 0; i < log.size(); ++i) {
-      if (log[i].IsAboutPress()) Print(" " + ToString(log[i]));
+      if (log[i].IsAboutPress()) Print(' ' + ToString(log[i]));
     }
     log.Clear();
   }

@@ -192,8 +192,8 @@ TEST_CASE("Errors stop at the cap") {
 TEST_CASE("Only the events that rules use count toward the limit") {
   auto bindings = MakeBindings();
   std::string text = "[A]\n";
-  for (int i = 0; i < 40; ++i) bindings.AddEvent("E" + std::to_string(i));
-  for (int i = 8; i < 40; ++i) text += "E" + std::to_string(i) + " > A\n";
+  for (int i = 0; i < 40; ++i) bindings.AddEvent('E' + std::to_string(i));
+  for (int i = 8; i < 40; ++i) text += 'E' + std::to_string(i) + " > A\n";
   const auto loaded = stance::ParseGraph(bindings, text);
   Agent agent;
   loaded->Start(agent);
