@@ -50,7 +50,8 @@ class StateMachine {
   /// It is a template so that a state which is itself a machine isn't taken for one to copy.
   template <StateArgument<TState> T>
   explicit StateMachine(T&& state) {  // NOLINT(*-forwarding-reference-overload): constrained
-    // As `ForceSetState`, without compiling a common case that an empty machine is never in.
+    // Does what `ForceSetState` does. That call would also compile `RequestInCommonCase`, a fast
+    // path that a machine with no state can't take.
     const StateRef<TState> first{state};
     if (RequireEnterable(first)) RequestInAnyCase({first.Get(), 0, Verb::Force});
   }
