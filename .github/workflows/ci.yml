@@ -8,8 +8,6 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v5
-        with:
-          fetch-depth: 0 # tests/released/run takes release 1.0 from the history.
       - uses: mamba-org/setup-micromamba@v3
       - run: .ci/run
 

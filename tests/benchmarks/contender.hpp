@@ -48,14 +48,8 @@ std::uint64_t ChecksumOf(const std::vector<TAgent>& agents) {
   return checksum;
 }
 
-/// Always true, to initialise a variable with. Some files are compiled again on release 1.0's
-/// headers, and then add only Stance's contenders.
-[[maybe_unused]] static bool AddContender(Contender contender) {
-#ifdef IS_RELEASE_1_0
-  if (!contender.name.starts_with("Stance")) return true;
-  contender.name.insert(6, " 1.0");
-  contender.goal = 0;
-#endif
+/// Always true, to initialise a variable with.
+inline bool AddContender(Contender contender) {
   Contenders().push_back(std::move(contender));
   return true;
 }
