@@ -1,5 +1,5 @@
 #include <limits>
-#include <stance/core/time.hpp>
+#include <stance/core/detail/time.hpp>
 
 #include "support/test.hpp"
 

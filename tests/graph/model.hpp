@@ -8,7 +8,7 @@
 #include <optional>
 #include <set>
 
-#include <stance/core/hash.hpp>
+#include <stance/core/detail/hash.hpp>
 #include <stance/graph/dispatch_result.hpp>
 
 #include "graph/random_graph.hpp"

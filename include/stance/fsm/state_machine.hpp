@@ -5,7 +5,7 @@
 
 #include "stance/core/change_result.hpp"
 #include "stance/core/detail/scoped_flag.hpp"
-#include "stance/core/time.hpp"
+#include "stance/core/detail/time.hpp"
 #include "stance/fsm/change_report.hpp"
 #include "stance/fsm/detail/candidates.hpp"
 #include "stance/fsm/detail/change_in_flight.hpp"

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "stance/core/time.hpp"
+#include "stance/core/detail/time.hpp"
 #include "stance/fsm/concepts.hpp"
 #include "stance/fsm/detail/candidates.hpp"
 #include "stance/fsm/state_ref.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stance/core/time.hpp"
+#include "stance/core/detail/time.hpp"
 
 namespace stance {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "stance/core/named_change_report.hpp"
+#include "stance/core/graph_change_report.hpp"
 #include "stance/inspect/detail/log_wording.hpp"
 #include "stance/inspect/detail/short_text.hpp"
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "stance/core/named_change_report.hpp"
+#include "stance/core/graph_change_report.hpp"
 
 // What graph/ and inspect/ share, so that neither has to include the other.
 

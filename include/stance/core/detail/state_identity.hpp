@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "stance/core/config.hpp"
-#include "stance/core/hash.hpp"
+#include "stance/core/detail/hash.hpp"
 
 namespace stance::detail {
 

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "stance/core/time.hpp"
+#include "stance/core/detail/time.hpp"
 #include "stance/fsm/detail/timed_target.hpp"
 
 namespace stance::detail {

@@ -3,9 +3,9 @@
 #include <cstdint>
 
 #include "stance/core/config.hpp"
-#include "stance/core/hash.hpp"
+#include "stance/core/detail/hash.hpp"
+#include "stance/core/detail/type_name.hpp"
 #include "stance/core/shared_context.hpp"
-#include "stance/core/type_name.hpp"
 
 STANCE_DETAIL_BEGIN_STACK_POINTERS
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "stance/core/change_result.hpp"
-#include "stance/core/time.hpp"
+#include "stance/core/detail/time.hpp"
 
 // What can be asked of a machine, and how it can turn out.
 

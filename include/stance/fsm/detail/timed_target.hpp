@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "stance/core/time.hpp"
+#include "stance/core/detail/time.hpp"
 
 // What snapshots are made of. With a pointer, an enum or an integer as the target they have no
 // padding, so a game may hash their bytes.

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "stance/core/time.hpp"
+#include "stance/core/detail/time.hpp"
 #include "stance/inspect/logged_change.hpp"
 
 namespace stance::detail {

@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "stance/core/type_name.hpp"
+#include "stance/core/detail/type_name.hpp"
 #include "stance/fsm/detail/hooks.hpp"
 #include "stance/fsm/key_ref.hpp"
 

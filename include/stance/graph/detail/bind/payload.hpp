@@ -4,7 +4,7 @@
 #include <memory>
 #include <string_view>
 
-#include "stance/core/type_name.hpp"
+#include "stance/core/detail/type_name.hpp"
 
 // The data that `Dispatch` carries, and how its type is told with no RTTI.
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "stance/core/time.hpp"
+#include "stance/core/detail/time.hpp"
 #include "stance/graph/limits.hpp"
 
 namespace stance::detail {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "stance/core/hash.hpp"
+#include "stance/core/detail/hash.hpp"
 #include "stance/graph/detail/containers/key_map.hpp"
 #include "stance/graph/detail/model/tables.hpp"
 #include "stance/graph/detail/syntax/document.hpp"

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 
-#include "stance/core/hash.hpp"
+#include "stance/core/detail/hash.hpp"
 #include "stance/graph/detail/containers/key_map.hpp"
 #include "stance/graph/detail/instance/instance_data.hpp"
 #include "stance/graph/detail/model/four_countdowns.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "stance/core/hash.hpp"
+#include "stance/core/detail/hash.hpp"
 #include "stance/graph/detail/names/characters.hpp"
 
 // How names match: exactly, else whatever their case, else also whatever their suffix.

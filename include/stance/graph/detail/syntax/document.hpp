@@ -7,7 +7,7 @@
 #include <string>
 
 #include "stance/core/detail/exact_number.hpp"
-#include "stance/core/time.hpp"
+#include "stance/core/detail/time.hpp"
 #include "stance/graph/detail/containers/list.hpp"
 #include "stance/graph/detail/text/diagnostic_list.hpp"
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "stance/core/time.hpp"
+#include "stance/core/detail/time.hpp"
 #include "stance/graph/detail/syntax/document.hpp"
 #include "stance/graph/detail/text/line_reader.hpp"
 

@@ -6,7 +6,7 @@
 #include <memory>
 #include <utility>
 
-#include "stance/core/hash.hpp"
+#include "stance/core/detail/hash.hpp"
 #include "stance/graph/detail/model/term.hpp"
 #include "stance/graph/detail/syntax/token_parser.hpp"
 #include "stance/graph/detail/terms/memory_needs.hpp"
