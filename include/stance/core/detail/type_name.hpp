@@ -12,7 +12,7 @@ constexpr const char* SignatureOf() {
   return STANCE_DETAIL_FUNCTION_SIGNATURE;
 }
 
-/// Part of a string that lives for ever. <string_view> is too dear for fsm/state_machine.hpp.
+/// Part of a string that lives for ever.
 struct StaticText {
   const char* begin;
   const char* end;
@@ -25,7 +25,9 @@ constexpr StaticText TypeName() {
   const char* known = SignatureOf<double>();
   std::size_t before = 0;
   while (known[before] != 'd' || known[before + 1] != 'o' || known[before + 2] != 'u') ++before;
-  StaticText name{SignatureOf<T>() + before, SignatureOf<T>()};
+  // Called once: MSVC may give each call a literal of its own.
+  const char* const signature = SignatureOf<T>();
+  StaticText name{signature + before, signature};
   while (*name.end != 0) ++name.end;
   for (known += before + 6; *known != 0; ++known) --name.end;
   return name;
