@@ -63,8 +63,13 @@ class Scene {
     const float middle = facing > 0 ? 0 : 3.1416f;
     pen_.PathArcTo({x, y - 22}, radius + 10 * age, middle - 0.9f, middle + 0.5f * facing + 0.4f,
                    20);
-    pen_.PathStroke(IM_COL32(255, 250, 220, static_cast<int>(255 * (1 - age))), 0,
-                    6 * (1 - age) + 1);
+    const ImU32 colour = IM_COL32(255, 250, 220, static_cast<int>(255 * (1 - age)));
+    const float thickness = 6 * (1 - age) + 1;
+#if IMGUI_VERSION_NUM >= 19280  // 1.92.8 swapped the last two arguments.
+    pen_.PathStroke(colour, thickness);
+#else
+    pen_.PathStroke(colour, 0, thickness);
+#endif
   }
 
   void DrawEnemy(const Enemy& enemy) {
