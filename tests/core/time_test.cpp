@@ -5,17 +5,18 @@
 
 using namespace stance::detail;
 
-TEST_CASE("A wait or a time-out of N ticks ends on the exact tick, up to 8 hours") {
-  for (const int rate : test::kTickRates) {
+TEST_CASE("A wait or a time-out of N ticks ends on the exact tick") {
+  // 165 and 7 are off the grid, where the error of each step adds up.
+  for (const Duration rate : {24, 30, 50, 60, 72, 90, 120, 128, 144, 165, 7}) {
     const float dt = 1.0f / static_cast<float>(rate);
     const Duration step = ToStep(dt);
-    REQUIRE(step * static_cast<Duration>(rate) == 144000);
+    const Duration seconds = 144000 % rate == 0 ? 8 * 3600 : 3600;
     int wrong = 0;
-    for (Duration n = 1; n < 8 * 3600 * static_cast<Duration>(rate); n += 1 + n / 2000) {
+    for (Duration n = 1; n < seconds * rate; n += 1 + n / 2000) {
       const auto ticks = static_cast<float>(n);
-      for (const float seconds : {ticks * dt, ticks / static_cast<float>(rate)}) {
-        wrong += (ToWait(seconds) + step - 1) / step != n;
-        wrong += ToTimeOut(seconds) / step != n;
+      for (const float wait : {ticks * dt, ticks / static_cast<float>(rate)}) {
+        wrong += (ToWait(wait) + step - 1) / step != n;
+        wrong += ToTimeOut(wait) / step != n;
       }
     }
     CAPTURE(rate);
@@ -23,10 +24,29 @@ TEST_CASE("A wait or a time-out of N ticks ends on the exact tick, up to 8 hours
   }
 }
 
+TEST_CASE("A wait of a week ends on its tick") {
+  constexpr Duration kWeek = Duration{7} * 24 * 3600;
+  for (const int rate : test::kTickRates) {
+    const Duration step = ToStep(1.0f / static_cast<float>(rate));
+    CHECK(HasElapsed(step * kWeek * rate, kWeek));
+    CHECK_FALSE(HasElapsed(step * (kWeek * rate - 1), kWeek));
+  }
+}
+
+TEST_CASE("At a thousandth of full speed, a clock is right to 0.1%") {
+  for (const int rate : test::kTickRates) {
+    const float seconds = ToSeconds(ToStep(0.001f / static_cast<float>(rate)) * rate * 1000);
+    CHECK((seconds > 0.999f && seconds < 1.001f));
+  }
+}
+
 TEST_CASE("A timer stops rather than wraps") {
-  CHECK(ToSeconds(kLongestDuration) > 8 * 3600);
-  CHECK(AddTime(kLongestDuration - 1, 2400) == kLongestDuration);
-  CHECK(ToStep(std::numeric_limits<float>::infinity()) == kLongestDuration);
+  constexpr float kForEver = std::numeric_limits<float>::infinity();
+  CHECK(AddTime(kLongestDuration - 1, kLongestDuration) == kLongestDuration);
+  CHECK(ToStep(kForEver) == kLongestDuration);
+  CHECK(ToTimeOut(kForEver) == kLongestDuration);
+  CHECK_FALSE(HasElapsed(kLongestDuration, kForEver));
+  CHECK(ToStep(0) + ToWait(0) + ToTimeOut(0) == 0);
 }
 
 TEST_CASE("Negative and NaN times are not times") {

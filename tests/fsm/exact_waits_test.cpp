@@ -59,7 +59,7 @@ TEST_CASE_METHOD(Probes, "A wait beyond the clock never ends, and one that is no
   CHECK(misuse.Said("negative"));
 }
 
-static_assert(sizeof(stance::StateTimer) == 4 && std::is_trivially_copyable_v<stance::StateTimer>);
+static_assert(sizeof(stance::StateTimer) == 8 && std::is_trivially_copyable_v<stance::StateTimer>);
 
 TEST_CASE("Each step of a sequence ends on its tick, with a timer") {
   stance::StateTimer timer;

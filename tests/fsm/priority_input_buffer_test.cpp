@@ -30,7 +30,6 @@ struct Buttons : Probes {
 
 }  // namespace
 
-static_assert(sizeof(stance::InputBuffer<Body>) <= 48);
 static_assert(
     std::has_unique_object_representations_v<stance::PriorityInputBuffer<Keyed>::Snapshot>);
 

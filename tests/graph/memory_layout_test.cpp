@@ -23,7 +23,7 @@ struct ThreeStates {
 
   /// What a tick of `step` makes of that memory. It must leave the rest of the instance alone.
   std::vector<MemoryWord> AfterTick(std::vector<MemoryWord> memory,
-                                    stance::detail::Duration step) const {
+                                    stance::detail::short_time::Duration step) const {
     const stance::detail::InstanceData data{.headStarts = {7, 8, 9}, .backState = 3};
     struct {
       stance::detail::InstanceData data;
@@ -80,6 +80,7 @@ TEST_CASE_METHOD(ThreeStates,
   std::vector<MemoryWord> before(lasting + countdowns + 1, 0x80000002);
   std::vector<MemoryWord> after = before;
   for (std::size_t i = 0; i < countdowns; ++i) after[lasting + i] = 0x7FFFFFFD;
-  before[lasting] = after[lasting] = stance::detail::kLongestDuration;  // It lasts for ever.
+  before[lasting] = after[lasting] =
+      stance::detail::short_time::kLongestDuration;  // It lasts for ever.
   CHECK(AfterTick(before, 5) == after);
 }

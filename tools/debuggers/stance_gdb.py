@@ -6,7 +6,7 @@ from typing import Callable, Optional
 
 import gdb
 
-UNITS_PER_SECOND = 144000
+UNITS_PER_SECOND = 144000 << 14
 LIBRARY_SOURCES = r"/stance/(core|fsm|graph|inspect)/|/c\+\+/"
 ACCESSORS = "Current|Previous|Next|TimeIn|IsIn|IsActive|Find|HasElapsed"
 
@@ -153,7 +153,7 @@ def graph_instance(value: gdb.Value) -> str:
     data = value["data_"]
     if not int(data["tag"]):
         return "stopped"
-    return f"in state {int(data['state'])} for {seconds(data['time'])}"
+    return f"in state {int(data['state'])} for {seconds(data['time'] * 16384.0)}"
 
 
 SUMMARIES: dict[str, Callable[[gdb.Value], str]] = {

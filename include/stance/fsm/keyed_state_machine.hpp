@@ -245,7 +245,7 @@ class KeyedStateMachine {
   /// restored into another machine.
   [[nodiscard]] Snapshot Save() const {
     Snapshot snapshot;
-    if (CurrentKey()) snapshot.current_.Set(*CurrentKey(), machine_.time_);
+    if (CurrentKey()) snapshot.current_.Set(*CurrentKey(), machine_.Time());
     return snapshot;
   }
 

@@ -261,7 +261,7 @@ class PriorityInputBuffer {
   }
 
   template <class T>
-  bool Insert(const T& target, detail::Duration timeOut, std::uint32_t rank) {
+  bool Insert(const T& target, detail::Duration timeOut, std::uint64_t rank) {
     std::size_t index = IndexOf(target);
     if (index == kNone) {
       index = kCapacity - 1;  // It is empty, or has the press that would be tried last.

@@ -155,16 +155,16 @@ class StateMachine {
   /// has one. A machine that needs neither needs no updates.
   void Update(float dt) {
     if (!detail::RequireTime(dt) || !RequireSettled() || current_ == nullptr) return;
-    time_ = detail::AddTime(time_, detail::ToStep(dt));
+    SetTime(detail::AddTime(Time(), detail::ToStep(dt)));
     detail::RunStayHook(detail::HooksOf(*current_), dt);
   }
 
   /// Seconds of `Update` since the current state was entered.
-  [[nodiscard]] float TimeInState() const { return detail::ToSeconds(time_); }
+  [[nodiscard]] float TimeInState() const { return detail::ToSeconds(Time()); }
 
   /// Whether the time in the state has reached `seconds`. A wait of N ticks holds after exactly N
   /// updates, which a comparison with `TimeInState()` can miss by one.
-  [[nodiscard]] bool HasElapsed(float seconds) const { return detail::HasElapsed(time_, seconds); }
+  [[nodiscard]] bool HasElapsed(float seconds) const { return detail::HasElapsed(Time(), seconds); }
 
   // ---- Settings
 
@@ -172,7 +172,7 @@ class StateMachine {
   void SetAllowNullStates(bool allow) { allowNull_ = allow; }
 
   /// Whether null is a state.
-  [[nodiscard]] bool AllowNullStates() const { return allowNull_; }
+  [[nodiscard]] bool AllowNullStates() const { return allowNull_ != 0; }
 
   /// `observer` takes a `const ChangeReport<TState>&`. It hears each change, before `OnEnterState`,
   /// and each refused attempt. The machine keeps a copy, in place of any other. Null removes it.
@@ -199,7 +199,7 @@ class StateMachine {
   /// A snapshot holds the state's address, so it is valid only in this process.
   [[nodiscard]] Snapshot Save() const {
     Snapshot snapshot;
-    if (current_ != nullptr) snapshot.current_.Set(current_, time_);
+    if (current_ != nullptr) snapshot.current_.Set(current_, Time());
     return snapshot;
   }
 
@@ -222,7 +222,7 @@ class StateMachine {
   bool InitializeAfterDeserialize() {
     if (!RequireSettled()) return false;
     return current_ == nullptr ||
-           RequestInAnyCase({current_, time_, Verb::Initialize}) == Outcome::Allowed;
+           RequestInAnyCase({current_, Time(), Verb::Initialize}) == Outcome::Allowed;
   }
 
  private:
@@ -272,7 +272,7 @@ class StateMachine {
     if (previous != nullptr) detail::HooksOf(*previous).OnExitState();
     if (change.IsMachineDestroyed()) return Outcome::MachineDestroyed;
 
-    const detail::Duration timeInPrevious = time_;
+    const detail::Duration timeInPrevious = Time();
     SetCurrent(next, time);
     if (!kCommonCase) {
       ReportChange(request, timeInPrevious);
@@ -287,9 +287,12 @@ class StateMachine {
 
   STANCE_DETAIL_INLINE void SetCurrent(TState* state, detail::Duration time) {
     current_ = state;
-    time_ = time;
+    SetTime(time);
     EnableBehaviour(behaviour_, state);
   }
+
+  [[nodiscard]] detail::Duration Time() const { return static_cast<detail::Duration>(time_); }
+  void SetTime(detail::Duration time) { time_ = static_cast<std::uint64_t>(time) & ~0ULL >> 1; }
 
   bool SetWithoutHooks(TState* state, detail::Duration time) {
     if (!RequireSettled()) return false;
@@ -397,7 +400,7 @@ class StateMachine {
   // ---- Misuse. Each of these is false after telling the misuse handler.
 
   [[nodiscard]] bool RequireEnterable(StateRef<TState> state) const {
-    return state.RequireFitFor(this, allowNull_);
+    return state.RequireFitFor(this, AllowNullStates());
   }
 
   [[nodiscard]] bool RequireNotAsking() const {
@@ -427,8 +430,8 @@ class StateMachine {
   Change* change_ = nullptr;                    ///< The innermost change in flight, or null.
   detail::MachineListeners<TState> listeners_;  ///< The observer, a history, and logs.
   detail::BehaviourLink behaviour_;
-  detail::Duration time_ = 0;  ///< In the current state.
-  bool allowNull_ = false;
+  std::uint64_t time_ : 63 = 0;  ///< In the current state. It shares a word, to keep 40 bytes.
+  std::uint64_t allowNull_ : 1 = 0;
 };
 
 }  // namespace stance

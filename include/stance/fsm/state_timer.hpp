@@ -9,7 +9,7 @@ namespace stance {
 ///     sinceDash.Update(dt);
 ///     if (sinceDash.HasElapsed(0.5f)) { sinceDash.Reset(); Dash(); }
 ///
-/// It starts at zero, and stops at 8 hours 17 minutes. It is four bytes, and a copy is a snapshot.
+/// It starts at zero, and stops at 61 years. It is eight bytes, and a copy is a snapshot.
 class StateTimer {
  public:
   /// Adds `dt` seconds. A negative or NaN time is misuse.

@@ -45,10 +45,12 @@ class HookContext {
   }
 
   /// Seconds in the state that the hook or the rule belongs to. In `[AnyState]`, the innermost.
-  [[nodiscard]] float TimeInState() const { return detail::ToSeconds(Time()); }
+  [[nodiscard]] float TimeInState() const { return detail::short_time::ToSeconds(Time()); }
 
   /// Whether that time has reached `seconds`. A wait of N ticks holds on exactly the Nth.
-  [[nodiscard]] bool HasElapsed(float seconds) const { return detail::HasElapsed(Time(), seconds); }
+  [[nodiscard]] bool HasElapsed(float seconds) const {
+    return detail::short_time::HasElapsed(Time(), seconds);
+  }
 
   /// Sends an event to this agent. It holds from the next tick.
   bool Send(const EventName& event) const { return frame_.host->Send(*frame_.instance, event); }
@@ -70,7 +72,7 @@ class HookContext {
   STANCE_DETAIL_ALWAYS_INLINE explicit HookContext(const detail::HookFrame& frame)
       : frame_{frame} {}
 
-  [[nodiscard]] detail::Duration Time() const {
+  [[nodiscard]] detail::short_time::Duration Time() const {
     return frame_.host->TimeIn(*frame_.instance, *frame_.state);
   }
 

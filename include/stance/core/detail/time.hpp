@@ -5,17 +5,19 @@
 
 #include "stance/core/misuse.hpp"
 
+// Clocks count whole units, so sums are exact and every platform agrees. No rounding below depends
+// on whether the compiler fuses a multiplication with an addition: each product is exact.
+
 namespace stance::detail {
 
-/// Whole units of 1/144000 s. A tick at 30, 50, 60, 120, 128 or 144 Hz is a whole number of them,
-/// so sums are exact.
-using Duration = std::uint32_t;
+using Duration = std::int64_t;
 
-inline constexpr double kUnitsPerSecond = 144000;
-inline constexpr Duration kLongestDuration = 0xFFFFFFFF;  // 8 hours 17 minutes
-
-/// How far `N * dt`, computed in floats, can lie from N ticks. It exceeds half a unit from 29 s on.
-inline constexpr double kFloatError = 0x1p-23;
+/// A tick at 24, 30, 50, 60, 72, 90, 120, 128, 144 or 240 Hz is a whole number of these, which are
+/// 1/144000 s. The units between them are for slow motion and for other rates.
+inline constexpr Duration kGrid = 1 << 14;
+inline constexpr double kUnitsPerSecond = 144000.0 * kGrid;
+/// 61 years. Two of them still add up without overflow.
+inline constexpr Duration kLongestDuration = (Duration{1} << 62) - 1;
 
 /// These two read bits, because -ffast-math removes comparisons with NaN.
 constexpr bool IsNan(float value) {
@@ -33,38 +35,60 @@ inline bool RequireTime(float seconds) {
              "seconds, zero or more.");
 }
 
-/// Rounds to the nearest unit, and stops at the longest duration. `seconds` is zero or more.
-constexpr Duration ToDuration(double seconds) {
-  const double units = seconds * kUnitsPerSecond + 0.5;
-  return units < kLongestDuration ? static_cast<Duration>(units) : kLongestDuration;
+/// Rounds down, and stops at the longest duration. `seconds` is zero or more.
+STANCE_DETAIL_ALWAYS_INLINE constexpr Duration ToUnits(float seconds) {
+  const double units = static_cast<double>(seconds) * kUnitsPerSecond;
+  return units < 0x1p62 ? static_cast<Duration>(units) : kLongestDuration;
+}
+
+/// How far `N * dt`, computed in floats, can lie from N ticks. It stays under a tick at 240 Hz, so
+/// that a wait of a week is still right to the frame.
+STANCE_DETAIL_ALWAYS_INLINE constexpr Duration FloatError(Duration time) {
+  constexpr auto kMost = static_cast<Duration>(kUnitsPerSecond / 256);
+  return time >> 23 < kMost ? (time >> 23) + 1 : kMost;
+}
+
+/// A tick's length. `1.0f / 60` is taken for exactly a sixtieth. A length that is off the grid errs
+/// long, so that N ticks of it never fall short of `N * dt`.
+STANCE_DETAIL_ALWAYS_INLINE constexpr Duration ToStep(float dt) {
+  const Duration units = ToUnits(dt);
+  if (units == kLongestDuration) return units;
+  const Duration error = FloatError(units);
+  const Duration onGrid = (units + kGrid / 2) & -kGrid;
+  return onGrid >= units - error && onGrid <= units + error ? onGrid : units + error;
 }
 
 /// A wait errs short and a time-out errs long, so that float error never moves either by a tick.
 constexpr Duration ToWait(float seconds) {
-  return ToDuration(static_cast<double>(seconds) * (1 - kFloatError));
-}
-constexpr Duration ToTimeOut(float seconds) {
-  return ToDuration(static_cast<double>(seconds) * (1 + kFloatError));
-}
-constexpr Duration ToStep(float dt) { return ToDuration(static_cast<double>(dt)); }
-/// The same for a `dt` that is known to fit.
-STANCE_DETAIL_ALWAYS_INLINE constexpr Duration ToOrdinaryStep(float dt) {
-  const double units = static_cast<double>(dt) * kUnitsPerSecond + 0.5;
-  return static_cast<Duration>(units);
+  const Duration units = ToUnits(seconds);
+  if (units == kLongestDuration) return units;
+  const Duration least = units - FloatError(units);
+  const Duration onGrid = (least + kGrid - 1) & -kGrid;
+  return onGrid <= units + FloatError(units) ? onGrid : least;
 }
 
-constexpr float ToSeconds(Duration time) { return static_cast<float>(time / kUnitsPerSecond); }
+/// Stops at the longest duration.
+STANCE_DETAIL_ALWAYS_INLINE constexpr Duration AddTime(Duration time, Duration step) {
+  return time + step < kLongestDuration ? time + step : kLongestDuration;
+}
+
+constexpr Duration ToTimeOut(float seconds) {
+  const Duration units = ToUnits(seconds);
+  // Steps that are off the grid err long too, so this allows for several times the error.
+  return units == 0 ? 0
+                    : AddTime(units, FloatError(units < kLongestDuration / 8 ? units * 8 : units));
+}
+
+constexpr float ToSeconds(Duration time) {
+  return static_cast<float>(static_cast<double>(time) / kUnitsPerSecond);
+}
 
 /// Whether a wait of `seconds` is over, on a clock that shows `time`. It is false, after misuse, if
 /// `seconds` is not a time. A wait that is longer than the clock can show never ends.
 inline bool HasElapsed(Duration time, float seconds) {
-  return RequireTime(seconds) && seconds <= ToSeconds(kLongestDuration) && time >= ToWait(seconds);
-}
-
-/// Stops at the longest duration rather than wrap.
-STANCE_DETAIL_ALWAYS_INLINE constexpr Duration AddTime(Duration time, Duration step) {
-  const Duration sum = time + step;
-  return sum < step ? kLongestDuration : sum;
+  if (!RequireTime(seconds)) return false;
+  const Duration wait = ToWait(seconds);
+  return time >= wait && wait != kLongestDuration;
 }
 
 /// Takes a step off a time-out. False once it would be below zero. One that is too long for the

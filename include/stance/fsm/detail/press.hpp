@@ -40,7 +40,7 @@ struct Press {
 
   StoredTarget<TTarget> target;
   Duration timeOut = 0;    ///< What is left. The press is dropped once this would be below zero.
-  std::uint32_t rank = 0;  ///< 0 while the slot is empty.
+  std::uint64_t rank = 0;  ///< 0 while the slot is empty.
 };
 
 }  // namespace stance::detail

@@ -62,7 +62,7 @@ struct TimedTarget {
 
   StoredTarget<TTarget> target;
   Duration time = 0;
-  std::uint32_t present = 0;
+  std::uint64_t present = 0;
 };
 
 }  // namespace stance::detail

@@ -153,7 +153,7 @@ inline std::optional<double> TakeTime(LineReader& line, double rate) {
   Operand time;
   if (!in.ReadTime(time, "a time") || time.kind == Operand::Kind::Name) return std::nullopt;
   const double seconds = time.countsFrames ? time.number / rate : time.number;
-  if (seconds * kUnitsPerSecond > kLongestDuration) return std::nullopt;
+  if (seconds * short_time::kUnitsPerSecond > short_time::kLongestDuration) return std::nullopt;
   line = in;
   return seconds;
 }

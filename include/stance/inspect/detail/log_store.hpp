@@ -34,7 +34,7 @@ class LogStore {
     }
   }
 
-  void AdvanceClock(Duration step) { clock_ += step; }
+  void AdvanceClock(Duration step) { clock_ = AddTime(clock_, step); }
 
   void Clear() {
     ring_.clear();
@@ -70,8 +70,8 @@ class LogStore {
   std::vector<LoggedChange> ring_;
   std::vector<LoggedChange> transitions_;
   std::size_t capacity_;
-  std::size_t oldest_ = 0;   ///< Its place in `ring_`.
-  std::uint64_t clock_ = 0;  ///< In the units of `Duration`.
+  std::size_t oldest_ = 0;  ///< Its place in `ring_`.
+  Duration clock_ = 0;
 };
 
 }  // namespace stance::detail

@@ -23,8 +23,8 @@ inline constexpr StateLabel kNoState;
 /// The graph that is running a hook. `HookContext` describes these calls.
 class HookHost {
  public:
-  [[nodiscard]] virtual Duration TimeIn(const InstanceData& instance,
-                                        const StateLabel& state) const = 0;
+  [[nodiscard]] virtual short_time::Duration TimeIn(const InstanceData& instance,
+                                                    const StateLabel& state) const = 0;
   virtual bool Send(InstanceData& instance, const EventName& event) const = 0;
   virtual bool ForceSetState(InstanceData& instance, const StateName& state, bool now) const = 0;
 

@@ -26,7 +26,7 @@ class BatchEvents {
   }
 
   /// `step` is the tick's length.
-  void End(const InstanceList& instances, Duration step) {
+  void End(const InstanceList& instances, short_time::Duration step) {
     for (const BatchIndex member : begun_) {
       const auto index = static_cast<std::size_t>(member);
       events_[index].End(instances[index], step);

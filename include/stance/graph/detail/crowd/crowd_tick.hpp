@@ -26,7 +26,7 @@ class CrowdTick {
         variable_{variable},
         graph_{*variable.loaded},
         dt_{dt},
-        step_{ToStep(dt)} {
+        step_{short_time::ToStep(dt)} {
     batch_.host = &graph_;
     batch_.stride = batch_.instances.stride = stride;
     batch_.instances.states = states_;
@@ -115,7 +115,7 @@ class CrowdTick {
   /// Also notes each agent's state.
   STANCE_DETAIL_ALWAYS_INLINE void AdvanceTimes(const InstanceList instances) {
     const std::uint8_t tag = graph_.tag;
-    const Duration step = step_;
+    const short_time::Duration step = step_;
     STANCE_DETAIL_UNROLL
     for (std::size_t i = 0; i < instances.count; ++i) {
       InstanceData& instance = instances[i];
@@ -131,9 +131,10 @@ class CrowdTick {
     }
   }
 
-  /// `AddTime`'s rare half. As a call it stays a branch, which is cheaper than a conditional move.
+  /// `short_time::AddTime`'s rare half. As a call it stays a branch, which is cheaper than a
+  /// conditional move.
   STANCE_DETAIL_COLD static void StopTimer(InstanceData& instance) {
-    instance.time = kLongestDuration;
+    instance.time = short_time::kLongestDuration;
   }
 
   STANCE_DETAIL_NOINLINE void RunStates() {
@@ -319,7 +320,7 @@ class CrowdTick {
   List<std::pair<std::size_t, std::unique_ptr<TickRecording>>> recordings_;  ///< By agent.
   BusyScope* scope_ = nullptr;                                               ///< The batch's.
   float dt_;
-  Duration step_;
+  short_time::Duration step_;
 };
 
 STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents, float dt) {

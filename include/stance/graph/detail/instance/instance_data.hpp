@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "stance/core/detail/time.hpp"
+#include "stance/graph/detail/instance/short_time.hpp"
 #include "stance/graph/limits.hpp"
 
 namespace stance::detail {
@@ -23,9 +23,9 @@ constexpr EventSet EventBit(std::size_t number) {
 /// What a `GraphInstance` holds. It is all zero while the agent is stopped.
 struct InstanceData {
   /// Time in the state that is `level` deep, from 0, while the innermost is at `depth - 1`.
-  [[nodiscard]] Duration TimeAt(std::size_t level, std::size_t depth) const {
-    Duration total = time;
-    for (; level + 1 < depth; ++level) total = AddTime(total, headStarts[level]);
+  [[nodiscard]] short_time::Duration TimeAt(std::size_t level, std::size_t depth) const {
+    short_time::Duration total = time;
+    for (; level + 1 < depth; ++level) total = short_time::AddTime(total, headStarts[level]);
     return total;
   }
 
@@ -36,15 +36,15 @@ struct InstanceData {
 
   bool operator==(const InstanceData&) const = default;
 
-  StateIndex state = 0;       ///< The innermost active one.
-  std::uint8_t tag = 0;       ///< Of the graph that the numbers here belong to.
-  std::uint8_t buffered = 0;  ///< The buffered event's number, or 0.
-  Duration time = 0;          ///< In the innermost state.
-  EventSet events = 0;        ///< Sent, and not yet used.
-  Duration timeOut = 0;       ///< What the buffered event has left.
+  StateIndex state = 0;              ///< The innermost active one.
+  std::uint8_t tag = 0;              ///< Of the graph that the numbers here belong to.
+  std::uint8_t buffered = 0;         ///< The buffered event's number, or 0.
+  short_time::Duration time = 0;     ///< In the innermost state.
+  EventSet events = 0;               ///< Sent, and not yet used.
+  short_time::Duration timeOut = 0;  ///< What the buffered event has left.
   /// How long each parent had been active when its child was entered. So a tick advances one timer,
   /// however deep the agent is.
-  std::array<Duration, kMaxDepth - 1> headStarts{};
+  std::array<short_time::Duration, kMaxDepth - 1> headStarts{};
   StateIndex defaultState = 0;
   StateIndex backState = 0;  ///< 0 while `Back` means `Default`.
 };

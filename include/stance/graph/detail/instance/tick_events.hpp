@@ -29,9 +29,9 @@ struct TickEvents {
 
   /// Drops what doesn't survive a tick of length `step`. A tick that a hook ends by throwing
   /// doesn't get here, and so drops nothing unused.
-  void End(InstanceData& instance, Duration step) const {
+  void End(InstanceData& instance, short_time::Duration step) const {
     if (!keepUnused) instance.events &= ~held | sentAgain;
-    if (!bufferedAgain && !CountDown(instance.timeOut, step)) instance.DropBuffered();
+    if (!bufferedAgain && !short_time::CountDown(instance.timeOut, step)) instance.DropBuffered();
   }
 
   EventSet held = 0;           ///< Sent or buffered before the tick, and not used up.

@@ -59,7 +59,7 @@ class DeadRuleFinder {
     return key;
   }
 
-  static std::optional<Duration> FixedWait(const Term& term) {
+  static std::optional<short_time::Duration> FixedWait(const Term& term) {
     return term.negated ? std::nullopt : term.Facts().fixedWait;
   }
 

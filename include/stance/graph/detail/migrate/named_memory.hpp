@@ -22,7 +22,7 @@ struct NamedSlot {
 
 struct NamedPlace {
   std::string state;
-  std::vector<Duration> times;  ///< One for each part of the name.
+  std::vector<short_time::Duration> times;  ///< One for each part of the name.
   std::vector<NamedSlot> slots;
 };
 
@@ -33,10 +33,10 @@ struct NamedMemory {
 
 /// The time at each level of `state`, from those of the state that it succeeds. A parent that was
 /// added since takes its child's time. A child that was added starts at 0.
-inline std::array<Duration, kMaxDepth> TimesForSuccessor(const StateRow& state,
-                                                         std::string_view oldName,
-                                                         std::span<const Duration> oldTimes) {
-  std::array<Duration, kMaxDepth> times{};
+inline std::array<short_time::Duration, kMaxDepth> TimesForSuccessor(
+    const StateRow& state, std::string_view oldName,
+    std::span<const short_time::Duration> oldTimes) {
+  std::array<short_time::Duration, kMaxDepth> times{};
   for (std::size_t level = 0, oldLevel = 0; level < state.depth; ++level) {
     const bool isLast = level + 1 == state.depth;
     times[level] = isLast ? oldTimes.back() : oldTimes[oldLevel];

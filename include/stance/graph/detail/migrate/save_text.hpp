@@ -59,7 +59,8 @@ inline std::string WriteSaveText(const TextSave& save) {
   text += SlotsText(save.memory.slots, "memory");
   for (const NamedPlace& place : save.memory.places) {
     text += "place " + place.state;
-    for (const Duration time : place.times) text += ' ' + SecondsText(time / kUnitsPerSecond);
+    for (const short_time::Duration time : place.times)
+      text += ' ' + SecondsText(time / short_time::kUnitsPerSecond);
     text += '\n' + SlotsText(place.slots, "  with");
   }
   return text + "end\n";
@@ -119,8 +120,8 @@ class SaveTextReader {
     std::vector<double> seconds;
     if (!ReadOnce(place.state) || !ReadTimes(seconds)) return false;
     for (const double time : seconds) {
-      if (!place.times.empty() && ToDuration(time) > place.times.back()) return false;
-      place.times.push_back(ToDuration(time));
+      if (!place.times.empty() && short_time::ToDuration(time) > place.times.back()) return false;
+      place.times.push_back(short_time::ToDuration(time));
     }
     return seconds.size() == CountParts(place.state) &&
            save.memory.places.size() <= kMaxRememberedPlaces;
@@ -155,7 +156,7 @@ class SaveTextReader {
     if (!ToWhole(TakePart(decimals), whole) || decimals.size() > 6) return false;
     if (!ToWhole(std::string{decimals}.append(6 - decimals.size(), '0'), micros)) return false;
     seconds = whole + micros / 1e6;
-    return seconds <= kLongestDuration / kUnitsPerSecond + 1e-6;
+    return seconds <= short_time::kLongestDuration / short_time::kUnitsPerSecond + 1e-6;
   }
 
   static bool ToWhole(std::string_view text, std::uint32_t& number) {

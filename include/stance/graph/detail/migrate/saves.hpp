@@ -17,7 +17,7 @@ inline SavedAgent SaveStates(const Tables& tables, const InstanceData& instance)
   const StateRow& current = tables.states[instance.state];
   saved.state = current.name;
   for (std::size_t level = 0; level < current.depth; ++level) {
-    saved.times.push_back(instance.TimeAt(level, current.depth) / kUnitsPerSecond);
+    saved.times.push_back(instance.TimeAt(level, current.depth) / short_time::kUnitsPerSecond);
   }
   saved.defaultState = tables.Resolve({Target::Kind::Default}, instance).name;
   if (const StateRow* back = tables.At(instance.backState)) saved.backState = back->name;
@@ -26,7 +26,8 @@ inline SavedAgent SaveStates(const Tables& tables, const InstanceData& instance)
       saved.events.emplace_back(tables.NameOfEvent(event));
   }
   saved.bufferedEvent = tables.NameOfEvent(instance.buffered);
-  if (!saved.bufferedEvent.empty()) saved.bufferedTimeOut = instance.timeOut / kUnitsPerSecond;
+  if (!saved.bufferedEvent.empty())
+    saved.bufferedTimeOut = instance.timeOut / short_time::kUnitsPerSecond;
   return saved;
 }
 
@@ -58,9 +59,9 @@ class Importer {
       return Fail("has " + std::to_string(saved_.times.size()) + " times for the " +
                   std::to_string(levels) + " levels of " + Quoted(saved_.state));
     }
-    std::vector<Duration> savedTimes;
+    std::vector<short_time::Duration> savedTimes;
     for (const double seconds : saved_.times) {
-      const Duration time = ReadTime(seconds);
+      const short_time::Duration time = ReadTime(seconds);
       if (!savedTimes.empty() && time > savedTimes.back())
         return Fail("has a child that is older than its parent");
       savedTimes.push_back(time);
@@ -86,7 +87,7 @@ class Importer {
 
   void ReadEvents() {
     for (const std::string& name : saved_.events) instance.events |= EventBit(ReadEvent(name));
-    const Duration timeOut = ReadTime(saved_.bufferedTimeOut);
+    const short_time::Duration timeOut = ReadTime(saved_.bufferedTimeOut);
     if (!saved_.bufferedEvent.empty()) {
       instance.buffered = ReadEvent(saved_.bufferedEvent);
       if (instance.buffered != 0) instance.timeOut = timeOut;
@@ -108,12 +109,12 @@ class Importer {
     return 0;
   }
 
-  Duration ReadTime(double seconds) {
+  short_time::Duration ReadTime(double seconds) {
     // As bits, negative numbers and NaN are above the longest time too, even under -ffast-math.
     const auto bits = std::bit_cast<std::uint64_t>(seconds);
-    constexpr double kLongest = kLongestDuration / kUnitsPerSecond + 0.5;
+    constexpr double kLongest = short_time::kLongestDuration / short_time::kUnitsPerSecond + 0.5;
     if (bits <= std::bit_cast<std::uint64_t>(kLongest) || bits == 1ULL << 63)
-      return ToDuration(seconds);
+      return short_time::ToDuration(seconds);
     Fail("has a time that is negative, NaN or over 8 hours 17 minutes");
     return 0;
   }
@@ -132,12 +133,13 @@ STANCE_DETAIL_API AgentSummary Summarise(const UntypedGraph& graph, void* object
   if (tables == nullptr) return {};
   AgentSummary summary{SaveStates(*tables, *agent.instance), {}, {}};
   for (const NamedPlace& place : ReadMemory(*tables, *agent.instance).places) {
-    summary.places.push_back({place.state, ToSeconds(place.times.back())});
+    summary.places.push_back({place.state, short_time::ToSeconds(place.times.back())});
   }
   for (const StateRow& state : tables->states) {
     const MemorySlot* const left = state.CooldownLeft();
     if (left != nullptr)
-      summary.cooldowns.push_back({state.ownName, ToSeconds(left->Get(agent.Memory()))});
+      summary.cooldowns.push_back(
+          {state.ownName, short_time::ToSeconds(left->Get(agent.Memory()))});
   }
   return summary;
 }

@@ -47,15 +47,15 @@ struct ActionCall {
 /// A time that the file gives, or that is a value of the agent's.
 struct TimeSource {
   /// A value that is not a time is misuse. That one, and one too long for the clock, is `kNever`.
-  [[nodiscard]] Duration Read(HookContext& context) const {
+  [[nodiscard]] short_time::Duration Read(HookContext& context) const {
     if (value == nullptr) return fixed;
     const auto seconds = static_cast<float>((*value)(context));
-    return RequireTime(seconds) ? ToWait(seconds) : kNever;
+    return RequireTime(seconds) ? short_time::ToWait(seconds) : kNever;
   }
 
-  static constexpr Duration kNever = kLongestDuration;
+  static constexpr short_time::Duration kNever = short_time::kLongestDuration;
 
-  Duration fixed = 0;
+  short_time::Duration fixed = 0;
   const BoundNumber* value = nullptr;
 };
 

@@ -12,7 +12,7 @@ namespace stance::detail {
 class FourCountdowns {
  public:
   /// The countdowns are the words from `first` up to `end`.
-  FourCountdowns(std::size_t first, std::size_t end, Duration step)
+  FourCountdowns(std::size_t first, std::size_t end, short_time::Duration step)
       : offset_{InstanceBytes(end) - sizeof steps_} {
     // The four words end with the last countdown, and so lie inside the instance. Any that come
     // before the first have a step of 0, which leaves them as they are.
@@ -21,17 +21,18 @@ class FourCountdowns {
 
   STANCE_DETAIL_ALWAYS_INLINE void operator()(InstanceData& instance) const {
     std::byte* const place = reinterpret_cast<std::byte*>(&instance) + offset_;
-    Duration left[4];
+    short_time::Duration left[4];
     std::memcpy(left, place, sizeof left);
     for (std::size_t lane = 0; lane < 4; ++lane) {
-      const Duration less = left[lane] > steps_[lane] ? left[lane] - steps_[lane] : 0;
-      left[lane] = less | (left[lane] == kLongestDuration ? kLongestDuration : 0);  // For ever.
+      const short_time::Duration less = left[lane] > steps_[lane] ? left[lane] - steps_[lane] : 0;
+      left[lane] = less | (left[lane] == short_time::kLongestDuration ? short_time::kLongestDuration
+                                                                      : 0);  // For ever.
     }
     std::memcpy(place, left, sizeof left);
   }
 
  private:
-  Duration steps_[4]{};
+  short_time::Duration steps_[4]{};
   std::size_t offset_;  ///< In bytes, from the start of the instance.
 };
 

@@ -101,7 +101,7 @@ class MemoryLayout {
   /// Advances the timers of many agents by a tick of `step`. `forEachAgent` takes a function, and
   /// calls it with each agent's instance.
   template <class TForEachAgent>
-  STANCE_DETAIL_ALWAYS_INLINE void AdvanceTimersOf(Duration step,
+  STANCE_DETAIL_ALWAYS_INLINE void AdvanceTimersOf(short_time::Duration step,
                                                    TForEachAgent forEachAgent) const {
     for (std::size_t first = countdowns_.first; first < countdowns_.End(); first += 4) {
       forEachAgent(FourCountdowns{first, (std::min)(first + 4, countdowns_.End()), step});
@@ -109,13 +109,14 @@ class MemoryLayout {
     for (std::size_t word = stopwatches_.first; word < stopwatches_.End(); ++word) {
       forEachAgent([word, step](InstanceData& instance) STANCE_DETAIL_ALWAYS_INLINE {
         MemoryWord& time = MemoryOf(instance)[word];
-        time = time != 0 ? AddTime(time, step) : 0;
+        time = time != 0 ? short_time::AddTime(time, step) : 0;
       });
     }
   }
 
   /// For one agent.
-  STANCE_DETAIL_NOINLINE void AdvanceTimers(InstanceData& instance, Duration step) const {
+  STANCE_DETAIL_NOINLINE void AdvanceTimers(InstanceData& instance,
+                                            short_time::Duration step) const {
     AdvanceTimersOf(step, [&instance](auto advance) { advance(instance); });
   }
 

@@ -23,7 +23,8 @@ struct Places {
   [[nodiscard]] MemoryWord& StateAt(MemoryWord* words, std::size_t index) const {
     return words[visits.End() + index * WordsInOne()];
   }
-  [[nodiscard]] std::span<Duration> TimesAt(MemoryWord* words, std::size_t index) const {
+  [[nodiscard]] std::span<short_time::Duration> TimesAt(MemoryWord* words,
+                                                        std::size_t index) const {
     return {&StateAt(words, index) + 1, depth};
   }
   /// Stands in for `words`, to get or set that place's copy of a visit slot.

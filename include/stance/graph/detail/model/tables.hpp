@@ -141,7 +141,8 @@ struct Tables {
   }
 
   /// 0 if the agent isn't in that state.
-  [[nodiscard]] Duration TimeInState(const InstanceData& instance, const StateRow& state) const {
+  [[nodiscard]] short_time::Duration TimeInState(const InstanceData& instance,
+                                                 const StateRow& state) const {
     const StateRow& current = Current(instance);
     return current.IsWithin(state) ? instance.TimeAt(state.depth - 1U, current.depth) : 0;
   }

@@ -18,7 +18,7 @@ class Term;
 class TermListener {
  public:
   virtual void OnCompared(double left, double right) = 0;
-  virtual void OnWait(Duration elapsed, Duration length) = 0;
+  virtual void OnWait(short_time::Duration elapsed, short_time::Duration length) = 0;
   /// `holds` is before any `!`.
   virtual void OnTerm(const Term& term, bool holds) = 0;
 
@@ -31,13 +31,15 @@ struct TermInput {
   /// The term's `Holds`, which the listener hears.
   [[nodiscard]] bool Ask(const Term& term) const;
 
-  void NoteWait(Duration elapsed, Duration length) const {
+  void NoteWait(short_time::Duration elapsed, short_time::Duration length) const {
     if (listener != nullptr) listener->OnWait(elapsed, length);
   }
 
   [[nodiscard]] void* Agent() const { return ContextAccess::Of(context).agent; }
   [[nodiscard]] InstanceData& Instance() const { return *ContextAccess::Of(context).instance; }
-  [[nodiscard]] Duration TimeInState() const { return Instance().TimeAt(clock.level, clock.depth); }
+  [[nodiscard]] short_time::Duration TimeInState() const {
+    return Instance().TimeAt(clock.level, clock.depth);
+  }
 
   HookContext& context;
   EventSet events;  ///< Those that hold.
@@ -61,7 +63,7 @@ struct TermFacts {
   std::uint64_t identity = 0;  ///< Equal for terms that mean the same, whatever their `!`.
   EventSet event = 0;          ///< The event that it names, if any.
   bool readsClock = false;     ///< It means something else in another section.
-  std::optional<Duration> fixedWait{};
+  std::optional<short_time::Duration> fixedWait{};
 };
 
 /// `SplitBy` some term, as a direct call. `subject` is the term, or the game's trigger.

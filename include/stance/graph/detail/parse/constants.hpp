@@ -163,18 +163,18 @@ class Constants {
     if (std::floor(operand.number) < operand.number) {
       return fail("there is no fraction of a frame; write a whole number, or a time in 'ms'");
     }
-    operand.frameLength = ToStep(1.0f / static_cast<float>(document.rate->number));
+    operand.frameLength = short_time::ToStep(1.0f / static_cast<float>(document.rate->number));
     const double length = operand.number * operand.frameLength;
-    if (length > kLongestDuration) return fail(kTimeIsTooLong);
+    if (length > short_time::kLongestDuration) return fail(kTimeIsTooLong);
     operand.kind = Operand::Kind::Time;
-    operand.number = length / kUnitsPerSecond;
+    operand.number = length / short_time::kUnitsPerSecond;
     operand.countsFrames = false;
     return true;
   }
 
   static void CheckRange(Document& document, const Operand& least, const Operand& most) {
     if (least.kind == Operand::Kind::Time && most.kind == Operand::Kind::Time &&
-        ToDuration(least.number) > ToDuration(most.number)) {
+        short_time::ToDuration(least.number) > short_time::ToDuration(most.number)) {
       document.diagnostics.Error(least.span, "the range is reversed; put the shorter time first");
     }
   }

@@ -101,7 +101,8 @@ class Change {
         instance.time = 0;
       } else {
         instance.state = from_.path[level - 1]->Index();
-        instance.time = AddTime(instance.time, std::exchange(instance.headStarts[level - 1], 0));
+        instance.time =
+            short_time::AddTime(instance.time, std::exchange(instance.headStarts[level - 1], 0));
       }
     }
   }
@@ -135,7 +136,7 @@ class Change {
     for (std::size_t level = kept_; level < to_.depth; ++level) {
       const StateRow& state = *to_.path[level];
       STANCE_DETAIL_INVARIANT(agent_.graph->At(state.Index()) == &state);
-      Duration time = resumedTimes_[level];
+      short_time::Duration time = resumedTimes_[level];
       if (level > 0) {
         time = (std::min)(time, instance.time);  // No child is older than its parent.
         instance.headStarts[level - 1] = instance.time - time;
@@ -257,9 +258,9 @@ class Change {
   std::size_t kept_;
   /// All its hooks share one, as a chain of forces through many agents has to fit on the stack.
   mutable HookContext context_;
-  bool goesBack_ = false;                           ///< It ignores cooldowns.
-  bool resumes_ = false;                            ///< It returns to a remembered place.
-  std::array<Duration, kMaxDepth> resumedTimes_{};  ///< 0 unless it resumes.
+  bool goesBack_ = false;  ///< It ignores cooldowns.
+  bool resumes_ = false;   ///< It returns to a remembered place.
+  std::array<short_time::Duration, kMaxDepth> resumedTimes_{};  ///< 0 unless it resumes.
 };
 
 }  // namespace stance::detail

@@ -71,8 +71,8 @@ class LoadedGraph final : public Tables, public HookHost {
   std::shared_ptr<const Definition> definition;  ///< What it was built from. It owns the texts.
 
  private:
-  [[nodiscard]] Duration TimeIn(const InstanceData& instance,
-                                const StateLabel& state) const override {
+  [[nodiscard]] short_time::Duration TimeIn(const InstanceData& instance,
+                                            const StateLabel& state) const override {
     return TimeInState(instance, static_cast<const StateRow&>(state));
   }
 

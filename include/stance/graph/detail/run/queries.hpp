@@ -28,9 +28,9 @@ STANCE_DETAIL_API float TimeInState(const UntypedGraph& graph, void* object,
   const AgentInGraph agent = AgentInGraph::Of(graph, object);
   const Tables* const tables = agent.OwnTables();
   if (tables == nullptr) return 0;
-  if (state == nullptr) return ToSeconds(agent.instance->time);
+  if (state == nullptr) return short_time::ToSeconds(agent.instance->time);
   const StateRow* const row = FindState(*tables, *agent.instance, *state, Absent::IsFine);
-  return row != nullptr ? ToSeconds(tables->TimeInState(*agent.instance, *row)) : 0;
+  return row != nullptr ? short_time::ToSeconds(tables->TimeInState(*agent.instance, *row)) : 0;
 }
 
 STANCE_DETAIL_API float CooldownLeft(const UntypedGraph& graph, void* object,
@@ -40,7 +40,7 @@ STANCE_DETAIL_API float CooldownLeft(const UntypedGraph& graph, void* object,
   if (tables == nullptr) return 0;
   const StateRow* const row = FindState(*tables, *agent.instance, state, Absent::IsFine);
   const MemorySlot* const left = row != nullptr ? row->CooldownLeft() : nullptr;
-  return left != nullptr ? ToSeconds(left->Get(agent.Memory())) : 0;
+  return left != nullptr ? short_time::ToSeconds(left->Get(agent.Memory())) : 0;
 }
 
 STANCE_DETAIL_API StateId FindStateId(const UntypedGraph& graph, std::string_view name) {

@@ -36,7 +36,7 @@ inline void ReportRecord(const AgentInGraph& agent, const TickRecord& record) {
 
 /// For just before `events.End`, whose drops it foresees on a copy.
 STANCE_DETAIL_COLD inline void EndRecording(const AgentInGraph& agent, const TickEvents& events,
-                                            Duration step) {
+                                            short_time::Duration step) {
   const InstanceData& before = *agent.instance;
   InstanceData after = before;
   events.End(after, step);

@@ -58,8 +58,8 @@ STANCE_DETAIL_NOINLINE inline void TickInFull(const UntypedGraph& graph, void* o
     AlreadyBusy();
     return;
   }
-  const Duration step = ToStep(dt);
-  instance.time = AddTime(instance.time, step);
+  const short_time::Duration step = short_time::ToStep(dt);
+  instance.time = short_time::AddTime(instance.time, step);
   if (tables.hasTimers) tables.memory.AdvanceTimers(instance, step);
   TickEvents events = TickEvents::Begin(instance);
   const auto recording = graph.followers.HasRecorder() ? BeginRecording(agent) : nullptr;
@@ -113,8 +113,8 @@ STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt)
 
   BusyScope scope{innermost, tables, instance};
   scope.dt = dt;
-  const Duration step = ToOrdinaryStep(dt);
-  instance.time = AddTime(instance.time, step);
+  const short_time::Duration step = short_time::ToOrdinaryStep(dt);
+  instance.time = short_time::AddTime(instance.time, step);
   if (current.hasEarlyWork) [[unlikely]] {
     tables.memory.AdvanceTimers(instance, step);
     if (!RunStays({&graph, loaded, object, &instance, &scope}, current, current.earlyStayCount)) {

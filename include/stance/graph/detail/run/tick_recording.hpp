@@ -33,8 +33,8 @@ class TickRecording final : public TermListener {
   }
 
   void OnCompared(double left, double right) override { comparison_ = {left, right}; }
-  void OnWait(Duration elapsed, Duration length) override {
-    wait_ = {ToSeconds(elapsed), ToSeconds(length)};
+  void OnWait(short_time::Duration elapsed, short_time::Duration length) override {
+    wait_ = {short_time::ToSeconds(elapsed), short_time::ToSeconds(length)};
   }
 
   void OnTerm(const Term& term, bool holds) override {
@@ -85,10 +85,11 @@ class TickRecording final : public TermListener {
   TickRecord& Finish() {
     for (const StateRow& state : tables_.states) {
       const MemorySlot* const slot = state.CooldownLeft();
-      const Duration left = slot != nullptr ? slot->Get(MemoryOf(instance_)) : 0;
+      const short_time::Duration left = slot != nullptr ? slot->Get(MemoryOf(instance_)) : 0;
       if (left == 0) continue;
-      record_.cooldowns.push_back({state.ownName, ToSeconds(left),
-                                   ToSeconds((std::max)(left, state.extras->cooldown.fixed))});
+      record_.cooldowns.push_back(
+          {state.ownName, short_time::ToSeconds(left),
+           short_time::ToSeconds((std::max)(left, state.extras->cooldown.fixed))});
     }
     return record_;
   }
@@ -112,9 +113,10 @@ class TickRecording final : public TermListener {
       terms_[AddressOf(part.term)] = {index, noted.terms.size()};
       TermRecord& term = noted.terms.emplace_back();
       term.text = part.text;
-      if (const std::optional<Duration> length = part.term->Facts().fixedWait) {
-        term.wait = {ToSeconds(tables_.TimeInState(instance_, current.ClockFor(section))),
-                     ToSeconds(*length)};
+      if (const std::optional<short_time::Duration> length = part.term->Facts().fixedWait) {
+        term.wait = {
+            short_time::ToSeconds(tables_.TimeInState(instance_, current.ClockFor(section))),
+            short_time::ToSeconds(*length)};
       }
     }
   }

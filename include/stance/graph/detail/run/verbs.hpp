@@ -136,7 +136,7 @@ STANCE_DETAIL_API bool Buffer(const UntypedGraph& graph, void* object, const Eve
                   "another event took its place in the buffer");
   }
   instance.buffered = tables->eventNumbers[index];
-  instance.timeOut = instance.buffered != 0 ? ToTimeOut(timeOut) : 0;
+  instance.timeOut = instance.buffered != 0 ? short_time::ToTimeOut(timeOut) : 0;
   if (TickEvents* const tick = agent.graph->TickEventsOf(instance)) tick->bufferedAgain = true;
   return true;
 }

@@ -7,8 +7,8 @@
 #include <string>
 
 #include "stance/core/detail/exact_number.hpp"
-#include "stance/core/detail/time.hpp"
 #include "stance/graph/detail/containers/list.hpp"
+#include "stance/graph/detail/instance/short_time.hpp"
 #include "stance/graph/detail/text/diagnostic_list.hpp"
 
 // A graph as it is written, before any name is looked up.
@@ -36,9 +36,9 @@ struct Operand {
   std::string name;   ///< It is kept when a constant's value is filled in.
   /// Without its quotes. Every use of a constant shares it, and a loaded graph points at it.
   std::shared_ptr<const std::string> text;
-  bool countsFrames = false;  ///< `frames` follows it, and it isn't a time yet.
-  Duration frameLength = 0;   ///< For a time that was written in frames.
-  bool endsRange = false;     ///< The operand before it starts the range.
+  bool countsFrames = false;             ///< `frames` follows it, and it isn't a time yet.
+  short_time::Duration frameLength = 0;  ///< For a time that was written in frames.
+  bool endsRange = false;                ///< The operand before it starts the range.
 };
 
 /// A trigger, an event or an action.

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "stance/core/detail/time.hpp"
+#include "stance/graph/detail/instance/short_time.hpp"
 #include "stance/graph/detail/syntax/document.hpp"
 #include "stance/graph/detail/text/line_reader.hpp"
 
@@ -168,7 +168,8 @@ class TokenParser : public LineReader {
     if (time.countsFrames) return true;
     time.kind = Operand::Kind::Time;
     if (SameLetters(unit, "ms")) time.number /= 1000;
-    return time.number * kUnitsPerSecond <= kLongestDuration || Fail(time.span, kTimeIsTooLong);
+    return time.number * short_time::kUnitsPerSecond <= short_time::kLongestDuration ||
+           Fail(time.span, kTimeIsTooLong);
   }
 
   bool ReadArgument(Operand& argument) {

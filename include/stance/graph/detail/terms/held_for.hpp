@@ -22,7 +22,7 @@ class HeldForTerm final : public TermOf<HeldForTerm> {
       return false;
     }
     if (stopwatch_.Get(words) == 0) stopwatch_.Set(words, 1);
-    const Duration length = wait_.Read(input.context);
+    const short_time::Duration length = wait_.Read(input.context);
     input.NoteWait(stopwatch_.Get(words) - 1, length);
     return stopwatch_.Get(words) > length;
   }

@@ -40,7 +40,7 @@ class NameBinder {
 
   TimeSource Time(const Operand& time) {
     const BoundValue* const value = Value(time);
-    return {time.kind == Operand::Kind::Time ? ToDuration(time.number) : 0,
+    return {time.kind == Operand::Kind::Time ? short_time::ToDuration(time.number) : 0,
             value != nullptr ? &value->read : nullptr};
   }
 

@@ -8,7 +8,7 @@ namespace stance::detail {
 
 class FixedWaitTerm final : public TermOf<FixedWaitTerm> {
  public:
-  FixedWaitTerm(Duration wait, const InstanceLocator& locator) : wait_{wait} {
+  FixedWaitTerm(short_time::Duration wait, const InstanceLocator& locator) : wait_{wait} {
     if (!locator.IsMember()) return;
     const auto offset = static_cast<std::uint32_t>(locator.offset + offsetof(InstanceData, time));
     innermost_ = MakeWordTest({offset, WordType::Unsigned}, Relation::AtLeast, wait);
@@ -27,7 +27,7 @@ class FixedWaitTerm final : public TermOf<FixedWaitTerm> {
   }
 
  private:
-  Duration wait_;
+  short_time::Duration wait_;
   std::optional<WordTest> innermost_;  ///< The same test, on the innermost state's clock.
 };
 
@@ -39,8 +39,8 @@ class ValueWaitTerm final : public TermOf<ValueWaitTerm> {
   [[nodiscard]] bool Holds(const TermInput& input) const override {
     const auto seconds = static_cast<float>(value_(input.context));
     if (input.listener != nullptr && IsTime(seconds))
-      input.NoteWait(input.TimeInState(), ToWait(seconds));
-    return HasElapsed(input.TimeInState(), seconds);
+      input.NoteWait(input.TimeInState(), short_time::ToWait(seconds));
+    return short_time::HasElapsed(input.TimeInState(), seconds);
   }
 
   [[nodiscard]] TermFacts Facts() const override {
@@ -55,14 +55,15 @@ class ValueWaitTerm final : public TermOf<ValueWaitTerm> {
 class RandomWaitTerm final : public TermOf<RandomWaitTerm> {
  public:
   /// The wait is `least` and a whole number of `step`s.
-  RandomWaitTerm(TimeSource least, TimeSource most, Duration step, const RandomStream& random,
-                 const MemorySlot& drawn)
+  RandomWaitTerm(TimeSource least, TimeSource most, short_time::Duration step,
+                 const RandomStream& random, const MemorySlot& drawn)
       : least_{least}, most_{most}, step_{step}, random_{random}, drawn_{drawn} {}
 
   [[nodiscard]] STANCE_DETAIL_INLINE bool Holds(const TermInput& input) const override {
     MemoryWord* const words = MemoryOf(input.Instance());
-    if (drawn_.Get(words) == 0) drawn_.Set(words, AddTime(Draw(input.context, words), 1));
-    const Duration drawn = drawn_.Get(words);
+    if (drawn_.Get(words) == 0)
+      drawn_.Set(words, short_time::AddTime(Draw(input.context, words), 1));
+    const short_time::Duration drawn = drawn_.Get(words);
     input.NoteWait(input.TimeInState(), drawn - 1);
     return drawn != TimeSource::kNever && input.TimeInState() >= drawn - 1;
   }
@@ -73,18 +74,19 @@ class RandomWaitTerm final : public TermOf<RandomWaitTerm> {
 
  private:
   /// Values may come in either order.
-  [[nodiscard]] STANCE_DETAIL_NOINLINE Duration Draw(HookContext& context,
-                                                     MemoryWord* words) const {
-    const Duration first = least_.Read(context);
-    const Duration second = most_.Read(context);
-    const Duration least = (std::min)(first, second);
-    const Duration most = (std::max)(first, second);
+  [[nodiscard]] STANCE_DETAIL_NOINLINE short_time::Duration Draw(HookContext& context,
+                                                                 MemoryWord* words) const {
+    const short_time::Duration first = least_.Read(context);
+    const short_time::Duration second = most_.Read(context);
+    const short_time::Duration least = (std::min)(first, second);
+    const short_time::Duration most = (std::max)(first, second);
     if (most == TimeSource::kNever) return most;
-    return least + step_ * static_cast<Duration>(random_.UpTo(words, (most - least) / step_ + 1));
+    return least + step_ * static_cast<short_time::Duration>(
+                               random_.UpTo(words, (most - least) / step_ + 1));
   }
 
   TimeSource least_, most_;
-  Duration step_;
+  short_time::Duration step_;
   const RandomStream& random_;
   const MemorySlot& drawn_;  ///< 1 more than the wait, or 0.
 };
@@ -112,7 +114,8 @@ inline std::unique_ptr<Term> LinkRandomWait(const WrittenTerm& written, TermSite
   const TimeSource leastTime = site.names.Time(least);
   const TimeSource mostTime = site.names.Time(most);
   // In frames, each whole number is as likely as the next, the ends included.
-  const Duration step = least.frameLength != 0 && most.frameLength != 0 ? least.frameLength : 1;
+  const short_time::Duration step =
+      least.frameLength != 0 && most.frameLength != 0 ? least.frameLength : 1;
   const RandomStream& random = site.memory.Random(written.span);
   const MemorySlot* const drawn = site.AddTimer(written.span, "wait", SlotKind::Visit);
   if (drawn == nullptr) return nullptr;
