@@ -29,7 +29,7 @@ template <class TKey, class TState>
 struct KeyedChangeReport;
 template <class TMachine>
 class WithDefault;
-template <class TMachine, std::size_t kDepth = 4>
+template <class TMachine, std::size_t kDepth = 16>
 class WithHistory;
 template <class TMachine>
 class InputBuffer;

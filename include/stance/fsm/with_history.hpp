@@ -11,7 +11,7 @@
 namespace stance {
 
 /// A plain or a keyed machine, plus the last `kDepth` states that it left, each with its time. That
-/// is 4 unless you say otherwise. It serves "what was I doing before?", pause screens and menus:
+/// is 16 unless you say otherwise. It serves "what was I doing before?", pause screens and menus:
 ///
 ///     WithHistory<StateMachine<State>> screens{playing};
 ///     screens.TrySetState(paused);
