@@ -10,7 +10,8 @@
 #include "support/test.hpp"
 
 // One case, because opting in lasts for the process.
-TEST_CASE("A library sees machines as it is, and shares changes and misuse once it opts in") {
+TEST_CASE(
+    "A library sees machines as it is, and shares changes and misuse (a DLL once it opts in)") {
 #ifdef _WIN32
   const void* symbol = reinterpret_cast<void*>(GetProcAddress(LoadLibraryA(PLUGIN), "kPlugin"));
 #else
@@ -39,7 +40,11 @@ TEST_CASE("A library sees machines as it is, and shares changes and misuse once 
 
   stance::DelegateState state;
   Keyed machine{7, state};
+#ifdef _WIN32
   bool shared = false;
+#else
+  bool shared = true;
+#endif
   int enters = 0;
   state.onEnter = [&] {
     ++enters;

@@ -44,6 +44,14 @@
 #define STANCE_DETAIL_THREAD_LOCAL constinit thread_local
 #endif
 
+// Defines one variable for the whole process, even in libraries that hide their symbols. It is weak
+// and not inline, because glibc never unloads a library that exports an inline variable.
+#if (defined(__ELF__) || defined(__APPLE__)) && !defined(__EMSCRIPTEN__)
+#define STANCE_DETAIL_PROCESS_WIDE __attribute__((weak, visibility("default")))
+#else
+#define STANCE_DETAIL_PROCESS_WIDE inline
+#endif
+
 // ARM64EC defines the macros of x64, but refuses its intrinsics' headers.
 #if (defined(__SSE2__) || defined(_M_X64)) && !defined(_M_ARM64EC)
 #define STANCE_DETAIL_SSE2

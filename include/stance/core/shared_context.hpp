@@ -1,11 +1,9 @@
 #pragma once
 
-#include <cstdint>
-
 #include "stance/core/config.hpp"
 
-// A variable in a header is separate in each DLL, and in each shared object with hidden symbols.
-// So modules that are to see each other's changes pass a pointer to one module's variables.
+// Stance's few variables are shared by all the modules of a process, where the platform can do
+// that. A Windows DLL has its own, so there the modules pass a pointer to one module's variables.
 
 namespace stance {
 
@@ -15,26 +13,31 @@ using MisuseHandler = void (*)(const char* message);
 
 namespace detail {
 
-/// A change in flight, in a list that all modules and all state types share.
-struct SharedLink {
-  const SharedLink* outer;
-  std::uint64_t type;
-  const void* record;
-};
+struct PublishedLink;
+struct RunningHook;
 
-inline const SharedLink*& InnermostLink() {
-  static STANCE_DETAIL_THREAD_LOCAL const SharedLink* innermost = nullptr;
-  return innermost;
-}
+/// What is in flight on one thread. Each points at a record on the stack, or is null.
+struct ThreadGlobals {
+  const PublishedLink* change;
+  const RunningHook* sealedHook;
+};
 
 struct ModuleGlobals {
-  MisuseHandler misuseHandler = nullptr;
-  const SharedLink*& (*innermostLink)() = &InnermostLink;
+  MisuseHandler misuseHandler;
+  ThreadGlobals& (*thread)();  ///< Set when the module opts in.
 };
 
-inline constinit ModuleGlobals ownGlobals;
+// NOLINTBEGIN(misc-definitions-in-headers): the linker keeps one of each.
+STANCE_DETAIL_PROCESS_WIDE STANCE_DETAIL_THREAD_LOCAL ThreadGlobals ownThreadGlobals{};
+STANCE_DETAIL_PROCESS_WIDE constinit ModuleGlobals ownGlobals{};
 /// Null until this module opts in.
-inline constinit ModuleGlobals* sharedGlobals = nullptr;
+STANCE_DETAIL_PROCESS_WIDE constinit ModuleGlobals* sharedGlobals = nullptr;
+// NOLINTEND(misc-definitions-in-headers)
+
+STANCE_DETAIL_INLINE inline ThreadGlobals& Thread() {
+  return STANCE_DETAIL_CHANCE(sharedGlobals != nullptr, 0.001) ? sharedGlobals->thread()
+                                                               : ownThreadGlobals;
+}
 
 inline ModuleGlobals& Globals() { return sharedGlobals != nullptr ? *sharedGlobals : ownGlobals; }
 
@@ -51,7 +54,11 @@ class SharedContext {
 /// Opts this module in, and returns what the others need. It must outlive them. Call this and
 /// `UseSharedContext` outside any hook, before other threads use Stance.
 inline SharedContext GetSharedContext() {
-  return SharedContext{*(detail::sharedGlobals = &detail::Globals())};
+  if (detail::sharedGlobals == nullptr) {
+    detail::ownGlobals.thread = []() -> auto& { return detail::ownThreadGlobals; };
+    detail::sharedGlobals = &detail::ownGlobals;
+  }
+  return SharedContext{*detail::sharedGlobals};
 }
 
 /// Gives this module the other's `StateChange`, `KeyChange` and misuse handler.

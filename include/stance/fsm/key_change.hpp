@@ -55,8 +55,8 @@ class KeyChange {
     }
     detail::Misuse(
         "KeyChange<TKey> was read while no change with that key type is active. Read it in a "
-        "hook of a KeyedStateMachine, with exactly the machine's key type. Across a "
-        "shared-library boundary, opt in with stance::UseSharedContext.");
+        "hook of a KeyedStateMachine, with exactly the machine's key type. A Windows DLL "
+        "must opt in, with stance::UseSharedContext.");
     return nullptr;
   }
 };

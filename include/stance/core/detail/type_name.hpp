@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "stance/core/config.hpp"
+#include "stance/core/detail/hash.hpp"
 
 namespace stance::detail {
 
@@ -31,6 +33,16 @@ constexpr StaticText TypeName() {
   while (*name.end != 0) ++name.end;
   for (known += before + 6; *known != 0; ++known) --name.end;
   return name;
+}
+
+/// The same in every module that one compiler has built.
+template <class T>
+constexpr std::uint64_t TypeNameHash() {
+  std::uint64_t hash = kHashSeed;
+  for (StaticText name = TypeName<T>(); name.begin != name.end; ++name.begin) {
+    hash = MixHash(hash, static_cast<unsigned char>(*name.begin));
+  }
+  return hash;
 }
 
 }  // namespace stance::detail
