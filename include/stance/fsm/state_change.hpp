@@ -43,10 +43,10 @@ class StateChange {
   static const Record& Read() {
     if (const Record* record = Published::Current()) return *record;
     detail::Misuse(
-        "StateChange<TState> was read while no change of that type is active. Read it in "
-        "CanEnterState, CanExitState, OnEnterState or OnExitState. If you did, TState must be the "
-        "machine's own state type, not a derived one; and across a shared-library boundary, use "
-        "machine.NextState(), or opt in with stance::UseSharedContext.");
+        "StateChange<TState> was read while no StateMachine of exactly that TState is changing. In "
+        "a state that a graph runs, take a stance::HookContext& and read context.NextState() "
+        "instead. Otherwise read it in CanEnterState, CanExitState, OnEnterState or OnExitState. A "
+        "Windows DLL must opt in, with stance::UseSharedContext.");
     static constexpr Record kNoChange{nullptr, nullptr, nullptr, detail::Verb::Force};
     return kNoChange;
   }

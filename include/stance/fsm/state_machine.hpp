@@ -61,7 +61,9 @@ class StateMachine {
   explicit StateMachine(T&&) STANCE_DETAIL_MISTAKE("Pass a state that derives from the state type of the machine, and not a temporary or a const one.");
   // clang-format on
 
-  StateMachine(const StateMachine&) = delete;
+  // clang-format off
+  StateMachine(const StateMachine&) = delete;  // A machine can't move: keep its owner in a std::deque or a std::unique_ptr.
+  // clang-format on
   StateMachine& operator=(const StateMachine&) = delete;
 
   /// Runs no hook. A hook may destroy its own machine, and the change then ends there.
