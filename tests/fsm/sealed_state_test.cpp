@@ -85,3 +85,28 @@ TEST_CASE("Every state of a large sealed set is reached") {
     }
   }(std::make_integer_sequence<int, 20>{});
 }
+
+namespace {
+
+struct Ajar;
+using DoorState = stance::SealedState<Ajar>;
+struct Ajar : DoorState {
+  Ajar() : DoorState{this} {}
+  bool CanEnterState() { return ++calls, DoorState::CanEnterState(); }
+  bool CanExitState() { return ++calls, DoorState::CanExitState(); }
+  void OnEnterState() { ++calls, DoorState::OnEnterState(); }
+  void OnExitState() { ++calls, DoorState::OnExitState(); }
+  void OnStayState(float dt) { ++calls, DoorState::OnStayState(dt); }
+  int calls = 0;
+};
+
+}  // namespace
+
+TEST_CASE("A sealed state that calls its base's hook gets the default") {
+  Ajar ajar;
+  stance::StateMachine<DoorState> door{ajar};
+  CHECK(door.TryResetState(ajar));
+  door.Update(1);
+  door.CurrentState()->OnStayState(1);
+  CHECK(ajar.calls == 7);
+}

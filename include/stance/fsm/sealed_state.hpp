@@ -50,57 +50,31 @@ class SealedState {
     return Search<0, sizeof...(TStates)>(*this, index_, visitor);
   }
 
-  // Each of these calls the concrete state's hook, so that hook must not call it in turn.
+  // Each of these calls the concrete state's hook. When that hook calls it in turn, as its base, it
+  // is the default instead: true, or nothing.
 
   /// The concrete state's answer, or true if it has no such hook.
-  STANCE_DETAIL_INLINE bool CanEnterState() {
-    return CallHook([]<class T>(T& state) STANCE_DETAIL_INLINE -> bool {
-      if constexpr (requires { Inherited(&T::CanEnterState); }) {
-        return true;
-      } else {
-        return state.CanEnterState();
-      }
-    });
-  }
+  bool CanEnterState() { return IsRunning(Hook::CanEnter) || Hooks{*this}.CanEnterState(); }
   /// The concrete state's answer, or true if it has no such hook.
-  STANCE_DETAIL_INLINE bool CanExitState() {
-    return CallHook([]<class T>(T& state) STANCE_DETAIL_INLINE -> bool {
-      if constexpr (requires { Inherited(&T::CanExitState); }) {
-        return true;
-      } else {
-        return state.CanExitState();
-      }
-    });
+  bool CanExitState() { return IsRunning(Hook::CanExit) || Hooks{*this}.CanExitState(); }
+  /// Runs the concrete state's hook, if it has one.
+  void OnEnterState() {
+    if (!IsRunning(Hook::Enter)) Hooks{*this}.OnEnterState();
   }
   /// Runs the concrete state's hook, if it has one.
-  STANCE_DETAIL_INLINE void OnEnterState() {
-    CallHook([]<class T>(T& state) STANCE_DETAIL_INLINE {
-      if constexpr (!requires { Inherited(&T::OnEnterState); }) state.OnEnterState();
-    });
-  }
-  /// Runs the concrete state's hook, if it has one.
-  STANCE_DETAIL_INLINE void OnExitState() {
-    CallHook([]<class T>(T& state) STANCE_DETAIL_INLINE {
-      if constexpr (!requires { Inherited(&T::OnExitState); }) state.OnExitState();
-    });
+  void OnExitState() {
+    if (!IsRunning(Hook::Exit)) Hooks{*this}.OnExitState();
   }
   /// Runs the concrete state's hook, if it has one. `dt` is in seconds.
   void OnStayState(float dt) {
-    CallHook([&]<class T>(T& state) {
-      if constexpr (!requires { Inherited(&T::OnStayState); }) detail::RunStayHook(state, dt);
-    });
+    if (!IsRunning(Hook::Stay)) Hooks{*this}.OnStayState(dt);
   }
 
  private:
-  /// Declared only. It matches a hook that the state left out, and so inherits from this class.
-  /// Calling that one would dispatch again, for ever.
-  template <class TFunction>
-  static void Inherited(TFunction SealedState::* hook);
+  using Hook = detail::RunningHook::Kind;
+  using Hooks = detail::SealedHooks<SealedState>;
 
-  template <class TCall>
-  STANCE_DETAIL_INLINE auto CallHook(TCall call) {
-    return Search<0, sizeof...(TStates)>(*this, index_, call);
-  }
+  [[nodiscard]] bool IsRunning(Hook hook) const { return detail::RunningHook::Is(this, hook); }
 
   /// A run of comparisons is mispredicted about once, which beats a binary search. A large set is
   /// halved until the run is short.

@@ -158,7 +158,8 @@ class StateMachine {
   void Update(float dt) {
     if (!detail::RequireTime(dt) || !RequireSettled() || current_ == nullptr) return;
     SetTime(detail::AddTime(Time(), detail::ToStep(dt)));
-    detail::RunStayHook(detail::HooksOf(*current_), dt);
+    auto&& hooks = detail::HooksOf(*current_);
+    detail::RunStayHook(hooks, dt);
   }
 
   /// Seconds of `Update` since the current state was entered.

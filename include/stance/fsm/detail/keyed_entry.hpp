@@ -25,7 +25,9 @@ struct KeyedEntry {
     if (state != nullptr) HooksOf(*state).OnExitState();
   }
   void OnStayState(float dt) {
-    if (state != nullptr) RunStayHook(HooksOf(*state), dt);
+    if (state == nullptr) return;
+    auto&& hooks = HooksOf(*state);
+    RunStayHook(hooks, dt);
   }
 
   std::optional<TKey> key;  ///< Never empty. `CurrentKey` returns a reference to it.
