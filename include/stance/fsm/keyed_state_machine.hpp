@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -54,6 +55,16 @@ class KeyedStateMachine {
     ForceSetState(key, state);
   }
 
+  // clang-format off
+  KeyedStateMachine(const KeyedStateMachine&) = delete;  // A machine can't move: keep its owner in a std::deque or a std::unique_ptr.
+  // clang-format on
+  KeyedStateMachine& operator=(const KeyedStateMachine&) = delete;
+
+  /// Runs no hook.
+  ~KeyedStateMachine() {
+    for (std::unique_ptr<Entry>& entry : entries_) KeepUntilChangeEnds(entry);
+  }
+
   // ---- The keys
 
   /// Adds a pair. A duplicate key is misuse. One state may have several keys.
@@ -65,11 +76,11 @@ class KeyedStateMachine {
           "use another key.");
     }
     if (!state.RequireFitFor(this, AllowNullStates())) return false;
-    const detail::CountedPtr entry{new Entry{static_cast<TKey>(key), state.Get()}};
+    std::unique_ptr<Entry> entry{new Entry{static_cast<TKey>(key), state.Get()}};
     // With room made first, the two lists stay in step even if a step throws.
     if (entries_.size() == entries_.capacity()) entries_.reserve(2 * entries_.size() + 1);
     pairs_.emplace_back(*entry->key, entry->state);
-    entries_.push_back(entry);
+    entries_.push_back(std::move(entry));
     return true;
   }
 
@@ -77,12 +88,13 @@ class KeyedStateMachine {
   bool Remove(KeyRef<TKey> key) {
     const std::size_t index = IndexOf(key);
     if (index == size()) return false;
-    if (IsInUse(entries_[index].Get())) {
+    if (IsInUse(entries_[index].get())) {
       return detail::Misuse(
           "The key is current, or about to be, so it was not removed. Change state or Stop() "
           "first.");
     }
-    machine_.listeners_.Call(&detail::MachineListener<Entry>::OnRemove, entries_[index].Get());
+    machine_.listeners_.Tell({detail::MachineEvent::Removing, entries_[index].get()});
+    KeepUntilChangeEnds(entries_[index]);
     pairs_.erase(pairs_.begin() + static_cast<std::ptrdiff_t>(index));
     entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(index));
     return true;
@@ -215,13 +227,10 @@ class KeyedStateMachine {
   /// Null removes it.
   template <class TObserver>
   void SetObserver(TObserver observer) {
-    detail::Callback<void, const KeyedChangeReport<TKey, TState>&> callback;
-    callback.Set(std::move(observer));
+    auto callback =
+        detail::KeepCallable<void, const KeyedChangeReport<TKey, TState>&>(std::move(observer));
     if (!callback) return machine_.SetObserver(nullptr);
     machine_.SetObserver([callback](const ChangeReport<Entry>& report) {
-      // Held, because the observer may remove a key that it is hearing about.
-      const detail::CountedPtr previous{report.previous};
-      const detail::CountedPtr next{report.next};
       callback({{detail::StateOf(report.previous), detail::StateOf(report.next), report.result},
                 detail::KeyOf(report.previous),
                 detail::KeyOf(report.next)});
@@ -305,12 +314,13 @@ class KeyedStateMachine {
 
   template <class T>
   void ReportUnknownKey([[maybe_unused]] T& target) const {
-    constexpr auto kOnUnknownKey = &detail::MachineListener<Entry>::OnUnknownKey;
+    detail::MachineNews<Entry> news{detail::MachineEvent::UnknownKey, machine_.current_};
     if constexpr (std::is_convertible_v<T&, KeyRef<TKey>>) {
       const KeyRef<TKey>& key = target;
-      machine_.listeners_.Call(kOnUnknownKey, machine_.current_, __builtin_addressof(key.Get()));
+      news.key = std::addressof(key.Get());
+      machine_.listeners_.Tell(news);
     } else {
-      machine_.listeners_.Call(kOnUnknownKey, machine_.current_, nullptr);
+      machine_.listeners_.Tell(news);
     }
   }
 
@@ -319,6 +329,14 @@ class KeyedStateMachine {
     if (!machine_.RequireNotAsking()) return false;
     const Entry* const entry = Find(key);
     return (entry != nullptr && entry->state == state.Get()) || Add(key, state);
+  }
+
+  void KeepUntilChangeEnds(std::unique_ptr<Entry>& entry) {
+    auto* outermost = machine_.change_;
+    if (outermost == nullptr) return;
+    while (outermost->outer != nullptr) outermost = outermost->outer;
+    entry->nextRemoved = std::move(outermost->firstRemoved);
+    outermost->firstRemoved = std::move(entry);
   }
 
   /// Whether the entry is current, or about to be.
@@ -343,7 +361,7 @@ class KeyedStateMachine {
   /// Null if the key is unknown.
   [[nodiscard]] Entry* Find(const KeyRef<TKey>& key) const {
     const std::size_t index = IndexOf(key);
-    return index < size() ? entries_[index].Get() : nullptr;
+    return index < size() ? entries_[index].get() : nullptr;
   }
 
   template <class T>
@@ -351,8 +369,8 @@ class KeyedStateMachine {
     if constexpr (std::is_convertible_v<T&, KeyRef<TKey>>) {
       return Find(target);
     } else {
-      for (const detail::CountedPtr<Entry>& entry : entries_) {
-        if (entry->state == detail::PointerTo<TState>(target)) return entry.Get();
+      for (const std::unique_ptr<Entry>& entry : entries_) {
+        if (entry->state == detail::PointerTo<TState>(target)) return entry.get();
       }
       return nullptr;
     }
@@ -379,8 +397,8 @@ class KeyedStateMachine {
     return detail::KeyOf(entry);
   }
 
-  std::vector<std::pair<TKey, TState*>> pairs_;     ///< What `begin` and `end` show.
-  std::vector<detail::CountedPtr<Entry>> entries_;  ///< The same pairs, each at a fixed address.
+  std::vector<std::pair<TKey, TState*>> pairs_;  ///< What `begin` and `end` show.
+  std::vector<std::unique_ptr<Entry>> entries_;  ///< The same pairs, each at a fixed address.
   StateMachine<Entry> machine_;
 };
 

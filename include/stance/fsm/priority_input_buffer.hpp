@@ -4,13 +4,13 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <type_traits>
 #include <utility>
 
 #include "stance/fsm/detail/machine_access.hpp"
 #include "stance/fsm/detail/press.hpp"
-#include "stance/fsm/detail/press_listener.hpp"
 #include "stance/fsm/key_ref.hpp"
 
 STANCE_DETAIL_BEGIN_STACK_POINTERS
@@ -72,7 +72,7 @@ class PriorityInputBuffer {
   /// keeps a copy. Null removes it.
   template <class TCondition>
   void SetCondition(TCondition condition) {
-    condition_.Set(std::move(condition));
+    condition_ = detail::KeepCallable<bool, const Target&>(std::move(condition));
   }
 
   /// Adds a press, or replaces the one for that target. The next `Update` is the first to try it,
@@ -296,8 +296,7 @@ class PriorityInputBuffer {
 
   template <class T>
   void Report(const T& target, PressEvent event) const {
-    if (listeners_.First() == nullptr) return;
-    listeners_.Call(&detail::PressListener<Target>::OnPress, detail::ViewOf<Target>(target), event);
+    if (listeners_.IsHeard()) listeners_.Tell({detail::ViewOf<Target>(target), event});
   }
 
   void Erase(std::size_t index) {
@@ -361,10 +360,10 @@ class PriorityInputBuffer {
   TMachine* machine_ = nullptr;
   /// In the order in which they are tried, with the empty slots last.
   std::array<detail::Press<Target>, kCapacity> presses_;
-  detail::Callback<bool, const Target&> condition_;
+  std::function<bool(const Target&)> condition_;
   Pass* pass_ = nullptr;  ///< The innermost one that is running, or null.
   /// Logs, which may follow a const buffer.
-  mutable detail::IntrusiveList<detail::PressListener<Target>> listeners_;
+  mutable detail::Listeners<detail::PressNews<Target>> listeners_;
 };
 
 }  // namespace stance

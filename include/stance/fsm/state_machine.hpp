@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "stance/core/change_result.hpp"
+#include "stance/core/detail/keep_callable.hpp"
 #include "stance/core/detail/scoped_flag.hpp"
 #include "stance/core/detail/time.hpp"
 #include "stance/fsm/change_report.hpp"
@@ -181,9 +182,8 @@ class StateMachine {
   /// and each refused attempt. The machine keeps a copy, in place of any other. Null removes it.
   template <class TObserver>
   void SetObserver(TObserver observer) {
-    detail::Callback<void, const ChangeReport<TState>&> callback;
-    callback.Set(std::move(observer));
-    listeners_.SetObserver(callback);
+    listeners_.SetObserver(
+        detail::KeepCallable<void, const ChangeReport<TState>&>(std::move(observer)));
   }
 
   // ---- Rollback and save games
@@ -241,7 +241,7 @@ class StateMachine {
   using Outcome = detail::Outcome;
   using Phase = detail::ChangePhase;
   using Change = detail::ChangeInFlight<TState>;
-  using Listener = detail::MachineListener<TState>;
+  using Event = detail::MachineEvent;
 
   // ---- The change
 
@@ -299,7 +299,7 @@ class StateMachine {
 
   bool SetWithoutHooks(TState* state, detail::Duration time) {
     if (!RequireSettled()) return false;
-    listeners_.Call(&Listener::OnRestore, current_, state);
+    listeners_.Tell({Event::Restoring, current_, {state, time, Verb::Force}});
     SetCurrent(state, time);
     return true;
   }
@@ -316,7 +316,7 @@ class StateMachine {
   /// It is not inlined, as in a caller its paths would look too rare to inline hooks into.
   template <Verb kVerb>
   STANCE_DETAIL_NOINLINE Outcome RequestInCommonCase(TState* next) {
-    if (change_ != nullptr || listeners_.First() != nullptr || detail::sharedGlobals != nullptr ||
+    if (change_ != nullptr || listeners_.IsHeard() || detail::sharedGlobals != nullptr ||
         current_ == nullptr || next == nullptr) [[unlikely]] {
       return RequestInAnyCase({next, 0, kVerb});
     }
@@ -336,7 +336,7 @@ class StateMachine {
     if (request.verb == Verb::Stop) {
       DropWaitingRequests();
       if (current_ == nullptr) {
-        listeners_.Call(&Listener::OnStopWhileEmpty);
+        listeners_.Tell({Event::StoppedWhileEmpty});
         return Outcome::Allowed;
       }
     }
@@ -366,7 +366,8 @@ class StateMachine {
   /// Tells of the change in flight, once the new state is current.
   void ReportChange(const detail::ChangeRequest<TState>& request, detail::Duration timeInPrevious) {
     Change& change = *change_;
-    listeners_.Call(&Listener::OnChange, change.previous, timeInPrevious, request);
+    listeners_.Tell(
+        {Event::Changed, change.previous, request, ChangeResult::Allowed, timeInPrevious});
     change.phase = Phase::Reporting;
     if (change.isObserved) NotifyObserver({change.previous, change.next, ChangeResult::Allowed});
   }
@@ -376,7 +377,8 @@ class StateMachine {
   STANCE_DETAIL_INLINE Outcome Refuse(Outcome reason) {
     Change& change = *change_;
     if (kCommonCase || change.verb == Verb::Check) return reason;
-    listeners_.Call(&Listener::OnRefusal, current_, change.next, detail::ToResult(reason));
+    listeners_.Tell(
+        {Event::Refused, current_, {change.next, 0, change.verb}, detail::ToResult(reason)});
     if (!change.isObserved) return reason;
     change.phase = Phase::Reporting;
     NotifyObserver({current_, change.next, detail::ToResult(reason)});
@@ -389,7 +391,7 @@ class StateMachine {
   Outcome RefuseAsBusy(Verb verb, TState* next) {
     const Change& change = *change_;
     if (verb == Verb::Check) return Outcome::Busy;
-    listeners_.Call(&Listener::OnRefusal, current_, next, ChangeResult::Busy);
+    listeners_.Tell({Event::Refused, current_, {next, 0, verb}, ChangeResult::Busy});
     if (change.inObserver) return Outcome::Busy;
     NotifyObserver({current_, next, ChangeResult::Busy});
     return change.IsMachineDestroyed() ? Outcome::MachineDestroyed : Outcome::Busy;
@@ -431,7 +433,7 @@ class StateMachine {
 
   TState* current_ = nullptr;
   Change* change_ = nullptr;                    ///< The innermost change in flight, or null.
-  detail::MachineListeners<TState> listeners_;  ///< The observer, a history, and logs.
+  detail::MachineListeners<TState> listeners_;  ///< The observer, a history, logs and buffers.
   detail::BehaviourLink behaviour_;
   std::uint64_t time_ : 63 = 0;  ///< In the current state. It shares a word, to keep 40 bytes.
   std::uint64_t allowNull_ : 1 = 0;

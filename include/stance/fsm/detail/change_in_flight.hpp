@@ -31,8 +31,12 @@ enum class ChangePhase : std::uint8_t {
   Settled,    ///< `OnEnterState` is running, or has run. The machine takes requests again.
 };
 
+/// What a change keeps alive until it ends. Only keyed_entry.hpp has a use for it.
 template <class TState>
-struct ChangeInFlight : ChangeRecord<TState> {
+struct RemovedStates {};
+
+template <class TState>
+struct ChangeInFlight : ChangeRecord<TState>, RemovedStates<TState> {
   STANCE_DETAIL_INLINE ChangeInFlight(const ChangeRecord<TState>& record,
                                       ChangeInFlight* outerChange, bool hasObserver)
       : ChangeRecord<TState>{record}, outer{outerChange}, isObserved{hasObserver} {}

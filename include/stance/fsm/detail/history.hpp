@@ -9,7 +9,7 @@ namespace stance::detail {
 
 /// The last `kDepth` states that a machine left. For a keyed machine, `TState` is its entry.
 template <class TState, std::size_t kDepth>
-class History final : public MachineListener<TState> {
+class History final : public MachineListeners<TState>::Member {
  public:
   struct Visit {
     TState* state = nullptr;
@@ -24,8 +24,14 @@ class History final : public MachineListener<TState> {
   void Clear() { visits_ = {}; }
 
  private:
-  void OnChange(TState* previous, Duration timeInPrevious,
-                const ChangeRequest<TState>& request) override {
+  void Hear(const MachineNews<TState>& news) override {
+    if (news.event == MachineEvent::Changed)
+      OnChange(news.previous, news.timeInPrevious, news.request);
+    if (news.event == MachineEvent::StoppedWhileEmpty) Clear();
+    if (news.event == MachineEvent::Removing) Forget(news.previous);
+  }
+
+  void OnChange(TState* previous, Duration timeInPrevious, const ChangeRequest<TState>& request) {
     if (request.verb == Verb::Stop) {
       Clear();
     } else if (Resumes(request.verb)) {
@@ -36,9 +42,7 @@ class History final : public MachineListener<TState> {
     }
   }
 
-  void OnStopWhileEmpty() override { Clear(); }
-
-  void OnRemove(TState* entry) override {
+  void Forget(TState* entry) {
     for (std::size_t i = kDepth; i-- > 0;) {
       if (visits_[i].state == entry) Erase(i);
     }

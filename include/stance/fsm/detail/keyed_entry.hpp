@@ -1,9 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "stance/fsm/detail/change_in_flight.hpp"
-#include "stance/fsm/detail/counted_ptr.hpp"
 #include "stance/fsm/detail/hooks.hpp"
 #include "stance/fsm/key_change.hpp"
 #include "stance/fsm/state_behaviour.hpp"
@@ -32,7 +32,18 @@ struct KeyedEntry {
 
   std::optional<TKey> key;  ///< Never empty. `CurrentKey` returns a reference to it.
   TState* state;
-  int owners = 0;  ///< The machine's table, and each change in flight that names the entry.
+  std::unique_ptr<KeyedEntry> nextRemoved{};
+};
+
+/// A hook may remove a key, or destroy the machine, while the game holds a reference to that key.
+/// The outermost change then owns the entry.
+template <class TKey, class TState>
+struct RemovedStates<KeyedEntry<TKey, TState>> {
+  ~RemovedStates() {
+    while (firstRemoved != nullptr) firstRemoved = std::move(firstRemoved->nextRemoved);
+  }
+
+  std::unique_ptr<KeyedEntry<TKey, TState>> firstRemoved;
 };
 
 template <class TKey, class TState>
@@ -50,22 +61,17 @@ void EnableBehaviour(BehaviourLink& link, KeyedEntry<TKey, TState>* current) {
   EnableBehaviour(link, StateOf(current));
 }
 
-/// Shows a change of entries as a `StateChange` and a `KeyChange`. It keeps both entries alive, as
-/// a hook may remove their keys.
+/// Shows a change of entries as a `StateChange` and a `KeyChange`.
 template <class TKey, class TState>
 class PublishedChange<KeyedEntry<TKey, TState>> {
   using Entry = KeyedEntry<TKey, TState>;
 
  public:
   explicit PublishedChange(const ChangeInFlight<Entry>& change)
-      : previous_{change.previous},
-        next_{change.next},
-        states_{nullptr, StateOf(change.previous), StateOf(change.next), change.verb},
+      : states_{nullptr, StateOf(change.previous), StateOf(change.next), change.verb},
         keys_{&change.machineDestroyed, &KeyOf(change.previous), &KeyOf(change.next)} {}
 
  private:
-  CountedPtr<Entry> previous_;
-  CountedPtr<Entry> next_;
   ChangeRecord<TState> states_;
   KeyRecord<TKey> keys_;
   Published<ChangeRecord<TState>> publishedStates_{states_};

@@ -5,6 +5,7 @@
 
 #include "stance/core/detail/time.hpp"
 #include "stance/fsm/detail/timed_target.hpp"
+#include "stance/fsm/key_ref.hpp"
 
 namespace stance::detail {
 
@@ -23,6 +24,24 @@ struct UnfitTarget {
   // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): it is never called
   UnfitTarget(T&&) STANCE_DETAIL_MISTAKE("Buffer takes what TrySetState does: a key if the machine is keyed, else a state that is not a temporary.");
   // clang-format on
+};
+
+/// What can happen to a press without its machine hearing of it.
+enum class PressEvent : std::uint8_t {
+  HeldBack,   ///< The buffer's condition said no. The press waits.
+  Outranked,  ///< Another press entered first. This one waits.
+  Expired,
+  Replaced,  ///< The buffer was full, and a new press took its slot.
+  NoRoom,    ///< The buffer was full of presses of a higher priority.
+  Cleared,
+  HookThrew,
+};
+
+/// What a buffer's listeners hear.
+template <class TTarget>
+struct PressNews {
+  const KeyView<TTarget>& target;
+  PressEvent event;
 };
 
 /// One slot of an input buffer.

@@ -200,7 +200,7 @@ class InspectedMachine final : public Inspected {
   NamedList<const StateTimer> timers_;
   /// For each buffer, a function that appends its presses.
   std::vector<std::function<void(std::vector<NamedTime>&)>> pressListers_;
-  std::vector<IntrusiveList<PressListener<Target>>*> bufferListeners_;
+  std::vector<Listeners<PressNews<Target>>*> bufferListeners_;
 };
 
 }  // namespace stance::detail

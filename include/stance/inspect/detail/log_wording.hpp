@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "stance/core/change_result.hpp"
-#include "stance/fsm/detail/press_listener.hpp"
+#include "stance/fsm/detail/press.hpp"
 
 // The words that a log and the panel use.
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "stance/fsm/detail/machine_listeners.hpp"
-#include "stance/fsm/detail/press_listener.hpp"
+#include "stance/fsm/detail/press.hpp"
 #include "stance/inspect/detail/log_store.hpp"
 #include "stance/inspect/detail/machine_names.hpp"
 
@@ -18,7 +18,7 @@ inline GraphChangeReport ReportOf(std::string_view from, std::string_view to, Ch
 
 /// Listens to one of Stance's machines and its buffers, and writes what it hears to a log.
 template <class TMachine>
-class MachineLogger final : public MachineListener<MachineAccess::CoreStateOf<TMachine>> {
+class MachineLogger final : public MachineListeners<MachineAccess::CoreStateOf<TMachine>>::Member {
   using CoreState = MachineAccess::CoreStateOf<TMachine>;
   using Target = typename TMachine::Target;
 
@@ -28,42 +28,35 @@ class MachineLogger final : public MachineListener<MachineAccess::CoreStateOf<TM
     MachineAccess::ListenersOf(names_.machine).Add(*this);
   }
 
-  void ListenToBuffer(IntrusiveList<PressListener<Target>>& listeners) {
+  void ListenToBuffer(Listeners<PressNews<Target>>& listeners) {
     listeners.Add(*buffers_.emplace_back(std::make_unique<BufferListener>(*this)));
   }
 
  private:
-  struct BufferListener final : PressListener<Target> {
+  struct BufferListener final : Listener<PressNews<Target>> {
     explicit BufferListener(MachineLogger& owner) : logger{owner} {}
-    void OnPress(const KeyView<Target>& target, PressEvent event) override {
-      logger.OnPress(target, event);
-    }
+    void Hear(const PressNews<Target>& news) override { logger.OnPress(news.target, news.event); }
     MachineLogger& logger;
   };
 
-  void OnChange(CoreState* previous, Duration /*timeInPrevious*/,
-                const ChangeRequest<CoreState>& request) override {
-    const bool forced = request.verb == Verb::Force || request.verb == Verb::ForceResume;
-    Log(previous, request.next, ChangeResult::Allowed,
-        {.forced = forced, .resumed = Resumes(request.verb)});
-  }
-
-  void OnRefusal(CoreState* current, CoreState* next, ChangeResult result) override {
-    const bool wasUnknownKey = KeyedMachine<TMachine> && next == nullptr;
-    if (!wasUnknownKey) Log(current, next, result);
-  }
-
-  void OnUnknownKey(CoreState* current, const void* key) override {
-    if (key == nullptr)
-      return Log(current, static_cast<CoreState*>(nullptr), ChangeResult::Invalid);
-    Log(current, *static_cast<const KeyView<Target>*>(key), ChangeResult::Invalid);
-  }
-
-  /// Rollback restores on every frame, so only a different state is worth an entry. And filling an
-  /// empty machine is part of loading a game: `InitializeAfterDeserialize` makes that entry.
-  void OnRestore(CoreState* previous, CoreState* next) override {
-    if (previous == nullptr || previous == next) return;
-    Log(previous, next, ChangeResult::Allowed, {.restored = true});
+  void Hear(const MachineNews<CoreState>& news) override {
+    CoreState* const next = news.request.next;
+    const Verb verb = news.request.verb;
+    if (news.event == MachineEvent::Changed) {
+      const bool forced = verb == Verb::Force || verb == Verb::ForceResume;
+      Log(news.previous, next, ChangeResult::Allowed, {.forced = forced, .resumed = Resumes(verb)});
+    } else if (news.event == MachineEvent::Refused) {
+      const bool wasUnknownKey = KeyedMachine<TMachine> && next == nullptr;
+      if (!wasUnknownKey) Log(news.previous, next, news.result);
+    } else if (news.event == MachineEvent::UnknownKey) {
+      if (news.key == nullptr) return Log(news.previous, next, ChangeResult::Invalid);
+      Log(news.previous, *static_cast<const KeyView<Target>*>(news.key), ChangeResult::Invalid);
+    } else if (news.event == MachineEvent::Restoring) {
+      // Rollback restores on every frame, so only a different state is worth an entry. And filling
+      // an empty machine is part of loading a game: `InitializeAfterDeserialize` makes that entry.
+      if (news.previous == nullptr || news.previous == next) return;
+      Log(news.previous, next, ChangeResult::Allowed, {.restored = true});
+    }
   }
 
   void OnPress(const KeyView<Target>& target, PressEvent event) {
