@@ -11,8 +11,8 @@ namespace stance {
 ///     if (jumpPressed) press.Buffer(jump, 0.2f);
 ///     press.Update(dt);
 ///
-/// For several buttons, use one `PriorityInputBuffer`, and not several of these. The machine must
-/// be alive whenever the press is tried.
+/// For several buttons, use one `PriorityInputBuffer`, and not several of these. Once its
+/// machine is destroyed, it is empty and takes no press.
 template <class TMachine>
 class InputBuffer {
   using OnePress = PriorityInputBuffer<TMachine, 1>;

@@ -33,8 +33,8 @@ concept TargetArgument =
 ///     if (dashPressed) presses.Buffer(dash, 0.2f, 1);  // It goes first.
 ///     presses.Update(dt);
 ///
-/// The machine must be alive whenever a press is tried. A hook may make any call on the buffer, and
-/// may destroy it. It holds `kCapacity` presses: 4 unless you say otherwise.
+/// Once its machine is destroyed, it is empty and takes no press. A hook may make any call on the
+/// buffer, and may destroy it. It holds `kCapacity` presses: 4 unless you say otherwise.
 template <class TMachine, std::size_t kCapacity>
 class PriorityInputBuffer {
   static_assert(kCapacity >= 1, "A PriorityInputBuffer holds at least one press.");
@@ -49,9 +49,9 @@ class PriorityInputBuffer {
   /// Starts with no machine. Call `SetStateMachine` before the first press.
   PriorityInputBuffer() = default;
   /// Starts empty, for that machine.
-  explicit PriorityInputBuffer(TMachine& machine) : machine_{&machine} {}
+  explicit PriorityInputBuffer(TMachine& machine) { SetStateMachine(&machine); }
   /// Starts empty, for that machine, which may be null.
-  explicit PriorityInputBuffer(TMachine* machine) : machine_{machine} {}
+  explicit PriorityInputBuffer(TMachine* machine) { SetStateMachine(machine); }
 
   PriorityInputBuffer(const PriorityInputBuffer&) = delete;
   PriorityInputBuffer& operator=(const PriorityInputBuffer&) = delete;
@@ -62,7 +62,12 @@ class PriorityInputBuffer {
 
   /// Changes the machine, which may be null, and clears the presses.
   void SetStateMachine(TMachine* machine) {
+    link_.Leave();
     machine_ = machine;
+    isMachineDestroyed_ = false;
+    if constexpr (detail::BuiltInMachine<TMachine>) {
+      if (machine != nullptr) detail::MachineAccess::ListenersOf(*machine).AddSilent(link_);
+    }
     Clear();
   }
   /// Changes the machine, and clears the presses.
@@ -351,13 +356,26 @@ class PriorityInputBuffer {
     }
   }
 
+  /// That a character has died is no mistake of whoever feeds its buffer.
   [[nodiscard]] bool RequireMachine() const {
+    if (isMachineDestroyed_) return false;
     return machine_ != nullptr || detail::Misuse(
                                       "The input buffer has no machine, so nothing changed. "
                                       "Construct it from one, or call SetStateMachine.");
   }
 
+  struct MachineLink final : detail::ListMember {
+    explicit MachineLink(PriorityInputBuffer& owner) : buffer{owner} {}
+    void OnListDestroyed() override {
+      buffer.SetStateMachine(nullptr);
+      buffer.isMachineDestroyed_ = true;
+    }
+    PriorityInputBuffer& buffer;
+  };
+
   TMachine* machine_ = nullptr;
+  MachineLink link_{*this};
+  bool isMachineDestroyed_ = false;
   /// In the order in which they are tried, with the empty slots last.
   std::array<detail::Press<Target>, kCapacity> presses_;
   std::function<bool(const Target&)> condition_;
