@@ -32,9 +32,68 @@ struct MachineAccess;
 ///     if (machine.TrySetState(attack)) { ... }
 ///
 /// You own the states, and they must stay in place while it uses them. A machine can't be copied or
-/// moved. The public calls come first here, and then `MakeChange`, which they all lead to.
+/// moved. The change comes first here, then the public calls, and then the rules for requests that
+/// hooks make.
 template <class TState>
 class StateMachine {
+  using Verb = detail::Verb;  ///< Which public call was made: `Check`, `Try`, `Reset`, `Force`...
+  using Outcome =
+      detail::Outcome;  ///< `ChangeResult`, and two more: misuse, and a destroyed machine.
+  using Phase = detail::ChangePhase;
+  using Change = detail::ChangeInFlight<TState>;
+  using Event = detail::MachineEvent;
+
+  /// The change itself, which every request comes to: ask both states, and then commit. Any hook
+  /// may destroy the machine, so that is checked after each.
+  ///
+  /// `kCommonCase` changes no behaviour. It says that no other change is in flight and that nobody
+  /// is listening, so the steps for those can be left out.
+  template <bool kCommonCase>
+  STANCE_DETAIL_INLINE Outcome MakeChange(detail::ChangeRequest<TState> request) {
+    const auto [next, time, verb] = request;
+    if (verb == Verb::Try && STANCE_DETAIL_CHANCE(next == current_, 0.1)) return Outcome::Allowed;
+
+    // While `scope` lives, `change` is what `StateChange`, `PreviousState` and `NextState` show.
+    TState* const previous = verb == Verb::Initialize ? nullptr : current_;
+    Change change{{this, previous, next, verb}, change_, !kCommonCase && listeners_.HasObserver()};
+    const detail::ChangeScope scope{change_, change};
+
+    // Ask the state being left, and then the state being entered. A force skips this.
+    // `HooksOf(state)` is the state itself, or for a sealed state its concrete type.
+    if (detail::AsksGuards(verb)) {
+      const bool canExit = previous == nullptr || detail::HooksOf(*previous).CanExitState();
+      if (change.IsMachineDestroyed()) return Outcome::MachineDestroyed;
+      if (STANCE_DETAIL_CHANCE(!canExit, 0.2)) return Refuse<kCommonCase>(Outcome::ExitRefused);
+
+      const bool canEnter = next == nullptr || detail::HooksOf(*next).CanEnterState();
+      if (change.IsMachineDestroyed()) return Outcome::MachineDestroyed;
+      if (STANCE_DETAIL_CHANCE(!canEnter, 0.2)) return Refuse<kCommonCase>(Outcome::EnterRefused);
+
+      if (verb == Verb::Check) return Outcome::Allowed;
+    }
+    // Hooks that keep requesting each other's states are cut off, at 128 changes.
+    if (!kCommonCase && verb != Verb::Stop && !change.CountInChain()) return Outcome::Misused;
+
+    // Commit: exit, switch, report, enter.
+    change.phase = Phase::Exiting;
+    if (previous != nullptr) detail::HooksOf(*previous).OnExitState();
+    if (change.IsMachineDestroyed()) return Outcome::MachineDestroyed;
+
+    const detail::Duration timeInPrevious = Time();
+    SetCurrent(next, time);
+    if (!kCommonCase) {
+      ReportChange(request, timeInPrevious);
+      if (change.IsMachineDestroyed()) return Outcome::MachineDestroyed;
+    }
+
+    change.phase = Phase::Settled;
+    if (next != nullptr) detail::HooksOf(*next).OnEnterState();
+
+    // A force that `OnExitState` or the observer asked for has waited until now.
+    if (verb != Verb::Stop) RunWaitingRequest(change);
+    return Outcome::Allowed;
+  }
+
  public:
   /// What a request names. The helpers use these, to serve keyed machines with the same code.
   using Target = TState*;
@@ -237,56 +296,7 @@ class StateMachine {
   friend class WithHistory;
   friend detail::MachineAccess;
 
-  using Verb = detail::Verb;
-  using Outcome = detail::Outcome;
-  using Phase = detail::ChangePhase;
-  using Change = detail::ChangeInFlight<TState>;
-  using Event = detail::MachineEvent;
-
-  // ---- The change
-
-  /// Asks, and then commits. Any hook may destroy the machine, so that is checked after each.
-  /// `kCommonCase` changes no behaviour: see `RequestInCommonCase`.
-  template <bool kCommonCase>
-  STANCE_DETAIL_INLINE Outcome MakeChange(detail::ChangeRequest<TState> request) {
-    const auto [next, time, verb] = request;
-    if (verb == Verb::Try && STANCE_DETAIL_CHANCE(next == current_, 0.1)) return Outcome::Allowed;
-
-    TState* const previous = verb == Verb::Initialize ? nullptr : current_;
-    Change change{{this, previous, next, verb}, change_, !kCommonCase && listeners_.HasObserver()};
-    const detail::ChangeScope scope{change_, change};
-
-    // Ask the state being left, and then the state being entered.
-    if (detail::AsksGuards(verb)) {
-      const bool canExit = previous == nullptr || detail::HooksOf(*previous).CanExitState();
-      if (change.IsMachineDestroyed()) return Outcome::MachineDestroyed;
-      if (STANCE_DETAIL_CHANCE(!canExit, 0.2)) return Refuse<kCommonCase>(Outcome::ExitRefused);
-
-      const bool canEnter = next == nullptr || detail::HooksOf(*next).CanEnterState();
-      if (change.IsMachineDestroyed()) return Outcome::MachineDestroyed;
-      if (STANCE_DETAIL_CHANCE(!canEnter, 0.2)) return Refuse<kCommonCase>(Outcome::EnterRefused);
-
-      if (verb == Verb::Check) return Outcome::Allowed;
-    }
-    if (!kCommonCase && verb != Verb::Stop && !change.CountInChain()) return Outcome::Misused;
-
-    // Commit: exit, switch, report, enter.
-    change.phase = Phase::Exiting;
-    if (previous != nullptr) detail::HooksOf(*previous).OnExitState();
-    if (change.IsMachineDestroyed()) return Outcome::MachineDestroyed;
-
-    const detail::Duration timeInPrevious = Time();
-    SetCurrent(next, time);
-    if (!kCommonCase) {
-      ReportChange(request, timeInPrevious);
-      if (change.IsMachineDestroyed()) return Outcome::MachineDestroyed;
-    }
-
-    change.phase = Phase::Settled;
-    if (next != nullptr) detail::HooksOf(*next).OnEnterState();
-    if (verb != Verb::Stop) RunWaitingRequest(change);
-    return Outcome::Allowed;
-  }
+  // ---- The current state
 
   STANCE_DETAIL_INLINE void SetCurrent(TState* state, detail::Duration time) {
     current_ = state;
