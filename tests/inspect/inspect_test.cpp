@@ -77,8 +77,8 @@ TEST_CASE_METHOD(Probes, "A handle and a log show a machine, and say who refused
     buffer.Update(0.25f);
     machine.Update(0.25f);
   }
-  CHECK(any.DefaultName() + any.BufferedName() == "AB");
-  CHECK(any.BufferedTimeOut() == 0.25f);
+  CHECK(any.DefaultName() == "A");
+  CHECK(any.Presses() == std::vector<stance::NamedTime>{{"B", 0.25f}});
   CHECK(any.TimeInState() == 0.75f);
   CHECK(any.Explain("B").refusedBy == "A");
   CHECK(any.CheckSetState("Z") == ChangeResult::Invalid);
@@ -254,8 +254,7 @@ TEST_CASE_METHOD(Probes, "A handle shows the presses of every buffer, the histor
   coyote.Update(0.125f);
 
   CHECK(any.Presses() == Times{{"B", 0.5f}, {"A", 0.25f}, {"D", 1}});
-  CHECK(any.BufferedName() == "B");
-  CHECK(any.BufferedTimeOut() == 0.5f);
+  CHECK(any.Presses() == std::vector<stance::NamedTime>{{"B", 0.5f}});
   CHECK(any.History() == Times{{"B", 0}, {"A", 2}});
   CHECK(any.Timers() == Times{{"Coyote", 0.125f}, {"Timer", 0}});
 }

@@ -36,7 +36,7 @@ class AnyStateMachine {
   template <class TAgent>
   AnyStateMachine(Graph<TAgent>& graph, std::type_identity_t<AgentRef<TAgent>> agent)
       : inspected_{Inspect(graph, agent.Get())} {}
-  /// The same for a const graph, which a log can `Follow` but not `Watch`.
+  /// The same for a const graph.
   template <class TAgent>
   AnyStateMachine(const Graph<TAgent>& graph, std::type_identity_t<AgentRef<TAgent>> agent)
       : inspected_{Inspect(graph, agent.Get())} {}
@@ -76,12 +76,6 @@ class AnyStateMachine {
   /// The waiting presses, each with its seconds left. They are in the order of the buffers, and
   /// then in the order that they would be tried. An agent's buffered event counts as one.
   [[nodiscard]] std::vector<NamedTime> Presses() const { return inspected_->Presses(); }
-
-  /// The first of `Presses()`. Empty if there is none.
-  [[nodiscard]] std::string BufferedName() const { return FirstPress().name; }
-
-  /// Its seconds left, or 0.
-  [[nodiscard]] float BufferedTimeOut() const { return FirstPress().seconds; }
 
   /// What a `WithHistory` or an agent's `push` remembers, newest first, each with the seconds that
   /// were spent in it.
@@ -133,11 +127,6 @@ class AnyStateMachine {
   static std::shared_ptr<detail::Inspected> Inspect(TGraph& graph, TAgent& agent) {
     using Held = std::conditional_t<detail::Handle<TAgent>, TAgent, TAgent&>;
     return std::make_shared<detail::InspectedAgent<TGraph, Held>>(graph, agent);
-  }
-
-  [[nodiscard]] NamedTime FirstPress() const {
-    const std::vector<NamedTime> presses = Presses();
-    return presses.empty() ? NamedTime{} : presses.front();
   }
 
   std::shared_ptr<detail::Inspected> inspected_;
