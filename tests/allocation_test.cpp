@@ -158,7 +158,7 @@ TEST_CASE("A log allocates nothing once it is watching or following") {
   stance::KeyedStateMachine<long long, stance::State> machine;
   for (long long key = 0; key < 300; ++key) machine.Add(key << 54, state);
   stance::ChangeLog log{8};
-  log.Watch(stance::AnyStateMachine{machine});
+  log.Follow(stance::AnyStateMachine{machine});
   stance::InputBuffer press{machine};
   stance::ChangeLog follower{8};
   follower.Follow(stance::AnyStateMachine{machine, press});

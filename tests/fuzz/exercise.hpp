@@ -82,7 +82,7 @@ inline std::ptrdiff_t DepthOf(const Graph& graph, const Agent& agent) {
 inline void Exercise(Graph graph, const Graph& next, Agent agent) {
   Agent twin = agent;
   stance::ChangeLog log{4};
-  log.Watch({graph, agent});
+  log.Follow({graph, agent});
   for (int tick = 0; tick < 12; ++tick) {
     graph.Update(agent, 0.25f);
     graph.Update(std::span{&twin, 1}, 0.25f);

@@ -14,7 +14,7 @@ TEST_CASE_METHOD(Probes, "The panel shows the machine, and changes it only by it
   odd.canEnter = No;
   stance::AnyStateMachine any{machine, a, odd};
   stance::ChangeLog changes;
-  changes.Watch(any);
+  changes.Follow(any);
   stance::TickRecorder recorder;
 
   ImGui::CreateContext();

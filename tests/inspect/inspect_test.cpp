@@ -67,7 +67,7 @@ TEST_CASE_METHOD(Probes, "A handle and a log show a machine, and say who refused
   machine.Add(Key::B, b);
   const AnyStateMachine any{machine, buffer};
   stance::ChangeLog changes{3};
-  changes.Watch(any);
+  changes.Follow(any);
 
   CHECK(any.TryResetState("A"));
   a.canExit = No;
@@ -116,7 +116,7 @@ TEST_CASE_METHOD(Scene, "A log hears only its own agent, and outlives the graph"
   Begin("[A]\nX > B\n[B]");
   stance::ChangeLog log;
   const AnyStateMachine any{graph, agent};
-  log.Watch(any);
+  log.Follow(any);
   Agent other;
   graph.Start(other);
   Tick({"X", "?+B"});
@@ -128,13 +128,13 @@ TEST_CASE_METHOD(Scene, "A log hears only its own agent, and outlives the graph"
                             "A -> B, by line 2: X > B", "B -> A"});
 }
 
-TEST_CASE("A log watches a handle by its value") {
+TEST_CASE("A log follows a handle by its value") {
   std::vector<stance::GraphInstance> pool(2);
   stance::Bindings<std::size_t> bindings{[&](std::size_t id) -> auto& { return pool[id]; }};
   bindings.AddState("A");
   auto graph = *stance::ParseGraph(bindings, "[A]");
   stance::ChangeLog log;
-  log.Watch({graph, std::size_t{1}});
+  log.Follow({graph, std::size_t{1}});
   for (const std::size_t id : {0U, 1U}) graph.Start(id);
   CHECK(Lines(log) == Names{"(none) -> A"});
 }
@@ -172,8 +172,8 @@ TEST_CASE_METHOD(Probes, "A log explains a busy machine and an unknown key") {
   Machine machine;
   Keyed keyed;
   stance::ChangeLog changes;
-  changes.Watch(AnyStateMachine{machine});
-  changes.Watch(AnyStateMachine{keyed});
+  const std::vector both{AnyStateMachine{machine}, AnyStateMachine{keyed}};
+  changes.Follow(both);
   CHECK(changes.empty());
   a.onExit = [&] { machine.TrySetState(b); };
   machine.Restore(a);

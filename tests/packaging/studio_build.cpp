@@ -54,7 +54,7 @@ int main() {
   stance::InputBuffer<Machine> buffer{machine};
   stance::StateSelector<stance::State> selector;
   stance::ChangeLog log;
-  log.Watch(stance::AnyStateMachine{machine, buffer});
+  log.Follow(stance::AnyStateMachine{machine, buffer});
   stance::PriorityInputBuffer<Machine> presses{machine};
   stance::StateTimer timer;
   stance::ChangeLog follower;

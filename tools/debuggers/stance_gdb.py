@@ -143,7 +143,9 @@ def change_log(value: gdb.Value) -> str:
     store = value["store_"]["_M_ptr"]
     ring = store["ring_"]["_M_impl"]
     count = int(ring["_M_finish"] - ring["_M_start"])
-    text = f"{count} logged" + (", following" if value["follower_"]["_M_ptr"] else "")
+    followers = value["followers_"]["_M_impl"]
+    is_following = followers["_M_finish"] != followers["_M_start"]
+    text = f"{count} logged" + (", following" if is_following else "")
     if count:
         text += "; last " + logged_change(ring["_M_start"][(int(store["oldest_"]) - 1) % count])
     return text

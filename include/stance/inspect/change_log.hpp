@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "stance/inspect/any_state_machine.hpp"
@@ -25,14 +27,25 @@ class ChangeLog {
   ChangeLog& operator=(const ChangeLog&) = delete;
 
   /// Logs the machine, or that one agent of a graph, beside the game's observer and any other logs.
-  /// It lasts until this log is destroyed or follows something else, and it survives a reload.
-  void Follow(const AnyStateMachine& machine) {
-    if (auto follower = machine.inspected_->Follow(store_)) follower_ = std::move(follower);
+  /// It lasts until this log is destroyed or follows something else, and it survives a reload. A
+  /// game's own machine type can only be heard through its `SetObserver`, so the log takes that
+  /// place.
+  void Follow(const AnyStateMachine& machine) { Follow(std::span{&machine, 1}); }
+
+  /// The same for several, in one log. They are `AnyStateMachine`s, or machines that one can be
+  /// made from.
+  template <class TMachine, std::size_t kExtent>
+  void Follow(std::span<TMachine, kExtent> machines) {
+    std::vector<std::shared_ptr<void>> followers;
+    for (TMachine& machine : machines) {
+      followers.push_back(AnyStateMachine{machine}.inspected_->Follow(store_));
+      if (followers.back() == nullptr) return;
+    }
+    followers_ = std::move(followers);
   }
 
-  /// Logs the machine by becoming its observer, or its graph's, in place of any other. It lasts
-  /// until that is replaced. One log may watch many machines. For one machine, prefer `Follow`.
-  void Watch(const AnyStateMachine& machine) { machine.inspected_->Watch(store_); }
+  /// The same for an array or a vector of `AnyStateMachine`s.
+  void Follow(std::span<const AnyStateMachine> machines) { Follow<>(machines); }
 
   /// Logs a report from an observer of your own.
   void Add(const GraphChangeReport& report) { store_->Add(report); }
@@ -60,7 +73,7 @@ class ChangeLog {
 
  private:
   std::shared_ptr<detail::LogStore> store_;
-  std::shared_ptr<void> follower_;  ///< It logs for as long as it is held.
+  std::vector<std::shared_ptr<void>> followers_;  ///< Each logs for as long as it is held.
 };
 
 }  // namespace stance

@@ -31,8 +31,6 @@ class Inspected {
   /// `verb` is `Try`, `Reset` or `Force`. False for an unknown state.
   virtual bool Request(Verb verb, std::string_view state) = 0;
 
-  /// Replaces the observer with one that writes to the log.
-  virtual void Watch(std::shared_ptr<LogStore> log) = 0;
   /// Writes to the log for as long as the result is held. Null after misuse.
   virtual std::shared_ptr<void> Follow(std::shared_ptr<LogStore> log) = 0;
   /// The same for a record of each tick. Null if the machine has no rules.

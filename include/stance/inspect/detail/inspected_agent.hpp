@@ -126,14 +126,6 @@ class InspectedAgent final : public Inspected {
     return graph_.ForceSetState(agent_, id);
   }
 
-  void Watch([[maybe_unused]] std::shared_ptr<LogStore> log) override {
-    if constexpr (std::is_const_v<TGraph>) {
-      Misuse("A ChangeLog can't watch a const Graph, as it must become its observer. Use Follow.");
-    } else {
-      graph_.untyped_.observer = std::make_shared<AgentLogger<THeld>>(agent_, std::move(log));
-    }
-  }
-
   std::shared_ptr<void> Follow(std::shared_ptr<LogStore> log) override {
     auto logger = std::make_shared<AgentLogger<THeld>>(agent_, std::move(log));
     graph_.untyped_.followers.Add(logger);

@@ -15,6 +15,11 @@
 
 namespace stance::detail {
 
+struct AnyObserver {
+  template <class TReport>
+  void operator()(const TReport& /*report*/) const {}
+};
+
 /// A plain or a keyed machine, with the parts that the game passed beside it.
 template <class TMachine>
 class InspectedMachine final : public Inspected {
@@ -103,24 +108,21 @@ class InspectedMachine final : public Inspected {
     return Allows<Verb::Force>(*target);
   }
 
-  void Watch(std::shared_ptr<LogStore> log) override {
-    if constexpr (BuiltInMachine<TMachine>) {
-      // The observer only holds the logger, which so lasts until the observer is replaced.
-      machine_.SetObserver([logger = Follow(std::move(log))](const auto& /*report*/) {});
-    } else {
-      machine_.SetObserver([names = names_, log = std::move(log)](const auto& report) {
-        LogReport(names, *log, report);
-      });
-    }
-  }
-
   std::shared_ptr<void> Follow([[maybe_unused]] std::shared_ptr<LogStore> log) override {
     if constexpr (BuiltInMachine<TMachine>) {
       auto logger = std::make_shared<MachineLogger<TMachine>>(names_, std::move(log));
       for (auto* const listeners : bufferListeners_) logger->ListenToBuffer(*listeners);
       return logger;
+    } else if constexpr (requires { machine_.SetObserver(AnyObserver{}); }) {
+      // The machine may be gone before the log, so the observer is never taken back. It falls
+      // silent.
+      auto held = std::make_shared<std::shared_ptr<LogStore>>(std::move(log));
+      machine_.SetObserver([names = names_, weak = std::weak_ptr{held}](const auto& report) {
+        if (const auto store = weak.lock()) LogReport(names, **store, report);
+      });
+      return held;
     } else {
-      Misuse("A ChangeLog can follow only Stance's own machines. For this one, use Watch.");
+      Misuse("To be followed by a ChangeLog, a game's own machine needs a SetObserver.");
       return nullptr;
     }
   }
