@@ -11,6 +11,7 @@ enum class ChangeResult : std::uint8_t {
   EnterRefused,  ///< A state that would be entered said no.
   Busy,          ///< Another change is in flight.
   Invalid,       ///< The target is unknown, or the call was misuse.
+  AboutPress,    ///< Only in a `ChangeLog`: a buffer held a press back, or dropped it.
 };
 
 /// The enumerator's name, such as "ExitRefused".
@@ -24,6 +25,8 @@ constexpr const char* ToString(ChangeResult result) {
       return "EnterRefused";
     case ChangeResult::Busy:
       return "Busy";
+    case ChangeResult::AboutPress:
+      return "AboutPress";
     case ChangeResult::Invalid:
       break;
   }

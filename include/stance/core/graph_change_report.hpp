@@ -18,6 +18,7 @@ struct GraphChangeReport {
   std::string_view refusedBy;  ///< The state whose guard said no, which may be a parent.
   std::string_view rule;       ///< As written. Empty if code asked for the change.
   int line = 0;                ///< Of the rule.
+  bool forced = false;         ///< The guards weren't asked.
 };
 
 }  // namespace stance

@@ -220,8 +220,7 @@ class Graph {
   template <class TObserver>
   struct GameObserver final : detail::AgentObserver {
     explicit GameObserver(TObserver&& held) : observer{std::move(held)} {}
-    void OnReport(void* agent, const GraphChangeReport& report,
-                  detail::Forced /*forced*/) override {
+    void OnReport(void* agent, const GraphChangeReport& report) override {
       observer(*static_cast<TAgent*>(agent), report);
     }
     TObserver observer;

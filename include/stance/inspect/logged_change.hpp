@@ -29,7 +29,7 @@ class LoggedChange {
   [[nodiscard]] std::string_view Rule() const { return rule_.View(); }
   /// That rule's line, from 1. It is 0 if there is no rule.
   [[nodiscard]] int Line() const { return line_; }
-  /// `Allowed` if the state changed. For news of a press, it is `EnterRefused`.
+  /// `Allowed` if the state changed. For news of a press, it is `AboutPress`.
   [[nodiscard]] ChangeResult Result() const { return result_; }
   /// Seconds on the log's clock, when it first happened.
   [[nodiscard]] double Time() const { return time_; }
@@ -37,11 +37,11 @@ class LoggedChange {
   [[nodiscard]] std::uint64_t Count() const { return count_; }
 
   /// Whether the change was made without asking the guards.
-  [[nodiscard]] bool IsForced() const { return note_.forced; }
+  [[nodiscard]] bool IsForced() const { return forced_; }
   /// Whether the state was set by `Restore`, with no hook.
   [[nodiscard]] bool IsRestore() const { return note_.restored; }
   /// Whether it tells of a press that its buffer held back or dropped. `ToString` says which.
-  [[nodiscard]] bool IsAboutPress() const { return note_.press.has_value(); }
+  [[nodiscard]] bool IsAboutPress() const { return result_ == ChangeResult::AboutPress; }
 
  private:
   friend detail::LogStore;
@@ -55,11 +55,13 @@ class LoggedChange {
         time_{time},
         line_{report.line},
         result_{report.result},
+        forced_{report.forced},
         note_{note} {}
 
   [[nodiscard]] bool IsLike(const LoggedChange& other) const {
-    return result_ == other.result_ && note_ == other.note_ && previous_ == other.previous_ &&
-           next_ == other.next_ && refusedBy_ == other.refusedBy_ && rule_ == other.rule_;
+    return result_ == other.result_ && forced_ == other.forced_ && note_ == other.note_ &&
+           previous_ == other.previous_ && next_ == other.next_ && refusedBy_ == other.refusedBy_ &&
+           rule_ == other.rule_;
   }
 
   detail::ShortText previous_, next_, refusedBy_, rule_;
@@ -67,6 +69,7 @@ class LoggedChange {
   std::uint64_t count_ = 1;
   int line_;
   ChangeResult result_;
+  bool forced_;
   detail::LogNote note_;
 };
 
@@ -77,7 +80,7 @@ inline std::string ToString(const LoggedChange& change) {
   if (change.Result() != ChangeResult::Allowed && !change.IsAboutPress()) {
     text += " refused: " + detail::WhyNot(change.Result(), change.RefusedBy());
   }
-  text += detail::Describe(change.note_);
+  text += detail::Describe(change.note_, change.IsForced());
   if (!change.Rule().empty()) {
     text += ", by line " + std::to_string(change.Line()) + ": " + std::string{change.Rule()};
   }

@@ -13,16 +13,13 @@ struct TickRecord;
 
 namespace stance::detail {
 
-/// Whether a change went past the guards.
-enum class Forced : std::uint8_t { No, Yes };
-
 /// Hears the changes and refusals of a graph's agents. It is the game's observer, a log or a
 /// recorder.
 class AgentObserver {
  public:
   virtual ~AgentObserver() = default;
   /// `agent` points at the graph's type of agent.
-  virtual void OnReport(void* agent, const GraphChangeReport& report, Forced forced) = 0;
+  virtual void OnReport(void* agent, const GraphChangeReport& report) = 0;
 
   /// Returns whether it wants a record of that agent's tick.
   virtual bool OnTickBegun(void* /*agent*/) { return false; }

@@ -34,8 +34,8 @@ class AgentLogger final : public AgentObserver {
  public:
   AgentLogger(THeld agent, std::shared_ptr<LogStore> log) : agent_{agent}, log_{std::move(log)} {}
 
-  void OnReport(void* agent, const GraphChangeReport& report, Forced forced) override {
-    if (IsSameAgent<THeld>(agent_, agent)) log_->Add(report, {.forced = forced == Forced::Yes});
+  void OnReport(void* agent, const GraphChangeReport& report) override {
+    if (IsSameAgent<THeld>(agent_, agent)) log_->Add(report);
   }
 
  private:
@@ -50,7 +50,7 @@ class AgentRecorder final : public AgentObserver {
   AgentRecorder(THeld agent, std::shared_ptr<RecordStore> store)
       : agent_{agent}, store_{std::move(store)} {}
 
-  void OnReport(void* /*agent*/, const GraphChangeReport& /*report*/, Forced /*forced*/) override {}
+  void OnReport(void* /*agent*/, const GraphChangeReport& /*report*/) override {}
 
   bool OnTickBegun(void* agent) override {
     const bool isOwn = IsSameAgent<THeld>(agent_, agent);

@@ -21,7 +21,9 @@ class LogStore {
   void Add(const GraphChangeReport& report, const LogNote& note = {}) {
     const double now = static_cast<double>(clock_) / kUnitsPerSecond;
     if (report.result == ChangeResult::Allowed && !note.restored) {
-      CountTransition({report, LogNote{}, now});
+      GraphChangeReport plain = report;
+      plain.forced = false;
+      CountTransition({plain, LogNote{}, now});
     }
     const LoggedChange entry{report, note, now};
     if (LoggedChange* const earlier = FindSinceLastChange(entry)) {

@@ -15,7 +15,6 @@ namespace stance::detail {
 struct LogNote {
   bool operator==(const LogNote&) const = default;
 
-  bool forced = false;
   bool resumed = false;
   bool restored = false;
   std::optional<PressEvent> press{};
@@ -42,11 +41,11 @@ constexpr const char* Describe(PressEvent event) {
 }
 
 /// What follows `A -> B`. Empty for a plain change or refusal.
-constexpr const char* Describe(const LogNote& note) {
+constexpr const char* Describe(const LogNote& note, bool forced) {
   if (note.press) return Describe(*note.press);
   if (note.restored) return " (restored)";
-  if (note.resumed) return note.forced ? " (resumed, forced)" : " (resumed)";
-  return note.forced ? " (forced)" : "";
+  if (note.resumed) return forced ? " (resumed, forced)" : " (resumed)";
+  return forced ? " (forced)" : "";
 }
 
 /// Empty if it is allowed.

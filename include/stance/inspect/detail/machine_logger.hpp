@@ -44,7 +44,7 @@ class MachineLogger final : public MachineListeners<MachineAccess::CoreStateOf<T
     const Verb verb = news.request.verb;
     if (news.event == MachineEvent::Changed) {
       const bool forced = verb == Verb::Force || verb == Verb::ForceResume;
-      Log(news.previous, next, ChangeResult::Allowed, {.forced = forced, .resumed = Resumes(verb)});
+      Log(news.previous, next, ChangeResult::Allowed, {.resumed = Resumes(verb)}, forced);
     } else if (news.event == MachineEvent::Refused) {
       const bool wasUnknownKey = KeyedMachine<TMachine> && next == nullptr;
       if (!wasUnknownKey) Log(news.previous, next, news.result);
@@ -62,16 +62,19 @@ class MachineLogger final : public MachineListeners<MachineAccess::CoreStateOf<T
   void OnPress(const KeyView<Target>& target, PressEvent event) {
     if (!this->IsInList()) return;  // The machine is gone, and its names with it.
     NameRoom rooms[2];
-    GraphChangeReport report = ReportOf(names_.ViewCurrent(rooms[0]), names_.View(target, rooms[1]),
-                                        ChangeResult::EnterRefused);
-    report.refusedBy = {};
+    const GraphChangeReport report = ReportOf(
+        names_.ViewCurrent(rooms[0]), names_.View(target, rooms[1]), ChangeResult::AboutPress);
     log_->Add(report, {.press = event});
   }
 
   template <class TNext>
-  void Log(CoreState* from, const TNext& to, ChangeResult result, const LogNote& note = {}) {
+  void Log(CoreState* from, const TNext& to, ChangeResult result, const LogNote& note = {},
+           bool forced = false) {
     NameRoom rooms[2];
-    log_->Add(ReportOf(names_.View(from, rooms[0]), names_.View(to, rooms[1]), result), note);
+    GraphChangeReport report =
+        ReportOf(names_.View(from, rooms[0]), names_.View(to, rooms[1]), result);
+    report.forced = forced;
+    log_->Add(report, note);
   }
 
   MachineNames<TMachine> names_;

@@ -67,7 +67,7 @@ class Change {
   }
 
   /// Exits, switches, enters and reports. `rule` is null if code asked for the change.
-  STANCE_DETAIL_INLINE void Make(const Rule* rule = nullptr, Forced forced = Forced::No) {
+  STANCE_DETAIL_INLINE void Make(const Rule* rule = nullptr, bool forced = false) {
     const bool pushes = rule != nullptr && rule->pushes && !from_.IsWithin(target_);
     if (pushes) agent_.graph->places.Push(*agent_.instance, from_.depth);
     Exit();
@@ -149,8 +149,7 @@ class Change {
   }
 
   /// Tells the logs and the observer of the change, or of its refusal.
-  void NotifyObservers(GuardAnswer answer, const Rule* rule = nullptr,
-                       Forced forced = Forced::No) const {
+  void NotifyObservers(GuardAnswer answer, const Rule* rule = nullptr, bool forced = false) const {
     if (agent_.variable->observer || agent_.variable->followers) [[unlikely]]
       CallObservers(answer, rule, forced);
   }
@@ -234,21 +233,22 @@ class Change {
   }
 
   STANCE_DETAIL_NOINLINE void CallObservers(GuardAnswer answer, const Rule* rule,
-                                            Forced forced) const {
+                                            bool forced) const {
     GraphChangeReport report{
-        from_.id, to_.id, from_.name, to_.name, answer.result, answer.refusedBy->name, {}, 0};
+        from_.id, to_.id, from_.name, to_.name, answer.result, answer.refusedBy->name,
+        {},       0,      forced};
     if (rule != nullptr) {
       report.rule = rule->text;
       report.line = rule->line;
     }
     agent_.variable->followers.ForEach(
-        [&](AgentObserver& follower) { follower.OnReport(agent_.object, report, forced); });
+        [&](AgentObserver& follower) { follower.OnReport(agent_.object, report); });
 
     // A copy, as the observer may replace itself.
     const std::shared_ptr<AgentObserver> observer = agent_.variable->observer;
     if (observer == nullptr || agent_.scope->observing) return;
     const ScopedFlag observing{agent_.scope->observing};
-    observer->OnReport(agent_.object, report, forced);
+    observer->OnReport(agent_.object, report);
   }
 
   const AgentInGraph& agent_;

@@ -67,7 +67,7 @@ STANCE_DETAIL_NOINLINE inline RuleOutcome FireRule(const AgentInGraph& agent,
   }
   events.Use(*agent.instance, rule.events, true);
   RememberFiring(agent, rule);
-  change.Make(&rule, rule.forces ? Forced::Yes : Forced::No);
+  change.Make(&rule, rule.forces);
   return RuleOutcome::Changed;
 }
 

@@ -30,7 +30,7 @@ STANCE_DETAIL_NOINLINE inline ChangeResult RequestOfIdle(const UntypedGraph& gra
   const GuardAnswer answer =
       verb == GraphVerb::Force ? GuardAnswer{} : change.Ask(verb == GraphVerb::Check);
   if (verb != GraphVerb::Check && answer.Allows()) {
-    change.Make(nullptr, verb == GraphVerb::Force ? Forced::Yes : Forced::No);
+    change.Make(nullptr, verb == GraphVerb::Force);
     RunInstantStates(agent);
   } else if (verb != GraphVerb::Check) {
     change.NotifyObservers(answer);

@@ -19,7 +19,7 @@ inline void RunWaitingRequest(const AgentInGraph& agent, WaitingRequest& request
   }
   ++request.earlierCount;
   if (request.target != 0) {
-    Change{agent, agent.graph->states[request.target], request.kind}.Make(nullptr, Forced::Yes);
+    Change{agent, agent.graph->states[request.target], request.kind}.Make(nullptr, true);
     RunInstantStates(agent);
   } else if (agent.graph->Runs(*agent.instance)) {
     Change{agent, agent.graph->Root()}.Make();
