@@ -56,7 +56,9 @@ inline std::string MermaidText(const std::vector<std::string>& lines) {
     for (const char letter : Printable(line)) {
       // Mermaid reads labels as Markdown and HTML, so all ASCII punctuation goes in as entities.
       const auto byte = static_cast<unsigned char>(letter);
-      const bool plain = byte >= 0x80 || byte == ' ' || (byte != '_' && IsNameCharacter(byte));
+      // So does the space in `direction LR`, which Mermaid obeys anywhere in a line.
+      const bool isSpace = byte == ' ' && !text.ends_with("direction");
+      const bool plain = byte >= 0x80 || isSpace || (byte != '_' && IsNameCharacter(byte));
       text += plain ? std::string{letter} : '#' + std::to_string(byte) + ';';
     }
   }
@@ -135,7 +137,7 @@ inline void WriteDotNodes(const Diagram& diagram, std::size_t parent, const std:
 inline std::string WriteDot(const Diagram& diagram) {
   std::string out =
       "digraph stance {\n"
-      "  graph [rankdir=LR, compound=true, fontname=Helvetica]\n"
+      "  graph [rankdir=LR, compound=true, newrank=true, fontname=Helvetica]\n"
       "  node [shape=box, style=\"rounded,filled\", fillcolor=\"#e8eefc\", fontname=Helvetica]\n"
       "  edge [color=\"#667088\", fontname=Helvetica, fontsize=10]\n";
   WriteDotNodes(diagram, 0, "  ", out);
