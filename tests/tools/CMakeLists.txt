@@ -3,10 +3,10 @@ function(stance_test_tool name)
 endfunction()
 
 stance_test_tool(version ARGS --version MATCH "^stance ${PROJECT_VERSION}\n$")
-stance_test_tool(help ARGS run --help MATCH "stance check FILE")
-stance_test_tool(no_file ARGS check EXIT 2 MATCH "name a graph file")
-stance_test_tool(bad_option ARGS check frozen_1.fsm --rate 5 EXIT 2 MATCH "no option '--rate'")
-stance_test_tool(bad_rate ARGS run frozen_1.fsm --rate=fast EXIT 2 MATCH "--rate takes a number")
+stance_test_tool(help ARGS run --help MATCH "--seed.*expect")
+stance_test_tool(no_file ARGS check EXIT 2 MATCH "FILE is required")
+stance_test_tool(bad_option ARGS check frozen_1.fsm --rate 5 EXIT 2 MATCH "not expected.*--rate")
+stance_test_tool(bad_rate ARGS run frozen_1.fsm --rate=fast EXIT 2 MATCH "--rate")
 stance_test_tool(check ARGS check quirks.fsm frozen_1.fsm
   MATCH "quirks.fsm: ok, 4 states and 6 rules\nfrozen_1.fsm: ok, 6 states and 7 rules")
 stance_test_tool(check_size ARGS check frozen_1_1.fsm MATCH "13 rules. it needs a SizedGraphInstance<140>\n")
@@ -27,7 +27,7 @@ stance_test_tool(check_bad_names ARGS check quirks.fsm --names quirks.fsm EXIT 1
 stance_test_tool(run ARGS run frozen_1.fsm INPUT ${data}/run.txt EXIT 1 OUTPUT ${data}/run.expected)
 stance_test_tool(run_debug ARGS run ${PROJECT_SOURCE_DIR}/examples/arena/boss.fsm --seed 4
   INPUT ${data}/run_debug.txt EXIT 1 OUTPUT ${data}/run_debug.expected)
-stance_test_tool(run_bad_seed ARGS run frozen_1.fsm --seed -1 EXIT 2 MATCH "--seed takes a whole number")
+stance_test_tool(run_bad_seed ARGS run frozen_1.fsm --seed -1 EXIT 2 MATCH "--seed")
 stance_test_tool(lint_traps ARGS check --lint lint/traps.fsm OUTPUT ${data}/lint/traps.expected)
 stance_test_tool(lint_is_opt_in ARGS check --strict lint/traps.fsm MATCH "^lint/traps.fsm: ok")
 file(GLOB example_graphs ${PROJECT_SOURCE_DIR}/examples/*/*.fsm)
@@ -37,11 +37,8 @@ stance_test_tool(graph ARGS graph frozen_1.fsm MATCH "^flowchart LR\n.*subgraph"
 stance_test_tool(graph_dot ARGS graph frozen_1.fsm --format dot MATCH "^digraph .*subgraph cluster")
 stance_test_tool(graph_faults ARGS graph faults.fsm EXIT 1 MATCH "faults.fsm:2:13")
 
-find_package(nlohmann_json 3.9 QUIET)
 find_package(Python3 QUIET)
-if(NOT nlohmann_json_FOUND)
-  stance_test_tool(lsp_is_missing ARGS lsp EXIT 2 MATCH "nlohmann/json was not found")
-elseif(Python3_FOUND AND NOT CMAKE_CROSSCOMPILING)
+if(Python3_FOUND AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME tool_lsp COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/lsp_test.py $<TARGET_FILE:stance_tool>)
 endif()
 

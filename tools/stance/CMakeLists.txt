@@ -1,17 +1,16 @@
-add_executable(stance_tool main.cpp)
+stance_get_package(nlohmann_json GIT https://github.com/nlohmann/json.git TAG v3.11.3
+  DEBIAN nlohmann-json3-dev CONDA nlohmann_json=3.11.3)
+stance_get_package(CLI11 GIT https://github.com/CLIUtils/CLI11.git TAG v2.4.2
+  DEBIAN libcli11-dev CONDA cli11=2.4.2)
+
+add_executable(stance_tool main.cpp arguments.cpp lsp/server.cpp)
 stance_own_target(stance_tool)
-stance_without_exceptions(stance_tool)
+foreach(package nlohmann_json::nlohmann_json CLI11::CLI11)  # Headers, whose warnings aren't ours.
+  target_include_directories(stance_tool SYSTEM PRIVATE $<TARGET_PROPERTY:${package},INTERFACE_INCLUDE_DIRECTORIES>)
+endforeach()
 # The generator expression keeps a multi-config generator from adding a folder such as Release.
 set_target_properties(stance_tool PROPERTIES OUTPUT_NAME stance
   RUNTIME_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}>)
-find_package(nlohmann_json 3.9 QUIET)
-if(nlohmann_json_FOUND)
-  target_sources(stance_tool PRIVATE lsp/server.cpp)
-  target_link_libraries(stance_tool PRIVATE nlohmann_json::nlohmann_json)
-  target_compile_definitions(stance_tool PRIVATE STANCE_TOOL_HAS_LSP)
-else()
-  message(STATUS "nlohmann/json was not found, so the stance command will have no language server.")
-endif()
 if(MINGW)
   target_link_options(stance_tool PRIVATE -municode)
 endif()
