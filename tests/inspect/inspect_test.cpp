@@ -162,7 +162,9 @@ TEST_CASE("A diagram nests states, and keeps names as text") {
   const std::string longName = std::string(126, 'x') + "é";
   report.previousName = "\"]\\N<b>\n";
   report.nextName = longName;
+  report.rule = "Says(direction LR)";
   log.Add(report);
+  CHECK(Has(ToMermaid(log), "direction#32;LR"));
   CHECK(log[0].NextName().size() == 126);
   CHECK(Has(ToDot(log), "label=\"\\\"]\\\\N<b>\uFFFD\""));
   CHECK(Has(ToMermaid(log), "(\"#34;#93;#92;N#60;b#62;\uFFFD\")"));

@@ -54,7 +54,20 @@ if(DOT AND UNIX)
     COMMAND sh -c "'$<TARGET_FILE:stance_tool>' graph frozen_1.fsm --format dot | '${DOT}' -Tsvg")
   set_tests_properties(graphviz_reads_the_diagram PROPERTIES
     PASS_REGULAR_EXPRESSION ">.[0-9]. Below.25.5. &amp. !X</text>" FAIL_REGULAR_EXPRESSION "Warning|Error")
+  foreach(name aborts drops-arrows)
+    add_test(NAME graphviz_${name}_no_more WORKING_DIRECTORY ${data} COMMAND sh -c
+      "dot=$('$<TARGET_FILE:stance_tool>' graph graphviz-${name}.fsm --format dot) &&
+       test $(echo \"$dot\" | grep -c ' -> .*label=') = $(echo \"$dot\" | '${DOT}' -Tsvg | grep -c 'class=.edge')")
+  endforeach()
 endif()
+
+set(rules "[Hub]\n")
+foreach(i RANGE 500)
+  string(APPEND rules "[S${i}]\nDone > Hub\n")
+endforeach()
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/wide.fsm "${rules}")
+add_test(NAME tool_graph_too_large_for_mermaid COMMAND stance_tool graph wide.fsm)
+set_tests_properties(tool_graph_too_large_for_mermaid PROPERTIES PASS_REGULAR_EXPRESSION "has 501 and .*--format dot")
 
 find_program(GDB gdb)
 if(GDB AND CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)

@@ -59,7 +59,19 @@ int Draw(const Arguments& arguments) {
   const auto loaded = stance::LoadDefinition(arguments.files[0]);
   Print(loaded.Report(), stderr);  // Not into the diagram's file.
   if (!loaded) return kFaultInFile;
-  Print(arguments.format == "dot" ? stance::ToDot(*loaded) : stance::ToMermaid(*loaded));
+  const bool isDot = arguments.format == "dot";
+  const std::string diagram = isDot ? stance::ToDot(*loaded) : stance::ToMermaid(*loaded);
+  // Labels are escaped, so each '-->' is an arrow.
+  std::size_t arrows = 0;
+  for (std::size_t at = 0; (at = diagram.find(" -->", at + 1)) != std::string::npos;) ++arrows;
+  if (!isDot && (arrows > 500 || diagram.size() > 50'000)) {
+    Print(arguments.files[0] +
+              ": warning: Mermaid refuses more than 500 arrows or 50000 characters, and this has " +
+              std::to_string(arrows) + " and " + std::to_string(diagram.size()) +
+              "; use --format dot\n",
+          stderr);
+  }
+  Print(diagram);
   return 0;
 }
 
