@@ -16,6 +16,14 @@ after Rest > Slam
 [Fight.Slam] cooldown 2s
 Done > Fight.Idle
 """
+CAPABILITIES = {
+    "workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}},
+    "textDocument": {
+        "codeAction": {"codeActionLiteralSupport": {}},
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+        "hover": {"contentFormat": ["markdown"]},
+        "publishDiagnostics": {"relatedInformation": True},
+        "rename": {"prepareSupport": True}}}
 
 
 def at(line, character):
@@ -35,7 +43,9 @@ class Editor(unittest.TestCase):
             [STANCE, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.diagnostics = {}
         self.assertEqual(self.ask("textDocument/hover")["error"]["code"], -32002)
-        self.ask("initialize", rootUri=self.folder.as_uri(), capabilities={})
+        is_plain = "plain_client" in self.id()
+        self.offered = self.ask("initialize", rootUri=self.folder.as_uri(),
+                                capabilities={} if is_plain else CAPABILITIES)["result"]
 
     def tearDown(self):
         self.assertIsNone(self.ask("shutdown")["result"])
@@ -146,6 +156,49 @@ class Editor(unittest.TestCase):
         self.assertIn("is taken", self.use("rename", 3, 14, newName="idle"))
         self.assertIn("one word", self.use("rename", 3, 14, newName="a b"))
         self.assertIn("the game's name", self.use("prepareRename", 5, 1))
+
+    def test_a_rename_reaches_other_folders_and_follows_links(self):
+        other = tempfile.TemporaryDirectory()
+        self.addCleanup(other.cleanup)
+        second, linked = (pathlib.Path(other.name).resolve() / name for name in ["second", "far"])
+        for folder in second, linked:
+            folder.mkdir()
+            (folder / "b.fsm").write_text(f'extends "{self.folder}/a.fsm"\nRest = 2s')
+        (self.folder / "link").symlink_to(linked)
+        (linked / "loop").symlink_to(self.folder)
+        self.tell("workspace/didChangeWorkspaceFolders",
+                  event={"added": [{"uri": second.as_uri()}], "removed": []})
+        self.open(BASE)
+        self.assertEqual(set(self.use("rename", 0, 1, newName="Pause")["changes"]),
+                         {self.uri("a.fsm"), self.uri("link/b.fsm"), (second / "b.fsm").as_uri()})
+
+    def test_a_uri_with_one_slash_is_a_file_and_one_from_git_is_not(self):
+        (self.folder / "base.fsm").write_text(BASE)
+        short = self.uri("b.fsm").replace("file:///", "file:/")
+        old = self.uri("b.fsm").replace("file://", "git:") + "?%7B%7D"
+        for uri in short, old:
+            self.tell("textDocument/didOpen",
+                      textDocument={"uri": uri, "text": 'extends "base.fsm"\nRest = 2s'})
+        changes = self.use("rename", 0, 1, "base.fsm", newName="Pause")["changes"]
+        self.assertEqual(set(changes), {self.uri("base.fsm"), short})
+        self.assertEqual(self.diagnostics, {short: [], old: []})
+
+    def test_it_registers_watchers_and_heeds_only(self):
+        self.tell("initialized")
+        [registration] = self.reply()["params"]["registrations"]
+        self.assertEqual(registration["method"], "workspace/didChangeWatchedFiles")
+        self.open("[Idle]\nX > Idel")
+        for kind, count in ("quickfix", 1), ("source", 0):
+            fixes = self.use("codeAction", range=span(1, 5, 5), context={"only": [kind]})
+            self.assertEqual(len(fixes), count)
+
+    def test_a_plain_client_gets_only_what_it_knows(self):
+        self.tell("initialized")
+        self.assertIs(self.offered["capabilities"]["renameProvider"], True)
+        self.open(BASE)
+        self.assertEqual(self.use("hover", 3, 7)["contents"],
+                         {"kind": "plaintext", "value": "Rest = 1s"})
+        self.assertEqual(self.use("documentSymbol")[2]["containerName"], "Fight")
 
     def test_malformed_messages_do_not_end_it(self):
         for body, code in [(b"{", -32700), (b"[" * 100000, -32700), (b"\xff", -32700),

@@ -88,9 +88,11 @@ inline std::string Signature(const Word& word) {
   return kind + word.name + ParametersText(word.parameters);
 }
 
-inline std::string HoverText(const Symbol& symbol, const Symbols& symbols,
-                             const Analysis& analysis) {
-  const auto code = [](const std::string& text) { return "```stance\n" + text + "\n```"; };
+inline std::string HoverText(const Symbol& symbol, const Symbols& symbols, const Analysis& analysis,
+                             bool isMarkdown) {
+  const auto code = [&](const std::string& text) {
+    return isMarkdown ? "```stance\n" + text + "\n```" : text;
+  };
   const auto lineAt = [&](Span span) {
     return std::string{analysis.LinesOf(span.file).Text(span.line)};
   };

@@ -12,15 +12,15 @@
 
 namespace tool::lsp {
 
-/// With `/` between its parts. A URI that names no file, as of an untitled document, stays as it
-/// is.
+/// With `/` between its parts. A URI that names no file on disk, such as `untitled:` or `git:`,
+/// stays as it is.
 inline std::string PathOf(const std::string& uri) {
-  if (!uri.starts_with("file://")) return uri;
+  if (!Lowered(uri).starts_with("file:/")) return uri;
   std::string path;
   const auto isHex = [&](std::size_t at) {
     return at < uri.size() && std::isxdigit(static_cast<unsigned char>(uri[at])) != 0;
   };
-  for (std::size_t i = 7; i < uri.size(); ++i) {
+  for (std::size_t i = uri.compare(5, 2, "//") == 0 ? 7 : 5; i < uri.size(); ++i) {
     const bool isEscape = uri[i] == '%' && isHex(i + 1) && isHex(i + 2);
     path += isEscape ? static_cast<char>(std::strtol(uri.substr(i + 1, 2).c_str(), nullptr, 16))
                      : uri[i];
@@ -32,6 +32,12 @@ inline std::string PathOf(const std::string& uri) {
   if (path.size() > 2 && path[2] == ':') path.erase(0, 1);
 #endif
   return NormalPath(stance::FilePath{path}.Get());
+}
+
+/// False for what `PathOf` left as a URI. A scheme is longer than a drive's letter.
+inline bool IsOnDisk(const std::string& path) {
+  const std::size_t colon = path.find(':');
+  return colon == std::string::npos || colon == 1 || colon > path.find('/');
 }
 
 inline std::string UriOf(const std::string& path) {

@@ -62,24 +62,75 @@ class Server {
     return PathOf(TextOf(At(At(params, "textDocument"), "uri")));
   }
 
+  static std::string RootOf(const Json& folder) { return PathOf(TextOf(At(folder, "uri")) + '/'); }
+
+  /// What the client said of itself there, or null.
+  [[nodiscard]] const Json& Client(std::initializer_list<const char*> keys) const {
+    const Json* found = &client_;
+    for (const char* const key : keys) found = &At(*found, key);
+    return *found;
+  }
+
+  /// So that a base or a list of names that changes on disk is noticed.
+  void RegisterWatchers() const {
+    if (Client({"workspace", "didChangeWatchedFiles", "dynamicRegistration"}) != true) return;
+    const Json watchers =
+        Json::array({{{"globPattern", "**/*.fsm"}}, {{"globPattern", "**/*.names"}}});
+    const Json registration{{"id", "files"},
+                            {"method", "workspace/didChangeWatchedFiles"},
+                            {"registerOptions", {{"watchers", watchers}}}};
+    WriteMessage({{"id", "watch"},
+                  {"method", "client/registerCapability"},
+                  {"params", {{"registrations", Json::array({registration})}}}});
+  }
+
   Json Initialize(const Json& params) {
     phase_ = Phase::Running;
-    const Json& folders = At(params, "workspaceFolders");
-    const std::string root = TextOf(folders.is_array() && !folders.empty() ? At(folders[0], "uri")
-                                                                           : At(params, "rootUri"));
-    if (!root.empty()) workspace_.root = PathOf(root + '/');
+    client_ = At(params, "capabilities");
+    for (const Json& folder : At(params, "workspaceFolders"))
+      workspace_.roots.insert(RootOf(folder));
+    if (const std::string root = TextOf(At(params, "rootUri"));
+        workspace_.roots.empty() && !root.empty())
+      workspace_.roots.insert(RootOf({{"uri", root}}));
     constexpr int kWholeText = 1;
     const Json capabilities{
         {"positionEncoding", "utf-16"},
         {"textDocumentSync", {{"openClose", true}, {"change", kWholeText}, {"save", true}}},
         {"completionProvider", {{"triggerCharacters", Json::array({">", ".", "[", "("})}}},
-        {"codeActionProvider", {{"codeActionKinds", Json::array({"quickfix"})}}},
-        {"renameProvider", {{"prepareProvider", true}}},
+        {"codeActionProvider",
+         TakesQuickFixes() ? Json{{"codeActionKinds", Json::array({"quickfix"})}} : Json(false)},
+        {"renameProvider", Client({"textDocument", "rename", "prepareSupport"}) == true
+                               ? Json{{"prepareProvider", true}}
+                               : Json(true)},
+        {"workspace", {{"workspaceFolders", {{"supported", true}, {"changeNotifications", true}}}}},
         {"definitionProvider", true},
         {"referencesProvider", true},
         {"hoverProvider", true},
         {"documentSymbolProvider", true}};
     return Result({{"capabilities", capabilities}, {"serverInfo", {{"name", "stance"}}}});
+  }
+
+  [[nodiscard]] bool TakesQuickFixes() const {
+    return Client({"textDocument", "codeAction", "codeActionLiteralSupport"}).is_object();
+  }
+
+  /// A tree, or for a client that takes none, a list.
+  [[nodiscard]] Json Outline(const Analysis& analysis, const Json& uri) const {
+    Json tree = DocumentOutline(analysis);
+    if (Client({"textDocument", "documentSymbol", "hierarchicalDocumentSymbolSupport"}) == true)
+      return tree;
+    Json list = Json::array();
+    const auto add = [&](const auto& self, const Json& symbols, const Json& container) -> void {
+      for (const Json& symbol : symbols) {
+        list.push_back({{"name", symbol["name"]},
+                        {"kind", symbol["kind"]},
+                        {"containerName", container},
+                        {"location", {{"uri", uri}, {"range", symbol["range"]}}}});
+        self(self, symbol["children"], symbol["name"]);
+      }
+    };
+    add(add, tree, "");
+    return list;
   }
 
   Json Answer(const std::string& method, const Json& params) {
@@ -104,13 +155,18 @@ class Server {
     const Analysis analysis = workspace_.Analyse(PathIn(params));
     if (method == "stance/diagram")
       return Result({{"dot", stance::ToDot(analysis.script.definition)}});
-    if (feature == "documentSymbol") return Result(DocumentOutline(analysis));
+    if (feature == "documentSymbol")
+      return Result(Outline(analysis, workspace_.UriFor(PathIn(params))));
     const Lines& lines = analysis.LinesOf(0);
     const auto place = lines.SpanAt(feature == "codeAction" ? At(At(params, "range"), "start")
                                                             : At(params, "position"));
     if (!place) return Error(ErrorCode::InvalidParams, "give a position");
     if (feature == "completion") return Result(Completion{analysis, *place}.items);
     if (feature == "codeAction") {
+      const Json& only = At(At(params, "context"), "only");
+      const auto isOurs = [](const Json& kind) { return kind == "quickfix" || kind == ""; };
+      if (only.is_array() && std::none_of(only.begin(), only.end(), isOurs))
+        return Result(Json::array());
       return Result(QuickFixes(analysis, workspace_, place->line,
                                lines.SpanAt(At(At(params, "range"), "end")).value_or(*place).line));
     }
@@ -125,9 +181,12 @@ class Server {
     const Json range = analysis.LinesOf(0).Range(symbol->span);
     if (feature == "definition") return Result(Definition(*symbol, symbols, analysis, workspace_));
     if (feature == "hover") {
-      return Result(
-          {{"contents", {{"kind", "markdown"}, {"value", HoverText(*symbol, symbols, analysis)}}},
-           {"range", range}});
+      const Json& formats = Client({"textDocument", "hover", "contentFormat"});
+      const bool isMarkdown = std::count(formats.begin(), formats.end(), "markdown") != 0;
+      return Result({{"contents",
+                      {{"kind", isMarkdown ? "markdown" : "plaintext"},
+                       {"value", HoverText(*symbol, symbols, analysis, isMarkdown)}}},
+                     {"range", range}});
     }
     if (feature == "references") {
       const bool withDefinitions = At(At(params, "context"), "includeDeclaration") != false;
@@ -163,7 +222,13 @@ class Server {
   void Notice(const std::string& method, const Json& params) {
     const std::string path = PathIn(params);
     const std::string uri = TextOf(At(At(params, "textDocument"), "uri"));
-    if (method == "textDocument/didOpen" && !path.empty()) {
+    if (method == "initialized") return RegisterWatchers();
+    if (method == "workspace/didChangeWorkspaceFolders") {
+      for (const Json& folder : At(At(params, "event"), "removed"))
+        workspace_.roots.erase(RootOf(folder));
+      for (const Json& folder : At(At(params, "event"), "added"))
+        workspace_.roots.insert(RootOf(folder));
+    } else if (method == "textDocument/didOpen" && !path.empty()) {
       workspace_.open[path] = {
           uri, std::make_shared<const std::string>(TextOf(At(At(params, "textDocument"), "text")))};
     } else if (method == "textDocument/didChange" && workspace_.open.contains(path)) {
@@ -199,8 +264,15 @@ class Server {
 
   void Check(const std::string& path) const {
     Json diagnostics = Json::array();
-    for (Problem& problem : FindProblems(workspace_.Analyse(path), workspace_))
-      diagnostics.push_back(std::move(problem.diagnostic));
+    const Analysis analysis = workspace_.Analyse(path);
+    // Away from the disk, a variant's base can't be found, and every message would be wrong.
+    if (IsOnDisk(path) || !analysis.Source().base) {
+      for (Problem& problem : FindProblems(analysis, workspace_)) {
+        if (Client({"textDocument", "publishDiagnostics", "relatedInformation"}) != true)
+          problem.diagnostic.erase("relatedInformation");
+        diagnostics.push_back(std::move(problem.diagnostic));
+      }
+    }
     Publish(workspace_.UriFor(path), diagnostics);
   }
 
@@ -210,6 +282,7 @@ class Server {
   }
 
   Workspace workspace_;
+  Json client_;  ///< Its capabilities.
   Phase phase_ = Phase::New;
 };
 

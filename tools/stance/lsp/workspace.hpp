@@ -61,36 +61,60 @@ class Workspace {
   }
 
   /// That file, and every one that might extend the same bases: those that are open, and those of
-  /// the same extension under the editor's folder, or else beside it.
+  /// the same extension under the editor's folders, or else beside it. An old version of a file,
+  /// as from git, has no family and is in none.
   [[nodiscard]] std::set<std::string> Family(const std::string& path) const {
-    namespace fs = std::filesystem;
-    constexpr int kMostEntries = 200'000;
     std::set<std::string> paths{path};
-    for (const auto& [other, file] : open) paths.insert(other);
-    const fs::path own = stance::FilePath{path}.Get();
-    const bool isInRoot = !root.empty() && path.starts_with(root);
-    std::error_code failure;
-    fs::recursive_directory_iterator entry{
-        isInRoot ? stance::FilePath{root}.Get() : own.parent_path(),
-        fs::directory_options::skip_permission_denied, failure};
-    for (int count = 0;
-         !failure && entry != fs::recursive_directory_iterator{} && count < kMostEntries;
-         entry.increment(failure), ++count) {
-      if (NormalPath(entry->path().filename()).starts_with('.')) entry.disable_recursion_pending();
-      if (own.has_extension() && entry->path().extension() == own.extension())
-        paths.insert(NormalPath(entry->path()));
+    if (!IsOnDisk(path)) return paths;
+    for (const auto& [other, file] : open) {
+      if (IsOnDisk(other)) paths.insert(other);
+    }
+    const std::filesystem::path own = stance::FilePath{path}.Get();
+    if (!own.has_extension()) return paths;
+    std::vector<std::filesystem::path> folders;
+    for (const std::string& root : roots) folders.push_back(stance::FilePath{root}.Get());
+    if (!IsInRoot(path)) folders.push_back(own.parent_path());
+
+    // A file that two links lead to counts once, under the name that the editor has for it.
+    std::set<std::filesystem::path> seen;
+    const auto isNew = [&seen](const std::filesystem::path& found) {
+      std::error_code ignored;
+      return seen.insert(std::filesystem::canonical(found, ignored)).second;
+    };
+    for (const std::string& known : paths) isNew(stance::FilePath{known}.Get());
+    int entriesLeft = 200'000;
+    for (std::size_t i = 0; i < folders.size(); ++i) {
+      if (!isNew(folders[i])) continue;
+      std::error_code failure;
+      for (std::filesystem::directory_iterator entry{folders[i], failure};
+           !failure && entry != std::filesystem::directory_iterator{} && entriesLeft-- > 0;
+           entry.increment(failure)) {
+        std::error_code ignored;
+        if (entry->is_directory(ignored)) {
+          if (!NormalPath(entry->path().filename()).starts_with('.'))
+            folders.push_back(entry->path());
+        } else if (entry->path().extension() == own.extension() && isNew(entry->path())) {
+          paths.insert(NormalPath(entry->path()));
+        }
+      }
     }
     return paths;
   }
 
   std::map<std::string, OpenFile> open;  ///< By path.
-  std::string root;                      ///< The editor's folder, if it has one.
+  std::set<std::string> roots;           ///< The editor's folders, each ending in `/`.
 
  private:
+  [[nodiscard]] bool IsInRoot(const std::string& path) const {
+    return std::ranges::any_of(roots,
+                               [&](const std::string& root) { return path.starts_with(root); });
+  }
+
   /// The list named as the file or one of its bases. Else the nearest folder's `stance.names`, or
   /// its only list, up to the editor's folder.
   [[nodiscard]] std::string FindNames(const Document& document) const {
     namespace fs = std::filesystem;
+    if (!IsOnDisk(document.files[0].name)) return "";
     std::error_code failure;
     for (const SourceFile& file : document.files) {
       const fs::path own = fs::path{stance::FilePath{file.name}.Get()}.replace_extension(".names");
@@ -110,9 +134,7 @@ class Workspace {
           shared.push_back(entry->path());
       }
       if (shared.size() == 1) return NormalPath(shared[0]);
-      if (!shared.empty() || root.empty() ||
-          !NormalPath(folder.parent_path() / "").starts_with(root))
-        break;
+      if (!shared.empty() || !IsInRoot(NormalPath(folder.parent_path() / ""))) break;
     }
     return "";
   }
