@@ -111,7 +111,9 @@ struct Hero {
   void Update(float dt) {
     rise -= 36 * dt;
     height += rise * dt;
-    if (height <= 0) height = rise = 0;
+    // A jump ends at exactly zero, where rounding would decide the tick. So a millimetre counts
+    // too.
+    if (height <= 0.001f) height = rise = 0;
 
     presses.Update(dt);  // First, so that an action gets this frame too.
     body.Update(dt);
