@@ -115,8 +115,8 @@ struct Hero {
     // too.
     if (height <= 0.001f) height = rise = 0;
 
-    presses.Update(dt);  // First, so that an action gets this frame too.
     body.Update(dt);
+    presses.Update(dt);  // Second, so that a move has the same frames however it was entered.
     if (body.CurrentState()->priority == Priority::Moving) Move();
   }
 

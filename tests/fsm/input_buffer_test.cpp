@@ -133,3 +133,27 @@ TEST_CASE_METHOD(Buffered, "A condition may destroy the buffer") {
   CHECK(owned == nullptr);
   CHECK(log.Take() == "+A");
 }
+
+TEST_CASE("With the machine updated first, a move has the same frames however it was entered") {
+  constexpr float kDt = 1.0f / 60;
+  stance::DelegateState idle;
+  stance::DelegateState roll;
+  stance::DelegateState jab;
+  stance::WithDefault<stance::StateMachine<stance::State>> machine{idle};
+  stance::PriorityInputBuffer presses{machine};
+  int frame = 0;
+  int entered = -1;
+  roll.canExit = [&] { return machine.HasElapsed(10 * kDt); };
+  roll.onStay = [&](float) {
+    if (machine.HasElapsed(10 * kDt)) presses.TryEnterStateOrForceDefault();
+  };
+  jab.onEnter = [&] { entered = frame; };
+  if (GENERATE(false, true)) machine.ForceSetState(roll);
+  presses.Buffer(jab, 1);
+  while (entered < 0 || !machine.HasElapsed(6 * kDt)) {
+    ++frame;
+    machine.Update(kDt);
+    presses.Update(kDt);
+  }
+  CHECK(frame - entered == 6);
+}

@@ -84,8 +84,8 @@ class Hero {
     if (input.jump) presses.Buffer(Move::Jump, timeOut);
     if (input.attack) presses.Buffer(Move::Attack, timeOut);
     if (input.dodge) presses.Buffer(Move::Dodge, timeOut, 1);  // It goes first.
-    presses.Update(kDt);
     machine.Update(kDt);
+    presses.Update(kDt);
     Fly();
   }
 
