@@ -19,4 +19,4 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v5
-      - run: cmake --workflow --preset test
+      - run: cmake --workflow --preset test-all

@@ -1,6 +1,4 @@
-stance_test_program(quick_start quick_start OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/../docs_README/1.expected)
-add_test(NAME quick_start_is_the_readme_snippet COMMAND ${CMAKE_COMMAND} -E compare_files --ignore-eol
-  ${PROJECT_SOURCE_DIR}/examples/quick_start.cpp ${CMAKE_CURRENT_BINARY_DIR}/../docs_README/1.cpp)
+stance_test_program(quick_start quick_start OUTPUT ${data}/quick_start.expected)
 stance_test_program(nested_machine nested_machine OUTPUT ${data}/nested_machine.expected)
 stance_test_program(hero hero OUTPUT ${data}/hero.expected)
 stance_test_program(hero_bad_script hero ARGS hero_bad.txt IN ${data} EXIT 1

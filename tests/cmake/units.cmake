@@ -1,0 +1,42 @@
+# The unit tests.
+
+# Joined into a few files, as the headers take longer to compile than the tests.
+file(GLOB fsm_sources CONFIGURE_DEPENDS fsm/*.cpp)
+file(GLOB graph_sources CONFIGURE_DEPENDS graph/*.cpp support/*.cpp inspect/inspect_test.cpp
+  inspect/change_log_test.cpp inspect/tick_recorder_test.cpp)
+add_executable(unit_tests core/time_test.cpp ${fsm_sources} ${graph_sources})
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${fsm_sources} PROPERTIES UNITY_GROUP fsm)
+set_source_files_properties(${graph_sources} PROPERTIES UNITY_GROUP graph)
+stance_catch_target(unit_tests)
+target_link_libraries(unit_tests PRIVATE checked_graph)
+
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  target_compile_definitions(unit_tests PRIVATE STANCE_TEST_SANITIZED)  # They lose track of fibers.
+endif()
+
+# Apart, because it replaces operator new, as sanitizers do too.
+if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  add_executable(allocation_tests allocation_test.cpp)
+  stance_catch_target(allocation_tests)
+  target_link_libraries(allocation_tests PRIVATE checked_graph)
+endif()
+
+if(NOT EMSCRIPTEN)
+  add_library(plugin MODULE shared_library/plugin.cpp)
+  stance_own_target(plugin)
+  add_executable(shared_library_tests shared_library/host_test.cpp)
+  stance_catch_target(shared_library_tests)
+  set_target_properties(plugin shared_library_tests PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  set_target_properties(shared_library_tests PROPERTIES ENABLE_EXPORTS ON)
+  target_compile_definitions(shared_library_tests PRIVATE PLUGIN="$<TARGET_FILE:plugin>")
+  target_link_libraries(shared_library_tests PRIVATE ${CMAKE_DL_LIBS})
+  add_dependencies(shared_library_tests plugin)
+endif()
+
+include(${PROJECT_SOURCE_DIR}/examples/arena/imgui.cmake)
+if(TARGET stance_imgui)
+  add_executable(imgui_tests inspect/imgui_test.cpp)
+  stance_catch_target(imgui_tests)
+  target_link_libraries(imgui_tests PRIVATE stance_imgui)
+endif()
