@@ -62,7 +62,8 @@ Arguments ParseArguments(std::vector<std::string> words, const std::string& inpu
       ->check(CLI::IsMember({"mermaid", "dot"}));
 
   app.add_subcommand("lsp", "A language server, for an editor to start")
-      ->add_flag("--stdio", "It always speaks on stdin and stdout");
+      ->add_flag("--stdio")
+      ->description("It always speaks on stdin and stdout");
 
   try {
     std::ranges::reverse(words);
