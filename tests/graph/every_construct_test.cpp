@@ -107,7 +107,7 @@ TEST_CASE("An agent with memory survives a reload or a save into any other graph
   }
 }
 
-// Games replay recorded input across releases, so this number never changes.
+// Games replay recorded input across platforms. Only a release may pin this number anew.
 TEST_CASE("Every construct plays out the same on every platform") {
   Hash hash;
   for (std::uint64_t seed = 0; seed < 12; ++seed) {

@@ -210,8 +210,8 @@ CrowdHashes HashCrowds() {
 
 }  // namespace
 
-// Games replay recorded input across releases, so this number never changes.
-TEST_CASE("Hooks run in the order of release 1.0, on every platform") {
+// Games replay recorded input across platforms. Only a release may pin this number anew.
+TEST_CASE("Hooks run in the same order on every platform") {
   const std::uint64_t hash = HashCrowds().hookOrder.value;
   std::printf("hook order hash %llu\n", static_cast<unsigned long long>(hash));
   CHECK(hash == 6075690752365217139U);

@@ -86,7 +86,7 @@ struct RandomGraph {
     triggerReadsContext = dice.OneIn(2);
   }
 
-  /// Mixes in all that release 1.0 lacked.
+  /// Mixes in every construct of the language.
   void UseEveryConstruct(Dice& dice) {
     hasEveryConstruct = true;
     for (Section& section : sections) {

@@ -132,7 +132,7 @@ inline void BindWord(stance::Bindings<Puppet>& bindings, const Word& word) {
 
 inline stance::Bindings<Puppet> BindPuppet(const Vocabulary& vocabulary) {
   stance::Bindings<Puppet> bindings{&Puppet::brain};
-  // A list from release 1.0 has no guards, whatever the game has.
+  // A stored list may name no guards, whatever the game has.
   StandInLimits limits{.mayLackGuards = true, .mayLackEvents = vocabulary.isGuessed};
   std::set<std::pair<Kind, std::string>> bound;
   for (const Word& word : vocabulary.words) {
