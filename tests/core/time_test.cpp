@@ -16,11 +16,27 @@ TEST_CASE("A wait or a time-out of N ticks ends on the exact tick") {
       const auto ticks = static_cast<float>(n);
       for (const float wait : {ticks * dt, ticks / static_cast<float>(rate)}) {
         wrong += (ToWait(wait) + step - 1) / step != n;
-        wrong += ToTimeOut(wait) / step != n;
+        TimeOut timeOut{wait};
+        wrong += !timeOut.CountDown(n * step) || timeOut.CountDown(step);
       }
     }
     CAPTURE(rate);
     CHECK(wrong == 0);
+  }
+}
+
+TEST_CASE("A time-out reads back as it was given, and so ends on its tick after a save") {
+  for (int milliseconds = 0; milliseconds <= 3000; ++milliseconds) {
+    const float seconds = static_cast<float>(milliseconds) / 1000;
+    REQUIRE(TimeOut{seconds}.Seconds() == seconds);
+  }
+  const Duration step = ToStep(1.0f / 60);
+  TimeOut saved{9.7f};
+  for (Duration left = 581; left > 0; --left) {
+    REQUIRE(saved.CountDown(step));
+    TimeOut loaded{saved.Seconds()};
+    REQUIRE(loaded.CountDown(left * step));
+    REQUIRE_FALSE(loaded.CountDown(step));
   }
 }
 
@@ -44,9 +60,11 @@ TEST_CASE("A timer stops rather than wraps") {
   constexpr float kForEver = std::numeric_limits<float>::infinity();
   CHECK(AddTime(kLongestDuration - 1, kLongestDuration) == kLongestDuration);
   CHECK(ToStep(kForEver) == kLongestDuration);
-  CHECK(ToTimeOut(kForEver) == kLongestDuration);
+  TimeOut endless{kForEver};
+  CHECK((endless.CountDown(kLongestDuration) && endless.CountDown(kLongestDuration)));
   CHECK_FALSE(HasElapsed(kLongestDuration, kForEver));
-  CHECK(ToStep(0) + ToWait(0) + ToTimeOut(0) == 0);
+  CHECK(ToStep(0) + ToWait(0) == 0);
+  CHECK_FALSE(TimeOut{0}.CountDown(1));
 }
 
 TEST_CASE("Negative and NaN times are not times") {

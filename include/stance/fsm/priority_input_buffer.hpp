@@ -91,7 +91,7 @@ class PriorityInputBuffer {
     }
     const auto& stored = Unwrap(target);
     return detail::MachineAccess::RequireFit(*machine_, stored) &&
-           Insert(stored, detail::ToTimeOut(timeOut), detail::ToRank(priority));
+           Insert(stored, detail::TimeOut{timeOut}, detail::ToRank(priority));
   }
 
   /// @private
@@ -134,7 +134,7 @@ class PriorityInputBuffer {
   }
 
   /// The seconds that it has left. A press is dropped once they would be below zero.
-  [[nodiscard]] float TimeOut() const { return detail::ToSeconds(presses_[0].timeOut); }
+  [[nodiscard]] float TimeOut() const { return presses_[0].timeOut.Seconds(); }
 
   /// Drops every press.
   void Clear() {
@@ -261,12 +261,12 @@ class PriorityInputBuffer {
       if (pass.marks[index] == Mark::Untried) {
         Report(presses_[index].target.Get(), PressEvent::Outranked);
       }
-      if (!detail::CountDown(presses_[index].timeOut, cost)) Drop(index, PressEvent::Expired);
+      if (!presses_[index].timeOut.CountDown(cost)) Drop(index, PressEvent::Expired);
     }
   }
 
   template <class T>
-  bool Insert(const T& target, detail::Duration timeOut, std::uint64_t rank) {
+  bool Insert(const T& target, detail::TimeOut timeOut, std::uint64_t rank) {
     std::size_t index = IndexOf(target);
     if (index == kNone) {
       index = kCapacity - 1;  // It is empty, or has the press that would be tried last.

@@ -48,17 +48,25 @@ STANCE_DETAIL_ALWAYS_INLINE constexpr Duration FloatError(Duration time) {
   return time >> 23 < kMost ? (time >> 23) + 1 : kMost;
 }
 
+STANCE_DETAIL_ALWAYS_INLINE constexpr Duration NearestOnGrid(Duration time) {
+  return (time + kGrid / 2) & -kGrid;
+}
+
+STANCE_DETAIL_ALWAYS_INLINE constexpr bool IsNearGrid(Duration time) {
+  const Duration off = NearestOnGrid(time) - time;
+  return off >= -FloatError(time) && off <= FloatError(time);
+}
+
 /// A tick's length. `1.0f / 60` is taken for exactly a sixtieth. A length that is off the grid errs
-/// long, so that N ticks of it never fall short of `N * dt`.
+/// long, so that N ticks of it never fall short of `N * dt`, even where that is taken for a time on
+/// the grid.
 STANCE_DETAIL_ALWAYS_INLINE constexpr Duration ToStep(float dt) {
   const Duration units = ToUnits(dt);
   if (units == kLongestDuration) return units;
-  const Duration error = FloatError(units);
-  const Duration onGrid = (units + kGrid / 2) & -kGrid;
-  return onGrid >= units - error && onGrid <= units + error ? onGrid : units + error;
+  return IsNearGrid(units) ? NearestOnGrid(units) : units + 2 * FloatError(units);
 }
 
-/// A wait errs short and a time-out errs long, so that float error never moves either by a tick.
+/// A wait errs short, so that float error never makes it a tick longer.
 constexpr Duration ToWait(float seconds) {
   const Duration units = ToUnits(seconds);
   if (units == kLongestDuration) return units;
@@ -70,13 +78,6 @@ constexpr Duration ToWait(float seconds) {
 /// Stops at the longest duration.
 STANCE_DETAIL_ALWAYS_INLINE constexpr Duration AddTime(Duration time, Duration step) {
   return time + step < kLongestDuration ? time + step : kLongestDuration;
-}
-
-constexpr Duration ToTimeOut(float seconds) {
-  const Duration units = ToUnits(seconds);
-  // Steps that are off the grid err long too, so this allows for several times the error.
-  return units == 0 ? 0
-                    : AddTime(units, FloatError(units < kLongestDuration / 8 ? units * 8 : units));
 }
 
 constexpr float ToSeconds(Duration time) {
@@ -91,13 +92,34 @@ inline bool HasElapsed(Duration time, float seconds) {
   return time >= wait && wait != kLongestDuration;
 }
 
-/// Takes a step off a time-out. False once it would be below zero. One that is too long for the
-/// clock never ends.
-constexpr bool CountDown(Duration& timeOut, Duration step) {
-  if (timeOut == kLongestDuration) return true;
-  if (step > timeOut) return false;
-  timeOut -= step;
-  return true;
-}
+/// What is left of a time-out. Its margin for float error is kept apart, so that the game reads
+/// back the seconds that it gave.
+class TimeOut {
+ public:
+  constexpr TimeOut() = default;
+  constexpr explicit TimeOut(float seconds) : left_{ToUnits(seconds)} {
+    if (left_ == 0 || left_ == kLongestDuration) return;
+    if (IsNearGrid(left_)) left_ = NearestOnGrid(left_);
+    // Steps that are off the grid err long, so this allows for several times the error.
+    margin_ = FloatError(left_ < kLongestDuration / 16 ? left_ * 16 : left_);
+  }
+
+  /// Takes a step off. False once it would be below zero. One that is too long for the clock never
+  /// ends.
+  constexpr bool CountDown(Duration step) {
+    if (left_ == kLongestDuration) return true;
+    if (step > left_ + margin_) return false;
+    left_ -= step;
+    return true;
+  }
+
+  [[nodiscard]] constexpr float Seconds() const { return ToSeconds(left_ > 0 ? left_ : 0); }
+
+  bool operator==(const TimeOut&) const = default;
+
+ private:
+  Duration left_ = 0;  ///< Never further below zero than the margin.
+  Duration margin_ = 0;
+};
 
 }  // namespace stance::detail

@@ -58,7 +58,7 @@ struct Press {
   bool operator==(const Press&) const = default;
 
   StoredTarget<TTarget> target;
-  Duration timeOut = 0;    ///< What is left. The press is dropped once this would be below zero.
+  TimeOut timeOut;
   std::uint64_t rank = 0;  ///< 0 while the slot is empty.
 };
 

@@ -149,7 +149,7 @@ class InspectedMachine final : public Inspected {
       pressListers_.emplace_back([this, &core](std::vector<NamedTime>& presses) {
         for (const auto& press : BufferAccess::PressesOf(core)) {
           if (!press.IsWaiting()) break;
-          presses.push_back({names_.Name(press.target.Get()), ToSeconds(press.timeOut)});
+          presses.push_back({names_.Name(press.target.Get()), press.timeOut.Seconds()});
         }
       });
     } else {
