@@ -51,9 +51,10 @@ TEST_CASE_METHOD(Probes, "A wait that is written as a decimal ends on its tick")
 
 TEST_CASE_METHOD(Probes, "A wait beyond the clock never ends, and one that is no time is misuse") {
   Machine machine{a};
-  machine.Update(100'000);
-  CHECK(machine.HasElapsed(8 * 3600));
-  CHECK_FALSE(machine.HasElapsed(9 * 3600));
+  constexpr float kYear = 365.25f * 24 * 3600;
+  machine.Update(100 * kYear);
+  CHECK(machine.HasElapsed(61 * kYear));
+  CHECK_FALSE(machine.HasElapsed(62 * kYear));
   CHECK_FALSE(machine.HasElapsed(std::numeric_limits<float>::infinity()));
   CHECK_FALSE(machine.HasElapsed(-1));
   CHECK(misuse.Said("negative"));

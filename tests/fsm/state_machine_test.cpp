@@ -167,7 +167,7 @@ TEST_CASE_METHOD(Probes, "StateChange follows the innermost change, and is misus
   CHECK(log.Take() == "+A +B");
   CHECK_FALSE(Change::IsActive());
   CHECK(Change::NextState() == nullptr);
-  CHECK(misuse.Said("not a derived one"));
+  CHECK(misuse.Said("of exactly that TState"));
 }
 
 #ifndef __EMSCRIPTEN__

@@ -256,7 +256,6 @@ TEST_CASE_METHOD(Probes, "A handle shows the presses of every buffer, the histor
   coyote.Update(0.125f);
 
   CHECK(any.Presses() == Times{{"B", 0.5f}, {"A", 0.25f}, {"D", 1}});
-  CHECK(any.Presses() == std::vector<stance::NamedTime>{{"B", 0.5f}});
   CHECK(any.History() == Times{{"B", 0}, {"A", 2}});
   CHECK(any.Timers() == Times{{"Coyote", 0.125f}, {"Timer", 0}});
 }
