@@ -51,7 +51,7 @@ struct Press {
 
   void Clear() {
     target.Clear();
-    timeOut = 0;
+    timeOut = {};
     rank = 0;
   }
 
