@@ -1,6 +1,7 @@
 """Talks to `stance lsp` as an editor does: lsp_test.py STANCE"""
 
 import json
+import os
 import pathlib
 import random
 import subprocess
@@ -161,9 +162,9 @@ class Editor(unittest.TestCase):
         other = tempfile.TemporaryDirectory()
         self.addCleanup(other.cleanup)
         second, linked = (pathlib.Path(other.name).resolve() / name for name in ["second", "far"])
-        for folder in second, linked:
+        for folder, back in (second, os.path.relpath(self.folder, second)), (linked, ".."):
             folder.mkdir()
-            (folder / "b.fsm").write_text(f'extends "{self.folder}/a.fsm"\nRest = 2s')
+            (folder / "b.fsm").write_text(f'extends "{back}/a.fsm"\nRest = 2s', encoding="utf-8")
         (self.folder / "link").symlink_to(linked)
         (linked / "loop").symlink_to(self.folder)
         self.tell("workspace/didChangeWorkspaceFolders",
