@@ -120,7 +120,8 @@ def press(value: gdb.Value) -> str:
     target_type = value.type.strip_typedefs().template_argument(0).strip_typedefs()
     target = value["target"]["stored"].cast(target_type)
     is_state = target_type.code == gdb.TYPE_CODE_PTR and fields_of(target.dereference())
-    return f"{state_name(target) if is_state else target}, {seconds(value['timeOut'])} left"
+    left = seconds(value["timeOut"]["left_"])
+    return f"{state_name(target) if is_state else target}, {left} left"
 
 
 def priority_input_buffer(value: gdb.Value) -> str:
