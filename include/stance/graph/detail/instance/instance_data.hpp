@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "stance/graph/detail/instance/short_time.hpp"
+#include "stance/graph/detail/short_time.hpp"
 #include "stance/graph/limits.hpp"
 
 namespace stance::detail {

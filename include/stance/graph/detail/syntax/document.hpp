@@ -8,7 +8,7 @@
 
 #include "stance/core/detail/exact_number.hpp"
 #include "stance/graph/detail/containers/list.hpp"
-#include "stance/graph/detail/instance/short_time.hpp"
+#include "stance/graph/detail/short_time.hpp"
 #include "stance/graph/detail/text/diagnostic_list.hpp"
 
 // A graph as it is written, before any name is looked up.

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "stance/graph/detail/instance/short_time.hpp"
+#include "stance/graph/detail/short_time.hpp"
 #include "stance/graph/detail/syntax/document.hpp"
 #include "stance/graph/detail/text/line_reader.hpp"
 
