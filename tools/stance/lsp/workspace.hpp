@@ -72,6 +72,7 @@ class Workspace {
     const std::filesystem::path own = stance::FilePath{path}.Get();
     if (!own.has_extension()) return paths;
     std::vector<std::filesystem::path> folders;
+    folders.reserve(roots.size() + 1);
     for (const std::string& root : roots) folders.push_back(stance::FilePath{root}.Get());
     if (!IsInRoot(path)) folders.push_back(own.parent_path());
 
