@@ -113,7 +113,7 @@ class StateMachine {
     // Does what `ForceSetState` does. That call would also compile `RequestInCommonCase`, a fast
     // path that a machine with no state can't take.
     const StateRef<TState> first{state};
-    if (RequireEnterable(first)) RequestInAnyCase({first.Get(), 0, Verb::Force});
+    if (RequireEnterable(first)) RequestInAnyCase(first.Get(), Verb::Force);
   }
 
   // clang-format off
@@ -162,7 +162,7 @@ class StateMachine {
 
   /// Exits the current state and leaves the machine empty, whatever that exit asks for. It waits as
   /// `ForceSetState` does.
-  bool Stop() { return RequestInAnyCase({nullptr, 0, Verb::Stop}) == Outcome::Allowed; }
+  bool Stop() { return RequestInAnyCase(nullptr, Verb::Stop) == Outcome::Allowed; }
 
   // ---- The verbs for a list: a range, a `StateSelector`, or `{&jump, &idle}`
 
@@ -284,7 +284,7 @@ class StateMachine {
   bool InitializeAfterDeserialize() {
     if (!RequireSettled()) return false;
     return current_ == nullptr ||
-           RequestInAnyCase({current_, Time(), Verb::Initialize}) == Outcome::Allowed;
+           RequestInAnyCase(current_, Verb::Initialize, Time()) == Outcome::Allowed;
   }
 
  private:
@@ -328,22 +328,25 @@ class StateMachine {
   STANCE_DETAIL_NOINLINE Outcome RequestInCommonCase(TState* next) {
     if (change_ != nullptr || listeners_.IsHeard() || detail::sharedGlobals != nullptr ||
         current_ == nullptr || next == nullptr) [[unlikely]] {
-      return RequestInAnyCase({next, 0, kVerb});
+      return RequestInAnyCase(next, kVerb);
     }
     return detail::CompileForEachType(
         *current_, [&]() STANCE_DETAIL_INLINE { return MakeChange<true>({next, 0, kVerb}); });
   }
 
-  STANCE_DETAIL_NOINLINE Outcome RequestInAnyCase(detail::ChangeRequest<TState> request) {
+  /// It takes the parts of a request, as the whole is too large to be passed in registers.
+  STANCE_DETAIL_NOINLINE Outcome RequestInAnyCase(TState* next, Verb verb,
+                                                  detail::Duration time = 0) {
+    const detail::ChangeRequest<TState> request{next, time, verb};
     if (!RequireNotAsking()) return Outcome::Misused;
     if (IsBusy()) {
-      if (detail::AsksGuards(request.verb)) return RefuseAsBusy(request.verb, request.next);
+      if (detail::AsksGuards(verb)) return RefuseAsBusy(verb, next);
       DropWaitingRequests();  // The last one wins.
       change_->waitingRequest = request;
       change_->hasWaitingRequest = true;
       return Outcome::Allowed;
     }
-    if (request.verb == Verb::Stop) {
+    if (verb == Verb::Stop) {
       DropWaitingRequests();
       if (current_ == nullptr) {
         listeners_.Tell({Event::StoppedWhileEmpty});
@@ -361,7 +364,8 @@ class StateMachine {
   STANCE_DETAIL_INLINE static void RunWaitingRequest(Change& change) {
     if (STANCE_DETAIL_CHANCE(change.hasWaitingRequest, 0.001) && !change.IsMachineDestroyed()) {
       change.hasWaitingRequest = false;
-      change.machine->RequestInAnyCase(change.waitingRequest);
+      const auto [next, time, verb] = change.waitingRequest;
+      change.machine->RequestInAnyCase(next, verb, time);
     }
   }
 
@@ -445,8 +449,8 @@ class StateMachine {
   Change* change_ = nullptr;                    ///< The innermost change in flight, or null.
   detail::MachineListeners<TState> listeners_;  ///< The observer, a history, logs and buffers.
   detail::BehaviourLink behaviour_;
-  std::uint64_t time_ : 63 = 0;  ///< In the current state. It shares a word, to keep 40 bytes.
   std::uint64_t allowNull_ : 1 = 0;
+  std::uint64_t time_ : 63 = 0;  ///< In the current state. It shares a word, to keep 40 bytes.
 };
 
 }  // namespace stance

@@ -124,7 +124,7 @@ class WithHistory : public TMachine {
   bool Resume(detail::Verb verb) {
     const auto [state, time] = history_.Visits()[0];
     return state != nullptr && detail::BaseMachineOf(*this).Core().RequestInAnyCase(
-                                   {state, time, verb}) == detail::Outcome::Allowed;
+                                   state, verb, time) == detail::Outcome::Allowed;
   }
 
   History history_{detail::BaseMachineOf(*this).Core().listeners_};

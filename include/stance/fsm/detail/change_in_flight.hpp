@@ -36,10 +36,10 @@ template <class TState>
 struct RemovedStates {};
 
 template <class TState>
-struct ChangeInFlight : ChangeRecord<TState>, RemovedStates<TState> {
+struct ChangeInFlight : LinkedRecord<ChangeRecord<TState>>, RemovedStates<TState> {
   STANCE_DETAIL_INLINE ChangeInFlight(const ChangeRecord<TState>& record,
                                       ChangeInFlight* outerChange, bool hasObserver)
-      : ChangeRecord<TState>{record}, outer{outerChange}, isObserved{hasObserver} {}
+      : LinkedRecord<ChangeRecord<TState>>{record}, outer{outerChange}, isObserved{hasObserver} {}
 
   /// Once this is true, nothing of the machine may be touched.
   [[nodiscard]] STANCE_DETAIL_INLINE bool IsMachineDestroyed() const {
@@ -73,8 +73,7 @@ template <class TState>
 class PublishedChange {
  public:
   // Inlined on the path of an exception too, or this could not be kept in registers.
-  STANCE_DETAIL_INLINE explicit PublishedChange(const ChangeInFlight<TState>& change)
-      : states_{change} {}
+  STANCE_DETAIL_INLINE explicit PublishedChange(ChangeInFlight<TState>& change) : states_{change} {}
   STANCE_DETAIL_INLINE ~PublishedChange() = default;
 
  private:

@@ -68,12 +68,12 @@ class PublishedChange<KeyedEntry<TKey, TState>> {
 
  public:
   explicit PublishedChange(const ChangeInFlight<Entry>& change)
-      : states_{nullptr, StateOf(change.previous), StateOf(change.next), change.verb},
-        keys_{&change.machineDestroyed, &KeyOf(change.previous), &KeyOf(change.next)} {}
+      : states_{{nullptr, StateOf(change.previous), StateOf(change.next), change.verb}},
+        keys_{{&change.machineDestroyed, &KeyOf(change.previous), &KeyOf(change.next)}} {}
 
  private:
-  ChangeRecord<TState> states_;
-  KeyRecord<TKey> keys_;
+  LinkedRecord<ChangeRecord<TState>> states_;
+  LinkedRecord<KeyRecord<TKey>> keys_;
   Published<ChangeRecord<TState>> publishedStates_{states_};
   Published<KeyRecord<TKey>> publishedKeys_{keys_};
 };

@@ -29,34 +29,41 @@ inline char moduleMarker = 0;
 template <class T>
 inline constexpr TypeTag kTypeTag{TypeNameHash<T>(), &moduleMarker};
 
-/// One record in the thread's list, which all types of record share.
+/// A place in the thread's list, which all types of record share.
 struct PublishedLink {
-  const PublishedLink* outer;
+  const PublishedLink* outerLink;
   const TypeTag* type;
-  const void* record;
+};
+
+/// A record with its link. Were the link in `Published`, the address of that would escape, and the
+/// scope around it could not be kept in registers.
+template <class TRecord>
+struct LinkedRecord : PublishedLink, TRecord {
+  STANCE_DETAIL_INLINE explicit LinkedRecord(const TRecord& record)
+      : PublishedLink{nullptr, &kTypeTag<TRecord>}, TRecord{record} {}
 };
 
 /// Makes a record the calling thread's current one of its type, and restores the outer one after.
 template <class TRecord>
 class Published {
  public:
-  STANCE_DETAIL_INLINE explicit Published(const TRecord& record)
-      : thread_{Thread()}, link_{thread_.change, &kTypeTag<TRecord>, &record} {
-    thread_.change = &link_;
+  STANCE_DETAIL_INLINE explicit Published(LinkedRecord<TRecord>& record) {
+    record.outerLink = outer_;
+    thread_.change = &record;
   }
   Published(const Published&) = delete;
   Published& operator=(const Published&) = delete;
-  STANCE_DETAIL_INLINE ~Published() { thread_.change = link_.outer; }
+  STANCE_DETAIL_INLINE ~Published() { thread_.change = outer_; }
 
   static const TRecord* Current() {
     const PublishedLink* link = Thread().change;
-    while (link != nullptr && !link->type->IsSameType(kTypeTag<TRecord>)) link = link->outer;
-    return link != nullptr ? static_cast<const TRecord*>(link->record) : nullptr;
+    while (link != nullptr && !link->type->IsSameType(kTypeTag<TRecord>)) link = link->outerLink;
+    return static_cast<const LinkedRecord<TRecord>*>(link);
   }
 
  private:
-  ThreadGlobals& thread_;
-  PublishedLink link_;
+  ThreadGlobals& thread_ = Thread();
+  const PublishedLink* outer_ = thread_.change;
 };
 
 }  // namespace stance::detail
