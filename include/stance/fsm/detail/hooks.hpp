@@ -117,9 +117,10 @@ struct SealedHooks {
     });
   }
   STANCE_DETAIL_INLINE void OnExitState() {
+    // Outside the search, which lets g++ join the searches for `CanEnterState` and `OnEnterState`.
+    const RunningHook running{&base, Kind::Exit};
     base.Visit([&]<class T>(T& state) STANCE_DETAIL_INLINE {
       if constexpr (!requires { Inherited(&T::OnExitState); }) {
-        const RunningHook running{&base, Kind::Exit};
         state.OnExitState();
       }
     });
