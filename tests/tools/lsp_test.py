@@ -162,6 +162,7 @@ class Editor(unittest.TestCase):
         other = tempfile.TemporaryDirectory()
         self.addCleanup(other.cleanup)
         second, linked = (pathlib.Path(other.name).resolve() / name for name in ["second", "far"])
+        # The editor sees `linked` as self.folder/link, so its base is one folder up.
         for folder, back in (second, os.path.relpath(self.folder, second)), (linked, ".."):
             folder.mkdir()
             (folder / "b.fsm").write_text(f'extends "{back}/a.fsm"\nRest = 2s', encoding="utf-8")

@@ -132,7 +132,7 @@ inline void BindWord(stance::Bindings<Puppet>& bindings, const Word& word) {
 
 inline stance::Bindings<Puppet> BindPuppet(const Vocabulary& vocabulary) {
   stance::Bindings<Puppet> bindings{&Puppet::brain};
-  // A stored list may name no guards, whatever the game has.
+  // An older list of names leaves guards out, so the game may have guards that it doesn't show.
   StandInLimits limits{.mayLackGuards = true, .mayLackEvents = vocabulary.isGuessed};
   std::set<std::pair<Kind, std::string>> bound;
   for (const Word& word : vocabulary.words) {

@@ -334,7 +334,8 @@ class StateMachine {
         *current_, [&]() STANCE_DETAIL_INLINE { return MakeChange<true>({next, 0, kVerb}); });
   }
 
-  /// It takes the parts of a request, as the whole is too large to be passed in registers.
+  /// `time` is what the time in `next` starts from. The arguments are separate because a
+  /// `ChangeRequest` is too large to be passed in registers.
   STANCE_DETAIL_NOINLINE Outcome RequestInAnyCase(TState* next, Verb verb,
                                                   detail::Duration time = 0) {
     const detail::ChangeRequest<TState> request{next, time, verb};
@@ -449,8 +450,8 @@ class StateMachine {
   Change* change_ = nullptr;                    ///< The innermost change in flight, or null.
   detail::MachineListeners<TState> listeners_;  ///< The observer, a history, logs and buffers.
   detail::BehaviourLink behaviour_;
-  std::uint64_t allowNull_ : 1 = 0;
-  std::uint64_t time_ : 63 = 0;  ///< In the current state. It shares a word, to keep 40 bytes.
+  std::uint64_t allowNull_ : 1 = 0;  ///< The low bit, so one instruction resets the time.
+  std::uint64_t time_ : 63 = 0;      ///< In the current state. It shares a word, to keep 40 bytes.
 };
 
 }  // namespace stance

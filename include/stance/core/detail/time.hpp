@@ -52,14 +52,15 @@ STANCE_DETAIL_ALWAYS_INLINE constexpr Duration NearestOnGrid(Duration time) {
   return (time + kGrid / 2) & -kGrid;
 }
 
+/// Whether float error alone could have moved `time` off the grid.
 STANCE_DETAIL_ALWAYS_INLINE constexpr bool IsNearGrid(Duration time) {
   const Duration off = NearestOnGrid(time) - time;
   return off >= -FloatError(time) && off <= FloatError(time);
 }
 
-/// A tick's length. `1.0f / 60` is taken for exactly a sixtieth. A length that is off the grid errs
-/// long, so that N ticks of it never fall short of `N * dt`, even where that is taken for a time on
-/// the grid.
+/// A tick's length. `1.0f / 60` is taken for exactly a sixtieth. A length that is off the grid is
+/// made longer by twice the float error, so that N ticks of it never fall short of `N * dt`. Once
+/// is for the error in that product, and once for rounding the product up to the grid.
 STANCE_DETAIL_ALWAYS_INLINE constexpr Duration ToStep(float dt) {
   const Duration units = ToUnits(dt);
   if (units == kLongestDuration) return units;
@@ -118,8 +119,8 @@ class TimeOut {
   bool operator==(const TimeOut&) const = default;
 
  private:
-  Duration left_ = 0;  ///< Never further below zero than the margin.
-  Duration margin_ = 0;
+  Duration left_ = 0;    ///< Never further below zero than the margin.
+  Duration margin_ = 0;  ///< From the time-out as it was given, and not from what is left.
 };
 
 }  // namespace stance::detail

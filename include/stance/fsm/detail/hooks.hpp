@@ -117,7 +117,8 @@ struct SealedHooks {
     });
   }
   STANCE_DETAIL_INLINE void OnExitState() {
-    // Outside the search, which lets g++ join the searches for `CanEnterState` and `OnEnterState`.
+    // Unlike the other hooks, this is noted before `Visit`. Under g++ that makes a request five
+    // instructions shorter, while the same move in `OnEnterState` makes it longer.
     const RunningHook running{&base, Kind::Exit};
     base.Visit([&]<class T>(T& state) STANCE_DETAIL_INLINE {
       if constexpr (!requires { Inherited(&T::OnExitState); }) {

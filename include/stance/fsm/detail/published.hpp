@@ -35,8 +35,8 @@ struct PublishedLink {
   const TypeTag* type;
 };
 
-/// A record with its link. Were the link in `Published`, the address of that would escape, and the
-/// scope around it could not be kept in registers.
+/// A record with its link. The thread's list points at this and not at `Published`, so the compiler
+/// can keep `Published` and `ChangeScope` in registers.
 template <class TRecord>
 struct LinkedRecord : PublishedLink, TRecord {
   STANCE_DETAIL_INLINE explicit LinkedRecord(const TRecord& record)
@@ -63,7 +63,7 @@ class Published {
 
  private:
   ThreadGlobals& thread_ = Thread();
-  const PublishedLink* outer_ = thread_.change;
+  const PublishedLink* outer_ = thread_.change;  ///< A copy of `outerLink`, for a register.
 };
 
 }  // namespace stance::detail
