@@ -275,3 +275,7 @@ TEST_CASE("A typo among long names that share their ends gets the right suggesti
     text += '[' + stem + part + "_Dialogue]\n";
   CHECK(stance::ParseDefinition(text).Diagnostics().at(0).suggestion == stem + "Farewell_Dialogue");
 }
+
+TEST_CASE("A name may have numerals and a full-width low line") {
+  CHECK(stance::ParseDefinition("[フェーズⅡ]\nX -> 攻撃＿強\n[攻撃＿強]").Report().empty());
+}

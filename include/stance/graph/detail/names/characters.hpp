@@ -94,7 +94,11 @@ constexpr bool IsNameCharacter(char32_t character) {
                           {0xB5, 0xB5},
                           {0xBA, 0xBA},
                           {0x200C, 0x200D},
+                          {0x2160, 0x2188},  // Roman numerals
                           {0x3005, 0x3007},
+                          {0x3021, 0x3029},  // Hangzhou numerals
+                          {0x3031, 0x3035},  // Kana repeat marks
+                          {0xFF3F, 0xFF3F},  // Full-width low line
                           {0xFF10, 0xFF19},
                           {0xFF21, 0xFF3A},
                           {0xFF41, 0xFF5A}})) {
