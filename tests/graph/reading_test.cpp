@@ -233,7 +233,9 @@ TEST_CASE("A rule that can never fire gets a warning") {
 
 TEST_CASE("A missing file and a folder are reported, and a path may be of any script") {
   namespace fs = std::filesystem;
-  CHECK(stance::LoadDefinition("nowhere.fsm").Report() == "nowhere.fsm:1:1: error: no such file\n");
+  CHECK(stance::LoadDefinition("nowhere.fsm").Report() ==
+        "nowhere.fsm:1:1: error: no such file; looked for '" +
+            (fs::current_path() / "nowhere.fsm").string() + "'\n");
   CHECK(stance::LoadGraph(MakeBindings(), ".").Report() ==
         ".:1:1: error: this is a folder, not a file\n");
   const fs::path path{u8"守卫 é.fsm"};

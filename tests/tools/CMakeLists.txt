@@ -15,8 +15,9 @@ stance_test_tool(check_variant ARGS check ${PROJECT_SOURCE_DIR}/examples/arena/b
 stance_test_tool(check_actions ARGS check frozen_1_1.fsm --names boss.names EXIT 1 MATCH "binds no action named 'Count'")
 stance_test_tool(run_boss ARGS run ${PROJECT_SOURCE_DIR}/examples/arena/boss.fsm --names boss.names
   INPUT ${data}/run_boss.txt OUTPUT ${data}/run_boss.expected)
-stance_test_tool(check_faults ARGS check faults.fsm nowhere.fsm . frozen_1.fsm EXIT 1
+stance_test_tool(check_faults ARGS check faults.fsm . frozen_1.fsm EXIT 1
   OUTPUT ${data}/faults.expected)
+stance_test_tool(check_missing ARGS check nowhere.fsm EXIT 1 MATCH "no such file. looked for .*data.nowhere.fsm")
 stance_test_tool(check_warning ARGS check dead_rule.fsm MATCH "3:1: warning: .*: ok")
 stance_test_tool(check_strict ARGS check dead_rule.fsm --strict EXIT 1 MATCH "3:1: warning")
 stance_test_tool(check_unknown_guards ARGS check fallback.fsm MATCH "never fire, unless a guard refuses")

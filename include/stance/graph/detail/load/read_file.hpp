@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "stance/graph/detail/api/load_calls.hpp"
+#include "stance/graph/detail/names/names.hpp"
 #include "stance/graph/limits.hpp"
 
 // Both stop a little past the size limit. That is enough to refuse a file, even an endless one.
@@ -21,7 +22,10 @@ STANCE_DETAIL_API FileContent ReadFile(const FilePath& path, const FileReader& r
   std::error_code ignored;
   const auto type = std::filesystem::status(path.Get(), ignored).type();
   if (type == std::filesystem::file_type::directory) return {"", "this is a folder, not a file"};
-  if (type == std::filesystem::file_type::not_found) return {"", "no such file"};
+  if (type == std::filesystem::file_type::not_found) {
+    const std::filesystem::path tried = std::filesystem::absolute(path.Get(), ignored);
+    return {"", "no such file; looked for " + Quoted(FilePath{tried}.Name())};
+  }
   std::ifstream file{path.Get(), std::ios::binary};
   std::string bytes;
   std::array<char, 4096> block{};
