@@ -47,9 +47,10 @@ class Graph;
 template <class TAgent>
 class GraphFile;
 class GraphDefinition;
-class GraphInstance;
 template <std::size_t kBytes>
 class SizedGraphInstance;
+/// All that a graph keeps for one agent, with room for ordinary files.
+using GraphInstance = SizedGraphInstance<256>;
 class HookContext;
 class StateId;
 class EventId;

@@ -8,4 +8,3 @@
 #include "stance/graph/graph_file.hpp"
 #include "stance/graph/graph_instance.hpp"
 #include "stance/graph/load_graph.hpp"
-#include "stance/graph/sized_graph_instance.hpp"

@@ -2,7 +2,7 @@
 # with the block that has `int main`. A block after `<!-- file: NAME -->` is saved under that name
 # for the program to read, and one after `<!-- output -->` is what the program must print.
 #
-# Every `ini` block must pass `stance check --lint --strict`. A block after `<!-- run: ARGUMENTS -->` is a
+# Every `ini` block must pass `stance check --strict`. A block after `<!-- run: ARGUMENTS -->` is a
 # session of `stance run`: the lines that start with `>` are typed, and the others must be printed.
 # `<!-- script: GRAPH SCRIPT -->` runs one of the page's files on another.
 
@@ -69,14 +69,14 @@ function(stance_test_page page)
         file(CONFIGURE OUTPUT ${dir}/${count}.cpp CONTENT "@code@" @ONLY)
         add_executable(${stem}_${count} ${dir}/${count}.cpp)
         stance_own_target(${stem}_${count})
-        target_link_libraries(${stem}_${count} PRIVATE checked_graph)
+        target_link_libraries(${stem}_${count} PRIVATE compiled_graph)
         stance_test_program(${stem}_${count} ${stem}_${count} IN ${dir} OUTPUT_IF_ANY ${dir}/${count}.expected)
         set(code "")
       endif()
     endif()
   endwhile()
   if(graphs AND STANCE_BUILD_TOOL)
-    stance_test_program(${stem}_graphs stance_tool IN ${dir} ARGS check --lint --strict ${graphs} MATCH ": ok")
+    stance_test_program(${stem}_graphs stance_tool IN ${dir} ARGS check --strict ${graphs} MATCH ": ok")
   endif()
   if(NOT code STREQUAL "")
     message(FATAL_ERROR "${page} has C++ after its last main, so no test would compile it.")

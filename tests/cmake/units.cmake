@@ -9,7 +9,7 @@ set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROU
 set_source_files_properties(${fsm_sources} PROPERTIES UNITY_GROUP fsm)
 set_source_files_properties(${graph_sources} PROPERTIES UNITY_GROUP graph)
 stance_catch_target(unit_tests)
-target_link_libraries(unit_tests PRIVATE checked_graph)
+target_link_libraries(unit_tests PRIVATE compiled_graph)
 
 if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
   target_compile_definitions(unit_tests PRIVATE STANCE_TEST_SANITIZED)  # They lose track of fibers.
@@ -19,7 +19,7 @@ endif()
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
   add_executable(allocation_tests allocation_test.cpp)
   stance_catch_target(allocation_tests)
-  target_link_libraries(allocation_tests PRIVATE checked_graph)
+  target_link_libraries(allocation_tests PRIVATE compiled_graph)
 endif()
 
 if(NOT EMSCRIPTEN)

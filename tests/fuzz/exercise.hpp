@@ -15,7 +15,7 @@ inline void Expect(bool promise) {
 
 struct Agent {
   bool Flip() { return (seed = seed * 1664525 + 1013904223) >> 30 == 0; }
-  stance::SizedGraphInstance<256> brain;
+  stance::SizedGraphInstance<512> brain;
   std::uint32_t seed = 0;
   std::ptrdiff_t depth = 0;  ///< Enters less exits.
 };
@@ -38,9 +38,12 @@ on enter Play("slam")
 after 6 frames..Rest > A.B
 [D]
 Y & !in A > Resume
+once on exit Flash
+every 100ms..Rest & !Press -> Stay do Flash
+after 300ms do Flash
 [E]
 Done > Back
-[Dead] uninterruptible
+[Dead] final
 )";
 
 /// Binds every state of the definition, and the tests' usual other names.

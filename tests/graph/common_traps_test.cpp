@@ -28,8 +28,8 @@ Done > Idle
 Done > Idle
 [Idle]
 )");
-  graph.Send(boss, "Done");
-  After("Hit");
+  graph.Send(boss, "Hit");
+  After("Done");
   CHECK(Tick({}, 5) == "Stagger");
 }
 
@@ -211,6 +211,6 @@ after 1s > Resume
   CHECK(After("Hit") == "Stagger");
   CHECK(TicksUntil("Fight.Summon") == 60);
   boss.health = 20;
-  CHECK(TicksUntil("Enrage") == 1 + 120 + 1201);  // The count starts after the roar.
+  CHECK(TicksUntil("Enrage") == 1201);  // The count runs on through the roar.
   CHECK(boss.log.Take() == "roar roar");
 }

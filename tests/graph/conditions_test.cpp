@@ -65,8 +65,9 @@ X > B do Say("going")
 }
 
 TEST_CASE_METHOD(Fight, "No new word is reserved") {
-  for (const std::string word : {"force", "in", "once", "on", "do", "for", "push", "reset", "rate",
-                                 "extends", "max", "instant", "frames", "25"}) {
+  for (const std::string word :
+       {"force", "in", "once", "on", "do", "for", "push", "reset", "rate", "extends", "every",
+        "final", "tick", "max", "instant", "frames", "25"}) {
     CAPTURE(word);
     bindings.AddTrigger(word, [](const Boss&) { return true; });
     std::string text = "[A]\nW > W\n[W]\nW & W -> Resume\n[Resume]";
@@ -250,4 +251,23 @@ TEST_CASE("64-bit integers compare exactly, with each other and with numbers") {
     graph.Update(unit, 0);
     CHECK(graph.IsIn(unit, "B") == holds);
   }
+}
+
+TEST_CASE_METHOD(Fight, "A number is read to the nearest double") {
+  const auto [text, value] =
+      GENERATE(std::pair{"0.9999999999999999", 0.9999999999999999}, std::pair{"1e-23", 1e-23},
+               std::pair{"123456789.123456789e-30", 123456789.123456789e-30});
+  boss.depth = value;
+  Begin("[A]\nDepth == " + std::string{text} + " -> B\n[B]");
+  CHECK(Tick() == "B");
+}
+
+TEST_CASE_METHOD(Fight, "'Health > Max do Flash' compares, unless a section is named Max") {
+  Begin(
+      "Max = 99\n[A]\nHealth > Ammo do Say(\"value\")\nX & Health > Max do Say(\"constant\")\nAmmo "
+      "> Health do Run");
+  Tick({"X"});
+  CHECK(boss.log.Take() == "value constant");
+  CHECK(stance::ParseDefinition("[A]\nHealth > Max do Flash").Report().empty());
+  CHECK(Has(stance::ParseDefinition("[Air]\nJump > Ari do Hop").Report(), "did you mean 'Air'?"));
 }

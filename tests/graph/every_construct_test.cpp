@@ -12,7 +12,7 @@ using namespace test;
 
 namespace {
 
-using SizedActor = ActorWith<stance::SizedGraphInstance<512>>;
+using SizedActor = ActorWith<stance::SizedGraphInstance<2048>>;
 
 RandomGraph WithEveryConstruct(Dice& dice, bool variesBindings) {
   RandomGraph random{dice};
@@ -23,12 +23,14 @@ RandomGraph WithEveryConstruct(Dice& dice, bool variesBindings) {
 
 }  // namespace
 
-TEST_CASE("Every construct does what the model does, through text saves and reloads") {
+TEST_CASE("Random graphs do what the model does, through long frames, bursts, saves and reloads") {
   const Misuses misuse;
   std::map<stance::DispatchResult, int> results;
-  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+  for (std::uint64_t seed = 0; seed < 600; ++seed) {
     Dice dice{seed};
-    const RandomGraph random = WithEveryConstruct(dice, seed % 4 != 0);
+    RandomGraph random{dice};
+    if (seed % 3 != 0) random.UseEveryConstruct(dice);
+    if (seed % 4 != 0) random.VaryBindings(dice);
     CAPTURE(seed, random.Text());
     auto graph = BuildPlain<SizedActor>(random);
     const int start = dice.Roll(random.count);
@@ -39,8 +41,12 @@ TEST_CASE("Every construct does what the model does, through text saves and relo
     int tick = 0;
     for (; tick < 120 && broken.empty(); ++tick) {
       const int event = dice.Roll(kEvents);
-      if (dice.OneIn(4)) graph.Send(actor, EventName(event)), model.Send(event);
-      if (dice.OneIn(10)) graph.Buffer(actor, EventName(event), 3 * kStep), model.Buffer(event, 3);
+      for (int burst = dice.OneIn(4) ? 1 + dice.Roll(4) : 0; burst > 0; --burst) {
+        const int sent = dice.Roll(kEvents);
+        graph.Send(actor, EventName(sent)), model.Send(sent);
+      }
+      if (dice.OneIn(10))
+        graph.Buffer(actor, EventName(event), 3 * kStep), model.Buffer(event, 3 * kFrame);
       if (const int other = dice.Roll(kEvents); dice.OneIn(5)) {
         const stance::DispatchResult result = graph.Dispatch(actor, EventName(other));
         if (result != model.Dispatch(other)) broken = "Dispatch's result";
@@ -56,8 +62,9 @@ TEST_CASE("Every construct does what the model does, through text saves and relo
         graph.Adopt(actor, std::exchange(graph, BuildPlain<SizedActor>(random)));
         if (actor.brain != before) broken = "a reload of the same file";
       }
-      graph.Update(actor, kStep);
-      model.Tick();
+      const int length = RollTickLength(dice);
+      graph.Update(actor, InSeconds(length));
+      model.Tick(length);
       if (actor.mind.trace != model.mind.trace) broken = "the calls";
       if (graph.CurrentName(actor) != model.Name()) broken = "the state";
     }
@@ -127,7 +134,7 @@ TEST_CASE("Every construct plays out the same on every platform") {
     }
   }
   std::printf("every construct hash %llu\n", static_cast<unsigned long long>(hash.value));
-  CHECK(hash.value == 811043315506432705U);
+  CHECK(hash.value == 15060605570156819468U);
 }
 
 TEST_CASE("Recording changes nothing, and tells the same of an agent in a crowd as alone") {

@@ -5,9 +5,7 @@
 #include <stdexcept>
 
 #include <bit>
-#include <stance/graph/detail/crowd/sort_by_state.hpp>
 
-#include "graph/random_graph.hpp"
 #include "support/agent.hpp"
 
 using namespace test;
@@ -71,7 +69,7 @@ TEST_CASE_METHOD(BothWays, "The innermost stay hook may be a parent's, and reads
   CHECK(agent.log.Take() == "~A=5");
 }
 
-TEST_CASE_METHOD(BothWays, "An event that a hook buffers replaces the one that was waiting") {
+TEST_CASE_METHOD(BothWays, "An event that a hook buffers has all its time from the next tick on") {
   Begin(R"(
 [A]
 Die > B
@@ -80,8 +78,7 @@ Die > B
   graph.Buffer(agent, "Press", 9);
   agent.hooks["~A"] = [&](Context&) { graph.Buffer(agent, "Hit", 5); };
   Step();
-  CHECK(graph.Export(agent).bufferedEvent == "Hit");
-  CHECK(graph.Export(agent).bufferedTimeOut == 5);
+  CHECK(Has(graph.ExportText(agent), "buffered Hit 5\nbuffered Press 8\n"));
 }
 
 TEST_CASE_METHOD(BothWays, "A parent that a throw left with no child gets its first") {
@@ -127,17 +124,16 @@ Hit > C
 [C]
 )");
   graph.Buffer(agent, "Press", 5);
-  graph.Send(agent, "Hit");
   graph.Send(agent, "Die");
-  stance::SavedAgent saved;
+  graph.Send(agent, "Hit");
+  std::string saved;
   Agent copy;
   agent.hooks["+B"] = [&](Context&) {
-    saved = graph.Export(agent);
+    saved = graph.ExportText(agent);
     copy.brain = agent.brain;
   };
   Step();
-  CHECK(saved.events == std::vector<std::string>{"Hit"});
-  CHECK(saved.bufferedEvent == "Press");
+  CHECK(Has(saved, "back A\nevent Hit\nbuffered Press"));
   graph.Update(copy, 1);
   CHECK(graph.CurrentName(copy) == "C");
 }
@@ -148,44 +144,15 @@ TEST_CASE_METHOD(BothWays, "A wait or a time-out that is too long for the clock 
 after Windup > B
 [B]
 )");
-  agent.windup = GENERATE(std::numeric_limits<float>::infinity(), 86400.0f);
+  agent.windup = GENERATE(std::numeric_limits<float>::infinity(), 1e30f);
   graph.Buffer(agent, "Press", agent.windup);
   for (int i = 0; i < 5; ++i) graph.Update(agent, 20000);
   Step();
   CHECK(Name() == "A");
-  CHECK(graph.Export(agent).bufferedEvent == "Press");
+  CHECK(Has(graph.ExportText(agent), "buffered Press"));
 }
 
-TEST_CASE("Scanning and counting group a batch by state alike, whatever the graph's size") {
-  using namespace stance::detail;
-  using Groups = std::vector<std::pair<StateIndex, BatchIndex>>;
-  Dice dice{1};
-  for (std::size_t count = 1; count <= kBatchSize; ++count) {
-    const int stateCount = std::array{3, 255, 256, 32000}[count % 4];
-    StateIndex states[kBatchSize];
-    Groups expected;
-    for (std::size_t i = 0; i < count; ++i) {
-      states[i] =
-          static_cast<StateIndex>(dice.OneIn(20) ? stateCount + 257 : dice.Roll(stateCount + 1));
-      if (states[i] != 0 && states[i] <= stateCount)
-        expected.emplace_back(states[i], static_cast<BatchIndex>(i));
-    }
-    std::ranges::sort(expected);
-    Groups found;
-    const auto visit = [&found](StateIndex state, AgentGroup group) {
-      for (const BatchIndex member : group) found.emplace_back(state, member);
-    };
-    StateSorter sorter{static_cast<std::size_t>(stateCount)};
-#ifdef STANCE_DETAIL_SSE2
-    sorter.VisitByScanning(states, count, visit);
-    REQUIRE(std::exchange(found, {}) == expected);
-#endif
-    sorter.VisitByCounting(states, count, visit);
-    REQUIRE(found == expected);
-  }
-}
-
-TEST_CASE("A word test agrees with a plain comparison, in its vector form too") {
+TEST_CASE("A word test agrees with a plain comparison") {
   using namespace stance::detail;
   const std::uint32_t words[] = {0,          1,          2,          25,         26,
                                  0x3DCCCCCC, 0x3DCCCCCD, 0x7F7FFFFF, 0x7F800000, 0x7FC00000,
@@ -204,12 +171,8 @@ TEST_CASE("A word test agrees with a plain comparison, in its vector form too") 
               type == WordType::Float    ? static_cast<double>(std::bit_cast<float>(word))
               : type == WordType::Signed ? static_cast<double>(static_cast<std::int32_t>(word))
                                          : static_cast<double>(word);
-          const unsigned expected = Compare<double>(value, relation, bound) ? 4 : 0;
-          WordTests four;
-          for (std::size_t lane = 0; lane < 4; ++lane)
-            four.Set(lane, lane == 2 && test ? *test : WordTest{});
-          faults += test ? four.Run(&word) != expected || four.RunPortably(&word) != expected
-                         : expected == 0;
+          const bool expected = Compare<double>(value, relation, bound);
+          faults += (!test || test->HoldsFor(&word)) != expected;
           tests += test.has_value();
         }
       }

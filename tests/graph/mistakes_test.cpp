@@ -20,7 +20,7 @@ TEST_CASE_METHOD(Fight, "Each mistake gets one located message that says what to
       {"[A]\nafter 45f > A", "2:9: error: 'f' is no unit; write 'frames'"},
       {"[A]\nafter 4 frames > A", "2:7: error: frames need a line such as 'rate 60'"},
       {"rate 60\n[A]\nafter 1.5 frames > A", "3:7: error: there is no fraction of a frame"},
-      {"rate 60\n[A]\nafter 1e9 frames > A", "3:7: error: the time is longer than the limit"},
+      {"rate 60\n[A]\nafter 1e12 frames > A", "3:7: error: the time is longer than the limit"},
       {"rate 60\n[A]\nafter Windup frames > A", "3:7: error: 'Windup' is not a constant"},
       {"rate 0\n[A]\nafter 4 frames > A", "1:6: error: the rate is frames a second"},
       {"rate 60\nrate 60\n[A]", "2:1: error: the rate is set already, on line 1"},
@@ -35,8 +35,8 @@ TEST_CASE_METHOD(Fight, "Each mistake gets one located message that says what to
       {"Clip = slam\n[A]", "1:8: error: 'slam' is not a constant; a text is in double quotes"},
       {"Health = 5\n[A]", "1:1: error: the game binds 'Health' as a value"},
       {"[A]\nRest = 2s\nafter Rest > A", "2:1: error: constants, 'rate' and 'extends' go above"},
-      {"[A]\nHealth < 25 A", "2:13: error: expected '>' and a target"},
-      {"[A]\nHealth > 25 A", "2:13: error: expected '>' and a target"},
+      {"[A]\nHealth < 25 A", "2:13: error: expected '->' and a target"},
+      {"[A]\nHealth > 25 A", "2:13: error: expected '->' and a target"},
       {"[A]\nHealth = 5 > A", "2:8: error: write '==' to compare"},
       {"[A]\nHealth => 5 > A", "2:8: error: write '>=' to compare"},
       {"[A]\nHealth < 25% > A", "2:12: error: a number takes no '%'"},
@@ -52,7 +52,7 @@ TEST_CASE_METHOD(Fight, "Each mistake gets one located message that says what to
       {"[A]\nHit for 2s > A", "2:5: error: an event lasts a moment"},
       {"[A]\nX for 1s..2s > A", "2:9: error: 'for' takes one time"},
       {"[A]\nX" + Times(10, " for 1s") + " > A",
-       "2:59: error: the rule has more ranges and 'for's than the limit of 8"},
+       "2:59: error: the rule has more ranges, beats and 'for's than the limit of 8"},
       {"[A]\nonce > A",
        "2:1: error: the game binds no trigger or event named 'once'; 'once' needs a condition"},
       {"[A]\n> A: 30% | A: 70%", "2:8: error: a weight takes no '%'"},
@@ -64,6 +64,25 @@ TEST_CASE_METHOD(Fight, "Each mistake gets one located message that says what to
        "2:67: error: the choice has more targets than the limit of 32"},
       {"[A] uninteruptible",
        "1:5: error: 'uninteruptible' can't follow a header; did you mean 'uninterruptible'?"},
+      {"[A]\n[A.B] final", "2:7: error: only a top-level state can be final"},
+      {"[AnyState] final\n[A]", "1:2: error: [AnyState] is never entered"},
+      {"[A]\nevery 0s do Run", "2:7: error: a beat needs some time; write 'every tick'"},
+      {"[A]\nevery 5 do Run", "2:7: error: the time needs a unit"},
+      {"[A]\nevery frame do Run",
+       "2:7: error: the game binds no value named 'frame'; for each frame, write 'every tick'"},
+      {"[A]\nevery do Run", "'every' needs a time"},
+      {"[A]\n!every 1s do Run", "'every' can't be turned around"},
+      {"[A]\nonce on stay Run", "2:9: error: 'once' goes with 'on enter' or 'on exit'"},
+      {"[A]\nin Stay -> A", "2:4: error: 'Stay' is no state to be in"},
+      {"[Air]\nX > Ari do Run", "2:5: error: no section named 'Ari'; did you mean 'Air'?"},
+      {"[A]\nHealth > Maxx do Run", "2:10: error: the game binds no value named 'Maxx'"},
+      {"[Caf\u00E9]\nX -> Cafe\u0301", "One has its accent as a separate character"},
+      {"[Cafe\u0301]\nX -> Caf\u00E9", "One has its accent as a separate character"},
+      {"stateDiagram-v2\n  [*] --> Idle\n  Idle --> Run : go\n",
+       "1:1: error: this isn't a graph file"},
+      {"@startuml\n[*] --> Idle\nIdle -> Run\n@enduml", "1:1: error: this isn't a graph file"},
+      {"%YAML 1.1\n--- !u!91 &9100000\n" + Times(500, "  m_Name: Idle\n"),
+       "1:1: error: this isn't a graph file"},
       {"[A] cooldown", "1:13: error: expected a time after 'cooldown'"},
       {"[A] instant instant", "1:13: error: 'instant' is here twice"},
       {"[A] instant\n[A.B]", "1:5: error: an instant state can't have children"},
@@ -81,7 +100,8 @@ TEST_CASE_METHOD(Fight, "Each mistake gets one located message that says what to
       {"[A]\nBetween(\"a\", 2) > A", "2:9: error: 'Between' takes a number here"},
       {"[A]\nBetween(1, 2, 3, 4, 5) > A",
        "2:19: error: there are more arguments than the limit of 4"},
-      {"[A]\n" + Times(200, "after 1s..2s > A\n"), "it must use a stance::SizedGraphInstance<840>"},
+      {"[A]\n" + Times(200, "after 1s..2s > A\n"),
+       "it must use a stance::SizedGraphInstance<1640>"},
       {"[A]\n" + Times(17000, "X for 1s > A\n"), "more than the limit of 65536"},
       {"[Staggr]",
        "1:2: warning: the game binds no state named 'Staggr', so it has no hooks, but it does bind "
@@ -98,22 +118,23 @@ TEST_CASE_METHOD(Fight, "Each mistake gets one located message that says what to
 }
 
 TEST_CASE_METHOD(Fight, "A rule that can fire gets no warning") {
-  const std::string text =
-      GENERATE("[A]\nX do Run\nX > A", "[A]\nonce X > B\nX > A\n[B]",
-               "[A]\n> B\n> A\n[B] cooldown 1s", "[A]\n> A: Ammo\n> A", "[A]\nX for 1s > A\nX > A",
-               "[A]\nX > A\nX & Hit > A", "[AnyState]\nX > B\n[A] uninterruptible\nX > B\n[B]",
-               "[AnyState]\nX > B\n[A] instant\nX > B\n[B]", "[A]\n!Hit > A\nHit do Run\n!Hit > A");
+  const std::string text = GENERATE(
+      "[A]\nX do Run\nX > A", "[A]\nonce X > B\nX > A\n[B]", "[A]\n> B\n> A\n[B] cooldown 1s",
+      "[A]\n> A: Ammo\n> A", "[A]\nX for 1s > A\nX > A", "[A]\nX > A\nX & Hit > A",
+      "[AnyState]\nX > B\n[A] uninterruptible\nX > B\n[B]",
+      "[AnyState]\nX > B\n[A] instant\nX > B\n[B]", "[A]\n!Hit > A\nHit -> Stay\n!Hit > A",
+      "[AnyState]\nHit -> B\n[A]\nHit -> A\n[B]", "[AnyState]\nX -> B\nX -> C\n[B]\n[C] final");
   CAPTURE(text);
   CHECK(Load(text).Diagnostics().empty());
 }
 
 TEST_CASE("A file that needs memory or a seed says what the game lacks") {
   struct Small {
-    stance::GraphInstance brain;
+    stance::SizedGraphInstance<32> brain;
   };
   stance::Bindings<Small> bindings{&Small::brain};
   bindings.AllowUnboundStates();
-  CHECK(Has(stance::ParseGraph(bindings, "[A] cooldown 1s").Report(), "SizedGraphInstance<36>"));
+  CHECK(Has(stance::ParseGraph(bindings, "[A] cooldown 1s").Report(), "SizedGraphInstance<40>"));
   CHECK(Has(stance::ParseGraph(bindings, "[A]\n> A | A").Report(),
             "2:3: error: this draws at random"));
   CHECK(stance::ParseGraph(

@@ -1,434 +1,519 @@
 #pragma once
 
 // The rules of docs/format-reference.md and docs/graph.md, written plainly and with no thought for
-// speed. Time is in ticks of 1/60 s.
+// speed. model_states.hpp has the states and their changes, and this file has the tick.
 
 #include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
+#include <vector>
 
-#include <stance/core/detail/hash.hpp>
-#include <stance/graph/dispatch_result.hpp>
-
-#include "graph/random_graph.hpp"
+#include "graph/model_states.hpp"
 
 namespace test {
 
-/// The game code on both sides. Every call rolls the agent's dice and joins its trace, so one call
-/// too many, too few or out of order shows.
-struct Mind {
-  void Note(Call call, int number) {
-    trace =
-        (trace ^ static_cast<std::uint64_t>(static_cast<int>(call) * 100 + number)) * 0x100000001B3;
-  }
-  bool Trigger(int odds) {
-    Note(Call::Trigger, odds);
-    return dice.OneIn(odds);
-  }
-  /// For what a hook or a trigger read from its context: the ticks in its state, and the two states
-  /// of the change.
-  void NoteContext(int ticks, const std::string& previous, const std::string& next) {
-    Note(Call::Trigger, ticks);
-    for (const char letter : previous + '>' + next) Note(Call::Trigger, letter);
-  }
-  /// Returns a guard's answer.
-  template <class TSend, class TForce>
-  bool Hook(Call call, int state, int states, TSend send, TForce force) {
-    Note(call, state);
-    if (dice.OneIn(12)) send(dice.Roll(kEvents));
-    if (dice.OneIn(60)) force(dice.Roll(states));
-    return !dice.OneIn(8);
-  }
-
-  /// A value that changes with every roll.
-  [[nodiscard]] int Mood() const { return static_cast<int>(dice.seed >> 61); }
-
-  Dice dice;
-  int sides = 2 + dice.Roll(8);
-  int delay = dice.Roll(12);
-  std::uint64_t trace = 0;
-};
-
-class Model {
+class Model : public ModelStates {
  public:
-  Model(const RandomGraph& graph, Mind own, int start)
-      : mind{own},
-        graph_{graph},
-        default_{start},
-        random_{stance::detail::Scramble(own.dice.seed, 0)} {
+  Model(const RandomGraph& graph, Mind own, int start) : ModelStates{graph, own, start} {
     Change(start);
-    RunInstantStates();
+    RunInstantStates(clock_);
     RunForced();
   }
 
-  void Send(int event) { sent_.insert(event); }
-  void Buffer(int event, int ticks) {
-    buffered_ = event;
-    bufferTicks_ = ticks;
-  }
+  void Tick(int length = kFrame) {
+    done_ = {clock_, kLast};
+    now_ = clock_ += length;
+    for (Sent& sent : sent_) sent.isDue = true;
+    for (auto& [event, press] : presses_) press.isDue = true;
+    stayed_ = 0;
+    Stay();
+    SampleCounts();
 
-  void Tick() {
-    held_ = std::exchange(sent_, {});
-    const std::set<int> arrived = held_;
-    if (buffered_ != kNone) held_.insert(buffered_);
-    keepsEvents_ = false;
-
-    for (const int state : active_) ++ticksIn_[state];
-    for (auto& [state, left] : cooldowns_) --left;
-    for (auto& [term, count] : counts_) ++count;
-    for (const int state : active_) {
-      if (!stopsNow_) Hook(Call::Stay, state);
-      if (!stopsNow_) StateAction(Call::Stay, state);
+    const std::optional<WaitEnd> first = NextWait();
+    const int moment = first ? first->first : clock_;
+    if (!IsEnded()) BeginTurn();
+    const bool changed = !IsEnded() && RunAtWait(Pass::First, first);
+    if (!changed || IsEnded()) EndTurn();
+    while (!IsEnded() && BeginTurn()) {
+      Run(Pass::Event, moment);
+      EndTurn();
     }
-    if (TryRules()) RunInstantStates();
-
-    for (const int event : arrived) {
-      if (held_.contains(event) && (keepsEvents_ || stopsNow_)) sent_.insert(event);
+    for (int count = 0; count < 128; ++count) {
+      const std::optional<WaitEnd> wait = NextWait();
+      if (!wait) break;
+      DropExpired(done_.first);
+      now_ = wait->first;
+      Stay();
+      acted_.clear();
+      RunAtWait(Pass::Wait, wait);
     }
-    if (!held_.contains(buffered_) || --bufferTicks_ < 0) buffered_ = kNone;
-    held_.clear();
-    RunForced();
+    if (!IsEnded()) DropExpired(clock_);
+    Finish();
   }
 
   stance::DispatchResult Dispatch(int event) {
-    held_ = {event};
-    dispatched_ = event;
-    result_ = stance::DispatchResult::NoRule;
-    const bool changed = TryRules();
-    const stance::DispatchResult result = result_;
-    held_.clear();
-    dispatched_ = kNone;
-    if (changed) RunInstantStates();
-    RunForced();
+    for (const Listed& listed : BySection()) {
+      bool isBefore = false;
+      for (const Term& term : listed.rule->terms) {
+        isBefore = isBefore || (term.kind == Kind::Event && term.number == event);
+        if (isBefore && term.kind == Kind::For) Memory(listed.owner, term).erase(&term);
+      }
+    }
+    turn_ = event;
+    result_ = Result::NoRule;
+    Run(Pass::Event, clock_);
+    const Result result = result_;
+    Finish();
     return result;
   }
 
-  [[nodiscard]] std::string Name() const { return graph_.FullName(active_.back()); }
-
-  Mind mind;
-
  private:
-  using Kind = RandomGraph::Kind;
-  using Option = RandomGraph::Option;
   using Result = stance::DispatchResult;
-  using Rule = RandomGraph::Rule;
-  using Section = RandomGraph::Section;
-  using Term = RandomGraph::Term;
-  /// By state: the waits that its terms have drawn, and the `once` rules that have fired.
-  using Marks = std::map<int, std::map<const void*, int>>;
-  struct Place {
-    int state;
-    std::map<int, int> ticksIn;
-    Marks marks;
+  enum class Pass { First, Event, Wait, Instant };
+  using WaitEnd = std::pair<int, int>;  ///< Its moment, and its rule's place in the whole order.
+  static constexpr int kLast = 1 << 30;
+
+  struct Listed {
+    int owner;
+    const Rule* rule;
+    bool isEarly = false;
   };
 
-  // ---- Rules
+  // ---- The tick
 
-  /// Whether one changed the state.
-  bool TryRules() {
-    return std::ranges::any_of(graph_.sections, [this](const Section& section) {
-      return (section.owner == kNone || IsActive(section.owner)) && TrySection(section, false);
-    });
-  }
-
-  void RunInstantStates() {
-    while (forced_ == kNone && graph_.SectionOf(active_.back()).instant &&
-           TrySection(graph_.SectionOf(active_.back()), true)) {
+  void Stay() {
+    for (; stayed_ < active_.size(); ++stayed_) {
+      if (!IsEnded()) Hook(Call::Stay, active_[stayed_]);
+      if (!IsEnded()) StateAction(Call::Stay, active_[stayed_]);
     }
   }
 
-  bool TrySection(const Section& section, bool isInstant) {
-    bool skipping = false;
-    for (const Rule& rule : section.rules) {
-      const bool named =
-          dispatched_ == kNone || std::ranges::any_of(rule.terms, [this](Term term) {
-            return term.kind == Kind::Event && !term.negated && term.number == dispatched_;
-          });
-      if (named) NoteResult(Result::ConditionFalse);
-      if (rule.once && OnceMarks(section.owner).contains(&rule)) continue;
-      if (named && skipping) NoteResult(Result::Refused);
-      const bool heldBack = IsHeldBack(section.owner, rule);
-      const bool shielded =
-          !isInstant && !rule.options.empty() && !rule.forces && IsShielded(section.owner);
-      if (named && shielded && !heldBack) NoteResult(Result::Refused);
-      if (skipping || stopsNow_ || ((shielded || !named) && !heldBack)) continue;
-      if (!Holds(rule.terms, section.owner)) continue;
+  /// [AnyState] and the active states, outermost first, and the rules of each in the order tried.
+  [[nodiscard]] std::vector<Listed> BySection() const {
+    std::vector<Listed> rules = order_;
+    std::erase_if(rules, [this](const Listed& listed) {
+      return listed.owner != kNone && !IsActive(listed.owner);
+    });
+    std::ranges::stable_sort(
+        rules, {}, [this](const Listed& listed) { return graph_.Path(listed.owner).size(); });
+    return rules;
+  }
 
-      const Option* option = heldBack || rule.options.empty() ? nullptr : Pick(rule);
-      const bool fires = option != nullptr || rule.options.empty();
-      if (named) NoteResult(fires ? Result::Fired : Result::Refused);
-      if (fires || heldBack) UseEvents(rule);
-      skipping = heldBack;
-      if (!fires) continue;
-      if (rule.once) OnceMarks(section.owner)[&rule] = 1;
-      for (const Term& term : rule.terms) counts_.erase(&term);
-      if (option == nullptr) {
-        mind.Note(Call::Action, rule.action);
-        continue;
+  void SampleCounts() {
+    for (const auto& [owner, rule, isEarly] : BySection()) {
+      bool holds = IsTried(owner);
+      for (const Term& term :
+           std::span{rule->terms}.first(HasTerm(*rule, Kind::For) ? FirstTried(*rule) + 1 : 0)) {
+        if (IsEnded()) return;
+        if (term.kind == Kind::For) {
+          holds ? void(Memory(owner, term).emplace(&term, clock_ - Start(owner)))
+                : void(Memory(owner, term).erase(&term));
+          holds = IsTried(owner);
+        }
+        holds = holds && Holds(owner, *rule, term);
       }
-      keepsEvents_ = true;
-      Change(option->target, &rule);
-      return true;
+    }
+  }
+
+  std::optional<WaitEnd> NextWait() {
+    std::optional<WaitEnd> next;
+    for (const auto& [owner, rule, isEarly] : IsEnded() ? std::vector<Listed>{} : BySection()) {
+      for (const Term& term : rule->terms) {
+        if (!IsTried(owner) || !IsWait(term) || term.negated || HasFired(owner, *rule)) continue;
+        const auto [start, end] = Period(owner, term);
+        const WaitEnd wait{end, PlaceOf(rule)};
+        if ((end > start || term.kind == Kind::For) && wait > done_ && end <= clock_)
+          next = std::min(wait, next.value_or(wait));
+      }
+    }
+    return next;
+  }
+
+  bool RunAtWait(Pass pass, std::optional<WaitEnd> wait) {
+    const Rule* const fired = Run(pass, wait ? wait->first : clock_, wait ? wait->second : kLast);
+    if (wait)
+      done_ = {wait->first, fired != nullptr ? std::max(PlaceOf(fired), wait->second) : kLast};
+    return fired != nullptr;
+  }
+
+  bool BeginTurn() {
+    if (!turnWaits_) acted_.clear();
+    while (!sent_.empty() && sent_.front().isDue) {
+      turn_ = sent_.front().event;
+      turnWaits_ = true;
+      if (IsNamed(turn_)) return true;
+      EraseSent(0);
+      acted_.clear();
     }
     return false;
   }
 
-  void NoteResult(Result result) {
-    const auto rank = [](Result of) {
-      return of == Result::Fired ? 3 : of == Result::Refused ? 2 : of == Result::NoRule ? 0 : 1;
-    };
-    if (rank(result) > rank(result_)) result_ = result;
+  void EndTurn() {
+    const bool hasActed =
+        std::ranges::any_of(acted_, [this](const Rule* rule) { return Needs(*rule, turn_); });
+    if (turnWaits_ && (!IsEnded() || hasActed)) EraseSent(0);
   }
 
-  void UseEvents(const Rule& rule) {
-    for (const Term& term : rule.terms) {
-      if (term.kind != Kind::Event || term.negated) continue;
-      held_.erase(term.number);
-      keepsEvents_ = true;
+  void DropExpired(int moment) {
+    std::erase_if(presses_, [moment](const auto& press) { return press.second.end < moment; });
+  }
+
+  void Finish() {
+    ForgetTick();
+    RunForced();
+  }
+
+  void ForgetTick() {
+    for (Sent& sent : sent_) sent.isDue = false;
+    for (auto& [event, press] : presses_) press.isDue = false;
+    turn_ = kNone;
+    turnWaits_ = false;
+    acted_.clear();
+    used_.clear();
+    now_ = clock_;
+  }
+
+  void RunForced() {
+    for (ForgetTick(); IsEnded(); ForgetTick()) {
+      Change(std::exchange(forced_, kNone));
+      RunInstantStates(clock_);
     }
   }
 
-  std::map<const void*, int>& OnceMarks(int owner) {
-    return owner == kNone ? firedInAny_ : marks_[owner];
+  // ---- The order of the rules
+
+  static std::vector<Listed> RulesOf(std::span<const Section> sections) {
+    std::vector<Listed> rules;
+    for (const Section& section : sections) {
+      for (const Rule& rule : section.rules) rules.push_back({section.owner, &rule});
+    }
+    return rules;
   }
 
-  [[nodiscard]] bool IsHeldBack(int owner, const Rule& rule) const {
-    return !rule.resets && std::ranges::any_of(rule.options, [&](const Option& option) {
-      const int target = Resolve(option.target);
-      const bool inside = std::ranges::count(graph_.Path(graph_.Parent(target)), owner) != 0;
-      return (owner == kNone || inside) && IsActive(target);
+  /// Whether the inner rule is tried just before the outer one.
+  [[nodiscard]] bool Wins(const Listed& inner, const Listed& outer) const {
+    const Rule& rule = *outer.rule;
+    if (!IsInside(inner.owner, outer.owner) || (outer.owner == kNone && IsInFinal(inner.owner)))
+      return false;
+    if (rule.options.empty() || IsForced(outer.owner, rule) ||
+        std::ranges::any_of(rule.terms, IsWait))
+      return false;
+    const bool isOneEvent =
+        !rule.once && rule.terms.size() == 1 && Needs(rule, rule.terms[0].number);
+    return (isOneEvent && Needs(*inner.rule, rule.terms[0].number)) ||
+           (rule.once == inner.rule->once &&
+            std::ranges::is_permutation(rule.terms, inner.rule->terms));
+  }
+
+  [[nodiscard]] std::vector<Listed> OrderRules() const {
+    const std::vector<Listed> inFile = RulesOf(graph_.sections);
+    std::vector<Listed> order;
+    std::set<const Rule*> added;
+    const auto add = [&](const auto& self, Listed listed) -> void {
+      if (!added.insert(listed.rule).second) return;
+      for (const Listed& inner : inFile) {
+        if (Wins(inner, listed)) self(self, {inner.owner, inner.rule, true});
+      }
+      order.push_back(listed);
+    };
+    for (const Listed& listed : inFile) add(add, listed);
+    return order;
+  }
+
+  [[nodiscard]] int PlaceOf(const Rule* rule) const {
+    return static_cast<int>(std::ranges::find(order_, rule, &Listed::rule) - order_.begin());
+  }
+
+  // ---- A pass
+
+  /// Returns the rule that ended it, or null.
+  const Rule* Run(Pass pass, int moment, int firstDue = kLast) {
+    used_.clear();
+    seesPresses_ = pass != Pass::Event;
+    ownEvent_ = pass == Pass::Event ? turn_ : kNone;
+    std::vector<Listed> rules = order_;
+    std::erase_if(rules, [this](const Listed& listed) { return !IsTried(listed.owner); });
+    std::map<int, int> keptIn;
+    const Rule* fired = nullptr;
+    for (const Listed& listed : rules) {
+      if (IsEnded()) break;
+      now_ = moment;
+      int notKept = kNone;
+      if (fired == nullptr) {
+        if (Try(listed, pass, firstDue, keptIn.emplace(listed.owner, kNone).first->second))
+          fired = listed.rule;
+      } else if (LeadsToFinal(listed.owner, *listed.rule) && IsTried(listed.owner)) {
+        if (Try(listed, pass, firstDue, notKept)) break;
+      }
+    }
+    MarkHeard();
+    if (fired != nullptr) RunInstantStates(changedAt_);
+    return fired;
+  }
+
+  void RunInstantStates(int moment) {
+    seesPresses_ = true;
+    ownEvent_ = kNone;
+    for (bool changed = true; changed && !IsEnded() && graph_.SectionOf(active_.back()).instant;
+         MarkHeard()) {
+      changed = std::ranges::any_of(
+          RulesOf({&graph_.SectionOf(active_.back()), 1}), [&](const Listed& listed) {
+            int notKept = kNone;
+            now_ = moment;
+            return !IsEnded() && Try(listed, Pass::Instant, kLast, notKept);
+          });
+    }
+  }
+
+  void MarkHeard() {
+    for (const int event : std::exchange(heard_, {})) {
+      if (presses_.contains(event) && presses_[event].isDue) presses_[event].isHeard = true;
+    }
+  }
+
+  /// Whether it changed the state.
+  bool Try(const Listed& listed, Pass pass, int firstDue, int& keptIn) {
+    const auto [owner, pointer, isEarly] = listed;
+    const Rule& rule = *pointer;
+    const auto note = [&, isOwn = Needs(rule, ownEvent_)](Result result) {
+      if (isOwn) result_ = std::min(result_, result);
+      return false;
+    };
+    note(Result::ConditionFalse);
+    if (HasFired(owner, rule)) return false;
+    const int activeTarget = ActiveTarget(owner, rule);
+    const bool keeps = activeTarget != kNone && MayKeep(rule);
+    const bool isDue =
+        PlaceOf(&rule) >= firstDue && std::ranges::any_of(rule.terms, [&](const Term& term) {
+          return IsWait(term) && !term.negated && Period(listed.owner, term).second == now_;
+        });
+    const bool usesEvents = NeedsEvent(rule) && !rule.options.empty();
+    const bool mayFire = pass == Pass::Event
+                             ? Needs(rule, ownEvent_)
+                             : pass != Pass::Wait || isDue || ChangesState(rule) || usesEvents;
+    if ((!mayFire && !keeps) || acted_.contains(&rule)) return false;
+    if (!keeps && ChangesState(rule) && !IsForced(owner, rule) && IsShielded(owner))
+      return note(Result::Refused);
+    const int kept = isEarly && keptIn == kNone ? KeptByRulesAbove(listed) : keptIn;
+    if (IsKept(owner, rule, kept)) return note(Result::Refused);
+
+    const bool holds = Holds(owner, rule);
+    if (!holds || activeTarget != kNone) {
+      SpendBeats(owner, rule);
+      if (holds && keeps) keptIn = activeTarget;
+      return holds && note(Result::Refused);
+    }
+    const int passMoment = now_;
+    const int moment = now_ = isDue || pass == Pass::Instant ? now_ : clock_;
+    const Option* const option = rule.options.empty() ? nullptr : Pick(owner, rule, kept);
+    now_ = passMoment;
+    if (!rule.options.empty() && option == nullptr) return note(Result::Refused);
+    note(Result::Fired);
+    const bool changes = option != nullptr && option->target != kStay;
+    SpendBeats(owner, rule);
+    if (rule.once || IsLoneWait(rule)) OnceMarks(owner, rule)[&rule] = 1;
+    TakeEvents(rule, changes);
+    for (const Term& term : rule.terms) {
+      if (term.kind == Kind::For && !HasTerm(rule, Kind::EveryTick))
+        Memory(owner, term)[&term] = std::max(moment - Start(owner), 0);
+    }
+    if (changes) {
+      changedAt_ = now_ = moment;
+      Change(option->target, &rule);
+    } else if (rule.action != 0) {
+      mind.Note(Call::Action, rule.action);
+    }
+    return changes;
+  }
+
+  // ---- Rules from outside
+
+  static bool MayKeep(const Rule& rule) {
+    return !NeedsEvent(rule) && !rule.once && !IsLoneWait(rule) && !HasBeat(rule);
+  }
+
+  [[nodiscard]] int ActiveTarget(int owner, const Rule& rule) const {
+    for (const Option& option : rule.options) {
+      if (rule.resets || option.target == kStay) continue;
+      if (IsInside(Resolve(option.target), owner) && IsActive(Resolve(option.target)))
+        return Resolve(option.target);
+    }
+    return kNone;
+  }
+
+  [[nodiscard]] bool IsKept(int owner, const Rule& rule, int kept) const {
+    if (kept == kNone || LeadsToFinal(owner, rule)) return false;
+    if (!ChangesState(rule)) return !NeedsEvent(rule) && !HasBeat(rule);
+    return std::ranges::none_of(rule.options, [&](const Option& option) {
+      return option.target != kStay && IsInside(Resolve(option.target), kept);
     });
+  }
+
+  int KeptByRulesAbove(const Listed& early) {
+    int kept = kNone;
+    for (const auto& [owner, rule, isEarly] : order_) {
+      if (owner != early.owner || rule > early.rule || PlaceOf(rule) <= PlaceOf(early.rule) ||
+          !MayKeep(*rule))
+        continue;
+      const int target = ActiveTarget(owner, *rule);
+      if (target != kNone && !IsKept(owner, *rule, kept) && Holds(owner, *rule)) kept = target;
+    }
+    return kept;
   }
 
   /// Whether the agent is in an uninterruptible state inside that one.
   [[nodiscard]] bool IsShielded(int owner) const {
-    const auto inside = active_.begin() + std::ssize(graph_.Path(owner));
-    return std::any_of(inside, active_.end(),
-                       [this](int state) { return graph_.SectionOf(state).uninterruptible; });
+    return std::ranges::any_of(active_, [&](int state) {
+      return IsInside(state, owner) && graph_.SectionOf(state).uninterruptible;
+    });
   }
 
-  bool Holds(const std::vector<Term>& terms, int owner) {
-    bool holds = true;
-    for (const Term& term : terms) {
-      if (term.kind != Kind::For) {
-        holds = holds && Holds(term, owner) != term.negated;
-      } else if (!holds) {
-        counts_.erase(&term);
-      } else {
-        holds = counts_[&term] >= term.number;
-      }
+  // ---- Conditions
+
+  static bool IsWait(const Term& term) {
+    return term.kind == Kind::After || term.kind == Kind::AfterValue ||
+           (term.kind >= Kind::Range && term.kind != Kind::EveryTick);
+  }
+  static bool HasTerm(const Rule& rule, Kind kind) {
+    return std::ranges::count(rule.terms, kind, &Term::kind) != 0;
+  }
+  static bool HasBeat(const Rule& rule) {
+    return HasTerm(rule, Kind::Every) || HasTerm(rule, Kind::EveryRange);
+  }
+  static bool IsLoneWait(const Rule& rule) {
+    return rule.terms.size() == 1 && IsWait(rule.terms[0]) && !rule.terms[0].negated &&
+           !HasBeat(rule);
+  }
+  static bool Needs(const Rule& rule, int event) {
+    return std::ranges::count(rule.terms, Term{Kind::Event, false, event}) != 0;
+  }
+  static bool NeedsEvent(const Rule& rule) {
+    return Needs(rule, 0) || Needs(rule, 1) || Needs(rule, 2);
+  }
+
+  /// The terms before the last `for` are sampled, and not tried.
+  static std::size_t FirstTried(const Rule& rule) {
+    std::size_t first = 0;
+    for (std::size_t i = 0; i < rule.terms.size(); ++i)
+      first = rule.terms[i].kind == Kind::For ? i : first;
+    return first;
+  }
+
+  std::map<const void*, int>& OnceMarks(int owner, const Rule& rule) {
+    return owner == kNone && rule.once ? lasting_ : marks_[owner];
+  }
+  bool HasFired(int owner, const Rule& rule) { return OnceMarks(owner, rule).contains(&rule); }
+
+  std::map<const void*, int>& Memory(int owner, const Term& term) {
+    return owner == kNone && term.kind != Kind::Range ? lasting_ : marks_[owner];
+  }
+
+  int Start(int owner) { return owner == kNone ? 0 : entered_[owner]; }
+
+  int NewLength(const Term& term) {
+    if (term.kind == Kind::Every) return term.number * kFrame;
+    return (term.number + static_cast<int>(Draw() % static_cast<unsigned>(6 - term.number))) *
+           kFrame;
+  }
+
+  /// When a wait began, and when it ends.
+  std::pair<int, int> Period(int owner, const Term& term) {
+    const int entered = entered_[owner == kNone ? active_.back() : owner];
+    if (term.kind == Kind::After) return {entered, entered + term.number * 3 * kFrame};
+    if (term.kind == Kind::AfterValue) return {entered, entered + mind.delay * kFrame};
+    auto& memory = Memory(owner, term);
+    if (term.kind == Kind::For) {
+      if (!memory.contains(&term)) return {now_, kLast};
+      return {Start(owner) + memory[&term], Start(owner) + memory[&term] + term.number * kFrame};
     }
-    return holds;
+    if (!memory.contains(&term)) memory[&term] = NewLength(term);
+    const int start = term.kind == Kind::Range ? entered : Start(owner);
+    return {start, start + memory[&term]};
   }
 
-  bool Holds(const Term& term, int owner) {
-    const int ticks = ticksIn_[owner == kNone ? active_.back() : owner];
-    if (term.kind == Kind::Event) return held_.contains(term.number);
-    if (term.kind == Kind::After) return ticks >= term.number * 3;
-    if (term.kind == Kind::AfterValue) return ticks >= mind.delay;
-    if (term.kind == Kind::Compare) return mind.Mood() > term.number;
-    if (term.kind == Kind::In) return IsActive(term.number);
-    if (term.kind == Kind::Range) {
-      if (!marks_[owner].contains(&term)) {
-        marks_[owner][&term] =
-            term.number + static_cast<int>(Draw() % static_cast<unsigned>(6 - term.number));
-      }
-      return ticks >= marks_[owner][&term];
-    }
-    if (graph_.triggerReadsContext) mind.NoteContext(ticks, "", "");
-    return mind.Trigger(term.kind == Kind::Chance ? term.number : mind.sides);
+  bool HasEnded(int owner, const Term& term) {
+    const auto [start, end] = Period(owner, term);
+    return std::max(now_, start) >= end;
   }
 
-  // ---- Targets
-
-  /// Null if none may be entered.
-  const Option* Pick(const Rule& rule) {
-    const auto allows = [&](const Option& option) {
-      return rule.forces || GuardsAllow(option.target);
-    };
-    if (rule.options.size() == 1) return allows(rule.options[0]) ? rule.options.data() : nullptr;
-
-    std::map<const Option*, std::uint64_t> weights;
-    for (const Option& option : rule.options) {
-      const int weight = option.weight < 0 ? mind.Mood() : option.weight;
-      if (weight > 0 && allows(option)) weights[&option] = static_cast<std::uint64_t>(weight);
-    }
-    if (weights.empty()) return nullptr;
-    auto& [last, inARow] = streaks_[&rule];
-    if (weights.size() > 1 && last != nullptr && last->most != 0 && inARow >= last->most)
-      weights.erase(last);
-
-    std::uint64_t total = 0;
-    for (const auto& [option, weight] : weights) total += weight;
-    std::uint64_t point = (Draw() & 0xFFFFFFFF) * total >> 32;
-    auto picked = weights.begin();
-    for (; point >= picked->second; ++picked) point -= picked->second;
-    inARow = picked->first == last ? inARow + 1 : 1;
-    return last = picked->first;
-  }
-
-  std::uint64_t Draw() { return stance::detail::Avalanche(random_ += 0x9E3779B97F4A7C15); }
-
-  [[nodiscard]] bool Resumes(int target) const { return target == kResume && !places_.empty(); }
-
-  [[nodiscard]] int Resolve(int target) const {
-    if (Resumes(target)) return places_.back().state;
-    if (target == kBack) return back_.value_or(default_);
-    return target >= 0 ? target : default_;
-  }
-
-  /// The states to leave, inside out, and to enter, outside in.
-  [[nodiscard]] std::pair<std::vector<int>, std::vector<int>> Route(int target) const {
-    std::vector<int> leave{active_.rbegin(), active_.rend()};
-    std::vector<int> enter = graph_.Path(graph_.Leaf(target));
-    while (!leave.empty() && leave.back() == enter.front() && enter.front() != target) {
-      leave.pop_back();
-      enter.erase(enter.begin());
-    }
-    return {leave, enter};
-  }
-
-  bool GuardsAllow(int target) {
-    const auto [leave, enter] = Route(Resolve(target));
-    NoteEnds(enter.back());
-    const auto mayEnter = [&](int state) {
-      const bool hasCooldown = graph_.SectionOf(state).cooldown != kNone && target != kBack;
-      return !(hasCooldown && (IsActive(state) || cooldowns_[state] > 0)) &&
-             Hook(Call::CanEnter, state);
-    };
-    return std::ranges::all_of(leave, [this](int state) { return Hook(Call::CanExit, state); }) &&
-           (Resumes(target) || std::ranges::all_of(enter, mayEnter));
-  }
-
-  // ---- Changes
-
-  void Change(int target, const Rule* rule = nullptr) {
-    const int resolved = Resolve(target);
-    const auto [leave, enter] = Route(resolved);
-    NoteEnds(enter.back());
-    Place resumed{};
-    if (Resumes(target)) {
-      resumed = places_.back();
-      places_.pop_back();
-    }
-    if (rule != nullptr && rule->pushes && !IsActive(resolved))
-      Push(resumed.ticksIn.empty() ? 4 : 3);
-    if (!leave.empty() && leave.front() != enter.back() && !GoesBack(leave.front()))
-      back_ = leave.front();
-    for (const int state : leave) Exit(state);
-    if (rule != nullptr && rule->action != 0) mind.Note(Call::Action, rule->action);
-    DropStateEvent();
-    marks_[kNone] = resumed.marks[kNone];
-    for (const int state : enter) {
-      const int cap = active_.empty() ? resumed.ticksIn[state] : ticksIn_[active_.back()];
-      active_.push_back(state);
-      ticksIn_[state] = std::min(resumed.ticksIn[state], cap);
-      marks_[state] = resumed.marks[state];
-      Hook(Call::Enter, state);
-      StateAction(Call::Enter, state);
+  void SpendBeats(int owner, const Rule& rule) {
+    for (const Term& term : rule.terms) {
+      if ((term.kind != Kind::Every && term.kind != Kind::EveryRange) || !HasEnded(owner, term))
+        continue;
+      const int length = NewLength(term);
+      int& next = Memory(owner, term)[&term];
+      while (Start(owner) + next <= now_) next += length;
     }
   }
 
-  void Push(std::size_t room) {
-    places_.push_back({active_.back(), ticksIn_, marks_});
-    if (places_.size() > room) places_.erase(places_.begin());
+  bool Holds(int owner, const Rule& rule) {
+    return std::ranges::all_of(std::span{rule.terms}.subspan(FirstTried(rule)),
+                               [&](const Term& term) { return Holds(owner, rule, term); });
   }
 
-  void Exit(int state) {
-    StateAction(Call::Exit, state);
-    Hook(Call::Exit, state);
-    active_.pop_back();
-    cooldowns_[state] = graph_.SectionOf(state).cooldown;
-    for (const Rule& rule : graph_.SectionOf(state).rules) {
-      for (const Term& term : rule.terms) counts_.erase(&term);
+  bool Holds(int owner, const Rule& rule, const Term& term) {
+    if (term.kind == Kind::Event)
+      return term.negated ? !IsWaiting(term.number) : Sees(rule, term.number);
+    if (IsWait(term)) return HasEnded(owner, term) != term.negated;
+    if (term.kind == Kind::EveryTick) return true;
+    if (term.kind == Kind::Compare) return (mind.Mood() > term.number) != term.negated;
+    if (term.kind == Kind::In) return IsActive(term.number) != term.negated;
+    if (graph_.triggerReadsContext)
+      mind.NoteContext(TimeIn(owner == kNone ? active_.back() : owner), "", "");
+    return mind.Trigger(term.kind == Kind::Chance ? term.number : mind.sides) != term.negated;
+  }
+
+  // ---- Events
+
+  [[nodiscard]] std::size_t FindDue(int event) const {
+    const auto found = std::ranges::find_if(
+        sent_, [event](Sent sent) { return sent.isDue && sent.event == event; });
+    return static_cast<std::size_t>(found - sent_.begin());
+  }
+
+  bool IsPressed(int event) { return presses_.contains(event) && presses_[event].isDue; }
+
+  bool IsWaiting(int event) {
+    return event == turn_ || used_.contains(event) || IsPressed(event) ||
+           FindDue(event) < sent_.size();
+  }
+
+  bool Sees(const Rule& rule, int event) {
+    if (event == turn_ || used_.contains(event) ||
+        (Needs(rule, turn_) && FindDue(event) < sent_.size()))
+      return true;
+    return seesPresses_ && IsPressed(event) && (!rule.options.empty() || !presses_[event].isHeard);
+  }
+
+  void TakeEvents(const Rule& rule, bool changes) {
+    if (NeedsEvent(rule)) acted_.insert(&rule);
+    const bool isOnTurn = Needs(rule, turn_);
+    std::set<int> taken = used_;
+    for (const Term& term : rule.terms) {
+      const int event = term.number;
+      if (term.kind != Kind::Event || term.negated || !taken.insert(event).second) continue;
+      const bool isSent = isOnTurn && FindDue(event) < sent_.size();
+      const bool isBuffered = !isSent && event != turn_;
+      if (isBuffered && rule.options.empty()) heard_.insert(event);
+      if (rule.options.empty()) continue;
+      if (isSent) EraseSent(FindDue(event));
+      if (isBuffered) presses_.erase(event);
+      if (event == turn_) turn_ = kNone;
+      if (changes) used_.insert(event);
     }
   }
 
-  /// For between the exits and the enters, when only the parents that stay are active.
-  void DropStateEvent() {
-    if (!graph_.hasEveryConstruct) return;
-    for (const int state : active_) {
-      for (const Rule& rule : graph_.SectionOf(state).rules) {
-        for (const Term& term : rule.terms) {
-          if (term.kind == Kind::Event && term.number == kStateEvent) return;
-        }
-      }
-    }
-    sent_.erase(kStateEvent);
-    held_.erase(kStateEvent);
-    if (buffered_ == kStateEvent) buffered_ = kNone;
-  }
-
-  void RunForced() {
-    while (forced_ != kNone) {
-      stopsNow_ = false;
-      Change(std::exchange(forced_, kNone));
-      RunInstantStates();
-    }
-  }
-
-  void StateAction(Call call, int state) {
-    const std::map<Call, int>& actions = graph_.SectionOf(state).actions;
-    if (actions.contains(call)) mind.Note(Call::Action, actions.at(call));
-  }
-
-  void NoteEnds(int next) {
-    previousName_ = active_.empty() ? "" : Name();
-    nextName_ = graph_.FullName(next);
-  }
-
-  bool Hook(Call call, int state) {
-    const Binding binding = graph_.BindingOf(state, call);
-    if (binding == Binding::Unbound) return true;
-    if (binding == Binding::ReadsContext) {
-      const bool inChange = call != Call::Stay;
-      mind.NoteContext(IsActive(state) ? ticksIn_[state] : 0, inChange ? previousName_ : "",
-                       inChange ? nextName_ : "");
-    }
-    return mind.Hook(
-        call, state, graph_.count, [this](int event) { Send(event); },
-        [this](int target) {
-          forced_ = target;
-          stopsNow_ = stopsNow_ || (graph_.hasEveryConstruct && target % 2 == 0);
-        });
-  }
-
-  [[nodiscard]] bool IsActive(int state) const { return std::ranges::count(active_, state) != 0; }
-
-  [[nodiscard]] bool GoesBack(int state) const {
-    for (const int level : graph_.Path(state)) {
-      for (const Rule& rule : graph_.SectionOf(level).rules) {
-        for (const Option& option : rule.options) {
-          if (option.target == kBack || option.target == kResume) return true;
-        }
-      }
-    }
-    return graph_.SectionOf(state).instant;
-  }
-
-  const RandomGraph& graph_;
-  std::vector<int> active_;
-  std::map<int, int> ticksIn_;
-  std::set<int> sent_;
-  std::string previousName_, nextName_;  ///< Of the latest change.
-  int default_;
-  std::optional<int> back_;
-  int buffered_ = kNone;
-  int bufferTicks_ = 0;
-  int forced_ = kNone;
-  bool stopsNow_ = false;
-  std::set<int> held_;  ///< The events of this tick.
-  bool keepsEvents_ = false;
-  int dispatched_ = kNone;
+  const std::vector<Listed> order_ = OrderRules();
+  WaitEnd done_;
+  int changedAt_ = 0;
+  int ownEvent_ = kNone;
+  bool seesPresses_ = false;
+  std::set<int> used_, heard_;
+  std::set<const Rule*> acted_;
+  std::map<const void*, int> lasting_;  ///< The marks, beats and counts of [AnyState].
   Result result_ = Result::NoRule;
-  std::map<int, int> cooldowns_;
-  std::map<const Term*, int> counts_;  ///< Of each `for` whose terms hold.
-  Marks marks_;
-  std::map<const void*, int> firedInAny_;
-  std::map<const Rule*, std::pair<const Option*, int>> streaks_;
-  std::vector<Place> places_;  ///< The newest last.
-  std::uint64_t random_;
 };
 
 }  // namespace test

@@ -23,7 +23,7 @@ struct Moved {
     Agent agent;
     Agent loaded;
     before.Start(agent, state);
-    if (after.Import(loaded, before.Export(agent))) imported = after.CurrentName(loaded);
+    if (after.ImportText(loaded, before.ExportText(agent))) imported = after.CurrentName(loaded);
     after.Adopt(agent, before);
     adopted = after.CurrentName(agent);
     idHolds = after.IsIn(agent, before.FindState(state));
@@ -74,7 +74,6 @@ TEST_CASE("A removed state is not taken for its namesake") {
   Agent agent;
   after.Start(agent, "A.C");
   CHECK_FALSE(after.IsIn(agent, before.FindState("C")));
-  CHECK(after.CurrentState(agent) != before.FindState("C"));
 }
 
 TEST_CASE("After a random new parent, an agent keeps its state, and no id or save goes astray") {

@@ -168,3 +168,19 @@ TEST_CASE_METHOD(Units, "Fibers of one thread may end their ticks in any order")
   for (Unit& unit : units) CHECK(graph.TrySetState(unit, "A"));
 }
 #endif
+
+TEST_CASE_METHOD(Units,
+                 "In a crowd, a change from another agent's hook ends a tick that has begun") {
+  std::string calls;
+  bindings.AddState("Attack").OnStay(
+      [&](Unit& unit) { CHECK(graph.TrySetState(*unit.other, "Dead")); });
+  bindings.AddState("Walk").OnStay([&](Unit&) { calls += 'w'; });
+  bindings.AddState("Dead");
+  bindings.AddTrigger("Tired", [&](Unit&) { return calls += 't', false; });
+  Begin("[Attack]\n[Walk]\nTired -> Attack\n[Dead]", 4);
+  for (std::size_t i = 1; i < 4; ++i) graph.Start(units[i], "Walk");
+  units[0].other = &units[2];
+  Tick();
+  CHECK(graph.IsIn(units[2], "Dead"));
+  CHECK(calls == (inCrowd ? "wwtt" : "wtwt"));
+}

@@ -12,6 +12,15 @@ namespace test {
 using Context = stance::HookContext;
 inline constexpr float kStep = 1.0f / 60;
 
+/// On the model's clock: mostly a frame or so, and now and then many, or none.
+inline int RollTickLength(Dice& dice) {
+  return dice.OneIn(3)   ? kFrame
+         : dice.OneIn(6) ? dice.Roll(40 * kFrame)
+                         : kFrame / 2 + dice.Roll(kFrame);
+}
+
+inline float InSeconds(int length) { return static_cast<float>(length) / kStepsInSecond; }
+
 template <class TInstance>
 struct ActorWith {
   Mind mind;
@@ -20,7 +29,7 @@ struct ActorWith {
 using Actor = ActorWith<stance::GraphInstance>;
 
 inline void ReadContext(Mind& mind, const Context& context) {
-  mind.NoteContext(static_cast<int>(std::lround(context.TimeInState() / kStep)),
+  mind.NoteContext(static_cast<int>(std::lround(context.TimeInState() * kStepsInSecond)),
                    std::string{context.PreviousName()}, std::string{context.NextName()});
 }
 
@@ -66,10 +75,7 @@ stance::Graph<TAgent> Build(const RandomGraph& random, THook hook) {
 
 template <class TAgent>
 bool Think(TAgent& actor, Call call, int state, const RandomGraph& random, Context& context) {
-  const auto force = [&](int target) {
-    const bool now = random.hasEveryConstruct && target % 2 == 0;
-    now ? context.ForceSetStateNow(StateName(target)) : context.ForceSetState(StateName(target));
-  };
+  const auto force = [&](int target) { context.ForceSetState(StateName(target)); };
   return actor.mind.Hook(
       call, state, random.count, [&](int event) { context.Send(EventName(event)); }, force);
 }

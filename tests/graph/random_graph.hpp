@@ -26,6 +26,7 @@ inline constexpr int kNone = -1;  ///< No state; as an owner, [AnyState].
 inline constexpr int kDefault = -2;
 inline constexpr int kBack = -3;
 inline constexpr int kResume = -4;
+inline constexpr int kStay = -5;
 inline constexpr int kStateEvent = 2;  ///< In a graph with every construct.
 
 inline std::string StateName(int state) { return 'S' + std::to_string(state); }
@@ -35,8 +36,23 @@ enum class Call { CanEnter, CanExit, Enter, Exit, Stay, Trigger, Action };
 enum class Binding { Plain, Unbound, ReadsContext };
 
 struct RandomGraph {
-  enum class Kind { Chance, ChanceOfValue, Event, After, AfterValue, Compare, In, Range, For };
+  enum class Kind {
+    Chance,
+    ChanceOfValue,
+    Event,
+    After,
+    AfterValue,
+    Compare,
+    In,
+    Range,
+    Every,
+    EveryRange,
+    EveryTick,
+    For
+  };
   struct Term {
+    bool operator==(const Term&) const = default;
+
     Kind kind;
     bool negated;
     int number;  ///< Sides of the die, the event, the state, frames, or for `After` threes of them.
@@ -55,8 +71,9 @@ struct RandomGraph {
   struct Section {
     int owner;
     std::vector<Rule> rules;
-    bool uninterruptible = false, instant = false;
-    int cooldown = kNone;  ///< In frames.
+    bool uninterruptible = false, instant = false, isFinal = false;
+    bool pausesActions = false;  ///< Its enter and exit actions have `once`.
+    int cooldown = kNone;        ///< In frames.
     std::map<Call, int> actions{};
   };
 
@@ -72,8 +89,7 @@ struct RandomGraph {
     }
   }
 
-  /// Leaves some hooks unbound, and has others read their context. It is apart from the
-  /// constructor, whose graphs the pinned hashes depend on.
+  /// Leaves some hooks unbound, and has others read their context.
   void VaryBindings(Dice& dice) {
     const bool noGuards = dice.OneIn(4);
     for (int state = 0; state < count; ++state) {
@@ -93,6 +109,8 @@ struct RandomGraph {
       if (section.owner == kNone) continue;
       section.uninterruptible = dice.OneIn(7);
       section.instant = Leaf(section.owner) == section.owner && dice.OneIn(4);
+      section.isFinal = Parent(section.owner) == kNone && dice.OneIn(6);
+      section.pausesActions = dice.OneIn(2);
       if (dice.OneIn(4)) section.cooldown = dice.Roll(9);
       for (const Call call : {Call::Enter, Call::Stay, Call::Exit}) {
         if (dice.OneIn(4)) section.actions[call] = 1 + dice.Roll(9);
@@ -146,10 +164,12 @@ struct RandomGraph {
     for (const Section& section : sections) {
       text += '[' + (section.owner == kNone ? "AnyState" : FullName(section.owner)) + ']';
       if (section.uninterruptible) text += " uninterruptible";
+      if (section.isFinal) text += " final";
       if (section.instant) text += " instant";
       if (section.cooldown != kNone) text += " cooldown " + Frames(section.cooldown);
       text += '\n';
       for (const auto& [call, action] : section.actions) {
+        if (section.pausesActions && call != Call::Stay) text += "once ";
         text += call == Call::Enter ? "on enter " : call == Call::Stay ? "on stay " : "on exit ";
         text += ActionText(action) + '\n';
       }
@@ -171,8 +191,11 @@ struct RandomGraph {
     do {
       const auto kind = static_cast<Kind>(dice.Roll(5));
       const bool negated = dice.OneIn(8);
-      rule.terms.push_back(
-          {kind, negated, kind == Kind::Event ? dice.Roll(kEvents) : 1 + dice.Roll(6)});
+      const bool hasNumber = kind == Kind::Chance || kind == Kind::After;
+      rule.terms.push_back({kind, negated,
+                            kind == Kind::Event ? dice.Roll(kEvents)
+                            : hasNumber         ? 1 + dice.Roll(6)
+                                                : 0});
     } while (dice.OneIn(3));
     return rule;
   }
@@ -183,7 +206,7 @@ struct RandomGraph {
     rule.forces = dice.OneIn(6);
     rule.resets = dice.OneIn(6);
     rule.pushes = dice.OneIn(3);
-    if (dice.OneIn(4)) rule.options[0].target = kResume;
+    if (dice.OneIn(4)) rule.options[0].target = dice.OneIn(3) ? kStay : kResume;
     if (!dice.OneIn(4)) return;
     for (int more = 1 + dice.Roll(2); more > 0; --more) rule.options.push_back({dice.Roll(count)});
     for (Option& option : rule.options) {
@@ -197,11 +220,15 @@ struct RandomGraph {
     bool hasEvent = false;
     for (Term term : rule.terms) {
       if (dice.OneIn(3)) {
-        term.kind = static_cast<Kind>(static_cast<int>(Kind::Compare) + dice.Roll(3));
-        term.number = dice.Roll(term.kind == Kind::In ? count : 6);
+        term.kind = static_cast<Kind>(static_cast<int>(Kind::Compare) + dice.Roll(6));
+        term.number = term.kind == Kind::Every ? 1 + dice.Roll(6)
+                                               : dice.Roll(term.kind == Kind::In ? count : 6);
+        if (term.kind == Kind::EveryRange) term.number = 1 + dice.Roll(5);
+        if (term.kind >= Kind::Every) term.negated = false;
+        if (term.kind == Kind::EveryTick) term.number = 0;
       }
       terms.push_back(term);
-      hasEvent = hasEvent || term.kind == Kind::Event;
+      hasEvent = hasEvent || (term.kind == Kind::Event && !term.negated);
       if (!hasEvent && terms.size() < 5 && dice.OneIn(5))
         terms.push_back({Kind::For, false, dice.Roll(4)});
     }
@@ -222,6 +249,9 @@ struct RandomGraph {
                                  "Mood > " + number,
                                  "in " + StateName(term.number),
                                  "after " + Frames(term.number) + "..Spread",
+                                 "every " + Frames(term.number),
+                                 "every " + Frames(term.number) + "..Spread",
+                                 "every tick",
                                  "for " + Frames(term.number)};
     return (term.negated ? "!" : "") + forms[static_cast<int>(term.kind)];
   }
@@ -232,7 +262,7 @@ struct RandomGraph {
       text += (&term == rule.terms.data() ? "" : term.kind == Kind::For ? " " : " & ") + Text(term);
     }
     if (!rule.options.empty()) {
-      text += std::string{" > "} + (rule.pushes ? "push " : "") + (rule.forces ? "force " : "") +
+      text += std::string{" -> "} + (rule.pushes ? "push " : "") + (rule.forces ? "force " : "") +
               (rule.resets ? "reset " : "");
     }
     for (const Option& option : rule.options) {
@@ -240,6 +270,7 @@ struct RandomGraph {
       text += option.target == kDefault  ? "Default"
               : option.target == kBack   ? "Back"
               : option.target == kResume ? "Resume"
+              : option.target == kStay   ? "Stay"
                                          : StateName(option.target);
       if (rule.options.size() == 1) continue;
       text += ": " + (option.weight < 0 ? "Mood" : std::to_string(option.weight));

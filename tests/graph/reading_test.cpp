@@ -97,15 +97,15 @@ TEST_CASE("A bad file gets one located error that names the cause") {
       {"A]\nX > A", "1:1: error: expected '['"},
       {"[]\nX > A\n[A]", "1:2: error: expected a section's name"},
       {"[A] X > A", "1:5: error: expected the end of the line after ']'"},
-      {"[A]\nX A", "2:3: error: expected '>'"},
+      {"[A]\nX A", "2:3: error: expected '->'"},
       {"[A]\nX >", "2:4: error: expected a target state"},
       {"[A]\nX > A;", "2:6: error: expected the end of the line after the target, but found ';'"},
       {"[A]\nX | Y > A", "write two rules"},
       {"[A]\nX && Y > A", "2:4: error: '&' needs a condition on each side"},
       {"[A]\nX → A",
-       "2:3: error: expected '>' and a target, or '&', after the condition, but found '→'"},
+       "2:3: error: expected '->' and a target, or '&', after the condition, but found '→'"},
       {"[A]\nX\xE9 > A",
-       "2:2: error: expected '>' and a target, or '&', after the condition, but found a byte that "
+       "2:2: error: expected '->' and a target, or '&', after the condition, but found a byte that "
        "is not "
        "UTF-8"},
       {"[A]\nafter 1,5s > A", "2:8: error: a time takes a decimal point, not a comma"},
@@ -158,7 +158,7 @@ TEST_CASE("Faults of every kind are reported together, in order, with their line
   CHECK(loaded.Report() ==
         "guard.fsm:2:6: error: no section named 'Daed'; did you mean 'Dead'?\n    \tX > Daed\n    "
         "\t    ^\n"
-        "guard.fsm:3:3: error: expected '>' and a target, or '&', after the condition, but found "
+        "guard.fsm:3:3: error: expected '->' and a target, or '&', after the condition, but found "
         "'Y'; a "
         "name is one word of letters, digits and '_'\n    X Y\n      ^\n"
         "guard.fsm:4:8: error: expected the end of the line after ']', but found 'x'; a name is "
@@ -189,23 +189,6 @@ TEST_CASE("Errors stop at the cap") {
   CHECK(loaded.Diagnostics().back().message == "stopped after 100 errors");
 }
 
-TEST_CASE("Only the events that rules use count toward the limit") {
-  auto bindings = MakeBindings();
-  std::string text = "[A]\n";
-  for (int i = 0; i < 40; ++i) bindings.AddEvent('E' + std::to_string(i));
-  for (int i = 8; i < 40; ++i) text += 'E' + std::to_string(i) + " > A\n";
-  const auto loaded = stance::ParseGraph(bindings, text);
-  Agent agent;
-  loaded->Start(agent);
-  CHECK(loaded->Send(agent, "E0"));
-  loaded->Update(agent, kDt);
-  loaded->Send(agent, "E39");
-  loaded->Update(agent, kDt);
-  CHECK(agent.log.Take() == "+A -A +A");
-  CHECK(Has(stance::ParseGraph(bindings, text + "Hit > A").Report(),
-            "34:1: error: the rules use more events than the limit of 32"));
-}
-
 TEST_CASE("A rule that can never fire gets a warning") {
   stance::Bindings<Agent> bindings{&Agent::brain};
   for (const char* name : {"A", "B", "C"}) bindings.AddState(name);
@@ -217,12 +200,14 @@ TEST_CASE("A rule that can never fire gets a warning") {
     return Has(loaded.Report(), "warning: this rule can never fire");
   };
   CHECK(warns("[A]\nX>B\nX>C"));
-  CHECK(warns("[A]\nX>B\nY&X>C"));
+  CHECK(warns("[A]\nX>B\nafter 1s&X>C"));
   CHECK(warns("[A]\nX&Y>B\nY&X>C"));
   CHECK(warns("[A]\nX&!X>B"));
   CHECK(warns("[A]\nafter 1s>B\nafter 2s>C"));
-  CHECK(warns("[AnyState]\nX>B\n[A]\nX>C"));
-  CHECK(warns("[A]\nX>B\n[A.A]\nX>C"));
+  CHECK(warns("[AnyState]\nX>force B\n[A]\nX>C"));
+  CHECK(warns("[A]\nX>force B\n[A.A]\nX>C"));
+  CHECK_FALSE(warns("[AnyState]\nX>B\n[A]\nX>C"));
+  CHECK_FALSE(warns("[A]\nX>B\nY&X>C"));
   CHECK_FALSE(warns("[A]\nY&X>B\nX>C"));
   CHECK_FALSE(warns("[A]\nafter 2s>B\nafter 1s>C"));
   CHECK_FALSE(warns("[A]\nX>Shy\nX>C"));
@@ -261,7 +246,7 @@ TEST_CASE_METHOD(Scene, "Code can build a definition, or add to a parsed one") {
       .AddState("no good")
       .AddRule("A", "X > A #", "B");
   CHECK(Heads(stance::BuildGraph(MakeBindings(), definition)) ==
-        "<code>:2:5: error: no section named 'Idel'; did you mean 'Idle'?\n"
+        "<code>:2:6: error: no section named 'Idel'; did you mean 'Idle'?\n"
         "<code>:4:1: error: this is not a state's name\n"
         "<code>:5:1: error: a rule can't hold a line break or a comment\n");
 }
@@ -280,4 +265,30 @@ TEST_CASE("A typo among long names that share their ends gets the right suggesti
 
 TEST_CASE("A name may have numerals and a full-width low line") {
   CHECK(stance::ParseDefinition("[フェーズⅡ]\nX -> 攻撃＿強\n[攻撃＿強]").Report().empty());
+}
+
+TEST_CASE("Only the events that rules use count toward the limit") {
+  struct Large {
+    stance::SizedGraphInstance<2048> brain;
+  } agent;
+  stance::Bindings<Large> bindings{&Large::brain};
+  bindings.AllowUnboundStates();
+  std::string text = "[A]\n";
+  for (std::size_t i = 0; i < 8 + stance::kMaxEvents; ++i) {
+    bindings.AddEvent('E' + std::to_string(i));
+    if (i >= 8) text += 'E' + std::to_string(i) + " -> B\n";
+  }
+  const auto loaded = stance::ParseGraph(bindings, text + "[B]");
+  loaded->Start(agent);
+  CHECK(loaded->Send(agent, "E0"));
+  CHECK(loaded->Send(agent, "E263"));
+  loaded->Update(agent, kDt);
+  CHECK(loaded->IsIn(agent, "B"));
+  CHECK(Has(stance::ParseGraph(bindings, text + "E0 -> B\n[B]").Report(),
+            "258:1: error: the rules use more events than the limit of 256"));
+}
+
+TEST_CASE("Reading stops at the limit on rules") {
+  const auto loaded = stance::ParseDefinition("[A]\n" + Repeat(">A\n", stance::kMaxRules + 5));
+  CHECK(Heads(loaded) == "<text>:250002:1: error: there are more rules than the limit of 250000\n");
 }

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "support/agent.hpp"
+#include "support/boss.hpp"
 
 using namespace test;
 using stance::PollResult;
@@ -63,8 +64,7 @@ TEST_CASE_METHOD(Reloading, "A reload keeps waiting events, though their numbers
   for (const char* name : {"Die", "Press", "Hit"}) bindings.AddEvent(name);
   const Graph old = std::exchange(graph, *stance::ParseGraph(bindings, "[A]"));
   CHECK(graph.Adopt(agent, old));
-  CHECK(graph.Export(agent).events == std::vector<std::string>{"Hit"});
-  CHECK(graph.Export(agent).bufferedEvent == "Die");
+  CHECK(Has(graph.ExportText(agent), "event Hit\nbuffered Die 5\n"));
 }
 
 TEST_CASE_METHOD(Reloading, "Moved and removed states exit and enter unasked") {
@@ -105,14 +105,14 @@ TEST_CASE_METHOD(Scene, "An instance of another graph is misuse, and never read 
   other.Start(model);
   std::mt19937 random{1};
   for (int i = 0; i < 2000; ++i) {
-    auto bytes = std::bit_cast<std::array<std::uint8_t, 32>>(model.brain);
+    auto bytes = std::bit_cast<std::array<std::uint8_t, 256>>(model.brain);
     for (int flips = 0; flips < 6; ++flips) {
-      std::uint8_t& byte = bytes[random() % 32];
+      std::uint8_t& byte = bytes[random() % 64];
       byte = static_cast<std::uint8_t>(random());
     }
     agent.brain = std::bit_cast<stance::GraphInstance>(bytes);
     agent.facts = {i % 2 == 0 ? "X" : "Y"};
-    (void)other.Export(agent);
+    (void)other.ExportText(agent);
     other.Update(std::span{&agent, 1}, kDt);
     other.Update(agent, kDt);
     other.TryResetState(agent, "Back");
@@ -176,4 +176,27 @@ TEST_CASE_METHOD(Scene, "The advice for an agent whose graph is gone works") {
   CHECK(misuse.Said("assign {} to the instance, and then Start"));
   agent.brain = {};
   CHECK(graph.Start(agent));
+}
+
+TEST_CASE_METHOD(Fight, "A reload that moves an agent drops its state events") {
+  Begin("[Attack]\nDone -> Idle\n[Idle]");
+  graph.Send(boss, "Done");
+  graph.Buffer(boss, "Done", 1);
+  Reload("[Stagger]\nDone -> Idle\n[Idle]");
+  CHECK(Tick() == "Stagger");
+}
+
+TEST_CASE_METHOD(Fight, "The mark covers the whole graph: its memory, rules and constants") {
+  const std::string base = "Rest = 1s\n[A]\nX -> B\nafter Rest -> B\n[B]";
+  Begin(base);
+  const std::string other = GENERATE("Rest = 1s\n[A]\nX for 1s -> B\nafter Rest -> B\n[B]",
+                                     "Rest = 1s\n[A]\nX -> B\nafter Rest -> B\n[B] cooldown 1s",
+                                     "Rest = 1s\n[A]\nY -> B\nafter Rest -> B\n[B]",
+                                     "Rest = 2s\n[A]\nX -> B\nafter Rest -> B\n[B]");
+  const auto before = boss.brain;
+  Load(other)->Update(boss, 1);
+  CHECK(misuse.Said("belongs to another graph"));
+  CHECK(boss.brain == before);
+  Load("# A comment is no change.\n" + base)->Update(boss, 1);
+  CHECK(Name() == "B");
 }

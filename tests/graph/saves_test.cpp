@@ -9,10 +9,10 @@ using stance::SavedAgent;
 TEST_CASE_METHOD(Scene, "A save made 20 ticks into a 60-tick wait fires 40 ticks after loading") {
   Begin("[A]\nafter 1s > B\n[B]");
   Tick({}, 20);
-  const SavedAgent saved = graph.Export(agent);
+  const std::string saved = graph.ExportText(agent);
   graph = Parse(GENERATE("[A]\nafter 1s > B\n[B]", "[C]\n[B]\n[A]\nafter 1s > B",
                          "[B]\n[C]\n[C.D]\n[C.A]\nafter 1s > B", "[B]\n[A]\nafter 1s > B\n[A.C]"));
-  REQUIRE(graph.Import(agent, saved).Report().empty());
+  REQUIRE(graph.ImportText(agent, saved).Report().empty());
   CHECK(Tick({}, 39) != "B");
   CHECK(agent.log.Take().empty());
   CHECK(Tick() == "B");
@@ -22,7 +22,10 @@ TEST_CASE_METHOD(Scene, "A bad save is refused, by name, and changes nothing") {
   Begin("[A]\nX > Back\n[A.B]\n[C]\n[C.D]");
   const SavedAgent good{1, "A.B", {2, 1}, "A", "C.D", {"Hit"}, "Press", 0.5};
   REQUIRE(static_cast<bool>(graph.Import(agent, good)));
-  CHECK(graph.Export(agent) == good);
+  const stance::GraphInstance before = agent.brain;
+  CHECK(graph.ExportText(agent) ==
+        "stance agent 2\nstate A.B 2 1\nclock 2\ndefault A\nback C.D\nevent Hit\nbuffered Press "
+        "0.5\nend\n");
 
   using Edit = std::pair<void (*)(SavedAgent&), const char*>;
   const Edit edits[] = {
@@ -36,7 +39,7 @@ TEST_CASE_METHOD(Scene, "A bad save is refused, by name, and changes nothing") {
       {[](SavedAgent& s) { s.bufferedEvent = "Gone"; }, "event 'Gone'"},
       {[](SavedAgent& s) { s.bufferedEvent = ""; }, "no buffered event"},
       {[](SavedAgent& s) { s.bufferedTimeOut = -1; }, "negative"},
-      {[](SavedAgent& s) { s.times[0] = 1e9; }, "over 8 hours"},
+      {[](SavedAgent& s) { s.times[0] = 1e9; }, "too long"},
       {[](SavedAgent& s) { s.times[1] = std::numeric_limits<double>::quiet_NaN(); }, "NaN"},
       {[](SavedAgent& s) { s.times[1] = 3; }, "older than its parent"},
       {[](SavedAgent& s) { s.times.pop_back(); }, "1 times for the 2 levels"},
@@ -48,7 +51,7 @@ TEST_CASE_METHOD(Scene, "A bad save is refused, by name, and changes nothing") {
     const std::string report = graph.Import(agent, bad).Report();
     CAPTURE(report);
     CHECK(Has(report, expected));
-    CHECK(graph.Export(agent) == good);
+    CHECK(agent.brain == before);
   }
   CHECK(static_cast<bool>(graph.Import(agent, {})));
   CHECK(Name().empty());

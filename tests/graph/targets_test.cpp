@@ -107,16 +107,6 @@ TEST_CASE_METHOD(Fight, "A loop of instant states is cut, and reported") {
   CHECK(misuse.Said("Instant states led to each other"));
 }
 
-TEST_CASE_METHOD(Fight, "ForceSetStateNow ends the tick, where ForceSetState lets a rule fire") {
-  const bool now = GENERATE(true, false);
-  boss.onRun = [now](stance::HookContext& context) {
-    now ? context.ForceSetStateNow("Dead") : context.ForceSetState("Dead");
-  };
-  Begin("[A]\non stay Run\n> B do Say(\"rule\")\n[B]\n[Dead]");
-  CHECK(Tick() == "Dead");
-  CHECK(boss.log.Take() == (now ? "" : "rule"));
-}
-
 TEST_CASE_METHOD(Fight, "Dispatch says what came of the event, and carries its payload") {
   struct Blow {
     int damage;
@@ -130,6 +120,7 @@ TEST_CASE_METHOD(Fight, "Dispatch says what came of the event, and carries its p
 [AnyState]
 Health <= 0 -> Dead
 Hit do Run
+Killed -> Idle
 [Idle]
 Open & X > Idle
 [Dead]
@@ -141,24 +132,9 @@ Open & X > Idle
   CHECK(graph.Dispatch(boss, "Close") == DispatchResult::NoRule);
   boss.health = 0;
   Tick();
-  CHECK(graph.Dispatch(boss, "Hit") == DispatchResult::Refused);
+  CHECK(graph.Dispatch(boss, "Killed") == DispatchResult::Refused);
   graph.Stop(boss);
   CHECK(graph.Dispatch(boss, "Hit") == DispatchResult::Invalid);
-}
-
-TEST_CASE_METHOD(Fight, "Dispatch is misuse on a busy agent, and on any during a crowd's update") {
-  Begin("[A]\non stay Run\nHit > B\n[B]");
-  Boss other = boss;
-  DispatchResult result{};
-  boss.onRun = [&](stance::HookContext&) { result = graph.Dispatch(other, "Hit"); };
-  graph.Update(std::span{&boss, 1}, 0);
-  CHECK(result == DispatchResult::Invalid);
-  CHECK(misuse.Said("use Send"));
-  Tick();
-  CHECK(result == DispatchResult::Fired);
-  boss.onRun = [&](stance::HookContext&) { result = graph.Dispatch(boss, "Hit"); };
-  CHECK(Tick() == "A");
-  CHECK(misuse.Said("use Send"));
 }
 
 TEST_CASE_METHOD(Fight, "An unbound state's id survives a reload that adds a state") {
@@ -167,4 +143,94 @@ TEST_CASE_METHOD(Fight, "An unbound state's id survives a reload that adds a sta
   Reload("[New]\n[A]\nX > B\n[B]");
   Tick({"X"});
   CHECK(graph.IsIn(boss, b));
+}
+
+TEST_CASE_METHOD(Fight, "A force from a hook ends the tick, and the events keep for the next") {
+  boss.onRun = [](stance::HookContext& context) { context.ForceSetState("Horse"); };
+  Begin(R"(
+[Foot]
+on stay Run, Say("later action")
+[Foot.Walk]
+on stay Say("child")
+-> Horse do Say("rule")
+[Horse]
+Hit do Say("hit")
+)");
+  const bool hasEvent = GENERATE(false, true);
+  if (hasEvent) graph.Send(boss, "Hit");
+  GENERATE(false, true) ? graph.Update(std::span{&boss, 1}, 1) : graph.Update(boss, 1);
+  CHECK(Name() == "Horse");
+  CHECK(boss.log.Take().empty());
+  Tick();
+  CHECK(boss.log.Take() == (hasEvent ? "hit" : ""));
+}
+
+TEST_CASE_METHOD(Fight, "Dispatch is misuse on a busy agent, and works on any other") {
+  Begin("[A]\non stay Run\nHit -> B\n[B]");
+  Boss other = boss;
+  DispatchResult result{};
+  boss.onRun = [&](stance::HookContext&) { result = graph.Dispatch(other, "Hit"); };
+  graph.Update(std::span{&boss, 1}, 0);
+  CHECK(result == DispatchResult::Fired);
+  boss.onRun = [&](stance::HookContext&) { result = graph.Dispatch(boss, "Hit"); };
+  CHECK(Tick() == "A");
+  CHECK(result == DispatchResult::Invalid);
+  CHECK(misuse.Said("use Send"));
+}
+
+TEST_CASE_METHOD(Fight, "'max' counts the picks of all the choices in a section") {
+  Begin(R"(
+[Pick] instant
+X -> A: 1000000 max 2 | B: 1
+-> A: 1000000 max 2 | B: 1
+[A]
+-> Pick do Say("a")
+[B]
+-> Pick do Say("b")
+)");
+  Tick({"X"});
+  Tick({}, 2);
+  CHECK(boss.log.Take() == "a a b");
+}
+
+TEST_CASE_METHOD(Fight, "'Stay' in a choice gives a chance, and a section of that name wins") {
+  Begin("[Idle]\nHit -> Pain: 2 | Stay: 1 do Count(1)\nHit do Say(\"unused\")\n[Pain]\n-> Idle");
+  int pains = 0;
+  for (int hit = 0; hit < 300; ++hit) {
+    pains += After("Hit") == "Pain";
+    REQUIRE(boss.log.Take() == "1");
+    Tick();
+  }
+  CHECK((pains > 170 && pains < 230));
+  Begin("[Idle]\nHit -> Stay\n[Stay]");
+  CHECK(After("Hit") == "Stay");
+}
+
+TEST_CASE_METHOD(Fight, "Resume restores beats and counts") {
+  Begin(R"(
+[Defuse]
+Hit -> push Paused
+every 1s do Say("beep")
+X for 2s -> Won
+[Paused]
+Hit -> Resume
+[Won]
+)");
+  Tick({"X"}, 89);
+  graph.Send(boss, "Hit");
+  Tick({"X"}, 300);
+  After("Hit");
+  CHECK(boss.log.Take() == "beep");
+  CHECK(TicksUntil("Won", {"X"}) == 31);
+  CHECK(boss.log.Take() == "beep");
+}
+
+TEST_CASE_METHOD(Fight, "In a final state the game's Try is refused, and a force works") {
+  Begin("[AnyState]\nKilled -> Dead\nX -> Idle\n[Idle]\n[Dead] final");
+  After("Killed");
+  CHECK(Tick({"X"}) == "Dead");
+  CHECK(graph.CheckSetState(boss, "Idle") == stance::ChangeResult::ExitRefused);
+  CHECK_FALSE(graph.TryResetState(boss, "Dead"));
+  CHECK(graph.ForceSetState(boss, "Idle"));
+  CHECK(Name() == "Idle");
 }

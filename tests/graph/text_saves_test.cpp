@@ -20,24 +20,13 @@ struct Frozen : Fight {
 
 }  // namespace
 
-TEST_CASE_METHOD(Frozen, "The frozen file plays as it did") {
-  TicksUntil("Fight.Slam", {"Sees"});
-  TicksUntil("Fight.Idle", {"Sees"});
-  TicksUntil("Fight.Swipe", {"Sees"});
-  Tick({}, 5);
-  After("Hit");
-  graph.Send(boss, "Open");
-  graph.Buffer(boss, "Close", 0.25f);
-  CHECK(graph.ExportText(boss) == saved);
-}
-
-TEST_CASE_METHOD(Frozen, "The frozen save opens whole, and has the same future") {
+TEST_CASE_METHOD(Frozen, "The frozen saves open whole, and have the same future") {
   boss.seed = 99;
-  REQUIRE(graph.ImportText(boss, saved));
-  CHECK(graph.ExportText(boss) == saved);
+  REQUIRE(graph.ImportText(boss, DataFile(GENERATE("frozen_1_1.save", "frozen_2.save"))));
+  CHECK(graph.ExportText(boss) == DataFile("frozen_2.save"));
   CHECK(TicksUntil("Fight.Swipe") == 60);
   CHECK(TicksUntil("Fight.Idle") == 12);
-  CHECK(TicksUntil("Fight.Slam", {"Sees"}) == 441);
+  CHECK(TicksUntil("Fight.Slam", {"Sees"}) == 439);
 }
 
 TEST_CASE_METHOD(Frozen, "A cut or edited save is refused, and changes nothing") {
@@ -45,7 +34,7 @@ TEST_CASE_METHOD(Frozen, "A cut or edited save is refused, and changes nothing")
   for (std::size_t size = 0; size + 1 < saved.size(); ++size) {
     REQUIRE_FALSE(graph.ImportText(boss, saved.substr(0, size)));
   }
-  const std::pair<std::string, std::string> edits[] = {{"agent 1", "agent 2"},
+  const std::pair<std::string, std::string> edits[] = {{"agent 1", "agent 3"},
                                                        {"state Stagger", "state Gone"},
                                                        {"default", "defualt"},
                                                        {"Stagger 0", "Stagger -1"}};
@@ -56,18 +45,6 @@ TEST_CASE_METHOD(Frozen, "A cut or edited save is refused, and changes nothing")
     CHECK_FALSE(result.Report().empty());
   }
   CHECK(boss.brain == before);
-}
-
-TEST_CASE_METHOD(Frozen,
-                 "Export is misuse for a sized instance, and Import starts its memory afresh") {
-  static_cast<void>(graph.Export(boss));
-  CHECK(misuse.Said("ExportText"));
-  REQUIRE(graph.ImportText(boss, saved));
-  stance::SavedAgent plain;
-  plain.state = plain.defaultState = "Lurk";
-  plain.times = {1};
-  REQUIRE(graph.Import(boss, plain));
-  CHECK(graph.CooldownLeft(boss, "Slam") == 0);
 }
 
 TEST_CASE_METHOD(Fight, "A reload keeps the memory of unchanged rules, and drops the rest") {
@@ -90,4 +67,56 @@ once X do Say("kept")
 )");
   CHECK(TicksUntil("B", {"X", "Y"}) == 30);
   CHECK(boss.log.Take() == "new");
+}
+
+TEST_CASE_METHOD(Frozen, "A save opens however its lines end, and in UTF-16") {
+  std::string withReturns = saved;
+  std::ranges::replace(withReturns, '\n', '\r');
+  std::string utf16 = "\xFF\xFE";
+  for (const char letter : saved) utf16 += {letter, '\0'};
+  for (const std::string& text : {withReturns, utf16, "\xEF\xBB\xBF" + withReturns}) {
+    boss.brain = {};
+    CHECK(graph.ImportText(boss, text).Report() == "");  // NOLINT(*-size-empty): a failure shows it
+    CHECK(graph.ExportText(boss) == DataFile("frozen_2.save"));
+  }
+}
+
+TEST_CASE_METHOD(Fight, "In a save of release 1, a lone wait that has ended counts as fired") {
+  Begin(R"(
+[Slam]
+after 300ms do Say("early")
+after Windup do Say("value")
+after 2s do Say("late")
+after 1s -> Idle
+[Idle]
+)");
+  if (GENERATE(false, true)) {
+    REQUIRE(graph.ImportText(boss, "stance agent 1\nstate Slam 1.5\ndefault Slam\nend\n"));
+  } else {
+    REQUIRE(graph.Import(boss, {1, "Slam", {1.5}, "Slam", "", {}, "", 0}));
+  }
+  CHECK(Tick() == "Idle");  // Had that one fired, the agent wouldn't be here.
+  CHECK(boss.log.Take().empty());
+}
+
+TEST_CASE_METHOD(Fight, "A save of release 1 keeps its counts and waits in an upgraded file") {
+  Begin(R"(
+[A]
+once Hit -> Stay do Say("again")
+X for 2s -> B
+after 1s..9s & every tick do Say("due")
+[B]
+)");
+  REQUIRE(graph.ImportText(boss, R"(stance agent 1
+state A 2.99
+default A
+memory A 1 fired of once Hit do Say("again")
+memory A 144001 count of X for 2s > B
+memory A 432001 wait of after 1s..9s do Say("due")
+end
+)"));
+  graph.Send(boss, "Hit");
+  Tick({"X"});
+  CHECK(boss.log.Take() == "due");
+  CHECK(TicksUntil("B", {"X"}) == 59);
 }

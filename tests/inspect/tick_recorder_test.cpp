@@ -17,7 +17,7 @@ TEST_CASE_METHOD(Recorded, "A record says what the tick did with each active rul
   bindings.AddState("Flee").CanEnter([](Boss&) { return false; });
   Begin(R"([AnyState]
 in Fight > Fight
-Sees > Flee
+Sees > force Flee
 [Fight]
 once !X do Say("hello")
 Y > Flee
@@ -37,8 +37,8 @@ Sees > Flee
   CHECK(ToString(recorder) == R"([AnyState]
   line 2: in Fight > Fight
     held back: its target is active
-  line 3: Sees > Flee
-    skipped: the target of line 2 is active
+  line 3: Sees > force Flee
+    skipped: line 2 keeps the character in Fight
 [Fight]
   line 5: once !X do Say("hello")
     has fired once already
@@ -81,11 +81,10 @@ TEST_CASE_METHOD(Recorded, "A record says why each event was dropped, and surviv
   for (const stance::DroppedEvent& event : recorder.DroppedEvents()) {
     text += std::to_string(event.ticksAgo) + ": " + ToString(event) + '\n';
   }
-  CHECK(text == R"(3: Killed was dropped: another event took its place in the buffer
+  CHECK(text == R"(2: Open was dropped: no active rule names it
 2: Hit was dropped: no rule that names it fired
-2: Open was dropped: no active rule names it
 2: Close was dropped: its time in the buffer ran out
-1: Done was dropped: it is a state event, and the state changed
+2: Done was dropped: it is a state event, and no active rule names it
 0: Hit was dropped: no active rule names it
 )");
   CHECK(recorder.LastTick().dispatched == "Hit");

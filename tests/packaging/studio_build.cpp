@@ -75,6 +75,6 @@ int main() {
   graph.Update(agents[0], 1);
   graph.Update(std::span{agents}, 1);
   const bool saved =
-      graph.Import(agents[1], graph.Export(agents[0])) && graph.Adopt(agents[1], graph);
+      graph.ImportText(agents[1], graph.ExportText(agents[0])) && graph.Adopt(agents[1], graph);
   return changed && saved && !missing && log.size() == 2 && !ToDot(log).empty() ? 0 : 1;
 }

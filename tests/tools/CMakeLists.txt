@@ -8,8 +8,8 @@ stance_test_tool(no_file ARGS check EXIT 2 MATCH "FILE is required")
 stance_test_tool(bad_option ARGS check frozen_1.fsm --rate 5 EXIT 2 MATCH "not expected.*--rate")
 stance_test_tool(bad_rate ARGS run frozen_1.fsm --rate=fast EXIT 2 MATCH "--rate")
 stance_test_tool(check ARGS check quirks.fsm frozen_1.fsm
-  MATCH "quirks.fsm: ok, 4 states and 6 rules\nfrozen_1.fsm: ok, 6 states and 7 rules")
-stance_test_tool(check_size ARGS check frozen_1_1.fsm MATCH "13 rules. it needs a SizedGraphInstance<140>\n")
+  MATCH "quirks.fsm: ok, 4 states and 6 rules. it needs [0-9]+ bytes for each agent\nfrozen_1.fsm: ok, 6 states and 7 rules")
+stance_test_tool(check_size ARGS check frozen_1_1.fsm MATCH "13 rules. it needs 148 bytes for each agent\n")
 stance_test_tool(check_variant ARGS check ${PROJECT_SOURCE_DIR}/examples/arena/boss_duelist.fsm --names boss.names
   --strict MATCH "ok, 11 states")
 stance_test_tool(check_actions ARGS check frozen_1_1.fsm --names boss.names EXIT 1 MATCH "binds no action named 'Count'")
@@ -28,11 +28,25 @@ stance_test_tool(check_bad_names ARGS check quirks.fsm --names quirks.fsm EXIT 1
 stance_test_tool(run ARGS run frozen_1.fsm INPUT ${data}/run.txt EXIT 1 OUTPUT ${data}/run.expected)
 stance_test_tool(run_debug ARGS run ${PROJECT_SOURCE_DIR}/examples/arena/boss.fsm --seed 4
   INPUT ${data}/run_debug.txt EXIT 1 OUTPUT ${data}/run_debug.expected)
+stance_test_tool(run_expect ARGS run slam.fsm INPUT ${data}/run_expect.txt EXIT 1 OUTPUT ${data}/run_expect.expected)
+
+# Each case is a graph file, with a script in its "#> " lines.
+file(GLOB cases CONFIGURE_DEPENDS ${data}/cases/*.fsm)
+foreach(case IN LISTS cases)
+  get_filename_component(name ${case} NAME_WE)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${case})
+  file(STRINGS ${case} script REGEX "^#>")
+  list(TRANSFORM script REPLACE "^#> ?" "")
+  list(JOIN script "\n" script)
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${name}.script "${script}\n")
+  stance_test_tool(case_${name} ARGS run ${case} INPUT ${CMAKE_CURRENT_BINARY_DIR}/${name}.script)
+endforeach()
+
 stance_test_tool(run_bad_seed ARGS run frozen_1.fsm --seed -1 EXIT 2 MATCH "--seed")
-stance_test_tool(lint_traps ARGS check --lint lint/traps.fsm OUTPUT ${data}/lint/traps.expected)
-stance_test_tool(lint_is_opt_in ARGS check --strict lint/traps.fsm MATCH "^lint/traps.fsm: ok")
+stance_test_tool(lint_traps ARGS check lint/traps.fsm OUTPUT ${data}/lint/traps.expected)
+stance_test_tool(lint_strict ARGS check --strict lint/traps.fsm EXIT 1 MATCH "not-final")
 file(GLOB example_graphs ${PROJECT_SOURCE_DIR}/examples/*/*.fsm)
-stance_test_tool(lint_cries_no_wolf ARGS check --lint --strict lint/look_alikes.fsm ${example_graphs} MATCH ": ok")
+stance_test_tool(lint_cries_no_wolf ARGS check --strict lint/look_alikes.fsm ${example_graphs} MATCH ": ok")
 stance_test_tool(run_bad_start ARGS run frozen_1.fsm --start Daed EXIT 1 MATCH "did you mean 'Dead'")
 stance_test_tool(graph ARGS graph frozen_1.fsm MATCH "^flowchart LR\n.*subgraph")
 stance_test_tool(graph_dot ARGS graph frozen_1.fsm --format dot MATCH "^digraph .*subgraph cluster")
@@ -41,6 +55,7 @@ stance_test_tool(graph_faults ARGS graph faults.fsm EXIT 1 MATCH "faults.fsm:2:1
 find_package(Python3 QUIET)
 if(Python3_FOUND AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME tool_lsp COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/lsp_test.py $<TARGET_FILE:stance_tool>)
+  add_test(NAME tool_upgrade COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/upgrade_test.py $<TARGET_FILE:stance_tool>)
 endif()
 
 if(EXISTS /dev/full AND NOT CMAKE_CROSSCOMPILING)
@@ -85,7 +100,7 @@ if(GDB AND CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_CXX_COMPILER_ID STREQUAL G
 
   stance_test_gdb(gdb_printers debuggee
     "= in Idle for 1.5 s\n.*= in Stride::Fast .Walk. for 0 s\n.*= Stride::Slow, 0.25 s left\n"
-    ".*brain = in state 1 for 0.5 s.*\"Patrol\".*#0  Walk::OnEnterState.*walk \\? 0 : 1.\n[0-9]+\t}")
+    ".*brain = in state 1, at the top level for 0.5 s.*\"Patrol\".*#0  Walk::OnEnterState.*walk \\? 0 : 1.\n[0-9]+\t}")
   stance_test_gdb(gdb_names_and_helpers debuggee_helpers
     "= in Flinch for 0 s, only asking about Idle. before that Run for 0 s, Idle for 2 s\n"
     ".*= in Open for 0 s\n.*= in Unnamed for 0 s\n.*= in Told for 0 s\n"

@@ -153,10 +153,13 @@ def change_log(value: gdb.Value) -> str:
 
 
 def graph_instance(value: gdb.Value) -> str:
-    data = value["data_"]
-    if not int(data["tag"]):
+    """Only the graph knows how deep the state is, so the time is that of the top-level one."""
+    header = value["header_"]
+    if not int(header["mark"]):
         return "stopped"
-    return f"in state {int(data['state'])} for {seconds(data['time'] * 16384.0)}"
+    clock, rest = header["clock"], elements(value["rest_"])
+    time = (int(clock[1]) - int(rest[1]) << 32) + int(clock[0]) - int(rest[0])
+    return f"in state {int(header['state'])}, at the top level for {seconds(gdb.Value(time))}"
 
 
 SUMMARIES: dict[str, Callable[[gdb.Value], str]] = {
@@ -166,7 +169,7 @@ SUMMARIES: dict[str, Callable[[gdb.Value], str]] = {
     r"stance::StateTimer": lambda value: seconds(value["time_"]),
     r"stance::LoggedChange": logged_change,
     r"stance::ChangeLog": change_log,
-    r"stance::(GraphInstance|SizedGraphInstance<.*>)": graph_instance,
+    r"stance::SizedGraphInstance<.*>": graph_instance,
 }
 
 
@@ -193,10 +196,10 @@ class StateOf(gdb.Function):
 
     def invoke(self, graph: gdb.Value, instance: gdb.Value) -> gdb.Value:
         tables = graph["untyped_"]["loaded"]["_M_ptr"]
-        index = int(instance["data_"]["state"])
+        index = int(instance["header_"]["state"])
         if not tables or index > int(tables["stateCount"]):
             raise gdb.GdbError("The instance is not one of this graph's.")
-        return tables["states"]["_M_impl"]["_M_start"][index]["ownName"]
+        return tables["states"]["_M_impl"]["_M_start"][index]["name"]
 
 
 class StepToHook(gdb.Command):

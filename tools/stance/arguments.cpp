@@ -32,10 +32,10 @@ Arguments ParseArguments(std::vector<std::string> words, const std::string& inpu
         ->type_name("LIST");
   };
 
-  CLI::App* const check = app.add_subcommand("check", "Report the faults in graph files");
+  CLI::App* const check =
+      app.add_subcommand("check", "Report the faults and the traps in graph files");
   check->add_option("FILE", arguments.files, "Graph files")->required();
   addNames(check);
-  check->add_flag("--lint", arguments.lint, "Also warn of what is legal, but probably not meant");
   check->add_flag("--strict", arguments.strict, "Fail on warnings too");
 
   CLI::App* const run = app.add_subcommand("run", "Step a graph, by hand or from a script");
@@ -60,6 +60,12 @@ Arguments ParseArguments(std::vector<std::string> words, const std::string& inpu
   addFile(graph);
   graph->add_option("--format", arguments.format, "mermaid if left out, or dot for Graphviz")
       ->check(CLI::IsMember({"mermaid", "dot"}));
+
+  CLI::App* const upgrade = app.add_subcommand(
+      "upgrade", "Rewrite files of release 1, so that they do what they did. Run it once");
+  upgrade->add_option("FILE", arguments.files, "Graph files, which are changed in place")
+      ->required();
+  addNames(upgrade);
 
   app.add_subcommand("lsp", "A language server, for an editor to start")
       ->add_flag("--stdio")

@@ -18,7 +18,6 @@ struct Arguments {
 
   std::vector<std::string> files;
   std::string names;
-  bool lint = false;
   bool strict = false;
   std::string start;
   std::optional<double> rate;

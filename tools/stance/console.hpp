@@ -11,6 +11,8 @@
 #ifndef NOMINMAX
 #define NOMINMAX
 #endif
+#include <fcntl.h>
+#include <io.h>
 #include <windows.h>
 #else
 #include <unistd.h>
@@ -74,13 +76,15 @@ inline void Print(std::string_view text, std::FILE* stream = stdout) {
   if (!PrintToConsole(stream, text)) std::fwrite(text.data(), 1, text.size(), stream);
 }
 
-/// Without its line end. False at the end of the input.
-inline bool ReadInputLine(std::string& line) {
-  std::fflush(stdout);
-  const bool read =
-      IsInputTyped() ? ReadTypedLine(line) : static_cast<bool>(std::getline(std::cin, line));
-  if (line.ends_with('\r')) line.pop_back();
-  return read;
+/// All the bytes of an input that isn't typed, or one more than `most`.
+inline std::string ReadWholeInput(std::size_t most) {
+#ifdef _WIN32
+  _setmode(_fileno(stdin), _O_BINARY);
+#endif
+  std::string bytes;
+  for (int byte = 0; bytes.size() <= most && (byte = std::getchar()) != EOF;)
+    bytes += static_cast<char>(byte);
+  return bytes;
 }
 
 /// Whether all that was printed has been written. A full disk shows only here.

@@ -7,6 +7,7 @@
 #include "lint/lint.hpp"
 #include "lsp/serve.hpp"
 #include "stepper.hpp"
+#include "upgrade.hpp"
 
 namespace {
 
@@ -23,7 +24,7 @@ int Check(const Arguments& arguments, const std::optional<Vocabulary>& names) {
     const auto loaded = script.Build();
     Print(loaded.Report());
     std::vector<stance::Diagnostic> findings;
-    if (loaded && arguments.lint) findings = Lint(script.Source(), script.vocabulary);
+    if (loaded) findings = Lint(script.Source(), script.vocabulary);
     for (const stance::Diagnostic& finding : findings) Print(ToString(finding));
     const bool hasWarnings = !loaded.Diagnostics().empty() || !findings.empty();
     if (!loaded || (arguments.strict && hasWarnings)) {
@@ -33,7 +34,7 @@ int Check(const Arguments& arguments, const std::optional<Vocabulary>& names) {
     const std::size_t bytes = BytesNeeded(*loaded);
     const std::string size = bytes > sizeof(stance::GraphInstance)
                                  ? "; it needs a SizedGraphInstance<" + std::to_string(bytes) + '>'
-                                 : "";
+                                 : "; it needs " + std::to_string(bytes) + " bytes for each agent";
     Print(file + ": ok, " + Count(script.definition.StateNames().size(), "state") + " and " +
           Count(script.definition.RuleCount(), "rule") + size + '\n');
   }
@@ -43,16 +44,24 @@ int Check(const Arguments& arguments, const std::optional<Vocabulary>& names) {
 int Run(const Arguments& arguments, const std::optional<Vocabulary>& names) {
   Stepper stepper{arguments.files[0], {names, arguments.rate, arguments.seed}};
   if (!stepper.Begin(arguments.start)) return kFaultInFile;
-  const bool typed = IsInputTyped();
-  if (typed) Print("Type the triggers that are true in each tick, or 'help'.\n");
-  int code = 0;
-  std::string line;
-  for (int number = 1; !stepper.IsFinished(); ++number) {
-    if (typed) Print("> ");
-    if (!ReadInputLine(line)) break;
-    if (!stepper.Step(line, number) && !typed) code = kFaultInFile;
+  int number = 0;
+  if (IsInputTyped()) {
+    Print("Type the triggers that are true in each tick, or 'help'.\n");
+    for (std::string line; !stepper.IsFinished(); stepper.Step(line, ++number)) {
+      Print("> ");
+      std::fflush(stdout);
+      if (!ReadTypedLine(line)) break;
+      if (line.ends_with('\r')) line.pop_back();
+    }
+    return 0;
   }
-  return code;
+  const DecodedText script = DecodeText(ReadWholeInput(stance::kMaxGraphBytes));
+  bool isSound = script.error.empty();
+  if (!isSound) Print("<input>: " + script.error + '\n');
+  for (std::string_view rest = script.text; !rest.empty() && !stepper.IsFinished();) {
+    isSound = stepper.Step(TakeLine(rest), ++number) && isSound;
+  }
+  return isSound ? 0 : kFaultInFile;
 }
 
 int Draw(const Arguments& arguments) {
@@ -90,6 +99,7 @@ int Main(const std::vector<std::string>& words) {
     if (!loaded) return kFaultInFile;
     names = *loaded;
   }
+  if (arguments.command == "upgrade") return Upgrade(arguments.files, names) ? 0 : kFaultInFile;
   return arguments.command == "check" ? Check(arguments, names) : Run(arguments, names);
 }
 

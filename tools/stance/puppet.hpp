@@ -47,20 +47,22 @@ inline std::string ArgumentsText(const std::vector<Parameter>& parameters,
 /// The `ArgumentsText` of each of the trigger's uses. It is empty for one that has a value in it.
 inline std::set<std::string> ArgumentsInRules(const Document& document, const Word& trigger) {
   std::set<std::string> texts;
-  const auto add = [&](const WrittenTerm& term) {
+  const auto add = [&](const Expression& term) {
     std::vector<Argument> arguments;
-    for (const Operand& operand : term.operands) {
-      if (operand.kind == Operand::Kind::Name) return texts.insert("");
-      arguments.push_back(operand.text
-                              ? Argument{.text = *operand.text}
-                              : trigger.parameters[arguments.size()].Convert(operand.number));
+    for (const Expression& operand : term.operands) {
+      if (operand.kind == Expression::Kind::Name) return texts.insert("");
+      arguments.push_back(
+          operand.kind == Expression::Kind::Text
+              ? Argument{.text = operand.text}
+              : trigger.parameters[arguments.size()].Convert(operand.number.nearest));
     }
     return texts.insert(ArgumentsText(trigger.parameters, arguments.data()));
   };
   for (const WrittenSection& section : document.sections) {
     for (const WrittenRule& rule : section.rules) {
-      for (const WrittenTerm& term : rule.terms) {
-        if (MatchKey(term.name.text) == MatchKey(trigger.name) &&
+      for (const Expression& term : rule.terms) {
+        if (term.kind == Expression::Kind::Call &&
+            MatchKey(term.name.text) == MatchKey(trigger.name) &&
             term.operands.size() == trigger.parameters.size())
           add(term);
       }
@@ -87,7 +89,7 @@ struct Puppet {
   std::map<std::string, float> values;              ///< 1 until set.
   std::set<std::pair<Kind, std::string>> refusals;  ///< The guards that say no.
   std::uint64_t seed = 1;
-  std::function<void(const std::string& call)> onAction;
+  std::function<void(const std::string& name, const std::string& arguments)> onAction;
 };
 
 inline void BindWord(stance::Bindings<Puppet>& bindings, const Word& word) {
@@ -123,8 +125,8 @@ inline void BindWord(stance::Bindings<Puppet>& bindings, const Word& word) {
     case Kind::Action:
       AddStandInAction<Puppet>(
           bindings, name, word.parameters, [word](Puppet& puppet, const Argument* arguments) {
-            puppet.onAction(word.name + ArgumentsText(word.parameters, arguments));
-            return true;
+            puppet.onAction(word.name, ArgumentsText(word.parameters, arguments));
+            return false;
           });
       break;
   }
@@ -133,7 +135,7 @@ inline void BindWord(stance::Bindings<Puppet>& bindings, const Word& word) {
 inline stance::Bindings<Puppet> BindPuppet(const Vocabulary& vocabulary) {
   stance::Bindings<Puppet> bindings{&Puppet::brain};
   // An older list of names leaves guards out, so the game may have guards that it doesn't show.
-  StandInLimits limits{.mayLackGuards = true, .mayLackEvents = vocabulary.isGuessed};
+  StandInLimits limits{.mayLackGuards = true, .isGuessed = vocabulary.isGuessed};
   std::set<std::pair<Kind, std::string>> bound;
   for (const Word& word : vocabulary.words) {
     const Kind kind = word.kind == Kind::Event ? Kind::Trigger : word.kind;  // They share names.

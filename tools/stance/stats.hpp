@@ -41,8 +41,8 @@ class Stats {
     std::string unused;
     for (const WrittenSection& section : document.sections) {
       for (const WrittenRule& rule : section.rules) {
-        if (fired_.contains({rule.span.line, rule.text})) continue;
-        unused += "  " + document.LineOf(rule.span, {}) + ": " + rule.text + '\n';
+        if (fired_.contains({rule.span.line, std::string{rule.text}})) continue;
+        unused += "  " + document.LineOf(rule.span, {}) + ": " + std::string{rule.text} + '\n';
       }
       if (section.IsAnyState()) continue;
       const Counts counts = states_[MatchKey(section.name.text)];
@@ -50,7 +50,7 @@ class Stats {
       std::snprintf(
           row.data(), row.size(), "%7lld  %5.1f%%  ", counts.entries,
           ticks_ != 0 ? 100 * static_cast<double>(counts.ticks) / static_cast<double>(ticks_) : 0);
-      text += row.data() + section.name.text + '\n';
+      text += row.data() + std::string{section.name.text} + '\n';
     }
     return text +
            (unused.empty() ? "Every rule has fired.\n" : "These rules never fired:\n" + unused);

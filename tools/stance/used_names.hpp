@@ -26,9 +26,9 @@ class UsedNames {
   explicit UsedNames(const Document& document) {
     for (const WrittenSection& section : document.sections) {
       if (!section.IsAnyState()) Add({Role::State, std::string{ShortName(section.name.text)}, {}});
-      if (section.words.cooldown) AddValue(*section.words.cooldown);
+      for (const Expression& cooldown : section.words.cooldown) AddOperands(cooldown);
       for (const WrittenStateAction& line : section.stateActions) {
-        for (const WrittenCall& action : line.actions) AddCall(Role::Action, action);
+        for (const Expression& action : line.actions) AddCall(Role::Action, action);
       }
       for (const WrittenRule& rule : section.rules) AddRule(rule);
     }
@@ -40,25 +40,27 @@ class UsedNames {
   using Role = UsedName::Role;
 
   void AddRule(const WrittenRule& rule) {
-    for (const WrittenTerm& term : rule.terms) AddCall(Role::Condition, term);
+    for (const Expression& term : rule.terms) AddCall(Role::Condition, term);
     for (const WrittenTarget& target : rule.targets) {
-      if (target.weight) AddValue(*target.weight);
+      for (const Expression& weight : target.weight) AddOperands(weight);
     }
-    for (const WrittenCall& action : rule.actions) AddCall(Role::Action, action);
+    for (const Expression& action : rule.actions) AddCall(Role::Action, action);
   }
 
-  void AddCall(Role role, const WrittenCall& call) {
-    UsedName used{role, call.name.text, {}};
-    for (const Operand& operand : call.operands) {
-      const bool isText = operand.kind == Operand::Kind::Text;
+  void AddCall(Role role, const Expression& call) {
+    UsedName used{role, std::string{call.name.text}, {}};
+    for (const Expression& operand : call.operands) {
+      const bool isText = operand.kind == Expression::Kind::Text;
       used.parameters.push_back({isText ? Parameter::Kind::Text : Parameter::Kind::Number});
     }
-    Add(std::move(used));
-    for (const Operand& operand : call.operands) AddValue(operand);
+    if (call.kind == Expression::Kind::Call) Add(std::move(used));
+    if (call.kind != Expression::Kind::EveryTick) AddOperands(call);
   }
 
-  void AddValue(const Operand& operand) {
-    if (operand.kind == Operand::Kind::Name) Add({Role::Value, operand.name, {}});
+  void AddOperands(const Expression& expression) {
+    if (expression.kind == Expression::Kind::Name)
+      Add({Role::Value, std::string{expression.name.text}, {}});
+    for (const Expression& operand : expression.operands) AddOperands(operand);
   }
 
   void Add(UsedName used) {

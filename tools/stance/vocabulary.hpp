@@ -45,21 +45,20 @@ inline Vocabulary InferVocabulary(const stance::GraphDefinition& definition) {
   return vocabulary;
 }
 
-/// Takes those words, or else nothing.
-inline bool TakeKeywords(LineReader& in, std::initializer_list<const char*> keywords) {
-  LineReader ahead = in;
-  for (const char* const keyword : keywords) {
-    if (!ahead.TakeKeyword(keyword)) return false;
+/// Takes those words, or else nothing. With `needsName`, only if a name follows them.
+inline bool TakeWords(LineReader& in, std::initializer_list<const char*> words,
+                      bool needsName = false) {
+  std::size_t ahead = 0;
+  for (const char* const word : words) {
+    if (!in.AtWord(word, ahead++)) return false;
   }
-  in = ahead;
-  return true;
+  return (!needsName || in.AtName(ahead)) && (in.Skip(ahead), true);
 }
 
 /// What stands before a name. With no name after it, it is the name.
 inline Word TakeKind(LineReader& in) {
-  const auto take = [&in](std::initializer_list<const char*> keywords) {
-    LineReader ahead = in;
-    return TakeKeywords(ahead, keywords) && ahead.AtName() && TakeKeywords(in, keywords);
+  const auto take = [&in](std::initializer_list<const char*> words) {
+    return TakeWords(in, words, true);
   };
   if (take({"state", "event"})) return {Kind::Event, "", {}, true};
   if (take({"state"})) return {Kind::State, ""};
@@ -75,23 +74,22 @@ inline Word TakeKind(LineReader& in) {
 /// What follows a `(`.
 inline bool ReadParameters(LineReader& in, std::vector<Parameter>& parameters) {
   do {
-    const std::string_view word = in.TakeWord();
+    const std::string_view word = in.TakeName();
     constexpr double kMostWhole = 0x1p53;
     parameters.push_back(word == "integer"
                              ? Parameter{Parameter::Kind::Whole, -kMostWhole, kMostWhole}
                          : word == "text" ? Parameter{Parameter::Kind::Text}
                                           : Parameter{Parameter::Kind::Number});
-  } while (parameters.size() < stance::kMaxArguments && in.Take(','));
-  return in.Take(')');
+  } while (parameters.size() < stance::kMaxArguments && in.Take(","));
+  return in.Take(")");
 }
 
 /// A name, alone or after its kind.
 inline std::optional<Word> ReadWord(LineReader& in) {
   Word word = TakeKind(in);
-  word.name = in.TakeWord();
-  while (in.Take('.')) (word.name += '.') += in.TakeWord();
-  if (word.kind == Kind::Unspecified && in.Peek() == '(') word.kind = Kind::Trigger;
-  if ((word.kind == Kind::Trigger || word.kind == Kind::Action) && in.Take('(') &&
+  word.name = in.TakePath();
+  if (word.kind == Kind::Unspecified && in.At("(")) word.kind = Kind::Trigger;
+  if ((word.kind == Kind::Trigger || word.kind == Kind::Action) && in.Take("(") &&
       !ReadParameters(in, word.parameters)) {
     return std::nullopt;
   }
@@ -102,17 +100,16 @@ inline std::optional<Word> ReadWord(LineReader& in) {
 
 /// One line of a list, as `Bindings::ListNames` writes it, or a bare name. Returns any error.
 inline std::string ReadListLine(LineReader& in, Vocabulary& list) {
-  if (TakeKeywords(in, {"allow", "unbound", "states"})) {
+  if (TakeWords(in, {"allow", "unbound", "states"})) {
     list.allowsUnboundStates = true;
-  } else if (TakeKeywords(in, {"has", "seed"})) {
+  } else if (TakeWords(in, {"has", "seed"})) {
     list.hasSeed = true;
-  } else if (LineReader ahead = in; ahead.TakeKeyword("instance") && ahead.AtName()) {
-    const double bytes = ahead.TakeNumber().value_or(0);
-    if (bytes < sizeof(stance::GraphInstance) || !ahead.TakeKeyword("bytes")) {
+  } else if (TakeWords(in, {"instance"}, true)) {
+    const double bytes = in.SkipNumber() != 0 ? in.TakeNumber()->nearest : 0;
+    if (bytes < sizeof(stance::SizedGraphInstance<32>) || !in.TakeWord("bytes")) {
       return "expected a size of at least 32, as in 'instance 192 bytes'";
     }
     list.instanceBytes = static_cast<std::size_t>(std::fmin(bytes, stance::kMaxInstanceBytes));
-    in = ahead;
   } else if (const std::optional<Word> word = ReadWord(in)) {
     list.words.push_back(*word);
     list.words.back().line = in.Here().line;

@@ -22,13 +22,9 @@
 #define STANCE_DETAIL_COLD __attribute__((noinline, cold))
 #define STANCE_DETAIL_CHANCE(condition, chance) \
   (__builtin_expect_with_probability(condition, 1, chance) != 0)
-#define STANCE_DETAIL_ASSUME(condition) ((condition) ? void() : __builtin_unreachable())
-#define STANCE_DETAIL_UNROLL _Pragma("GCC unroll 4")
 #define STANCE_DETAIL_FUNCTION_SIGNATURE __PRETTY_FUNCTION__
 #else
 #define STANCE_DETAIL_CHANCE(condition, chance) (condition)
-#define STANCE_DETAIL_ASSUME(condition) __assume(condition)
-#define STANCE_DETAIL_UNROLL
 #define STANCE_DETAIL_FUNCTION_SIGNATURE __FUNCSIG__
 #define STANCE_DETAIL_INLINE
 #define STANCE_DETAIL_ALWAYS_INLINE
@@ -50,11 +46,6 @@
 #define STANCE_DETAIL_PROCESS_WIDE __attribute__((weak, visibility("default")))
 #else
 #define STANCE_DETAIL_PROCESS_WIDE inline
-#endif
-
-// ARM64EC defines the macros of x64, but refuses its intrinsics' headers.
-#if (defined(__SSE2__) || defined(_M_X64)) && !defined(_M_ARM64EC)
-#define STANCE_DETAIL_SSE2
 #endif
 
 // Around code that points at a record on the stack. g++ doesn't see the destructor take it back.

@@ -4,14 +4,25 @@
 #include <cstdint>
 #include <string_view>
 
-#include "stance/core/detail/state_identity.hpp"
 #include "stance/fwd.hpp"
+
+#include "stance/core/config.hpp"
 
 namespace stance {
 
 namespace detail {
 
 struct IdAccess;
+
+/// Hashes of a state's name: enough to find it in a graph that has been edited since.
+/// graph/detail/successor.hpp has the rule.
+struct StateIdentity {
+  /// The high half is of its short name, and the low half of as much of its full name as tells it
+  /// from its namesakes. So a new parent above them all doesn't change it. 0 for no state.
+  std::uint64_t key = 0;
+  std::uint32_t fullName = 0;
+  std::uint32_t namesakes = 0;  ///< The sum of the others' `fullName`.
+};
 
 struct EventIdentity {
   std::uint64_t key = 0;    ///< The hash of the name. 0 if it wasn't found.
@@ -25,11 +36,9 @@ class StateId {
  public:
   /// False if the name wasn't found.
   explicit operator bool() const { return data_.key != 0; }
-  /// Whether both stand for the same state, also if it has gained a parent between their graphs.
-  bool operator==(const StateId& other) const {
-    return data_.key == other.data_.key || data_.Succeeds(other.data_) ||
-           other.data_.Succeeds(data_);
-  }
+  /// Whether both stand for the same state. That survives a reload and a new parent, but not an
+  /// edit that changes which states share its short name: after one of those, use `IsIn`.
+  bool operator==(const StateId& other) const { return data_.key == other.data_.key; }
 
  private:
   friend detail::IdAccess;

@@ -36,10 +36,10 @@ enum class RuleStatus : std::uint8_t {
   ConditionFalse,  ///< One of its terms was false.
   Refused,         ///< It held, but a guard or a cooldown said no.
   HeldBack,        ///< It held, but its target is active.
-  Skipped,         ///< An earlier rule of its section was held back.
+  Skipped,         ///< An earlier rule of its section keeps the character in a state.
   Shielded,        ///< The agent is in an uninterruptible state.
-  FiredBefore,     ///< It begins with `once`.
-  NotReached,      ///< The tick ended before it.
+  FiredBefore,     ///< It begins with `once`, or is a lone wait.
+  NotReached,      ///< No pass got to it.
 };
 
 /// One rule that was active in a tick.
@@ -63,7 +63,7 @@ struct CooldownRecord {
 struct TickRecord {
   std::string state;       ///< The innermost one, as it began.
   std::string dispatched;  ///< The event, if it was a `Dispatch`.
-  /// In the order of the file, and then those of each instant state that was entered.
+  /// In the order of the file, and then those of each state that a later pass was made in.
   std::vector<RuleRecord> rules;
   std::vector<CooldownRecord> cooldowns;  ///< As it ended.
 };

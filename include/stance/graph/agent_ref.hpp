@@ -8,7 +8,6 @@
 namespace stance {
 
 namespace detail {
-static_assert(sizeof(GraphInstance) == kGraphInstanceBytes);
 
 /// A const object of a larger class, of which a copy as `TBase` would be only a slice.
 template <class T, class TBase>

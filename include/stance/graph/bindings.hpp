@@ -3,15 +3,13 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
-#include "stance/graph/detail/api/binding_calls.hpp"
+#include "stance/graph/detail/api/load_calls.hpp"
 #include "stance/graph/detail/bind/state_class.hpp"
-#include "stance/graph/detail/bind/wrap_calls.hpp"
-#include "stance/graph/detail/bind/wrap_hooks.hpp"
-#include "stance/graph/detail/containers/list.hpp"
 
 #if STANCE_DETAIL_DEFINITIONS
-#include "stance/graph/detail/load/bound_names.hpp"
+#include "stance/graph/detail/bind/bound_names.hpp"
 #endif
 
 namespace stance {
@@ -28,25 +26,25 @@ class StateBinder {
   /// A guard, which returns whether the state may be entered. It should only answer.
   template <class TGuard>
   StateBinder CanEnter(TGuard guard) const {
-    if (states_ != nullptr) detail::SetHook<TAgent>(Bound().canEnter, std::move(guard));
+    if (states_ != nullptr) detail::SetHook<TAgent, bool>(Bound().canEnter, std::move(guard));
     return *this;
   }
   /// A guard, which returns whether the state may be left. It should only answer.
   template <class TGuard>
   StateBinder CanExit(TGuard guard) const {
-    if (states_ != nullptr) detail::SetHook<TAgent>(Bound().canExit, std::move(guard));
+    if (states_ != nullptr) detail::SetHook<TAgent, bool>(Bound().canExit, std::move(guard));
     return *this;
   }
   /// Runs once the agent is in the state, after its parent's.
   template <class THook>
   StateBinder OnEnter(THook hook) const {
-    if (states_ != nullptr) detail::SetHook<TAgent>(Bound().onEnter, std::move(hook));
+    if (states_ != nullptr) detail::SetHook<TAgent, void>(Bound().onEnter, std::move(hook));
     return *this;
   }
   /// Runs while the agent is still in the state, before its parent's.
   template <class THook>
   StateBinder OnExit(THook hook) const {
-    if (states_ != nullptr) detail::SetHook<TAgent>(Bound().onExit, std::move(hook));
+    if (states_ != nullptr) detail::SetHook<TAgent, void>(Bound().onExit, std::move(hook));
     return *this;
   }
   /// Runs on each tick, before the rules. It may take `float dt` after the agent, in seconds.
@@ -61,7 +59,7 @@ class StateBinder {
   StateBinder() = default;
   [[nodiscard]] detail::BoundState& Bound() const { return (*states_)[index_]; }
 
-  detail::List<detail::BoundState>* states_ = nullptr;  ///< Null after misuse.
+  std::vector<detail::BoundState>* states_ = nullptr;  ///< Null after misuse.
   std::size_t index_ = 0;
 };
 
@@ -121,8 +119,8 @@ class Bindings {
     return detail::AddBoundCondition(table_, name) != nullptr;
   }
 
-  /// An event that is about the current state, such as "the animation has finished". A change of
-  /// state drops one that is waiting, unless it is between the children of a parent that names it.
+  /// An event that is about the current state, such as "the animation has finished". It is dropped
+  /// if no active rule names it when it is sent, and when a state that has a rule for it is left.
   bool AddStateEvent(std::string_view name) {
     detail::BoundCondition* const bound = detail::AddBoundCondition(table_, name);
     if (bound != nullptr) bound->isStateEvent = true;
@@ -134,7 +132,7 @@ class Bindings {
   template <class TAction>
   bool AddAction(std::string_view name, TAction action) {
     detail::BoundAction* const bound = detail::AddBoundAction(table_, name);
-    if (bound != nullptr) detail::SetAction<TAgent>(*bound, std::move(action));
+    if (bound != nullptr) detail::SetAction<TAgent>(bound->run, std::move(action));
     return bound != nullptr;
   }
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "stance/graph/detail/names/characters.hpp"
+#include "stance/graph/detail/text/characters.hpp"
 
 namespace stance {
 

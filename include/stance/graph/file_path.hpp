@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "stance/core/config.hpp"
-#include "stance/graph/detail/names/characters.hpp"
+#include "stance/graph/detail/text/characters.hpp"
 
 namespace stance {
 

@@ -11,13 +11,11 @@
 #include "stance/graph/hook_context.hpp"
 
 #if STANCE_DETAIL_DEFINITIONS
-#include "stance/graph/detail/crowd/crowd_tick.hpp"
-#include "stance/graph/detail/migrate/adopt.hpp"
-#include "stance/graph/detail/migrate/saves.hpp"
-#include "stance/graph/detail/run/dispatch.hpp"
+#include "stance/graph/detail/run/crowd.hpp"
 #include "stance/graph/detail/run/queries.hpp"
-#include "stance/graph/detail/run/tick.hpp"
+#include "stance/graph/detail/run/update.hpp"
 #include "stance/graph/detail/run/verbs.hpp"
+#include "stance/graph/detail/save/calls.hpp"
 #endif
 
 namespace stance {
@@ -58,8 +56,9 @@ class Graph {
   /// Exits every active state, whatever those exits ask for.
   bool Stop(AgentRef<TAgent> agent) const { return detail::Stop(untyped_, Address(agent.Get())); }
 
-  /// One tick of `dt` seconds: time advances, the stay hooks run, and then the rules are tried. A
-  /// stopped agent is left alone.
+  /// One tick of `dt` seconds: time advances, the stay hooks run, and then the rules are tried.
+  /// Each event and each wait that ends inside the tick gets its turn. A stopped agent is left
+  /// alone.
   void Update(AgentRef<TAgent> agent, float dt) const {
     detail::Update(untyped_, Address(agent.Get()), dt);
   }
@@ -72,19 +71,20 @@ class Graph {
 
   // ---- Events
 
-  /// Marks the event, which holds from the next tick to begin. False if the agent is stopped.
+  /// Leaves the event for the next tick, which handles events in the order sent. If the instance is
+  /// full, the oldest is handled now, as by `Dispatch`. False if the agent is stopped.
   bool Send(AgentRef<TAgent> agent, const EventName& event) const {
     return detail::Send(untyped_, Address(agent.Get()), event);
   }
 
-  /// The event holds until a rule uses it or `timeOut` seconds pass. It replaces any earlier one.
+  /// The event holds until a rule uses it or `timeOut` seconds pass. Any number of
+  /// different ones can wait, and buffering one again renews it.
   bool Buffer(AgentRef<TAgent> agent, const EventName& event, float timeOut) const {
     return detail::Buffer(untyped_, Address(agent.Get()), event, timeOut);
   }
 
   /// Handles the event now, and says what came of it. No time passes, and only a rule that names
-  /// the event can fire. From a hook of this agent, or of any in a crowd, it is misuse: use `Send`
-  /// there.
+  /// the event can fire. From a hook of this agent, it is misuse: use `Send` there.
   DispatchResult Dispatch(AgentRef<TAgent> agent, const EventName& event) const {
     return detail::Dispatch(untyped_, Address(agent.Get()), event, nullptr);
   }
@@ -119,8 +119,8 @@ class Graph {
     return Allows(agent, detail::GraphVerb::Reset, state);
   }
 
-  /// Changes to the state without asking. While the agent is being ticked or changed, it waits
-  /// until that is over.
+  /// Changes to the state without asking. From one of the agent's hooks it ends the tick, and
+  /// waits for any change that has begun.
   bool ForceSetState(AgentRef<TAgent> agent, const StateName& state) const {
     return Allows(agent, detail::GraphVerb::Force, state);
   }
@@ -191,13 +191,7 @@ class Graph {
     return detail::Adopt(untyped_, Address(agent.Get()), oldGraph.untyped_);
   }
 
-  /// Where the agent is, by name, for a save game. For a `SizedGraphInstance` it is misuse: use
-  /// `ExportText`.
-  [[nodiscard]] SavedAgent Export(const TAgent& agent) const {
-    return detail::Export(untyped_, Address(agent));
-  }
-
-  /// Puts the agent where the save says, with no hook. If that fails, nothing has changed.
+  /// Opens a save of release 1, with no hook. If that fails, nothing has changed.
   ImportResult Import(AgentRef<TAgent> agent, const SavedAgent& saved) const {
     return detail::Import(untyped_, Address(agent.Get()), saved);
   }

@@ -15,8 +15,8 @@
 #include "stance/graph/load_result.hpp"
 
 #if STANCE_DETAIL_DEFINITIONS
-#include "stance/graph/detail/load/load.hpp"
-#include "stance/graph/detail/load/read_file.hpp"
+#include "stance/graph/detail/compile/load.hpp"
+#include "stance/graph/detail/syntax/read_file.hpp"
 #endif
 
 namespace stance {
@@ -49,7 +49,7 @@ class GraphDefinition {
     return *this;
   }
 
-  /// Adds `condition > target` below the state's other rules, and the state if it is new. Either
+  /// Adds `condition -> target` below the state's other rules, and the state if it is new. Either
   /// may be empty: ("", "Walk") always holds, and ("Hit do Flash", "") or ("on enter Play", "") has
   /// no target.
   GraphDefinition& AddRule(std::string_view state, std::string_view condition,

@@ -31,40 +31,33 @@ class HookContext {
   /// True throughout a change that returns to a remembered place, by `Resume`.
   [[nodiscard]] bool IsResuming() const { return frame_.resuming; }
 
-  /// The seconds of this tick. It is 0 outside a tick, and in `Dispatch`.
-  [[nodiscard]] float DeltaTime() const { return frame_.call->dt; }
+  /// The seconds of this tick. It is 0 outside a tick, in `Dispatch`, and when a state that was
+  /// entered inside a long tick stays before its wait ends.
+  [[nodiscard]] float DeltaTime() const { return frame_.dt; }
 
   /// What this agent's `Dispatch` was given, for as long as that call runs. Null if it is of any
   /// other type, or there is none.
   template <class T>
   [[nodiscard]] const T* Payload() const {
-    const detail::Payload* const held = frame_.call->payload;
+    const detail::Payload* const held = frame_.payload;
     const bool fits =
         held != nullptr && held->HasTypeOf(detail::Payload::Of<std::remove_cv_t<T>>(nullptr));
     return fits ? static_cast<const T*>(held->data) : nullptr;
   }
 
   /// Seconds in the state that the hook or the rule belongs to. In `[AnyState]`, the innermost.
-  [[nodiscard]] float TimeInState() const { return detail::short_time::ToSeconds(Time()); }
+  [[nodiscard]] float TimeInState() const { return detail::ToSeconds(Time()); }
 
   /// Whether that time has reached `seconds`. A wait of N ticks holds on exactly the Nth.
-  [[nodiscard]] bool HasElapsed(float seconds) const {
-    return detail::short_time::HasElapsed(Time(), seconds);
-  }
+  [[nodiscard]] bool HasElapsed(float seconds) const { return detail::HasElapsed(Time(), seconds); }
 
-  /// Sends an event to this agent. It holds from the next tick.
-  bool Send(const EventName& event) const { return frame_.host->Send(*frame_.instance, event); }
+  /// Sends an event to this agent. It is handled in the next tick.
+  bool Send(const EventName& event) const { return frame_.host->Send(frame_.agent, event); }
 
-  /// Changes this agent's state without asking, once this tick or change is over. The last one
-  /// wins.
+  /// Changes this agent's state without asking, and ends its tick: a change that has begun finishes
+  /// first, but no later stay hook or rule runs. The last one wins.
   bool ForceSetState(const StateName& state) const {
-    return frame_.host->ForceSetState(*frame_.instance, state, false);
-  }
-
-  /// As `ForceSetState`, for a hook that means "stop here": no later stay hook or rule runs for
-  /// this agent in this tick.
-  bool ForceSetStateNow(const StateName& state) const {
-    return frame_.host->ForceSetState(*frame_.instance, state, true);
+    return frame_.host->ForceSetState(frame_.agent, state);
   }
 
  private:
@@ -72,9 +65,7 @@ class HookContext {
   STANCE_DETAIL_ALWAYS_INLINE explicit HookContext(const detail::HookFrame& frame)
       : frame_{frame} {}
 
-  [[nodiscard]] detail::short_time::Duration Time() const {
-    return frame_.host->TimeIn(*frame_.instance, *frame_.state);
-  }
+  [[nodiscard]] detail::Duration Time() const { return frame_.host->TimeInState(frame_); }
 
   detail::HookFrame frame_;
 };

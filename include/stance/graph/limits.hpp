@@ -9,17 +9,19 @@ inline constexpr std::size_t kMaxGraphBytes = std::size_t{16} << 20;  ///< In on
 inline constexpr std::size_t kMaxLineBytes = 4096;                    ///< In one line.
 inline constexpr std::size_t kMaxNameBytes = 200;                     ///< In one word.
 inline constexpr std::size_t kMaxStates = 32000;                      ///< In one graph.
-inline constexpr std::size_t kMaxEvents = 32;                         ///< That its rules use.
-inline constexpr std::size_t kMaxDepth = 4;                           ///< Levels of nesting.
+inline constexpr std::size_t kMaxRules = 250000;                      ///< In a file and its bases.
+inline constexpr std::size_t kMaxEvents = 256;                        ///< That its rules use.
+inline constexpr int kMaxWaitYears = 10;                 ///< In a time that a file gives.
+inline constexpr std::size_t kMaxDepth = 4;              ///< Levels of nesting.
 inline constexpr std::size_t kMaxArguments = 4;          ///< Of a trigger or an action.
 inline constexpr std::size_t kMaxChoiceTargets = 32;     ///< In one choice.
 inline constexpr std::size_t kMaxInARow = 1000;          ///< After `max`.
-inline constexpr std::size_t kMaxTimersInRule = 8;       ///< Ranges and `for`s, together.
+inline constexpr std::size_t kMaxTimersInRule = 8;       ///< Ranges, beats and `for`s.
 inline constexpr std::size_t kMaxBases = 8;              ///< In a chain of `extends`.
 inline constexpr std::size_t kMaxInstanceBytes = 65536;  ///< What a file may need for each agent.
 
-/// `push` keeps this many places, and forgets the oldest.
-inline constexpr std::size_t kMaxRememberedPlaces = 4;
+/// In one tick, this many waits get a pass of their own, after the tick's first pass.
+inline constexpr int kMaxWaitPasses = 128;
 
 /// A load reports this many errors, and as many warnings.
 inline constexpr std::size_t kMaxDiagnostics = 100;

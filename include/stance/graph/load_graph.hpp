@@ -15,7 +15,7 @@ struct GraphAccess {
   template <class TAgent>
   static LoadResult<Graph<TAgent>> Build(const Bindings<TAgent>& bindings,
                                          const std::shared_ptr<const Definition>& definition) {
-    BuiltGraph built = detail::Build(bindings.table_, definition);
+    BuiltGraph built = detail::Build(bindings.table_, *definition);
     Graph<TAgent> graph;
     graph.untyped_.loaded = GraphOwner{std::move(built.loaded)};
     return {std::move(graph), std::move(built.diagnostics)};
@@ -57,8 +57,7 @@ LoadResult<Graph<TAgent>> ParseGraph(const Bindings<TAgent>& bindings, FileBytes
 template <class TAgent>
 LoadResult<Graph<TAgent>> BuildGraph(const Bindings<TAgent>& bindings,
                                      const GraphDefinition& definition) {
-  return detail::GraphAccess::Build(
-      bindings, detail::Clone(detail::DefinitionAccess::Read(definition).get()));
+  return detail::GraphAccess::Build(bindings, detail::DefinitionAccess::Read(definition));
 }
 
 }  // namespace stance

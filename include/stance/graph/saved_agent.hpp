@@ -8,8 +8,8 @@
 
 namespace stance {
 
-/// An agent's place in a graph, by name, for the game's own serializer. Write every field, and
-/// times with all their digits. The default value is a stopped agent.
+/// An agent's place in a graph, as release 1 gave it to the game's own serializer. `Import` opens
+/// one, and new saves use `ExportText`. The default value is a stopped agent.
 struct SavedAgent {
   /// Whether every field is equal.
   bool operator==(const SavedAgent&) const = default;

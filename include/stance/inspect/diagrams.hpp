@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "stance/graph/detail/link/outline.hpp"
-#include "stance/graph/detail/parse/definition.hpp"
+#include "stance/graph/detail/compile/outline.hpp"
+#include "stance/graph/detail/syntax/definition.hpp"
 #include "stance/graph/load_graph.hpp"
 #include "stance/inspect/change_log.hpp"
 #include "stance/inspect/detail/diagram.hpp"
@@ -16,38 +16,36 @@ namespace detail {
 /// Such as `(2) Hit [push] do Flash`.
 inline std::string RuleLabel(const std::string& number, const WrittenRule& rule,
                              const WrittenTarget& target) {
-  std::string label = number + (rule.condition.empty() ? "always" : rule.condition);
+  std::string label = number + std::string{rule.condition.empty() ? "always" : rule.condition};
   std::string how;
   if (rule.forces) how += ", force";
   if (rule.resets) how += ", reset";
   if (rule.pushes) how += ", push";
-  if (target.weight) {
-    how += ", weight " + target.odds;
+  if (!target.weight.empty()) {
+    how += ", weight " + std::string{target.odds};
   } else if (rule.IsChoice()) {
-    how += ", at random" + (target.odds.empty() ? "" : ' ' + target.odds);
+    how += ", at random" + (target.odds.empty() ? "" : ' ' + std::string{target.odds});
   }
   if (!how.empty()) label += " [" + how.substr(2) + ']';
-  for (const WrittenCall& action : rule.actions) {
-    label += (&action == rule.actions.data() ? " do " : ", ") + action.name.text;
+  for (const Expression& action : rule.actions) {
+    label += (&action == rule.actions.data() ? " do " : ", ") + std::string{action.name.text};
   }
   return label;
 }
 
 /// The header's words and the state's actions.
 inline std::vector<std::string> StateNotes(const WrittenSection& section) {
-  std::vector<std::string> notes;
-  if (section.words.uninterruptible) notes.emplace_back("uninterruptible");
-  if (section.words.instant) notes.emplace_back("instant");
-  if (section.words.cooldown) notes.push_back(section.words.cooldownText);
-  for (const WrittenStateAction& line : section.stateActions) notes.push_back(line.text);
+  std::vector<std::string> notes = section.words.Texts();
+  for (const WrittenStateAction& line : section.stateActions) notes.emplace_back(line.text);
   return notes;
 }
 
-/// Leaves out any target that doesn't exist. A rule with no target is a line in its state's box.
+/// Leaves out any target that doesn't exist. A rule that changes no state is a line in its state's
+/// box.
 inline Diagram Draw(const Definition& definition) {
   DiagnosticList ignored;
   const Outline outline{definition.Get(), ignored};
-  const List<Outline::Node>& states = outline.Nodes();
+  const std::vector<Outline::Node>& states = outline.Nodes();
   Diagram diagram;
   for (std::size_t i = 1; i < states.size(); ++i) {
     Diagram::Node& node = diagram.nodes[diagram.AddNode(ShortName(states[i].section->name.text))];
@@ -65,10 +63,11 @@ inline Diagram Draw(const Definition& definition) {
     for (const WrittenRule& rule : states[owner].section->rules) {
       const std::size_t from = owner != 0 ? owner : nodeOf("AnyState");
       const std::string number = '(' + std::to_string(++order) + ") ";
-      if (rule.targets.empty()) diagram.nodes[from].lines.push_back(number + rule.text);
+      const bool changesState = outline.ChangesState(rule);
+      if (!changesState) diagram.nodes[from].lines.push_back(number + std::string{rule.text});
       for (const WrittenTarget& written : rule.targets) {
         const std::optional<Target> target = outline.TargetOf(written.name);
-        if (!target) continue;
+        if (!target || !changesState) continue;
         const bool isState = target->kind == Target::Kind::State;
         diagram.AddArrow(from, isState ? target->state : nodeOf(BuiltInName(target->kind)),
                          RuleLabel(number, rule, written));
@@ -107,8 +106,8 @@ inline Diagram Draw(const ChangeLog& log) {
 
 }  // namespace detail
 
-/// Every state and rule, as Mermaid text. Of the rules that apply, the lowest number is tried
-/// first. A parent is a cluster, with a dot that leads to its first child.
+/// Every state and rule, as Mermaid text. The rules are numbered in the order of the
+/// file. A parent is a cluster, with a dot that leads to its first child.
 inline std::string ToMermaid(const GraphDefinition& definition) {
   return detail::WriteMermaid(detail::Draw(*detail::DefinitionAccess::Read(definition)));
 }

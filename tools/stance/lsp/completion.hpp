@@ -29,26 +29,21 @@ class Completion {
   bool ReadWords(std::string_view before) {
     LineReader in{before};
     while (!in.AtEnd()) {
-      const LineReader start = in;
-      if (in.AtText()) {
-        if (!in.TakeText()) return false;
-        words_.emplace_back("\"");
-      } else if (in.AtName()) {
-        while (!in.TakeWord().empty() && !LineReader{in}.TakePair('.', '.') && in.Take('.'))
-          continue;
-        if (in.SpanFrom(start.Here()).endColumn == replaced_.endColumn) {
-          replaced_.column = start.Here().column;
-        } else {
-          words_.push_back(Lowered(in.Since(start)));
-        }
-      } else if (in.TakePair('-', '>')) {
-        words_.emplace_back("->");
+      const std::size_t start = in.Position();
+      if (in.At("\"")) return false;
+      if (in.SkipPath() == 0) {
+        const Token& token = in.Skip();
+        const bool compares = token.meaning.size() == 2 && token.meaning.ends_with('=');
+        words_.emplace_back(token.kind != Token::Kind::Sign ? "\""
+                            : compares                      ? "="
+                                                            : token.meaning);
+      } else if (in.TakePath(); in.SpanSince(start).endColumn == replaced_.endColumn) {
+        replaced_.column = in.SpanSince(start).column;
       } else {
-        words_.emplace_back(1, in.Peek() < 0x80 ? static_cast<char>(in.Peek()) : '=');
-        in.Take(in.Peek());
+        words_.push_back(Lowered(in.Since(start)));
       }
     }
-    return !in.AtComment();
+    return in.Comment().empty();
   }
 
   [[nodiscard]] bool Has(const char* word) const { return std::ranges::count(words_, word) != 0; }
@@ -58,21 +53,27 @@ class Completion {
 
   void Offer() {
     const bool inBrackets = std::ranges::count(words_, "(") > std::ranges::count(words_, ")");
-    if (inBrackets || LastIs({"after", "for", "cooldown", "max", ":", "=", "<", "."}))
+    if (LastIs({"every"})) AddKeywords({"tick"});
+    if (inBrackets || LastIs({"after", "every", "for", "cooldown", "max", ":", "=", "<", ".."}))
       return AddNumbers();
-    if (Has("]")) return AddKeywords({"uninterruptible", "instant", "cooldown", "replace"});
+    if (Has("]"))
+      return AddKeywords({"final", "uninterruptible", "instant", "cooldown", "replace"});
     if (Has("[")) return AddHeaders();
-    if (words_.size() == 1 && LastIs({"on"})) return AddKeywords({"enter", "stay", "exit"});
-    if (Has("do") || (!words_.empty() && words_[0] == "on")) return AddOfGame({Kind::Action});
+    const bool isOnLine =
+        !words_.empty() &&
+        (words_[0] == "on" || (words_.size() > 1 && words_[0] == "once" && words_[1] == "on"));
+    if (isOnLine && LastIs({"on"})) return AddKeywords({"enter", "stay", "exit"});
+    if (Has("do") || isOnLine) return AddOfGame({Kind::Action});
     if (LastIs({"in"})) return AddStates();
     if (LastIs({">", "->", "|", "force", "reset", "push"})) {
       AddStates();
-      AddKeywords({"Default", "Back", "Resume"});
+      AddKeywords({"Default", "Back", "Resume", "Stay"});
       if (!LastIs({"|"})) AddKeywords({"force", "reset", "push"});
       if (LastIs({">"}) && words_.size() > 1 && IsValue(words_[words_.size() - 2])) AddNumbers();
     } else if (words_.empty() || LastIs({"&", "!", "once"})) {
       AddOfGame({Kind::Trigger, Kind::Event, Kind::Value});
-      AddKeywords({"after", "in"});
+      AddKeywords({"after", "every", "in"});
+      if (LastIs({"once"})) AddKeywords({"on enter", "on exit"});
       if (words_.empty()) AddKeywords({"once", "on enter", "on stay", "on exit"});
       if (words_.empty() && CurrentSection() == nullptr) AddKeywords({"rate", "extends"});
     } else {
@@ -85,10 +86,10 @@ class Completion {
   }
 
   /// The header above the cursor, or null.
-  [[nodiscard]] const Token* CurrentSection() const {
-    const Token* nearest = nullptr;
+  [[nodiscard]] const WrittenName* CurrentSection() const {
+    const WrittenName* nearest = nullptr;
     for (const WrittenSection& section : analysis_.Source().sections) {
-      const Token& header =
+      const WrittenName& header =
           section.headersInVariants.empty() ? section.name : section.headersInVariants.back();
       if (header.span.file != 0 || header.span.line > line_) continue;
       if (nearest == nullptr || header.span.line > nearest->span.line) nearest = &header;
@@ -98,11 +99,11 @@ class Completion {
 
   /// By its full name, and by its short one if that is sure to mean it.
   void AddStates() {
-    const auto parentOf = [](const std::string& name) {
+    const auto parentOf = [](std::string_view name) {
       return Lowered(name.substr(0, name.rfind('.') + 1));
     };
     const std::vector<std::string> names = analysis_.script.definition.StateNames();
-    const Token* const current = CurrentSection();
+    const WrittenName* const current = CurrentSection();
     std::map<std::uint64_t, int> counts;
     for (const std::string& name : names) ++counts[MatchKey(ShortName(name))];
     for (const std::string& name : names) {
@@ -146,8 +147,8 @@ class Completion {
     for (const char* const word : words) Add(word, kKeyword, "");
   }
 
-  void Add(const std::string& label, int kind, const std::string& detail) {
-    if (label.empty() || !labels_.insert(label).second) return;
+  void Add(std::string_view label, int kind, const std::string& detail) {
+    if (label.empty() || !labels_.emplace(label).second) return;
     items.push_back(
         {{"label", label},
          {"kind", kind},

@@ -7,12 +7,6 @@
 
 namespace tool::lsp {
 
-inline int CountCharacters(std::string_view text) {
-  int count = 0;
-  for (; !text.empty(); ++count) TakeCharacter(text);
-  return count;
-}
-
 /// The name that the message quotes first, if that stands there. Else the word, or for a warning of
 /// a whole rule, the rest of the line.
 inline Span SpanOf(const stance::Diagnostic& diagnostic, const Lines& lines) {
@@ -25,15 +19,12 @@ inline Span SpanOf(const stance::Diagnostic& diagnostic, const Lines& lines) {
     const int column = diagnostic.column + CountCharacters(rest.substr(0, at));
     return {0, diagnostic.line, column, column + CountCharacters(name)};
   }
-  const LineReader start{rest};
-  LineReader in = start;
-  if (diagnostic.severity == stance::Severity::Warning) {
-    while (!in.AtEnd()) in.AtText() && in.TakeText() ? true : in.Take(in.Peek());
-  } else if (!in.AtText() || !in.TakeText()) {
-    while (!in.TakeWord().empty() && in.Take('.')) continue;
-  }
+  LineReader in{rest};
+  do {
+    in.Skip(std::max<std::size_t>(in.SkipPath(), 1));
+  } while (diagnostic.severity == stance::Severity::Warning && !in.AtEnd());
   return {0, diagnostic.line, diagnostic.column,
-          diagnostic.column + std::max(1, CountCharacters(in.Since(start)))};
+          diagnostic.column + std::max(1, CountCharacters(in.Since(0)))};
 }
 
 struct Problem {

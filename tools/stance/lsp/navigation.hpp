@@ -66,8 +66,7 @@ inline Uses FindUses(const Symbol& symbol, const std::string& path, const Worksp
         uses.locations.insert(LocationOf(other.span, analysis, workspace));
     }
     if (isUsed && isTaken) uses.obstacle = Quoted(newName) + " is taken, in " + relative;
-    for (const BrokenRule& broken : analysis.Source().brokenRules) {
-      const Span span = broken.readSoFar.span;
+    for (const Span span : analysis.Source().brokenLines) {
       if (!isUsed ||
           !HasAnyOf(analysis.LinesOf(span.file).Text(span.line), {Lowered(symbol.name).c_str()}))
         continue;
@@ -100,12 +99,11 @@ inline std::string HoverText(const Symbol& symbol, const Symbols& symbols, const
     return code(lineAt(analysis.Source().constants[symbol.index].name.span));
   if (symbol.kind == Symbol::Kind::State) {
     const WrittenSection& section = *symbols.outline.Nodes()[symbol.index].section;
-    std::string text = '[' + section.name.text + ']';
-    if (section.words.uninterruptible) text += " uninterruptible";
-    if (section.words.instant) text += " instant";
-    if (section.words.cooldown) text += ' ' + section.words.cooldownText;
-    for (const WrittenStateAction& line : section.stateActions) text += '\n' + line.text;
-    for (const WrittenRule& rule : section.rules) text += '\n' + rule.text;
+    std::string text = '[' + std::string{section.name.text} + ']';
+    for (const std::string& word : section.words.Texts()) text += ' ' + word;
+    for (const WrittenStateAction& line : section.stateActions)
+      text += '\n' + std::string{line.text};
+    for (const WrittenRule& rule : section.rules) text += '\n' + std::string{rule.text};
     return code(text);
   }
   const Word* const word = WordFor(symbol, analysis);
@@ -120,7 +118,7 @@ inline Json DocumentOutline(const Analysis& analysis) {
   constexpr int kClass = 5;
   constexpr int kConstant = 14;
   const Lines& lines = analysis.LinesOf(0);
-  const auto entry = [&](const Token& name, std::string_view shown, int kind, int lastLine) {
+  const auto entry = [&](const WrittenName& name, std::string_view shown, int kind, int lastLine) {
     return Json{{"name", shown},
                 {"kind", kind},
                 {"selectionRange", lines.Range(name.span)},
@@ -134,15 +132,15 @@ inline Json DocumentOutline(const Analysis& analysis) {
     if (constant.name.span.file == 0)
       top.push_back(entry(constant.name, constant.name.text, kConstant, constant.name.span.line));
   }
-  std::map<int, Token> headers;
+  std::map<int, WrittenName> headers;
   for (const WrittenSection& section : analysis.Source().sections) {
-    const Token& header =
+    const WrittenName& header =
         section.headersInVariants.empty() ? section.name : section.headersInVariants.back();
     if (header.span.file == 0 && !header.text.empty()) headers[header.span.line] = header;
   }
   std::vector<std::pair<std::string, Json*>> parents;
   for (auto header = headers.begin(); header != headers.end(); ++header) {
-    const Token& name = header->second;
+    const WrittenName& name = header->second;
     const int lastLine =
         std::next(header) != headers.end() ? std::next(header)->first - 1 : lines.Count();
     while (!parents.empty() && !Lowered(name.text).starts_with(parents.back().first))

@@ -12,6 +12,12 @@
 
 namespace tool::lsp {
 
+inline int CountCharacters(std::string_view text) {
+  int count = 0;
+  for (; !text.empty(); ++count) TakeCharacter(text);
+  return count;
+}
+
 /// With `/` between its parts. A URI that names no file on disk, such as `untitled:` or `git:`,
 /// stays as it is.
 inline std::string PathOf(const std::string& uri) {

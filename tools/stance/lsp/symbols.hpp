@@ -17,7 +17,7 @@ struct Symbol {
   /// Equal for the same thing, in every file of a family. For a state or a constant, it is the
   /// place in the deepest base that defines it.
   std::string identity;
-  std::string name;  ///< As written here.
+  std::string_view name;  ///< As written here.
   Span span;
   bool isDefinition = false;
   std::size_t index = 0;  ///< Among the outline's nodes, or the document's constants.
@@ -32,8 +32,8 @@ class Symbols {
     for (std::size_t i = 0; i < document_.constants.size(); ++i) {
       const WrittenConstant& constant = document_.constants[i];
       AddConstant(constant.name, i, true);
-      for (const Token& replaced : constant.replaced) AddConstant(replaced, i, true);
-      if (constant.value) AddOperand(*constant.value);
+      for (const WrittenName& replaced : constant.replaced) AddConstant(replaced, i, true);
+      AddExpression(constant.value);
     }
     for (const std::size_t state : outline.SectionOrder()) AddSection(state);
   }
@@ -65,71 +65,77 @@ class Symbols {
   void AddSection(std::size_t state) {
     const WrittenSection& section = *outline.Nodes()[state].section;
     AddPath(section.name, state, true);
-    for (const Token& header : section.headersInVariants) AddPath(header, state, true);
-    if (section.words.cooldown) AddOperand(*section.words.cooldown);
+    for (const WrittenName& header : section.headersInVariants) AddPath(header, state, true);
+    for (const Expression& cooldown : section.words.cooldown) AddExpression(cooldown);
     for (const WrittenStateAction& line : section.stateActions) {
-      for (const WrittenCall& action : line.actions) AddCall(action, Symbol::Kind::Action);
+      for (const Expression& action : line.actions) AddExpression(action, Symbol::Kind::Action);
     }
     for (const WrittenRule& rule : section.rules) {
-      for (const WrittenTerm& term : rule.terms) {
-        AddCall(term, Symbol::Kind::Condition);
-        AddTarget(term.state);
-      }
+      for (const Expression& term : rule.terms) AddExpression(term);
       for (const WrittenTarget& target : rule.targets) {
         AddTarget(target.name);
-        if (target.weight) AddOperand(*target.weight);
-        if (target.mostInARow) AddOperand(*target.mostInARow);
+        for (const Expression& weight : target.weight) AddExpression(weight);
+        for (const Expression& most : target.mostInARow) AddExpression(most);
       }
-      for (const WrittenCall& action : rule.actions) AddCall(action, Symbol::Kind::Action);
+      for (const Expression& action : rule.actions) AddExpression(action, Symbol::Kind::Action);
     }
   }
 
-  void AddTarget(const Token& name) {
+  void AddTarget(const WrittenName& name) {
     if (const std::optional<Target> target = outline.TargetOf(name))
       AddPath(name, target->state, false);
   }
 
   /// Each part of a dotted name is a symbol: the last is `state`, and the others are its parents.
-  void AddPath(const Token& path, std::size_t state, bool isHeader) {
+  void AddPath(const WrittenName& path, std::size_t state, bool isHeader) {
     if (path.text.empty()) return;
-    std::vector<Token> parts;
-    LineReader in{analysis_.LinesOf(path.span.file).From(path.span.line, path.span.column),
-                  path.span};
-    do {
-      const Span start = in.Here();
-      const std::string word{in.TakeWord()};
-      parts.push_back({word, in.SpanFrom(start)});
-    } while (in.Take('.') && in.AtName());
+    std::vector<WrittenName> parts;
+    Span span = path.span;
+    std::string_view written = analysis_.LinesOf(span.file).From(span.line, span.column);
+    for (std::string_view rest = path.text; !rest.empty();) {
+      const std::string_view part = TakePart(rest);
+      const std::size_t at = (std::min)(written.find(part), written.size());
+      span.column += CountCharacters(written.substr(0, at));
+      span.endColumn = span.column + CountCharacters(part);
+      parts.push_back({part, span});
+      span.column = span.endColumn;
+      written.remove_prefix((std::min)(at + part.size(), written.size()));
+    }
     for (; !parts.empty() && state != 0; parts.pop_back(), state = outline.Nodes()[state].parent) {
       all.push_back({Symbol::Kind::State, PlaceOf(outline.Nodes()[state].section->name.span),
                      parts.back().text, parts.back().span, std::exchange(isHeader, false), state});
     }
   }
 
-  void AddConstant(const Token& name, std::size_t index, bool isDefinition) {
+  void AddConstant(const WrittenName& name, std::size_t index, bool isDefinition) {
     const WrittenConstant& constant = document_.constants[index];
     const Span origin = (constant.replaced.empty() ? constant.name : constant.replaced[0]).span;
     all.push_back(
         {Symbol::Kind::Constant, PlaceOf(origin), name.text, name.span, isDefinition, index});
   }
 
-  void AddOfGame(const Token& name, Symbol::Kind kind) {
+  void AddOfGame(const WrittenName& name, Symbol::Kind kind) {
     if (name.text.empty()) return;
     all.push_back(
         {kind, std::to_string(static_cast<int>(kind)) + ' ' + std::to_string(MatchKey(name.text)),
          name.text, name.span});
   }
 
-  void AddCall(const WrittenCall& call, Symbol::Kind kind) {
-    AddOfGame(call.name, kind);
-    for (const Operand& operand : call.operands) AddOperand(operand);
-  }
-
-  void AddOperand(const Operand& operand) {
-    if (operand.name.empty()) return;
-    const NameIndex::Match constant = constants_.Find(operand.name);
-    constant.IsUnique() ? AddConstant({operand.name, operand.span}, constant.value, false)
-                        : AddOfGame({operand.name, operand.span}, Symbol::Kind::Value);
+  /// `callKind` is what it is if it is a call.
+  void AddExpression(const Expression& expression,
+                     Symbol::Kind callKind = Symbol::Kind::Condition) {
+    if (expression.kind == Expression::Kind::EveryTick) return;
+    const NameIndex::Match constant = constants_.Find(expression.name.text);
+    if (expression.kind == Expression::Kind::Call) {
+      AddOfGame(expression.name, callKind);
+    } else if (expression.kind == Expression::Kind::In) {
+      AddTarget(expression.name);
+    } else if (constant.IsUnique()) {
+      AddConstant(expression.name, constant.value, false);
+    } else {
+      AddOfGame(expression.name, Symbol::Kind::Value);
+    }
+    for (const Expression& operand : expression.operands) AddExpression(operand);
   }
 };
 

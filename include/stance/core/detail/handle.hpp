@@ -9,12 +9,12 @@
 
 namespace stance::detail {
 
-/// `sizeof(GraphInstance)`.
-inline constexpr std::size_t kGraphInstanceBytes = 32;
+/// The size of the smallest `SizedGraphInstance`.
+inline constexpr std::size_t kLeastInstanceBytes = 32;
 
 /// An agent that is too small to hold its own instance is a handle, unless it is polymorphic. That
 /// one is the base of something larger, which a copy would slice.
 template <class TAgent>
-concept Handle = sizeof(TAgent) < kGraphInstanceBytes && !std::is_polymorphic_v<TAgent>;
+concept Handle = sizeof(TAgent) < kLeastInstanceBytes && !std::is_polymorphic_v<TAgent>;
 
 }  // namespace stance::detail

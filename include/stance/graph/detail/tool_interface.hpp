@@ -7,53 +7,57 @@
 #include <string_view>
 #include <vector>
 
-#include "stance/graph/detail/link/outline.hpp"
-#include "stance/graph/detail/load/read_bases.hpp"
-#include "stance/graph/detail/migrate/save_text.hpp"
-#include "stance/graph/detail/parse/definition.hpp"
-#include "stance/graph/load_graph.hpp"
-
-// All that the `stance` command uses beyond the public headers. Through it, the command reads a
-// file exactly as a game does.
+#include "stance/graph.hpp"
+#include "stance/graph/detail/bind/bound_names.hpp"
+#include "stance/graph/detail/compile/outline.hpp"
+#include "stance/graph/detail/run/loaded_graph.hpp"
+#include "stance/graph/detail/syntax/definition.hpp"
+#include "stance/graph/detail/syntax/read_bases.hpp"
 
 namespace stance::detail::tool_interface {
 
 // Names and text
+using detail::DecodedText;
+using detail::DecodeText;
 using detail::IsName;
+using detail::IsUtf16;
 using detail::LineReader;
 using detail::Lower;
 using detail::NameIndex;
 using detail::NearestName;
 using detail::NormalPath;
+using detail::Printable;
 using detail::Quoted;
 using detail::ShortName;
 using detail::TakeCharacter;
 using detail::TakeLine;
+using detail::TakePart;
+using detail::Token;
 
 // The syntax tree, and what its targets mean
-using detail::BrokenRule;
 using detail::DiagnosticList;
 using detail::Document;
+using detail::Expression;
 using detail::FindBuiltInTarget;
-using detail::Operand;
+using detail::ForEachExpression;
 using detail::Outline;
+using detail::Relation;
 using detail::SourceFile;
 using detail::Span;
 using detail::Target;
-using detail::Token;
-using detail::WrittenCall;
 using detail::WrittenConstant;
+using detail::WrittenName;
 using detail::WrittenRule;
 using detail::WrittenSection;
 using detail::WrittenStateAction;
 using detail::WrittenTarget;
-using detail::WrittenTerm;
 
 // Running
+using detail::AgentSummary;
 using detail::Argument;
+using detail::kUnitsPerSecond;
 using detail::Parameter;
 using detail::ParametersText;
-using detail::TextSave;
 
 /// Equal for two names exactly if a file takes one for the other.
 inline std::uint64_t MatchKey(std::string_view name) { return HashName(name, Likeness::AnySuffix); }
@@ -90,17 +94,19 @@ inline std::shared_ptr<const Document> DocumentOf(const GraphDefinition& definit
 /// The size of the smallest instance that can run the graph.
 template <class TAgent>
 std::size_t BytesNeeded(const Graph<TAgent>& graph) {
-  return InstanceBytes(GraphAccess::UntypedOf(graph).loaded->places.End());
+  return GraphAccess::UntypedOf(graph).loaded->layout.leastBytes;
 }
 
-/// The parts of what `ExportText` gave.
-inline TextSave ReadSave(std::string_view text) { return SaveTextReader{text}.save; }
+template <class TAgent>
+AgentSummary SummaryOf(const Graph<TAgent>& graph, TAgent& agent) {
+  return Summarise(GraphAccess::UntypedOf(graph), &agent);
+}
 
 // ---- Bindings that stand in for a game's
 
 struct StandInLimits {
   bool mayLackGuards = false;  ///< The warnings then allow for those that the game may have.
-  bool mayLackEvents = false;  ///< Some triggers may be events in the game.
+  bool isGuessed = false;  ///< Some triggers may be events in the game, and some values not exist.
   std::size_t instanceBytes = kMaxInstanceBytes;  ///< No more than the agent's instance has.
 };
 
@@ -108,8 +114,8 @@ template <class TAgent>
 void SetLimits(Bindings<TAgent>& bindings, const StandInLimits& limits) {
   BindingTable& table = GraphAccess::TableOf(bindings);
   table.mayLackGuards = limits.mayLackGuards;
-  table.mayLackEvents = limits.mayLackEvents;
-  table.locator.memoryWords = (limits.instanceBytes - InstanceBytes(0)) / sizeof(MemoryWord);
+  table.isGuessed = limits.isGuessed;
+  table.locator.size = limits.instanceBytes;
 }
 
 /// A trigger or an action whose parameters aren't known until run time. It gets one argument for
@@ -117,43 +123,40 @@ void SetLimits(Bindings<TAgent>& bindings, const StandInLimits& limits) {
 template <class TAgent>
 using StandIn = std::function<bool(TAgent&, const Argument*)>;
 
-/// The graph can then tick one agent at a time, but not a crowd.
 template <class TAgent>
-void AddStandInTrigger(Bindings<TAgent>& bindings, std::string_view name,
-                       const std::vector<Parameter>& parameters, StandIn<TAgent> standIn) {
-  BoundTrigger& trigger = AddBoundCondition(GraphAccess::TableOf(bindings), name)->trigger;
-  trigger.parameters = parameters;
-  SetCallable(trigger, std::move(standIn),
-              [](StandIn<TAgent>& own, void* agent, HookContext&, const Argument* arguments) {
-                return own(*static_cast<TAgent*>(agent), arguments);
+void SetStandIn(Hook& hook, const std::vector<Parameter>& parameters, StandIn<TAgent> standIn) {
+  hook.parameters = parameters;
+  SetCallable(hook, std::move(standIn),
+              [](StandIn<TAgent>& own, HookContext& context, const Argument* arguments) {
+                return own(AgentOf<TAgent>(context), arguments);
               });
-  trigger.quickCall = [](const QuickTest& test, void* agent, const GraphCall& /*call*/) {
-    return (*static_cast<StandIn<TAgent>*>(test.callable))(*static_cast<TAgent*>(agent),
-                                                           test.arguments);
-  };
 }
 
 template <class TAgent>
+void AddStandInTrigger(Bindings<TAgent>& bindings, std::string_view name,
+                       const std::vector<Parameter>& parameters, StandIn<TAgent> standIn) {
+  SetStandIn(AddBoundCondition(GraphAccess::TableOf(bindings), name)->trigger, parameters,
+             std::move(standIn));
+}
+
+/// It must return false.
+template <class TAgent>
 void AddStandInAction(Bindings<TAgent>& bindings, std::string_view name,
                       const std::vector<Parameter>& parameters, StandIn<TAgent> standIn) {
-  BoundAction& action = *AddBoundAction(GraphAccess::TableOf(bindings), name);
-  action.parameters = parameters;
-  SetCallable(action.run, std::move(standIn),
-              [](StandIn<TAgent>& own, HookContext& context, const Argument* arguments) {
-                own(AgentOf<TAgent>(context), arguments);
-              });
+  SetStandIn(AddBoundAction(GraphAccess::TableOf(bindings), name)->run, parameters,
+             std::move(standIn));
 }
 
 // ---- Reading
 
 /// Takes a time such as `2s`, `500ms` or `18 frames`, in seconds. Empty if none comes next.
 inline std::optional<double> TakeTime(LineReader& line, double rate) {
-  DiagnosticList ignored;
-  TokenParser in{line, ignored};
-  Operand time;
-  if (!in.ReadTime(time, "a time") || time.kind == Operand::Kind::Name) return std::nullopt;
-  const double seconds = time.countsFrames ? time.number / rate : time.number;
-  if (seconds * short_time::kUnitsPerSecond > short_time::kLongestDuration) return std::nullopt;
+  Document ignored;
+  OperandParser in{line, ignored};
+  Expression time;
+  if (!in.ReadTime(time, "a time") || time.kind == Expression::Kind::Name) return std::nullopt;
+  const double seconds = time.countsFrames ? time.number.nearest / rate : time.number.nearest;
+  if (seconds > kMaxWaitSeconds) return std::nullopt;
   line = in;
   return seconds;
 }
@@ -173,7 +176,7 @@ inline std::vector<Diagnostic> ReadLines(const FilePath& path,
     const std::string error = line.AtEnd() ? "" : read(line);
     if (!error.empty()) diagnostics.Error(span, error);
   }
-  List<SourceFile> files;
+  std::vector<SourceFile> files;
   files.push_back({path.Name(), decoded.text});
   return diagnostics.Finish(files);
 }

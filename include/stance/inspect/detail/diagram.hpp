@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "stance/graph/detail/names/characters.hpp"
+#include "stance/graph/detail/text/characters.hpp"
 
 // Boxes and arrows, and how each language writes them. Nodes are named by number and labels are
 // escaped, so no name can be taken for syntax.

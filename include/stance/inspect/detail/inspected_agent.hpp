@@ -78,18 +78,19 @@ class InspectedAgent final : public Inspected {
   [[nodiscard]] std::vector<std::string> StateNames() const override { return graph_.StateNames(); }
 
   [[nodiscard]] NamedTime Current() const override {
-    const auto saved = graph_.Summarise(agent_).states;
-    return {saved.state, static_cast<float>(saved.times.empty() ? 0 : saved.times.back())};
+    const auto current = graph_.Summarise(agent_).current;
+    return {current.name, current.seconds};
   }
 
   [[nodiscard]] std::string DefaultName() const override {
-    return graph_.Summarise(agent_).states.defaultState;
+    return graph_.Summarise(agent_).defaultState;
   }
 
   [[nodiscard]] std::vector<NamedTime> Presses() const override {
-    const auto saved = graph_.Summarise(agent_).states;
-    if (saved.bufferedEvent.empty()) return {};
-    return {{saved.bufferedEvent, static_cast<float>(saved.bufferedTimeOut)}};
+    std::vector<NamedTime> presses;
+    for (const auto& press : graph_.Summarise(agent_).presses)
+      presses.push_back({press.name, press.seconds});
+    return presses;
   }
 
   [[nodiscard]] std::vector<NamedTime> History() const override {

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "stance/graph/detail/api/followers.hpp"
-#include "stance/graph/detail/api/graph_owner.hpp"
 #include "stance/graph/detail/api/linkage.hpp"
 #include "stance/graph/detail/bind/hook_frame.hpp"
 #include "stance/graph/dispatch_result.hpp"
@@ -17,6 +16,28 @@
 // What `Graph` does without knowing the agent's type. graph.hpp describes each call.
 
 namespace stance::detail {
+
+class LoadedGraph;
+
+/// Gives a share of the graph to each call that is running it on this thread. run/call.hpp.
+STANCE_DETAIL_API void ShareWithRunningCalls(const std::shared_ptr<const LoadedGraph>& graph);
+
+/// A share of a loaded graph. A hook may let go of it, by assigning its `Graph` variable, and the
+/// call that runs the hook then takes over. That spares each tick from counting itself as an owner.
+class GraphOwner : public std::shared_ptr<const LoadedGraph> {
+ public:
+  GraphOwner() = default;
+  explicit GraphOwner(std::shared_ptr<const LoadedGraph> graph) : shared_ptr{std::move(graph)} {}
+  GraphOwner(const GraphOwner&) = default;
+  GraphOwner(GraphOwner&&) noexcept = default;
+  GraphOwner& operator=(GraphOwner other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~GraphOwner() {
+    if (*this) ShareWithRunningCalls(*this);
+  }
+};
 
 /// A `Graph` variable.
 struct UntypedGraph {
@@ -47,7 +68,10 @@ struct AgentSummary {
     float seconds;
   };
 
-  SavedAgent states;
+  TimedState current;  ///< The innermost.
+  std::string defaultState, backState;
+  std::vector<std::string> events;    ///< Sent, the oldest first.
+  std::vector<TimedState> presses;    ///< Buffered events, with the time left.
   std::vector<TimedState> places;     ///< The newest first, with the time that each had.
   std::vector<TimedState> cooldowns;  ///< With the time left.
 };
@@ -73,21 +97,20 @@ STANCE_DETAIL_API StateId FindStateId(const UntypedGraph& graph, std::string_vie
 STANCE_DETAIL_API EventId FindEventId(const UntypedGraph& graph, std::string_view name);
 STANCE_DETAIL_API std::vector<std::string> StateNames(const UntypedGraph& graph);
 
-// run/tick.hpp and crowd/crowd_tick.hpp
+// run/update.hpp and run/crowd.hpp
 STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt);
 STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents, float dt);
 
-// run/dispatch.hpp. `payload` may be null.
+// run/verbs.hpp. `payload` may be null.
 STANCE_DETAIL_API DispatchResult Dispatch(const UntypedGraph& graph, void* object,
                                           const EventName& event, const Payload* payload);
 
-// migrate/
+// save/calls.hpp
 STANCE_DETAIL_API AgentSummary Summarise(const UntypedGraph& graph, void* object);
 STANCE_DETAIL_API std::string ExportText(const UntypedGraph& graph, void* object);
 STANCE_DETAIL_API ImportResult ImportText(const UntypedGraph& graph, void* object,
                                           std::string_view text);
 STANCE_DETAIL_API bool Adopt(const UntypedGraph& graph, void* object, const UntypedGraph& oldGraph);
-STANCE_DETAIL_API SavedAgent Export(const UntypedGraph& graph, void* object);
 STANCE_DETAIL_API ImportResult Import(const UntypedGraph& graph, void* object,
                                       const SavedAgent& saved);
 

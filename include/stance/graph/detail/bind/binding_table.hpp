@@ -1,72 +1,125 @@
 #pragma once
 
-#include <cstddef>
+// The game's code, with the agent's type erased, so that all that uses it is compiled once.
+
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "stance/core/detail/exact_number.hpp"
-#include "stance/graph/detail/bind/batch.hpp"
-#include "stance/graph/detail/bind/bound_callable.hpp"
-#include "stance/graph/detail/bind/instance_locator.hpp"
-#include "stance/graph/detail/bind/quick_tests.hpp"
-#include "stance/graph/detail/containers/list.hpp"
-#include "stance/graph/detail/names/name_index.hpp"
-
-// The game's code, with the agent's type erased, so that all that uses it is compiled once.
+#include "stance/graph/detail/bind/word_test.hpp"
+#include "stance/graph/detail/text/names.hpp"
+#include "stance/graph/hook_context.hpp"
 
 namespace stance::detail {
 
-using BoundGuard = BoundCallable<bool, HookContext&>;
-using BoundHook = BoundCallable<void, HookContext&>;
-using BoundNumber = BoundCallable<double, HookContext&>;
+/// A game's callable, and the function that knows its type.
+template <class TResult, class... TArguments>
+struct BoundCallable {
+  STANCE_DETAIL_ALWAYS_INLINE explicit operator bool() const { return call != nullptr; }
+  STANCE_DETAIL_ALWAYS_INLINE TResult operator()(TArguments... arguments) const {
+    return call(callable.get(), arguments...);
+  }
 
-// Stay hooks, triggers and actions may run on every tick, so each has further forms with the
-// callable inlined.
-
-struct BoundStay : BoundCallable<void, HookContext&, float> {
-  QuickTick::Run callThenTest = nullptr;
-  void (*callAll)(void* callable, const Batch& batch, const BatchIndex* members,
-                  std::size_t count) = nullptr;
+  TResult (*call)(void* callable, TArguments...) = nullptr;
+  std::shared_ptr<void> callable;
 };
 
-struct BoundTrigger : BoundCallable<bool, void*, HookContext&, const Argument*> {
-  decltype(QuickTest::call) quickCall = nullptr;
-  SplitCall split = nullptr;
+/// A copy on the heap. Unlike `std::make_shared`, it makes no new class for each type, which would
+/// be most of the time that binding takes to compile.
+template <class T>
+std::shared_ptr<void> ShareCopyOf(T object) {
+  void (*const destroy)(void*) = [](void* erased) { delete static_cast<T*>(erased); };
+  return {static_cast<void*>(new T(std::move(object))), destroy};
+}
+
+/// `call` is a lambda with no captures, whose first parameter is the callable.
+template <class TCallable, class TCall, class TResult, class... TArguments>
+void SetCallable(BoundCallable<TResult, TArguments...>& bound, TCallable callable, TCall /*call*/) {
+  bound.callable = ShareCopyOf(std::move(callable));
+  bound.call = [](void* erased, TArguments... arguments) -> TResult {
+    return static_cast<TResult>(TCall{}(*static_cast<TCallable*>(erased), arguments...));
+  };
+}
+
+/// One argument, in the form that its parameter takes, so that a call has nothing to convert.
+struct Argument {
+  double real = 0;
+  std::int64_t whole = 0;
+  std::string_view text{};
+};
+
+struct Parameter {
+  enum class Kind : std::uint8_t { Number, Whole, Text };
+
+  /// A number in the file has been checked, but a value can be anything.
+  [[nodiscard]] Argument Convert(double number) const {
+    if (kind != Kind::Whole) return {number};
+    if (!(number > least)) return {0, static_cast<std::int64_t>(least)};
+    return {0, static_cast<std::int64_t>(number < most ? number : most)};
+  }
+
+  Kind kind = Kind::Number;
+  double least = 0, most = 0;  ///< For `Kind::Whole`.
+};
+
+/// An agent's place in a batch of a crowd. A type of its own, so that the optimiser knows it
+/// aliases nothing.
+enum class Member : std::uint16_t {};
+
+/// Where a loop over some members ended, and whether that member passed its test.
+struct LoopEnd {
+  Member* member;
+  bool passed;
+};
+
+/// A guard, a hook, a trigger or an action. One that has no answer returns false.
+struct Hook : BoundCallable<bool, HookContext&, const Argument*> {
+  /// The same call for each member in turn, with the callable inlined. It ends at one whose answer
+  /// is not `usual`, or whose call has interrupted the frame. It may be null.
+  LoopEnd (*loop)(void* callable, HookContext& context, const Argument* arguments, void* agents,
+                  Member* first, Member* end, bool usual) = nullptr;
   std::vector<Parameter> parameters;
 };
 
 struct BoundState {
   std::string name;
-  BoundGuard canEnter, canExit;
-  BoundHook onEnter, onExit;
-  BoundStay onStay;
+  Hook canEnter, canExit, onEnter, onExit, onStay;
 };
 
 /// A trigger, or with no `trigger`, an event.
 struct BoundCondition {
   std::string name;
-  BoundTrigger trigger;
+  Hook trigger;
   bool isStateEvent = false;
 };
 
 struct BoundValue {
   std::string name;
-  BoundNumber read;
-  /// Null unless it is a 64-bit integer. It takes the callable of `read`.
-  ExactNumber (*readExactly)(void* callable, HookContext& context) = nullptr;
+  BoundCallable<ExactNumber, HookContext&> read;
   bool isFloat = false;
   std::optional<MemberWord> word;  ///< If it is a member of 32 bits.
 };
 
 struct BoundAction {
   std::string name;
-  BoundCallable<void, HookContext&, const Argument*> run;
-  /// For each of some agents of a batch.
-  void (*runAll)(void* callable, const Batch& batch, const Argument* arguments,
-                 const BatchIndex* members, std::size_t count) = nullptr;
-  std::vector<Parameter> parameters;
+  Hook run;
+};
+
+/// Finds an agent's instance: at an offset, which needs no call, or by the game's callable.
+struct InstanceLocator {
+  STANCE_DETAIL_ALWAYS_INLINE Instance& operator()(void* agent) const {
+    if (call) [[unlikely]]
+      return call(agent);
+    return *reinterpret_cast<Instance*>(static_cast<std::byte*>(agent) + offset);
+  }
+
+  std::size_t offset = 0;
+  std::size_t size = 0;  ///< Of the instance, in bytes.
+  BoundCallable<Instance&, void*> call;
 };
 
 /// From a path to that file's bytes, if it has any.
@@ -74,7 +127,7 @@ using FileReader = BoundCallable<std::optional<std::string>, const std::string&>
 
 template <class TBound>
 struct BoundList {
-  List<TBound> items;  ///< In the order added.
+  std::vector<TBound> items;  ///< In the order added.
   NameIndex index;
 };
 
@@ -90,7 +143,7 @@ struct BindingTable {
   // The `stance` command's bindings only stand in for a game's, of which it may not know
   // everything.
   bool mayLackGuards = false;
-  bool mayLackEvents = false;
+  bool isGuessed = false;  ///< Some triggers may be events in the game, and some values not exist.
 };
 
 }  // namespace stance::detail

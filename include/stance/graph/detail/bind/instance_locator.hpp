@@ -6,26 +6,10 @@
 #include <type_traits>
 #include <utility>
 
-#include "stance/graph/detail/bind/bound_callable.hpp"
-#include "stance/graph/sized_graph_instance.hpp"
+#include "stance/graph/detail/bind/binding_table.hpp"
+#include "stance/graph/graph_instance.hpp"
 
 namespace stance::detail {
-
-/// Finds an agent's instance: at an offset, which needs no call, or by the game's callable.
-struct InstanceLocator {
-  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsMember() const { return !call; }
-
-  STANCE_DETAIL_ALWAYS_INLINE InstanceData& operator()(void* agent) const {
-    if (!IsMember()) [[unlikely]]
-      return call(agent);
-    return *reinterpret_cast<InstanceData*>(static_cast<std::byte*>(agent) + offset);
-  }
-
-  std::size_t offset = 0;
-  bool isSized = false;         ///< It is a `SizedGraphInstance`,
-  std::size_t memoryWords = 0;  ///< with this much room.
-  BoundCallable<InstanceData&, void*> call;
-};
 
 /// Where a member lies in any `TAgent`. It is measured in empty memory, of which nothing is read.
 template <class TAgent, class TMember>
@@ -44,7 +28,6 @@ concept FixedMemberOf = std::is_member_object_pointer_v<TPointer> && std::is_cla
                         std::is_convertible_v<TPointer, TMember TAgent::*>;
 
 /// Declared only. The kind of instance that a reference is to.
-GraphInstance InstanceTypeOf(GraphInstance& instance);
 template <std::size_t kBytes>
 SizedGraphInstance<kBytes> InstanceTypeOf(SizedGraphInstance<kBytes>& instance);
 
@@ -62,14 +45,14 @@ InstanceLocator MakeLocator(TLocate locate) {
                 "SizedGraphInstance will do for either.");
   InstanceLocator locator;
   if constexpr (kFits) {
-    using Instance = decltype(InstanceTypeOf(std::invoke(locate, std::declval<TAgent&>())));
-    locator.isSized = !std::is_same_v<Instance, GraphInstance>;
-    locator.memoryWords = (sizeof(Instance) - sizeof(InstanceData)) / sizeof(MemoryWord);
-    if constexpr (FixedMemberOf<TLocate, TAgent, Instance>) {
-      locator.offset = OffsetOf<TAgent, Instance>(locate);
+    using Sized = decltype(InstanceTypeOf(std::invoke(locate, std::declval<TAgent&>())));
+    locator.size = sizeof(Sized);
+    if constexpr (FixedMemberOf<TLocate, TAgent, Sized>) {
+      locator.offset = OffsetOf<TAgent, Sized>(locate);
     } else {
-      SetCallable(locator.call, std::move(locate), [](TLocate& own, void* agent) -> InstanceData& {
-        return InstanceAccess::Of(std::invoke(own, *static_cast<TAgent*>(agent)));
+      SetCallable(locator.call, std::move(locate), [](TLocate& own, void* agent) -> Instance& {
+        Sized& sized = std::invoke(own, *static_cast<TAgent*>(agent));
+        return reinterpret_cast<Instance&>(sized);  // Its first member.
       });
     }
   }

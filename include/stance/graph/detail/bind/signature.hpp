@@ -8,12 +8,45 @@
 #include <type_traits>
 #include <utility>
 
-#include "stance/graph/detail/bind/arguments.hpp"
-#include "stance/graph/detail/bind/invoke.hpp"
+#include "stance/graph/detail/bind/binding_table.hpp"
 
-// Works out which parameters a trigger or an action takes from the file.
+// Works out how to call one of the game's callables: with a `HookContext` last or without, and with
+// which arguments from the file.
 
 namespace stance::detail {
+
+template <class TCallable, class... TArguments>
+concept Takes = std::is_invocable_v<TCallable&, TArguments...> ||
+                std::is_invocable_v<TCallable&, TArguments..., HookContext&>;
+
+template <class TCallable, class... TArguments>
+concept NeedsContext = !std::is_invocable_v<TCallable&, TArguments...>;
+
+/// What the callable returns when `Invoke` calls it.
+template <class TCallable, class... TArguments>
+using ResultOf =
+    typename std::conditional_t<NeedsContext<TCallable, TArguments...>,
+                                std::invoke_result<TCallable&, TArguments..., HookContext&>,
+                                std::invoke_result<TCallable&, TArguments...>>::type;
+
+/// As `Takes`, and its result can be made a `TResult`.
+template <class TCallable, class TResult, class... TArguments>
+concept Gives = Takes<TCallable, TArguments...> && requires {
+  static_cast<TResult>(std::declval<ResultOf<TCallable, TArguments...>>());
+};
+
+template <class TCallable, class... TArguments>
+STANCE_DETAIL_ALWAYS_INLINE inline decltype(auto) Invoke(TCallable& callable,
+                                                         [[maybe_unused]] HookContext& context,
+                                                         TArguments&&... arguments) {
+  if constexpr (NeedsContext<TCallable, TArguments...>) {
+    return std::invoke(callable, std::forward<TArguments>(arguments)..., context);
+  } else if constexpr (std::is_member_pointer_v<TCallable>) {
+    return std::invoke(callable, std::forward<TArguments>(arguments)...);
+  } else {
+    return callable(static_cast<TArguments&&>(arguments)...);  // A debug build then makes one call.
+  }
+}
 
 template <class... T>
 struct TypeList {};
@@ -77,15 +110,15 @@ auto OneNumberFor() {
 /// argument keeps its default, and a generic lambda never meets what it doesn't expect.
 template <class TCallable, class TAgent>
 auto ParametersOf() {
-  using Number = decltype(OneNumberFor<TCallable, TAgent>());
+  using OneNumber = decltype(OneNumberFor<TCallable, TAgent>());
   if constexpr (std::is_invocable_v<TCallable&, TAgent&>) {
     return TypeList<>{};
-  } else if constexpr (std::is_invocable_v<TCallable&, TAgent&, Number>) {
-    return TypeList<Number>{};
+  } else if constexpr (std::is_invocable_v<TCallable&, TAgent&, OneNumber>) {
+    return TypeList<OneNumber>{};
   } else if constexpr (Takes<TCallable, TAgent&>) {
     return TypeList<>{};
-  } else if constexpr (Takes<TCallable, TAgent&, Number>) {
-    return TypeList<Number>{};
+  } else if constexpr (Takes<TCallable, TAgent&, OneNumber>) {
+    return TypeList<OneNumber>{};
   } else {
     return WithoutContext(DeclaredParameters<TCallable, TAgent>());
   }

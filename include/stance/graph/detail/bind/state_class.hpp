@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "stance/core/detail/hook_names.hpp"
-#include "stance/graph/detail/bind/wrap_hooks.hpp"
+#include "stance/graph/detail/bind/wrap.hpp"
 
 // Binds the hooks of a class per state. Each may take the agent first, and a context last.
 
@@ -15,9 +15,9 @@ template <class THook, class TObject, class TAgent, class... TRest>
 auto CallMember(THook hook, TObject& object, [[maybe_unused]] TAgent& agent, HookContext& context,
                 TRest... rest) {
   if constexpr (Takes<THook, TObject&, TAgent&, TRest...>) {
-    return Invoke(hook, Existing(context), object, agent, TRest{rest}...);
+    return Invoke(hook, context, object, agent, TRest{rest}...);
   } else if constexpr (Takes<THook, TObject&, TRest...>) {
-    return Invoke(hook, Existing(context), object, TRest{rest}...);
+    return Invoke(hook, context, object, TRest{rest}...);
   } else {
     return CallMember(hook, object, agent, context);
   }
@@ -69,10 +69,10 @@ class StateClass {
 
  public:
   static void Bind(BoundState& state, const TLocate& locate) {
-    BindHook<CallCanEnterState>(state.canEnter, locate);
-    BindHook<CallCanExitState>(state.canExit, locate);
-    BindHook<CallOnEnterState>(state.onEnter, locate);
-    BindHook<CallOnExitState>(state.onExit, locate);
+    BindHook<CallCanEnterState, bool>(state.canEnter, locate);
+    BindHook<CallCanExitState, bool>(state.canExit, locate);
+    BindHook<CallOnEnterState, void>(state.onEnter, locate);
+    BindHook<CallOnExitState, void>(state.onExit, locate);
     if constexpr (kHasStay) {
       SetStay<TAgent>(state.onStay, [locate](TAgent& agent, float dt, HookContext& context) {
         CallMember(CallOnStayState{}, std::invoke(locate, agent), agent, context, dt);
@@ -81,10 +81,10 @@ class StateClass {
   }
 
  private:
-  template <class THook, class TBound>
-  static void BindHook([[maybe_unused]] TBound& bound, [[maybe_unused]] const TLocate& locate) {
+  template <class THook, class TResult>
+  static void BindHook([[maybe_unused]] Hook& bound, [[maybe_unused]] const TLocate& locate) {
     if constexpr (kHas<THook>) {
-      SetHook<TAgent>(bound, [locate](TAgent& agent, HookContext& context) {
+      SetHook<TAgent, TResult>(bound, [locate](TAgent& agent, HookContext& context) {
         return CallMember(THook{}, std::invoke(locate, agent), agent, context);
       });
     }

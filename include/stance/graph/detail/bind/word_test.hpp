@@ -3,13 +3,13 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 
 #include "stance/core/config.hpp"
-#include "stance/graph/detail/bind/relation.hpp"
+#include "stance/graph/detail/instance.hpp"
+#include "stance/graph/detail/relation.hpp"
 
-// A comparison of a 32-bit member with a number, or a wait, as one test that needs no call: is the
+// A comparison of a 32-bit member with a number, as one test that needs no call: is the
 // word at this offset within this range? It makes such terms two to three times as fast.
 
 namespace stance::detail {
@@ -22,17 +22,12 @@ struct MemberWord {
   WordType type;
 };
 
-STANCE_DETAIL_ALWAYS_INLINE inline std::uint32_t LoadWord(const void* base, std::size_t offset) {
-  std::uint32_t word;
-  std::memcpy(&word, static_cast<const std::byte*>(base) + offset, sizeof word);
-  return word;
-}
-
 struct WordTest {
   /// Turns a negative float's bits around, so that floats are in the order of signed integers.
   static constexpr std::uint32_t kFloatFlip = 0x7FFFFFFF;
 
-  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool HoldsFor(std::uint32_t word) const {
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool HoldsFor(const void* agent) const {
+    const auto word = Load<std::uint32_t>(agent, offset);
     const auto sign = static_cast<std::uint32_t>(static_cast<std::int32_t>(word) >> 31);
     return (word ^ (sign & flip)) - first < count;
   }

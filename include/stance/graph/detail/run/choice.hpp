@@ -1,74 +1,53 @@
 #pragma once
 
+// `-> Slam: 30 | Swipe: 50 max 2`
+
 #include <algorithm>
 #include <array>
-#include <cstddef>
-#include <cstdint>
 #include <optional>
+#include <span>
 
 #include "stance/graph/detail/run/change.hpp"
 
-// `> Slam: 30 | Swipe: 50 max 2`
-
 namespace stance::detail {
 
-/// Which option a choice picked last, and how many times in a row. It fits in one word.
+/// Where a section's choices last led, and how many times in a row. It fits in a slot.
 struct Streak {
-  static Streak From(MemoryWord word) {
-    return {word % kMaxChoiceTargets, word / kMaxChoiceTargets};
-  }
-  [[nodiscard]] MemoryWord ToWord() const {
-    return static_cast<MemoryWord>((std::min)(count, kMaxInARow) * kMaxChoiceTargets + option);
+  static Streak From(std::int64_t slot) {
+    return {{static_cast<Target::Kind>((slot >> 28) % std::ssize(kBuiltInTargets)),
+             static_cast<StateIndex>(slot >> 12)},
+            static_cast<std::size_t>(slot & 0xFFF)};
   }
 
-  std::size_t option;
+  [[nodiscard]] std::int64_t ToSlot() const {
+    static_assert(kMaxInARow <= 0xFFF);
+    return std::int64_t{static_cast<std::uint8_t>(target.kind)} << 28 |
+           std::int64_t{target.state} << 12 |
+           static_cast<std::int64_t>((std::min)(count, kMaxInARow));
+  }
+
+  Target target;
   std::size_t count;
 };
 
-/// 0 for an option that is left out.
-inline double WeightOf(const RuleTarget& option, HookContext& context) {
-  const double weight =
-      option.weightValue != nullptr ? (*option.weightValue)(context) : option.weight;
-  if (IsNan(static_cast<float>(weight)) || weight <= 0) return 0;
-  return (std::min)(weight, 1e38);
+/// Whether going there would leave `kept`, in which another rule keeps the character. That may be
+/// null.
+inline bool WouldLeave(const ProgramState& target, const ProgramState* kept) {
+  return kept != nullptr && (&target == kept || !target.IsWithin(*kept));
 }
 
-using ChoiceWeights = std::array<double, kMaxChoiceTargets>;
-
-/// The weights of the options that may be entered. If there is none, the observers hear of the
-/// first refusal, and the result is empty.
-inline std::optional<ChoiceWeights> PollOptions(const AgentInGraph& agent, const Rule& rule,
-                                                TickRecording* recording) {
-  const Tables& tables = *agent.graph;
-  HookContext context = agent.ContextFor(agent.Current().ClockFor(tables.states[rule.owner]));
-  ChoiceWeights weights{};
-  bool anyAllowed = false;
-  std::optional<Change> firstRefused;
-  GuardAnswer firstRefusal;
-  for (std::size_t i = 0; i < rule.targets.size(); ++i) {
-    const double weight = WeightOf(rule.targets[i], context);
-    if (weight == 0) continue;
-    const Target target = rule.targets[i].target;
-    const Change change{agent, tables.Resolve(target, *agent.instance), target.kind};
-    const GuardAnswer answer = rule.forces ? GuardAnswer{} : change.Ask(true);
-    if (answer.Allows()) {
-      weights[i] = weight;
-      anyAllowed = true;
-    } else if (!firstRefused) {
-      firstRefused.emplace(change);
-      firstRefusal = answer;
-    }
-  }
-  if (anyAllowed) return weights;
-  if (firstRefused) firstRefused->ReportRefusal(firstRefusal, rule, recording);
-  return std::nullopt;
+/// 0 for an option that is left out.
+inline double WeightOf(Call& call, const Option& option) {
+  if (option.weight == kNone) return 1;
+  const double weight = ReadNumber(call, call.graph->numbers[option.weight]).nearest;
+  return IsNan(static_cast<float>(weight)) || weight <= 0 ? 0 : (std::min)(weight, 1e38);
 }
 
 /// At least one weight is above zero.
-inline std::size_t DrawByWeight(const AgentInGraph& agent, std::span<const double> weights) {
+inline std::size_t DrawByWeight(Call& call, std::span<const double> weights) {
   double total = 0;
   for (const double weight : weights) total += weight;
-  const std::uint64_t drawn = agent.graph->random.UpTo(agent.Memory(), std::uint64_t{1} << 32);
+  const std::uint64_t drawn = Draw(*call.graph, *call.instance, std::uint64_t{1} << 32);
   // No sum follows a product, so no processor fuses the two and rounds differently.
   const double point = static_cast<double>(drawn) * 0x1p-32 * total;
   double reached = 0;
@@ -82,24 +61,45 @@ inline std::size_t DrawByWeight(const AgentInGraph& agent, std::span<const doubl
   return last;
 }
 
-/// The option to take, which its guards have agreed to. Null if there is none.
-STANCE_DETAIL_NOINLINE inline const RuleTarget* Choose(const AgentInGraph& agent, const Rule& rule,
-                                                       TickRecording* recording) {
-  std::optional<ChoiceWeights> polled = PollOptions(agent, rule, recording);
-  if (!polled) return nullptr;
-  const std::span weights{polled->data(), rule.targets.size()};
-  if (rule.streak == nullptr) return &rule.targets[DrawByWeight(agent, weights)];
-
-  const Streak streak = Streak::From(rule.streak->Get(agent.Memory()));
-  const auto allowed = std::ranges::count_if(weights, [](double weight) { return weight > 0; });
-  if (allowed > 1 && streak.option < weights.size()) {
-    const MemoryWord most = rule.targets[streak.option].mostInARow;
-    if (most != 0 && streak.count >= most) weights[streak.option] = 0;
+/// The option to take, which its guards have agreed to. If there is none it is null, and the
+/// observers hear of the first refusal, which `refusal` then has.
+STANCE_DETAIL_NOINLINE inline const Option* Choose(Call& call, const Rule& rule,
+                                                   const ProgramState* kept, GuardAnswer& refusal) {
+  const LoadedGraph& graph = *call.graph;
+  const ProgramState& section = graph.states[rule.owner];
+  const std::span options = rule.options.Of(graph.options);
+  std::array<double, kMaxChoiceTargets> room{};
+  const std::span weights{room.data(), options.size()};
+  std::optional<Change> firstRefused;
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    call.ContextFor(section);
+    weights[i] = WeightOf(call, options[i]);
+    if (weights[i] == 0 || options[i].target.kind == Target::Kind::Stay) continue;
+    const ResolvedTarget target = Resolve(graph, *call.instance, options[i].target);
+    const Change change{call, target};
+    const bool isOpen = !WouldLeave(*target.state, kept);
+    const GuardAnswer answer = rule.forces || !isOpen ? GuardAnswer{} : change.Ask(true);
+    if (!isOpen || !answer.Allows()) weights[i] = 0;
+    if (!answer.Allows() && !firstRefused) firstRefused.emplace(change), refusal = answer;
   }
-  const std::size_t picked = DrawByWeight(agent, weights);
-  const Streak next{picked, picked == streak.option ? streak.count + 1 : 1};
-  rule.streak->Set(agent.Memory(), next.ToWord());
-  return &rule.targets[picked];
+  const auto isAllowed = [](double weight) { return weight > 0; };
+  if (std::ranges::none_of(weights, isAllowed)) {
+    if (firstRefused) firstRefused->Report(refusal, &rule);
+    return nullptr;
+  }
+  if (section.streakSlot == kNone) return &options[DrawByWeight(call, weights)];
+
+  const Slot& slot = graph.slots[section.streakSlot];
+  const Streak streak = Streak::From(slot.Get(call.instance));
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    const std::size_t most = options[i].mostInARow;
+    if (most == 0 || options[i].target != streak.target || streak.count < most) continue;
+    if (std::ranges::count_if(weights, isAllowed) > 1) weights[i] = 0;
+  }
+  const Option& picked = options[DrawByWeight(call, weights)];
+  slot.Set(call.instance,
+           Streak{picked.target, picked.target == streak.target ? streak.count + 1 : 1}.ToSlot());
+  return &picked;
 }
 
 }  // namespace stance::detail

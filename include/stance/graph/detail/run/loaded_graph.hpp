@@ -1,99 +1,97 @@
 #pragma once
 
-#include "stance/graph/detail/api/opaque_types.hpp"
-#include "stance/graph/detail/run/busy_scope.hpp"
-#include "stance/graph/detail/run/lookup.hpp"
+#include <vector>
+
+#include "stance/graph/detail/program.hpp"
 
 namespace stance::detail {
 
-/// `target` may be of another graph than the scope's, if a hook holds both.
-inline bool PostponeForce(BusyScope& scope, const InstanceData& instance, const StateRow& target,
-                          Target::Kind kind) {
-  const StateRow* const own = FindState(*scope.tables, instance, target.id, Absent::IsMisuse);
-  if (own != nullptr) scope.Postpone(instance, own->Index(), kind);
-  return own != nullptr;
-}
+class Call;
 
-/// The tables, and what it takes to run them: the busy scopes, and the answers to hooks.
-class LoadedGraph final : public Tables, public HookHost {
+/// The bit by which a rule says that it has fired once. With no mask, it never has.
+struct FiredMark {
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsSet(const Instance* instance) const {
+    return (Load<std::uint8_t>(instance, offset) & mask) != 0;
+  }
+
+  std::uint16_t offset = 0;
+  std::uint8_t mask = 0;
+};
+
+/// One call or test that every quiet tick in some state makes. run/screen_plan.hpp says what quiet
+/// means.
+struct ScreenStep {
+  enum class Kind : std::uint8_t {
+    Hook,   ///< A stay hook, or a stay action or a trigger whose arguments are fixed.
+    Word,   ///< A comparison that needs no call.
+    Other,  ///< Any other stay action, or first term of a rule.
+  };
+
+  Kind kind = Kind::Hook;
+  bool negated = false;
+  std::uint32_t index = 0;            ///< Of the action's call, or of the rule.
+  std::uint32_t order = kNone;        ///< Of the rule that it begins. `kNone` for a stay.
+  const StateLabel* state = nullptr;  ///< For the context.
+  const Hook* hook = nullptr;
+  const Argument* arguments = nullptr;
+  WordTest word{};
+  FiredMark fired{};
+};
+
+/// A wait that a quiet tick doesn't reach. It ends at a moment in the instance, plus a length that
+/// is fixed or in a slot.
+struct ScreenWait {
+  Duration fixed = 0;         ///< The length while its slot is unused, or if it has none.
+  std::uint32_t start = 0;    ///< The offset of that moment. 0 for the agent's start.
+  std::uint32_t slot = 0;     ///< The offset of its slot. 0 if it has none.
+  std::uint8_t slotBias = 0;  ///< What its slot holds beyond the length.
+  bool isFirstTerm = false;  ///< Or is a beat. Any other matters only in the tick in which it ends.
+  FiredMark fired{};
+};
+
+/// How to tell, without a pass, that no rule can fire for an agent in some state.
+struct Screen {
+  bool isUsable = false;
+  std::uint32_t firstUnscreened = kNone;  ///< The order of the first rule that the steps leave out.
+  Range steps, waits;
+};
+
+/// A program, and the game's code that it calls.
+class LoadedGraph : public Program, public HookHost {
  public:
-  /// This thread's innermost scope, or null.
-  [[nodiscard]] BusyEntry*& InnermostScope() const { return innermostScope_(); }
-
-  /// Whether `BusyScope::Innermost()` here is that same one, and not another shared library's.
-  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsOfThisModule() const {
-    return innermostScope_ == &BusyScope::Innermost;
+  /// The game's hooks for a state. They may all be empty.
+  [[nodiscard]] const BoundState& HooksOf(const ProgramState& state) const {
+    return state.hooks != kNone ? bindings.states.items[state.hooks] : noHooks;
   }
 
-  /// The scope that holds the instance, or null if it isn't being ticked or changed.
-  [[nodiscard]] BusyScope* ScopeOf(const InstanceData& instance) const {
-    return static_cast<BusyScope*>(BusyEntry::Search(InnermostScope(), instance));
+  [[nodiscard]] std::string_view NameOf(EventNumber event) const {
+    return event < events.size() ? std::string_view{bindings.conditions.items[events[event]].name}
+                                 : "";
   }
 
-  /// The tables to read an instance with, or null after misuse. They are these, except in a hook
-  /// that `Adopt` runs, where the game may be holding either graph.
-  [[nodiscard]] const Tables* TablesFor(const InstanceData& instance) const {
-    if (Runs(instance) || instance == InstanceData{}) return this;
-    const BusyScope* scope = ScopeOf(instance);
-    if (scope != nullptr && scope->tables->tag == instance.tag) {
-      // A rule's actions run between the exits and the enters, when the agent may be in no state.
-      if (instance.state == 0 || scope->tables->Runs(instance)) return scope->tables;
-    }
-    Misuse(
-        "The agent's GraphInstance belongs to another graph, or is corrupt, so the call was "
-        "ignored. Call Adopt(agent, oldGraph) with the graph that it last ran on. If that graph is "
-        "gone, assign {} to the instance, and then Start the agent.");
-    return nullptr;
+  /// The innermost call on this thread that is running an agent of any graph, or null.
+  STANCE_DETAIL_ALWAYS_INLINE static Call*& InnermostCallHere() {
+    static STANCE_DETAIL_THREAD_LOCAL Call* innermost = nullptr;
+    return innermost;
   }
 
-  /// For a tick that passes over an agent. That is fine if it is stopped, and else misuse.
-  STANCE_DETAIL_NOINLINE void RequireOwn(const InstanceData& instance) const {
-    static_cast<void>(TablesFor(instance));
+  /// The same in the module that built the graph, so that every shared library sees one list.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE Call*& InnermostCall() const {
+    return innermostCall_ == &InnermostCallHere ? InnermostCallHere() : innermostCall_();
   }
 
-  /// The events of the tick that the agent is in, or null.
-  [[nodiscard]] TickEvents* TickEventsOf(const InstanceData& instance) const {
-    const BusyScope* const scope = ScopeOf(instance);
-    return scope != nullptr ? scope->EventsOf(instance) : nullptr;
-  }
+  BindingTable bindings;
+  BoundState noHooks;
+  std::vector<Screen> screens;  ///< For each state.
+  std::vector<ScreenStep> screenSteps;
+  std::vector<ScreenWait> screenWaits;
 
-  /// `tables` are from `TablesFor`. A stopped agent ignores events.
-  bool SendEvent(const Tables& tables, InstanceData& instance, const EventName& event) const {
-    const std::size_t index = MatchEvent(tables, event);
-    if (index == NameIndex::kNone) return NoSuchEvent(tables, event);
-    if (instance.tag == 0) return false;
-    const EventSet bit = EventBit(tables.eventNumbers[index]);
-    instance.events |= bit;
-    if (TickEvents* const tick = TickEventsOf(instance)) tick->sentAgain |= bit;
-    return true;
-  }
-
-  std::shared_ptr<const Definition> definition;  ///< What it was built from. It owns the texts.
+ protected:
+  LoadedGraph() = default;
+  ~LoadedGraph() = default;
 
  private:
-  [[nodiscard]] short_time::Duration TimeIn(const InstanceData& instance,
-                                            const StateLabel& state) const override {
-    return TimeInState(instance, static_cast<const StateRow&>(state));
-  }
-
-  bool Send(InstanceData& instance, const EventName& event) const override {
-    return SendEvent(*this, instance, event);
-  }
-
-  bool ForceSetState(InstanceData& instance, const StateName& state, bool now) const override {
-    const StateRow* const target = FindState(*this, instance, state, Absent::IsMisuse);
-    if (target == nullptr) return false;
-    BusyScope* const scope = ScopeOf(instance);
-    if (scope == nullptr) {
-      return Misuse("A HookContext was used after its hook had returned. Call the graph instead.");
-    }
-    if (!PostponeForce(*scope, instance, *target, KindOfTarget(*this, state))) return false;
-    if (now) scope->StopTick(instance);
-    return true;
-  }
-
-  /// A pointer into the module that built the graph, so that every shared library sees one list.
-  BusyEntry*& (*innermostScope_)() = &BusyScope::Innermost;
+  Call*& (*innermostCall_)() = &InnermostCallHere;
 };
 
 }  // namespace stance::detail

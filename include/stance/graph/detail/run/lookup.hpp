@@ -1,17 +1,20 @@
 #pragma once
 
+// From a name or an id that the game passes to a place in the program.
+
+#include <optional>
 #include <string>
 
-#include "stance/graph/detail/model/successor.hpp"
-#include "stance/graph/detail/names/nearest_name.hpp"
-
-// From a name or an id that the game passes to a place in the tables.
+#include "stance/core/misuse.hpp"
+#include "stance/graph/detail/run/loaded_graph.hpp"
+#include "stance/graph/detail/successor.hpp"
+#include "stance/graph/detail/text/nearest_name.hpp"
 
 namespace stance::detail {
 
-inline NameIndex::Match MatchState(const Tables& tables, std::string_view name) {
-  const NameIndex::Match match = tables.fullNames.Find(name);
-  return match.Exists() ? match : tables.shortNames.Find(name);
+inline NameIndex::Match MatchState(const LoadedGraph& graph, std::string_view name) {
+  const NameIndex::Match match = graph.fullNames.Find(name);
+  return match.Exists() ? match : graph.shortNames.Find(name);
 }
 
 STANCE_DETAIL_COLD inline void NoSuchName(const char* kind, std::string_view name,
@@ -21,18 +24,18 @@ STANCE_DETAIL_COLD inline void NoSuchName(const char* kind, std::string_view nam
              .c_str());
 }
 
-STANCE_DETAIL_COLD inline void NoSuchState(const Tables& tables, const StateName& state) {
+STANCE_DETAIL_COLD inline void NoSuchState(const LoadedGraph& graph, const StateName& state) {
   if (state.IsId()) {
     Misuse(
         "The StateId is empty, or names a state that this graph lacks, so the call was ignored. "
         "Test what FindState returns.");
-  } else if (MatchState(tables, state.Name()).Exists()) {
+  } else if (MatchState(graph, state.Name()).Exists()) {
     Misuse((Quoted(state.Name()) +
             " could mean several states, so the call was ignored. Use the full, exact name.")
                .c_str());
   } else {
     NearestName nearest{state.Name()};
-    for (const StateRow& row : tables.states) {
+    for (const ProgramState& row : graph.states) {
       if (row.depth != 0) nearest.Offer(row.name);
     }
     NoSuchName("state", state.Name(), nearest.Name(), "Give it a section in the graph.");
@@ -42,58 +45,46 @@ STANCE_DETAIL_COLD inline void NoSuchState(const Tables& tables, const StateName
 /// A designer may remove a state that the game still binds. Asking about that one is no misuse.
 enum class Absent : bool { IsMisuse, IsFine };
 
-inline const StateRow* FindState(const Tables& tables, const InstanceData& instance,
-                                 const StateName& state, Absent absent) {
-  bool known = false;
-  if (!state.IsId()) {
-    const NameIndex::Match match = MatchState(tables, state.Name());
-    if (match.IsUnique()) return tables.At(match);
-    if (!match.Exists()) {
-      if (const auto target = FindBuiltInTarget(state.Name()))
-        return &tables.Resolve(*target, instance);
-      known = tables.bindings.states.index.Find(state.Name()).Exists() ||
-              tables.bindings.states.index.Find(ShortName(state.Name())).Exists();
+/// A state, or `Default`, `Back` or `Resume`.
+inline std::optional<Target> FindTarget(const LoadedGraph& graph, const StateName& state,
+                                        Absent absent) {
+  bool isKnown = false;
+  if (state.IsId()) {
+    if (const ProgramState* const found = FindSuccessor(graph, IdAccess::Of(state.Id()))) {
+      return Target{Target::Kind::State, found->index};
     }
-  } else {
-    const StateIdentity& identity = IdAccess::Of(state.Id());
-    const StateRow* row = tables.At(identity.index);
-    if (row == nullptr || row->Identity().key != identity.key)
-      row = FindSuccessor(tables, identity);
-    if (row != nullptr) return row;
-    known = static_cast<bool>(state.Id());
+    isKnown = static_cast<bool>(state.Id());
+  } else if (const NameIndex::Match match = MatchState(graph, state.Name()); match.IsUnique()) {
+    return Target{Target::Kind::State, static_cast<StateIndex>(match.value)};
+  } else if (!match.Exists()) {
+    const std::optional<Target> builtIn = FindBuiltInTarget(state.Name());
+    if (builtIn && builtIn->kind != Target::Kind::Stay) return builtIn;
+    isKnown = graph.bindings.states.index.Find(state.Name()).Exists() ||
+              graph.bindings.states.index.Find(ShortName(state.Name())).Exists();
   }
-  if (!known || absent == Absent::IsMisuse) NoSuchState(tables, state);
-  return nullptr;
+  if (!isKnown || absent == Absent::IsMisuse) NoSuchState(graph, state);
+  return std::nullopt;
 }
 
-/// Whether the game named a state, or `Default`, `Back` or `Resume`.
-inline Target::Kind KindOfTarget(const Tables& tables, const StateName& state) {
-  if (state.IsId() || MatchState(tables, state.Name()).Exists()) return Target::Kind::State;
-  return FindBuiltInTarget(state.Name()).value_or(Target{}).kind;
-}
-
-/// The event's place among the bound conditions, or `NameIndex::kNone`.
-inline std::size_t MatchEvent(const Tables& tables, const EventName& event) {
-  const auto& conditions = tables.bindings.conditions;
-  std::size_t index = IdAccess::Of(event.Id()).index;
-  const std::uint64_t key = IdAccess::Of(event.Id()).key;
-  if (!event.IsId() || index >= tables.conditionKeys.size() || tables.conditionKeys[index] != key) {
-    const auto match =
-        !event.IsId() ? conditions.index.Find(event.Name()) : conditions.index.FindHash(key);
-    if (!match.IsUnique()) return NameIndex::kNone;
-    index = match.value;
+/// `kNoEvent` if the game has bound none of that name.
+inline EventNumber MatchEvent(const LoadedGraph& graph, const EventName& event) {
+  const auto [key, index] = IdAccess::Of(event.Id());
+  if (event.IsId() && index < graph.conditionKeys.size() && graph.conditionKeys[index] == key) {
+    return graph.eventNumbers[index];
   }
-  return conditions.items[index].trigger ? NameIndex::kNone : index;
+  const NameIndex& names = graph.bindings.conditions.index;
+  const NameIndex::Match match = event.IsId() ? names.FindHash(key) : names.Find(event.Name());
+  return match.IsUnique() ? graph.eventNumbers[match.value] : kNoEvent;
 }
 
-STANCE_DETAIL_COLD inline bool NoSuchEvent(const Tables& tables, const EventName& event) {
+STANCE_DETAIL_COLD inline bool NoSuchEvent(const LoadedGraph& graph, const EventName& event) {
   if (event.IsId()) {
     return Misuse(
         "The EventId is empty, or names an event that these bindings lack, so the call was "
         "ignored. Test what FindEvent returns.");
   }
   NearestName nearest{event.Name()};
-  for (const BoundCondition& condition : tables.bindings.conditions.items) {
+  for (const BoundCondition& condition : graph.bindings.conditions.items) {
     if (!condition.trigger) nearest.Offer(condition.name);
   }
   NoSuchName("event", event.Name(), nearest.Name(), "Declare it with bindings.AddEvent.");

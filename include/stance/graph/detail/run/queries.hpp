@@ -1,60 +1,64 @@
 #pragma once
 
+// The calls that change nothing and run no hook.
+
 #include <string>
 #include <vector>
 
-#include "stance/graph/detail/run/agent_in_graph.hpp"
-
-// The calls that change nothing and run no hook.
+#include "stance/graph/detail/run/events.hpp"
+#include "stance/graph/detail/run/lookup.hpp"
+#include "stance/graph/detail/run/memory.hpp"
 
 namespace stance::detail {
 
-STANCE_DETAIL_API const StateLabel& CurrentState(const UntypedGraph& graph, void* object) {
-  const AgentInGraph agent = AgentInGraph::Of(graph, object);
-  const Tables* const tables = agent.OwnTables();
-  return tables != nullptr ? tables->Current(*agent.instance) : kNoState;
+/// Null after misuse, and for a state that the file leaves out.
+inline const ProgramState* FindState(const FoundAgent& found, const StateName& state) {
+  const auto target = found ? FindTarget(*found.graph, state, Absent::IsFine) : std::nullopt;
+  return target ? Resolve(*found.graph, *found.instance, *target).state : nullptr;
 }
 
-STANCE_DETAIL_API bool IsIn(const UntypedGraph& graph, void* object, const StateName& state) {
-  const AgentInGraph agent = AgentInGraph::Of(graph, object);
-  const Tables* const tables = agent.OwnTables();
-  if (tables == nullptr) return false;
-  const StateRow* const row = FindState(*tables, *agent.instance, state, Absent::IsFine);
-  return row != nullptr && tables->Current(*agent.instance).IsWithin(*row);
+STANCE_DETAIL_API const StateLabel& CurrentState(const UntypedGraph& graph, void* object) {
+  const FoundAgent found{graph, object};
+  return found ? found.graph->Current(*found.instance) : kNoState;
+}
+
+STANCE_DETAIL_API bool IsIn(const UntypedGraph& graph, void* object, const StateName& name) {
+  const FoundAgent found{graph, object};
+  const ProgramState* const state = FindState(found, name);
+  return state != nullptr && found.graph->Current(*found.instance).IsWithin(*state);
 }
 
 STANCE_DETAIL_API float TimeInState(const UntypedGraph& graph, void* object,
-                                    const StateName* state) {
-  const AgentInGraph agent = AgentInGraph::Of(graph, object);
-  const Tables* const tables = agent.OwnTables();
-  if (tables == nullptr) return 0;
-  if (state == nullptr) return short_time::ToSeconds(agent.instance->time);
-  const StateRow* const row = FindState(*tables, *agent.instance, *state, Absent::IsFine);
-  return row != nullptr ? short_time::ToSeconds(tables->TimeInState(*agent.instance, *row)) : 0;
+                                    const StateName* name) {
+  const FoundAgent found{graph, object};
+  if (!found) return 0;
+  const ProgramState* const state =
+      name != nullptr ? FindState(found, *name) : &found.graph->Current(*found.instance);
+  return state != nullptr ? ToSeconds(TimeIn(*found.graph, *found.instance, *state, found.Now()))
+                          : 0;
 }
 
 STANCE_DETAIL_API float CooldownLeft(const UntypedGraph& graph, void* object,
-                                     const StateName& state) {
-  const AgentInGraph agent = AgentInGraph::Of(graph, object);
-  const Tables* const tables = agent.OwnTables();
-  if (tables == nullptr) return 0;
-  const StateRow* const row = FindState(*tables, *agent.instance, state, Absent::IsFine);
-  const MemorySlot* const left = row != nullptr ? row->CooldownLeft() : nullptr;
-  return left != nullptr ? short_time::ToSeconds(left->Get(agent.Memory())) : 0;
+                                     const StateName& name) {
+  const FoundAgent found{graph, object};
+  const ProgramState* const state = FindState(found, name);
+  return state != nullptr
+             ? ToSeconds(CooldownLeft(*found.graph, *found.instance, *state, found.Now()))
+             : 0;
 }
 
 STANCE_DETAIL_API StateId FindStateId(const UntypedGraph& graph, std::string_view name) {
   if (!RequireLoaded(graph)) return {};
-  const StateRow* const row = graph.loaded->At(MatchState(*graph.loaded, name));
-  return row != nullptr ? row->id : StateId{};
+  const ProgramState* const state = graph.loaded->At(MatchState(*graph.loaded, name));
+  return state != nullptr ? state->id : StateId{};
 }
 
 STANCE_DETAIL_API EventId FindEventId(const UntypedGraph& graph, std::string_view name) {
-  if (!RequireLoaded(graph)) return {};
-  const std::size_t index = MatchEvent(*graph.loaded, name);
-  if (index == NameIndex::kNone) return {};
+  const EventNumber event = RequireLoaded(graph) ? MatchEvent(*graph.loaded, name) : kNoEvent;
+  if (event == kNoEvent) return {};
+  const std::uint32_t bound = graph.loaded->events[event];
   EventId id;
-  IdAccess::Of(id) = {graph.loaded->conditionKeys[index], static_cast<std::uint32_t>(index)};
+  IdAccess::Of(id) = {graph.loaded->conditionKeys[bound], bound};
   return id;
 }
 
@@ -64,6 +68,39 @@ STANCE_DETAIL_API std::vector<std::string> StateNames(const UntypedGraph& graph)
     names.emplace_back(graph.loaded->states[i].name);
   }
   return names;
+}
+
+STANCE_DETAIL_API AgentSummary Summarise(const UntypedGraph& variable, void* object) {
+  const FoundAgent found{variable, object};
+  if (!found) return {};
+  const LoadedGraph& graph = *found.graph;
+  Instance& instance = *found.instance;
+  const auto timed = [](std::string_view name, Duration time) {
+    return AgentSummary::TimedState{std::string{name}, ToSeconds((std::max)(time, Duration{0}))};
+  };
+  AgentSummary summary{};
+  const ProgramState& current = graph.Current(instance);
+  summary.current = timed(current.name, TimeIn(graph, instance, current, found.Now()));
+  if (const ProgramState* const state = graph.At(instance.defaultState))
+    summary.defaultState = state->name;
+  if (const ProgramState* const state = graph.At(instance.backState))
+    summary.backState = state->name;
+  const WaitingEvents waiting{graph, instance};
+  for (std::size_t i = 0; i < instance.sentCount; ++i)
+    summary.events.emplace_back(graph.NameOf(waiting.At(i)));
+  waiting.ForEachBuffered([&](EventNumber event, BufferedEvent press) {
+    summary.presses.push_back(timed(graph.NameOf(event), press.end - instance.Clock()));
+  });
+  const Places places{graph, instance};
+  for (std::size_t i = 0; const ProgramState* const place = places.At(i); ++i) {
+    summary.places.push_back(timed(place->name, places.TimeAt(i, place->depth - 1U)));
+  }
+  for (const ProgramState& state : graph.states) {
+    if (state.cooldownSlot == kNone) continue;
+    summary.cooldowns.push_back(
+        timed(state.name, CooldownLeft(graph, instance, state, found.Now())));
+  }
+  return summary;
 }
 
 }  // namespace stance::detail

@@ -1,131 +1,309 @@
 #pragma once
 
-#include <bit>
-#include <cstdint>
+// One agent's tick, and what else makes passes: a dispatch, and whatever hooks have left waiting.
 
-#include "stance/graph/detail/run/waiting_requests.hpp"
+#include <algorithm>
+#include <memory>
 
-// One agent's tick. crowd/crowd_tick.hpp takes the same steps for many.
-
-STANCE_DETAIL_BEGIN_STACK_POINTERS
+#include "stance/graph/detail/run/pass.hpp"
 
 namespace stance::detail {
 
+STANCE_DETAIL_BEGIN_STACK_POINTERS
+
+/// The passes of a tick that began at `start`, and whose end the clock shows.
+class Tick {
+ public:
+  Tick(Call& call, Duration start)
+      : call_{call}, graph_{*call.graph}, instance_{*call.instance}, passes_{call}, done_{start} {}
+
+  void RunWhole() {
+    WaitingEvents waiting{call_};
+    passes_.events.dueCount = instance_.sentCount;
+    waiting.ForEachBuffered(
+        [this](EventNumber event, BufferedEvent) { passes_.events.pressed[event] = true; });
+    Stay(0);
+    if (!call_.IsEnded()) SampleCounts();
+    RunPasses({.wait = NextWait()});
+    if (!call_.IsEnded()) DropExpired(instance_.Clock());
+  }
+
+  /// From the first pass on.
+  void RunPasses(const Pass& first) {
+    if (call_.IsEnded()) return;
+    BeginTurn();
+    const Rule* const fired = RunAtWait(first);
+    // If that pass changed the state without using the event, it gets another turn.
+    if (fired == nullptr || !passes_.MayRepeatTurn() || call_.IsEnded()) EndTurn();
+    while (!call_.IsEnded() && BeginTurn()) {
+      passes_.Run({Pass::Kind::Event, {first.wait.moment}});
+      EndTurn();
+    }
+
+    for (int count = 0; count < kMaxWaitPasses && !call_.IsEnded(); ++count) {
+      const WaitEnd wait = NextWait();
+      if (wait == WaitEnd{}) return;
+      DropExpired(done_.moment);
+      call_.Frame().moment = wait.moment;
+      const float dt = std::exchange(call_.Frame().dt, 0.0f);
+      Stay(std::exchange(passes_.leastKept, kMaxDepth));
+      call_.Frame().dt = dt;
+      passes_.ForgetActs();
+      RunAtWait({Pass::Kind::Wait, wait});
+    }
+  }
+
+  /// Handles one event now. With `kNoEvent` it is the oldest that waits, and else those are left
+  /// alone.
+  DispatchResult Dispatch(EventNumber event) {
+    TickEvents& events = passes_.events;
+    if (event == kNoEvent) {
+      events = {instance_.sentCount, event = WaitingEvents{call_}.At(0), true, {}};
+    }
+    events.turn = event;
+    BreakCounts(event);
+    passes_.Run({Pass::Kind::Event});
+    if (passes_.result != DispatchResult::Fired && !events.turnIsWaiting) {
+      ReportDropped(call_, event, WhyUnused(passes_.result != DispatchResult::NoRule));
+    }
+    if (events.turnIsWaiting) DropTurn();
+    return passes_.result;
+  }
+
+ private:
+  /// Each state's hook and then its actions, from that level inwards.
+  void Stay(std::size_t firstLevel) {
+    const ProgramState& leaf = call_.Current();
+    for (std::size_t depth = firstLevel + 1; depth <= leaf.depth; ++depth) {
+      const ProgramState& state = graph_.Level(leaf, depth);
+      HookContext& context = call_.ContextFor(state);
+      const Hook& hook = graph_.HooksOf(state).onStay;
+      if (hook && !call_.IsEnded()) hook(context, nullptr);
+      for (const GameCall& action : state.onStay.Of(graph_.calls)) {
+        if (!call_.IsEnded()) RunAction(call_, action);
+      }
+    }
+  }
+
+  /// Calls `visit` with each wait of the active states and of `[AnyState]`, its rule, and whether
+  /// that is active. The context is set for the rule.
+  template <class TVisit>
+  void ForEachWait(TVisit visit) {
+    const ProgramState& leaf = call_.Current();
+    for (std::size_t depth = 0; leaf.depth != 0 && depth <= leaf.depth; ++depth) {
+      const ProgramState& section = graph_.Level(leaf, depth);
+      for (const Wait& wait : section.waits.Of(graph_.waits)) {
+        call_.ContextFor(section);
+        visit(wait, graph_.rules[wait.rule], depth != 0 || !leaf.isInFinal);
+      }
+    }
+  }
+
+  /// The part before each `for`, whether or not its rule will be reached.
+  void SampleCounts() {
+    ForEachWait([this](const Wait& wait, const Rule& rule, bool isActive) {
+      if (wait.kind != Wait::Kind::For || call_.IsEnded()) return;
+      const bool holds =
+          isActive && passes_.conditions.AllHold(rule, wait.sampled.first, wait.sampled.End());
+      if (!call_.IsEnded()) Waits{call_}.Sample(wait, holds);
+    });
+  }
+
+  /// An event that is handled at once is never waiting as `!Hit for 4s` is sampled.
+  void BreakCounts(EventNumber event) {
+    const auto isEvent = [event](const Op& op) {
+      return op.kind == Op::Kind::Event && op.index == event;
+    };
+    ForEachWait([&](const Wait& wait, const Rule& rule, bool /*isActive*/) {
+      const Range before{rule.ops.first, wait.sampled.End() - rule.ops.first};
+      if (wait.kind == Wait::Kind::For && std::ranges::any_of(before.Of(graph_.ops), isEvent)) {
+        Waits{call_}.Sample(wait, false);
+      }
+    });
+  }
+
+  /// The first wait that ends inside the tick and has had no pass. Empty if there is none.
+  WaitEnd NextWait() {
+    WaitEnd next;
+    if (call_.IsEnded()) return next;
+    ForEachWait([&](const Wait& wait, const Rule& rule, bool isActive) {
+      if (!isActive || wait.negated) return;
+      if (rule.firedSlot != kNone && graph_.slots[rule.firedSlot].Get(&instance_) != 0) return;
+      const Waits::Period period = Waits{call_}.Of(wait, true);
+      const WaitEnd end{period.end, rule.order};
+      // A wait of no length would let a loop of states run for ever at one moment.
+      const bool takesTime = period.end > period.start || wait.kind == Wait::Kind::For;
+      if (takesTime && end > done_ && end < next && period.end <= instance_.Clock()) next = end;
+    });
+    return next;
+  }
+
+  const Rule* RunAtWait(const Pass& pass) {
+    const Rule* const fired = passes_.Run(pass);
+    // Waits that end at the same moment share a pass, unless it ends before their rules.
+    if (pass.wait != WaitEnd{}) {
+      done_ = {pass.wait.moment,
+               fired != nullptr ? (std::max)(fired->order, pass.wait.order) : kNone};
+    }
+    return fired;
+  }
+
+  /// Gives the turn to the oldest event that a rule names, and drops those before it. False if
+  /// there is none.
+  bool BeginTurn() {
+    TickEvents& events = passes_.events;
+    if (!events.turnIsWaiting) passes_.ForgetActs();
+    while (events.dueCount != 0) {
+      events.turn = WaitingEvents{call_}.At(0);
+      events.turnIsWaiting = true;
+      if (IsNamed(graph_, call_.Current(), events.turn)) return true;
+      DropTurn(false);
+    }
+    return false;
+  }
+
+  /// If a force has ended the tick, the event keeps for the next, unless a rule has acted on it.
+  void EndTurn() {
+    if (passes_.events.turnIsWaiting && (!call_.IsEnded() || passes_.HasActedOnTurn())) DropTurn();
+  }
+
+  void DropTurn(bool wasNamed = true) {
+    if (!passes_.HasActedOnTurn()) ReportDropped(call_, passes_.events.turn, WhyUnused(wasNamed));
+    WaitingEvents{call_}.Erase(0);
+    passes_.ForgetActs();
+  }
+
+  static const char* WhyUnused(bool wasNamed) {
+    return wasNamed ? "no rule that names it fired" : "no active rule names it";
+  }
+
+  /// Drops the buffered events whose time had run out by a pass at that moment.
+  void DropExpired(Duration moment) {
+    WaitingEvents waiting{call_};
+    waiting.ForEachBuffered([&](EventNumber event, BufferedEvent press) {
+      if (moment / kGrid * kGrid <= press.end) return;
+      if (!press.isHeard) ReportDropped(call_, event, "its time in the buffer ran out");
+      waiting.SetBuffered(event, std::nullopt);
+    });
+  }
+
+  Call& call_;
+  const LoadedGraph& graph_;
+  Instance& instance_;
+  Passes passes_;
+  WaitEnd done_;  ///< The waits up to this have had their passes.
+};
+
 /// Enters the first child of a parent that a throwing hook left without one.
-STANCE_DETAIL_COLD inline void EnterMissingChild(const AgentInGraph& agent,
-                                                 const StateRow& parent) {
-  const Change change{agent, parent, parent, parent.depth};
+inline void EnterMissingChild(Call& call) {
+  const ProgramState& parent = call.Current();
+  if (parent.leaf == parent.index) return;
+  const Change change{call, parent, parent, parent.depth};
   change.Enter();
-  change.NotifyObservers({});
+  change.Report({});
 }
 
-/// The first `count` of a state's stays: each one's hook, and then its actions. False if one has
-/// stopped the tick.
-STANCE_DETAIL_NOINLINE inline bool RunStays(const AgentInGraph& agent, const StateRow& current,
-                                            std::size_t count) {
-  const GraphCall& call = *agent.scope;
-  for (const StateRow* state : current.Stays().first(count)) {
-    HookContext context = agent.ContextFor(*state);
-    if (state->hooks->onStay && !call.stopNow) state->hooks->onStay(context, call.dt);
-    for (const ActionCall& action : state->StayActions()) {
-      if (!call.stopNow) action(context);
+/// Keeps a clock that has run for decades from overflowing. Beats and counts start again.
+STANCE_DETAIL_COLD inline void TurnClockBack(const Program& program, Instance& instance) {
+  const auto earlier = [](Duration moment) {
+    return (std::max)(moment - kLongestTick, Duration{0});
+  };
+  const ProgramState& leaf = program.Current(instance);
+  instance.SetClock(earlier(instance.Clock()));
+  for (std::size_t level = 0; level < leaf.depth; ++level)
+    instance.SetEntered(level, earlier(instance.Entered(level)));
+  for (const Slot& slot : program.slots) {
+    const bool isLive = slot.lasts || leaf.IsWithin(program.states[slot.owner]);
+    if (isLive && (slot.kind == Slot::Kind::Beat || slot.kind == Slot::Kind::Count))
+      slot.Set(&instance, 0);
+    if (slot.kind == Slot::Kind::Cooldown && slot.Get(&instance) != kLongestDuration) {
+      slot.Set(&instance, earlier(slot.Get(&instance)));
     }
   }
-  return !call.stopNow;
+  WaitingEvents waiting{program, instance};
+  waiting.ForEachBuffered([&](EventNumber event, BufferedEvent press) {
+    if (press.end != BufferedEvent::kLatestEnd)
+      waiting.SetBuffered(event, BufferedEvent{earlier(press.end), press.isHeard});
+  });
 }
 
-/// The first terms of the first `failed` rules are known to be false, and the next one's true if
-/// `nextHolds`.
-STANCE_DETAIL_NOINLINE inline void TryRules(const AgentInGraph& agent, const StateRow& current,
-                                            TickEvents& events, std::size_t failed,
-                                            bool nextHolds) {
-  OneAgent one{agent, current, events};
-  OneAgent::Group open{1};
-  RuleWalk walk{one, *agent.graph, current, open};
-  if (nextHolds) walk.FinishStep(failed++, std::exchange(open, {}));
-  if (!one.HasChanged()) walk.TryAllAfter(failed);
-  if (one.HasChanged()) RunInstantStates(agent, &events);
+/// Any running agent's tick. The call's frame has `dt`.
+STANCE_DETAIL_NOINLINE inline void RunWholeTick(Call& call) {
+  Instance& instance = *call.instance;
+  if (instance.Clock() > kLatestClock) TurnClockBack(*call.graph, instance);
+  const Duration start = instance.Clock();
+  instance.SetClock(start + (std::min)(ToStep(call.Frame().dt), kLongestTick));
+  const std::unique_ptr<TickRecording> recording = TickRecording::Begin(call);
+  EnterMissingChild(call);
+  Tick{call, start}.RunWhole();
+  if (recording != nullptr) recording->Finish();
 }
 
-/// Any agent's tick, with every check.
-STANCE_DETAIL_NOINLINE inline void TickInFull(const UntypedGraph& graph, void* object,
-                                              InstanceData& instance, float dt) {
-  const LoadedGraph& tables = *graph.loaded;
-  if (!RequireTime(dt)) return;
-  if (!tables.Runs(instance)) return tables.RequireOwn(instance);
-  const BusyAgent agent{{&graph, &tables, object, &instance}, dt};
-  if (agent.scope->OverlapsOuter()) {
-    AlreadyBusy();
-    return;
-  }
-  const short_time::Duration step = short_time::ToStep(dt);
-  instance.time = short_time::AddTime(instance.time, step);
-  if (tables.hasTimers) tables.memory.AdvanceTimers(instance, step);
-  TickEvents events = TickEvents::Begin(instance);
-  const auto recording = graph.followers.HasRecorder() ? BeginRecording(agent) : nullptr;
-  events.recording = recording.get();
-  agent.scope->events = &events;
-  const StateRow& current = *agent.Current().leaf;
-  if (&current != &agent.Current()) EnterMissingChild(agent, agent.Current());
-  if (RunStays(agent, current, current.stayCount)) TryRules(agent, current, events, 0, false);
-  agent.scope->events = nullptr;
-  if (recording) EndRecording(agent, events, step);
-  events.End(instance, step);
-  RunWaitingRequests(agent);
+/// With `kNoEvent`, it handles the oldest that waits.
+STANCE_DETAIL_NOINLINE inline DispatchResult RunDispatch(Call& call, EventNumber event) {
+  const auto recording =
+      TickRecording::Begin(call, event != kNoEvent ? event : WaitingEvents{call}.At(0));
+  EnterMissingChild(call);
+  const DispatchResult result = Tick{call, call.instance->Clock()}.Dispatch(event);
+  if (recording != nullptr) recording->Finish();
+  return result;
 }
 
-/// The rest of a quick tick, if a rule may hold or a hook has made a request.
-STANCE_DETAIL_NOINLINE inline void FinishQuickTick(const UntypedGraph& graph, void* object,
-                                                   BusyScope& scope, const StateRow& current,
-                                                   std::size_t failed) {
-  const AgentInGraph agent{&graph, static_cast<const LoadedGraph*>(scope.tables), object,
-                           scope.solo, &scope};
-  TickEvents none;
-  if (failed != QuickTick::kNoRuleHolds)
-    TryRules(agent, current, none, failed, failed < current.quick.count);
-  RunWaitingRequests(agent);
+/// For after a change that code has made.
+inline void RunInstantStates(Call& call) {
+  if (call.Current().isInstant) [[unlikely]]
+    [&call]() STANCE_DETAIL_NOINLINE { Passes{call}.RunInstantStates(); }();
 }
 
-/// Whether `dt` is from 0 to 1024 seconds.
-STANCE_DETAIL_ALWAYS_INLINE inline bool IsOrdinaryStep(float dt) {
-  return LoadWord(&dt, 0) <= 0x44800000;
-}
-
-/// Most ticks have no event, aren't recorded and aren't inside another call. They take this shorter
-/// way, which is about twice as fast.
-STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt) {
-  const LoadedGraph* const loaded = graph.loaded.get();
-  if (loaded == nullptr) [[unlikely]] {
-    RequireLoaded(graph);
-    return;
-  }
-  const LoadedGraph& tables = *loaded;
-  InstanceData& instance = tables.bindings.locator(object);
-  BusyEntry*& innermost = BusyScope::Innermost();
-  if (!IsOrdinaryStep(dt) || !tables.Runs(instance) || TickEvents::AnyWaitIn(instance) ||
-      !tables.IsOfThisModule() || graph.followers.HasRecorder() || innermost != nullptr)
-      [[unlikely]] {
-    return TickInFull(graph, object, instance, dt);
-  }
-  const StateRow& current = tables.states[instance.state];
-  if (current.leaf != &current) [[unlikely]]
-    return TickInFull(graph, object, instance, dt);
-
-  BusyScope scope{innermost, tables, instance};
-  scope.dt = dt;
-  const short_time::Duration step = short_time::ToOrdinaryStep(dt);
-  instance.time = short_time::AddTime(instance.time, step);
-  if (current.hasEarlyWork) [[unlikely]] {
-    tables.memory.AdvanceTimers(instance, step);
-    if (!RunStays({&graph, loaded, object, &instance, &scope}, current, current.earlyStayCount)) {
-      return FinishQuickTick(graph, object, scope, current, QuickTick::kNoRuleHolds);
+/// The limit is for each agent, as a chain through many agents is no loop.
+inline void RunRequests(Call& call) {
+  for (int count = 1; call.IsEnded(); ++count) {
+    call.requester = Call::Requester::Nobody;
+    if (count == kMaxChainedChanges) return static_cast<void>(ChainTooLong());
+    if (call.request != Target{}) {
+      Change{call, Resolve(*call.graph, *call.instance, call.request)}.Make(nullptr, true);
+      RunInstantStates(call);
+    } else if (call.graph->Runs(*call.instance)) {
+      Change{call, {call.graph->states.data(), Target::Kind::State}}.Make();
+      call.requester = Call::Requester::Nobody;  // Whatever the exits asked for.
     }
   }
-  const std::size_t failed = current.quick.run(current.quick, object, scope);
-  if (failed != QuickTick::kNoRuleHolds || scope.HasRequests()) [[unlikely]]
-    FinishQuickTick(graph, object, scope, current, failed);
 }
 
-}  // namespace stance::detail
+/// Makes room for each event that was sent to a full instance, by handling the oldest.
+STANCE_DETAIL_COLD inline void RunOverflow(Call& call) {
+  Call::Extras& extras = *call.extras;
+  const std::size_t most = 2 * extras.overflow.size() + 100'000;
+  const float dt = std::exchange(call.Frame().dt, 0.0f);
+  call.Frame().payload = nullptr;
+  while (call.HasOverflow() && call.graph->Runs(*call.instance)) {
+    if (extras.overflow.size() > most) {
+      Misuse(
+          "An agent's rules keep sending it events faster than it can handle them, so the rest "
+          "were "
+          "dropped. Make the action that sends them conditional.");
+      break;
+    }
+    if (WaitingEvents waiting{call}; !waiting.IsFull()) {
+      waiting.Append(extras.overflow[extras.overflowHandled++]);
+    } else {
+      RunDispatch(call, kNoEvent);
+      RunRequests(call);
+    }
+  }
+  extras.overflow.clear();
+  extras.overflowHandled = 0;
+  call.Frame().dt = dt;
+}
+
+/// Ends every call that has run hooks: it carries out what they asked of their busy agent.
+inline void RunWhatWaits(Call& call) {
+  if (!call.Frame().interrupted) [[likely]]
+    return;
+  RunRequests(call);
+  if (call.HasOverflow()) RunOverflow(call);
+}
 
 STANCE_DETAIL_END_STACK_POINTERS
+
+}  // namespace stance::detail

@@ -1,144 +1,155 @@
 #pragma once
 
-#include "stance/graph/detail/run/waiting_requests.hpp"
-
 // What code asks of an agent, apart from a tick.
+
+#include <vector>
+
+#include "stance/graph/detail/run/host.hpp"
+#include "stance/graph/detail/run/tick.hpp"
 
 namespace stance::detail {
 
-/// For an agent that is being ticked or changed, by `agent.scope`.
-inline ChangeResult RequestOfBusy(const AgentInGraph& agent, GraphVerb verb,
-                                  const StateRow& current, const StateRow& target,
-                                  Target::Kind kind) {
-  if (verb == GraphVerb::Force) {
-    return PostponeForce(*agent.scope, *agent.instance, target, kind) ? ChangeResult::Allowed
-                                                                      : ChangeResult::Invalid;
-  }
-  if (verb != GraphVerb::Check)
-    Change{agent, current, target, 0}.NotifyObservers({ChangeResult::Busy});
-  return ChangeResult::Busy;
+STANCE_DETAIL_BEGIN_STACK_POINTERS
+
+/// The guards, and before them any final state.
+inline GuardAnswer AskForGame(Call& call, const Change& change, bool onlyAsking) {
+  const ProgramState& current = call.Current();
+  if (current.isInFinal) return {ChangeResult::ExitRefused, &call.graph->Level(current, 1)};
+  return change.Ask(onlyAsking);
 }
 
-/// For an agent that is not busy. A chain of forces through thousands of agents has this call on
-/// the stack for each, so it is kept apart from the work of finding the state.
-STANCE_DETAIL_NOINLINE inline ChangeResult RequestOfIdle(const UntypedGraph& graph, void* object,
-                                                         InstanceData& instance, GraphVerb verb,
-                                                         const StateRow& target,
-                                                         Target::Kind kind) {
-  const BusyAgent agent{{&graph, graph.loaded.get(), object, &instance}};
-  Change change{agent, target, kind};
+/// For an agent that is not busy. A chain of forces through many agents has this call on the stack
+/// for each, so it is kept apart from the work of finding the state.
+STANCE_DETAIL_NOINLINE inline ChangeResult RequestOfIdle(const UntypedGraph& graph, void* agent,
+                                                         Instance& instance, GraphVerb verb,
+                                                         ResolvedTarget target) {
+  Call call{graph, agent, &instance};
+  Change change{call, target};
   const GuardAnswer answer =
-      verb == GraphVerb::Force ? GuardAnswer{} : change.Ask(verb == GraphVerb::Check);
+      verb == GraphVerb::Force ? GuardAnswer{} : AskForGame(call, change, verb == GraphVerb::Check);
   if (verb != GraphVerb::Check && answer.Allows()) {
     change.Make(nullptr, verb == GraphVerb::Force);
-    RunInstantStates(agent);
+    RunInstantStates(call);
   } else if (verb != GraphVerb::Check) {
-    change.NotifyObservers(answer);
+    change.Report(answer);
   }
-  RunWaitingRequests(agent);
+  RunWhatWaits(call);
   return answer.result;
 }
 
 STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, GraphVerb verb,
                                        const StateName& state) {
-  const AgentInGraph found = AgentInGraph::Of(graph, object);
-  const Tables* const tables = found.OwnTables();
-  if (tables == nullptr) return ChangeResult::Invalid;
-  const Absent absent = verb == GraphVerb::Force ? Absent::IsMisuse : Absent::IsFine;
-  const StateRow* const target = FindState(*tables, *found.instance, state, absent);
-  if (target == nullptr) return ChangeResult::Invalid;
-  const Target::Kind kind = KindOfTarget(*tables, state);
-  const StateRow& current = tables->Current(*found.instance);
-
-  if (BusyScope* const scope = found.FindScope()) {
-    return RequestOfBusy({&graph, found.graph, object, found.instance, scope}, verb, current,
-                         *target, kind);
+  const FoundAgent found{graph, object};
+  if (!found) return ChangeResult::Invalid;
+  // In a hook of `Adopt`, the call may have another graph than the one that the game holds.
+  const LoadedGraph& loaded = found.busyIn != nullptr ? *found.busyIn->graph : *found.graph;
+  const auto named =
+      FindTarget(loaded, state, verb == GraphVerb::Force ? Absent::IsMisuse : Absent::IsFine);
+  if (!named) return ChangeResult::Invalid;
+  const ResolvedTarget target = Resolve(loaded, *found.instance, *named);
+  const ProgramState& current = loaded.Current(*found.instance);
+  if (found.busyIn == nullptr) {
+    if (verb == GraphVerb::Try && current.IsWithin(*target.state)) return ChangeResult::Allowed;
+    return RequestOfIdle(graph, object, *found.instance, verb, target);
   }
-  if (verb == GraphVerb::Try && current.IsWithin(*target)) return ChangeResult::Allowed;
-  return RequestOfIdle(graph, object, *found.instance, verb, *target, kind);
+  if (verb == GraphVerb::Force) return found.busyIn->Postpone(*named), ChangeResult::Allowed;
+  if (verb != GraphVerb::Check) {
+    Change::Report(*found.busyIn, current, loaded.states[target.state->leaf], {ChangeResult::Busy},
+                   nullptr, false);
+  }
+  return ChangeResult::Busy;
 }
 
 /// Asks the guards for an inspector. Looking changes nothing, so whatever a guard sends or forces
 /// is undone. `state` is one of this graph's ids.
 STANCE_DETAIL_API Explanation Explain(const UntypedGraph& graph, void* object, StateId state) {
-  const AgentInGraph found = AgentInGraph::Of(graph, object);
-  if (found && found.FindScope() != nullptr) return {ChangeResult::Busy, ""};
-  if (found.OwnTables() == nullptr) return {ChangeResult::Invalid, ""};
-  const BusyAgent agent{found};
-  const InstanceData before = *agent.instance;
-  const GuardAnswer answer =
-      Change{agent, agent.graph->states[IdAccess::Of(state).index]}.Ask(true);
-  *agent.instance = before;
+  const FoundAgent found{graph, object};
+  if (found.busyIn != nullptr) return {ChangeResult::Busy, ""};
+  if (!found) return {ChangeResult::Invalid, ""};
+  Call call{graph, object, found.instance};
+  std::byte* const bytes = found.instance->Bytes();
+  const std::vector<std::byte> before(bytes, bytes + found.graph->bindings.locator.size);
+  const Change change{call,
+                      {FindSuccessor(*found.graph, IdAccess::Of(state)), Target::Kind::State}};
+  const GuardAnswer answer = AskForGame(call, change, true);
+  std::ranges::copy(before, bytes);
   return {answer.result, std::string{answer.refusedBy->name}};
 }
 
 STANCE_DETAIL_API bool Start(const UntypedGraph& graph, void* object, const StateName* state) {
-  const AgentInGraph found = AgentInGraph::Of(graph, object);
-  if (found && found.FindScope() != nullptr) return AlreadyBusy();
-  const Tables* const tables = found.OwnTables();
-  if (tables == nullptr) return false;
-  const StateRow* const target = state != nullptr
-                                     ? FindState(*tables, *found.instance, *state, Absent::IsMisuse)
-                                     : tables->first;
-  if (target == nullptr) return false;
-
-  const BusyAgent agent{found};
-  const Change change{agent, agent.Current(), *target, 0};
+  const FoundAgent found{graph, object};
+  if (found.busyIn != nullptr) return AlreadyBusy();
+  if (!found) return false;
+  const std::optional<Target> target = state != nullptr
+                                           ? FindTarget(*found.graph, *state, Absent::IsMisuse)
+                                           : Target{Target::Kind::State, found.graph->first};
+  if (!target) return false;
+  Call call{graph, object, found.instance};
+  const Change change{call, call.Current(), *Resolve(*found.graph, *found.instance, *target).state,
+                      0};
   change.Exit();
   change.StartAfresh();
   change.Enter();
-  change.NotifyObservers({});
-  RunInstantStates(agent);
-  RunWaitingRequests(agent);
+  change.Report({});
+  RunInstantStates(call);
+  RunWhatWaits(call);
   return true;
 }
 
 STANCE_DETAIL_API bool Stop(const UntypedGraph& graph, void* object) {
-  const AgentInGraph found = AgentInGraph::Of(graph, object);
+  const FoundAgent found{graph, object};
+  if (found.busyIn != nullptr) return found.busyIn->Postpone({}), true;
   if (!found) return false;
-  if (BusyScope* const busy = found.FindScope()) {
-    busy->Postpone(*found.instance, 0);
-    return true;
-  }
-  if (found.OwnTables() == nullptr) return false;
-  const BusyAgent agent{found};
-  agent.scope->Postpone(*agent.instance, 0);
-  RunWaitingRequests(agent);
+  Call call{graph, object, found.instance};
+  call.Postpone({});
+  RunWhatWaits(call);
   return true;
 }
 
-STANCE_DETAIL_API void ShareWithRunningCalls(const std::shared_ptr<const LoadedGraph>& graph) {
-  for (BusyEntry* entry = graph->InnermostScope(); entry != nullptr; entry = entry->Outer()) {
-    auto& scope = static_cast<BusyScope&>(*entry);
-    if (scope.tables != graph.get()) continue;
-    if (scope.share != nullptr) return;  // Then the outer ones have theirs too.
-    scope.share = graph;
-  }
+/// `kNoEvent` after misuse, and if the agent is stopped.
+inline EventNumber FindEventFor(const FoundAgent& found, const EventName& name) {
+  if (!found) return kNoEvent;
+  const EventNumber event = MatchEvent(*found.graph, name);
+  if (event == kNoEvent) NoSuchEvent(*found.graph, name);
+  return found.instance->mark != 0 ? event : kNoEvent;
 }
 
-STANCE_DETAIL_API bool Send(const UntypedGraph& graph, void* object, const EventName& event) {
-  const AgentInGraph agent = AgentInGraph::Of(graph, object);
-  const Tables* const tables = agent.OwnTables();
-  return tables != nullptr && agent.graph->SendEvent(*tables, *agent.instance, event);
+STANCE_DETAIL_API bool Send(const UntypedGraph& graph, void* object, const EventName& name) {
+  const FoundAgent found{graph, object};
+  const EventNumber event = FindEventFor(found, name);
+  if (event == kNoEvent) return false;
+  if (!IsWanted(&graph, *found.graph, object, *found.instance, event)) return true;
+  if (Enqueue(*found.graph, *found.instance, found.busyIn, event)) return true;
+  Call call{graph, object, found.instance};
+  Enqueue(*found.graph, *found.instance, &call, event);
+  RunWhatWaits(call);
+  return true;
 }
 
-STANCE_DETAIL_API bool Buffer(const UntypedGraph& graph, void* object, const EventName& event,
+STANCE_DETAIL_API bool Buffer(const UntypedGraph& graph, void* object, const EventName& name,
                               float timeOut) {
-  const AgentInGraph agent = AgentInGraph::Of(graph, object);
-  const Tables* const tables = agent.OwnTables();
-  if (tables == nullptr) return false;
-  const std::size_t index = MatchEvent(*tables, event);
-  if (index == NameIndex::kNone) return NoSuchEvent(*tables, event);
-  InstanceData& instance = *agent.instance;
-  if (!RequireTime(timeOut) || instance.tag == 0) return false;
-  if (graph.followers.HasRecorder() && instance.buffered != tables->eventNumbers[index]) {
-    ReportDropped(graph, *tables, object, EventBit(instance.buffered),
-                  "another event took its place in the buffer");
-  }
-  instance.buffered = tables->eventNumbers[index];
-  instance.timeOut = instance.buffered != 0 ? short_time::ToTimeOut(timeOut) : 0;
-  if (TickEvents* const tick = agent.graph->TickEventsOf(instance)) tick->bufferedAgain = true;
+  const FoundAgent found{graph, object};
+  const EventNumber event = FindEventFor(found, name);
+  if ((found && !RequireTime(timeOut)) || event == kNoEvent) return false;
+  if (!IsWanted(&graph, *found.graph, object, *found.instance, event)) return true;
+  const Duration end = found.instance->Clock() + ToStep(timeOut);
+  WaitingEvents{*found.graph, *found.instance}.SetBuffered(event, BufferedEvent{end, false});
   return true;
 }
+
+STANCE_DETAIL_API DispatchResult Dispatch(const UntypedGraph& graph, void* object,
+                                          const EventName& name, const Payload* payload) {
+  const FoundAgent found{graph, object};
+  if (found.busyIn != nullptr) return AlreadyBusy(), DispatchResult::Invalid;
+  const EventNumber event = FindEventFor(found, name);
+  if (event == kNoEvent) return DispatchResult::Invalid;
+  Call call{graph, object, found.instance};
+  call.Frame().payload = payload;
+  const DispatchResult result = RunDispatch(call, event);
+  RunWhatWaits(call);
+  return result;
+}
+
+STANCE_DETAIL_END_STACK_POINTERS
 
 }  // namespace stance::detail

@@ -1,68 +1,73 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+// The syntax tree: a graph as it is written, before any name is looked up.
+
+#include <cmath>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "stance/core/detail/exact_number.hpp"
-#include "stance/graph/detail/containers/list.hpp"
-#include "stance/graph/detail/short_time.hpp"
+#include "stance/core/detail/time.hpp"
+#include "stance/graph/detail/relation.hpp"
 #include "stance/graph/detail/text/diagnostic_list.hpp"
-
-// A graph as it is written, before any name is looked up.
 
 namespace stance::detail {
 
-/// A name, and where it stands. Both are empty if it is absent.
-struct Token {
-  std::string text;
+/// A name, and where it stands. Its text is empty if it is absent.
+struct WrittenName {
+  std::string_view text;
   Span span;
 };
 
-/// A number, a time, a text or a name. Once the constants are filled in, a name is a value's.
-struct Operand {
-  /// `Broken` has had its error, and raises no more.
-  enum class Kind : std::uint8_t { Number, Time, Text, Name, Broken };
-  /// What its place in the line takes, besides a name.
+/// A term of a condition, an action, or an operand of one of those.
+struct Expression {
+  enum class Kind : std::uint8_t {
+    Number,
+    Time,
+    Text,
+    Name,       ///< Once the constants are filled in, a value's.
+    Broken,     ///< It has had its error, and raises no more.
+    Call,       ///< A trigger, an event or an action. Only the bindings tell which.
+    Compare,    ///< Of two operands.
+    In,         ///< Its name is looked up as a target is.
+    After,      ///< One operand, or the two ends of a range.
+    Every,      ///< The same.
+    EveryTick,  ///< It keeps the operand `tick`, which the game may bind as a value.
+    For,        ///< It takes all the terms before it.
+  };
+
+  /// What an operand's place in the line takes, besides a name.
   enum class Use : std::uint8_t { Number, Time, NumberOrText, Constant };
+
+  /// Of a `Time`. One in seconds is put on the clock's grid, so that 16.667ms is one frame.
+  [[nodiscard]] Duration Length() const {
+    if (frameLength != 0) return static_cast<Duration>(number.nearest) * frameLength;
+    return std::llround(number.nearest * (kUnitsPerSecond / kGrid)) * kGrid;
+  }
 
   Kind kind = Kind::Number;
   Use use = Use::Number;
-  Span span;
-  double number = 0;  ///< A time is in seconds.
-  ExactNumber exact;  ///< A number with no unit again, for comparisons.
-  std::string name;   ///< It is kept when a constant's value is filled in.
-  /// Without its quotes. Every use of a constant shares it, and a loaded graph points at it.
-  std::shared_ptr<const std::string> text;
-  bool countsFrames = false;             ///< `frames` follows it, and it isn't a time yet.
-  short_time::Duration frameLength = 0;  ///< For a time that was written in frames.
-  bool endsRange = false;                ///< The operand before it starts the range.
-};
-
-/// A trigger, an event or an action.
-struct WrittenCall {
-  Token name;
-  List<Operand> operands;
-  List<Span> commas;
-};
-
-/// Each kind of term uses the parts that it needs.
-struct WrittenTerm : WrittenCall {
-  std::size_t kind = 0;  ///< Its place in `kTermKinds`.
-  Span span;             ///< Without any `!`.
-  std::string text;      ///< As written, with any `!`.
+  Relation relation = Relation::Less;
   bool negated = false;
-  Token state;              ///< It is looked up as a target is.
-  std::uint8_t option = 0;  ///< Such as which comparison it is.
+  bool countsFrames = false;  ///< `frames` follows it, and it isn't a time yet.
+  bool mayBeArrow = false;    ///< `A > B do X`, which compares because no section is named `B`.
+  Span span{};                ///< Without any `!`.
+  WrittenName name{};         ///< It is kept when a constant's value is filled in.
+  /// A term as written, with any `!`. Or a text without its quotes.
+  std::string_view text{};
+  ExactNumber number{};  ///< A time is in seconds, or in frames if it has a `frameLength`.
+  Duration frameLength = 0;
+  std::vector<Expression> operands{};
 };
 
 struct WrittenTarget {
-  Token name;
-  std::optional<Operand> weight;
-  std::optional<Operand> mostInARow;
-  std::string odds;  ///< The weight and any `max`, as written.
+  WrittenName name;
+  std::vector<Expression> weight;      ///< One or none, which is smaller than an optional.
+  std::vector<Expression> mostInARow;  ///< The same.
+  std::string_view odds;               ///< The weight and any `max`, as written.
 };
 
 struct WrittenRule {
@@ -70,16 +75,22 @@ struct WrittenRule {
     return targets.size() > 1 || (targets.size() == 1 && !targets[0].odds.empty());
   }
 
+  /// `after 2s` as the whole condition, which holds once in each visit.
+  [[nodiscard]] bool IsLoneWait() const {
+    return terms.size() == 1 && terms[0].kind == Expression::Kind::After && !terms[0].negated;
+  }
+
   Span span;
   bool once = false;
   bool forces = false;
   bool resets = false;
   bool pushes = false;
-  List<WrittenTerm> terms;
-  List<WrittenTarget> targets;
-  List<WrittenCall> actions;
-  std::string condition;  ///< As written, with any `once`.
-  std::string text;       ///< The whole line, without its comment.
+  bool hasPlainArrow = false;  ///< `>`, and not `->`.
+  std::vector<Expression> terms;
+  std::vector<WrittenTarget> targets;
+  std::vector<Expression> actions;
+  std::string_view condition;  ///< As written, with any `once`.
+  std::string_view text;       ///< The whole line, without its comment.
 };
 
 /// `on enter Play("slam")`
@@ -88,17 +99,26 @@ struct WrittenStateAction {
 
   Span span;
   Moment moment = Moment::Enter;
-  List<WrittenCall> actions;
-  std::string text;  ///< The whole line, without its comment.
+  bool once = false;
+  std::vector<Expression> actions;
+  std::string_view text;  ///< The whole line, without its comment.
 };
 
 /// The words after a header, each where it stands.
 struct HeaderWords {
-  std::optional<Span> uninterruptible;
-  std::optional<Span> instant;
-  std::optional<Operand> cooldown;
-  std::optional<Span> replace;
-  std::string cooldownText;  ///< As written.
+  /// As a header would have them, without `replace`.
+  [[nodiscard]] std::vector<std::string> Texts() const {
+    std::vector<std::string> texts;
+    if (final) texts.emplace_back("final");
+    if (uninterruptible) texts.emplace_back("uninterruptible");
+    if (instant) texts.emplace_back("instant");
+    if (!cooldown.empty()) texts.emplace_back(cooldownText);
+    return texts;
+  }
+
+  std::optional<Span> final, uninterruptible, instant, replace;
+  std::vector<Expression> cooldown;  ///< One or none.
+  std::string_view cooldownText;     ///< As written.
 };
 
 /// A line `...`, and how much of its section stands above it.
@@ -111,32 +131,26 @@ struct BaseLinesMark {
 struct WrittenSection {
   [[nodiscard]] bool IsAnyState() const { return SameLetters(name.text, "AnyState"); }
 
-  Token name;  ///< Its text is empty if the header couldn't be read.
+  WrittenName name;  ///< Its text is empty if the header couldn't be read.
   HeaderWords words;
-  List<WrittenRule> rules;
-  List<WrittenStateAction> stateActions;
+  std::vector<WrittenRule> rules;
+  std::vector<WrittenStateAction> stateActions;
   std::optional<BaseLinesMark> baseLines;
-  List<Token> headersInVariants;  ///< Other files' headers of this same section.
+  std::vector<WrittenName> headersInVariants;  ///< Other files' headers of this same section.
 };
 
 struct WrittenConstant {
-  Token name;
-  std::optional<Operand> value;  ///< Empty after an error.
-  List<Token> replaced;          ///< Where the bases define it.
-};
-
-/// A line that has an error. An editor still wants the names that came before it.
-struct BrokenRule {
-  Token section;
-  WrittenRule readSoFar;
+  WrittenName name;
+  Expression value;
+  std::vector<WrittenName> replaced;  ///< Where the bases define it.
 };
 
 /// What one file says, or a variant together with its bases.
 struct Contents {
-  List<WrittenConstant> constants;
-  std::optional<Operand> rate;
-  std::optional<Operand> base;    ///< The path after `extends`.
-  List<WrittenSection> sections;  ///< Their rules are tried in this order.
+  std::vector<WrittenConstant> constants;
+  std::optional<Expression> rate;
+  std::optional<Expression> base;        ///< The path after `extends`.
+  std::vector<WrittenSection> sections;  ///< In the order of the file.
 };
 
 struct Document : Contents {
@@ -146,10 +160,29 @@ struct Document : Contents {
            (span.file != from.file ? " of " + Quoted(files[span.file].name) : "");
   }
 
-  List<SourceFile> files;  ///< The one that was asked for, then its base, and so on.
-  List<BrokenRule> brokenRules;
+  /// The view lasts as long as this document or any copy of it.
+  std::string_view Keep(std::string text) {
+    return *texts.emplace_back(std::make_shared<const std::string>(std::move(text)));
+  }
+
+  std::vector<SourceFile> files;  ///< The one that was asked for, then its base, and so on.
+  std::vector<std::shared_ptr<const std::string>> texts;  ///< What the tree points into.
+  std::vector<Span> brokenLines;
   DiagnosticList diagnostics;
-  bool lacksBase = false;  ///< One couldn't be read, so there is no point in looking names up.
+  std::size_t ruleCount = 0;  ///< Of those read, in all the files.
+  bool isPartial = false;     ///< Some of it wasn't read, so there is no point in looking names up.
 };
+
+/// Calls `visit` with each term, weight and action of a rule, in the order of the line. Operands
+/// are left to it.
+template <class TRule, class TVisit>
+void ForEachExpression(TRule& rule, TVisit visit) {
+  for (auto& term : rule.terms) visit(term);
+  for (auto& target : rule.targets) {
+    for (auto& weight : target.weight) visit(weight);
+    for (auto& most : target.mostInARow) visit(most);
+  }
+  for (auto& action : rule.actions) visit(action);
+}
 
 }  // namespace stance::detail

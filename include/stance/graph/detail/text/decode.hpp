@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "stance/graph/detail/names/characters.hpp"
+#include "stance/graph/detail/text/characters.hpp"
 #include "stance/graph/limits.hpp"
 
 // From bytes, as an editor saved them, to text.
@@ -35,52 +35,43 @@ inline std::string FromUtf16(std::string_view bytes, bool bigEndian) {
   return text;
 }
 
-/// UTF-8 with `\n` line ends. Bytes that aren't UTF-8 are kept, since a comment may hold them.
+/// Whether the bytes begin with a byte-order mark of UTF-16.
+inline bool IsUtf16(std::string_view bytes) {
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+}
+
+/// Graph files, name lists, scripts and saves are all read through this. The text is UTF-8, with no
+/// byte-order mark. Bytes that aren't UTF-8 are kept, since a comment may hold them.
 inline DecodedText DecodeText(std::string_view bytes) {
   if (bytes.size() > kMaxGraphBytes) {
     return {"", "the file is larger than the limit of " + std::to_string(kMaxGraphBytes >> 20) +
                     " MiB"};
   }
-  std::string converted;
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    if (bytes.size() % 2 != 0) return {"", "the file ends in the middle of a UTF-16 character"};
-    converted = FromUtf16(bytes, bytes[0] == '\xFE');
-    bytes = converted;
+  if (IsUtf16(bytes) && bytes.size() % 2 != 0) {
+    return {"", "the file ends in the middle of a UTF-16 character"};
   }
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  if (bytes.find('\0') != std::string_view::npos) {
+  std::string text = IsUtf16(bytes) ? FromUtf16(bytes, bytes[0] == '\xFE') : std::string{bytes};
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.find('\0') != std::string::npos) {
     return {"",
             "the file is binary, UTF-32, or UTF-16 with no byte-order mark; save it as UTF-8 text"};
-  }
-
-  // In another encoding, a comment could hold the bytes of a Unicode line end by chance.
-  const bool unicode = IsUtf8(bytes);
-  std::string text;
-  text.reserve(bytes.size());
-  while (!bytes.empty()) {
-    std::size_t plain = 0;  // ASCII that needs no look.
-    while (plain < bytes.size() && static_cast<signed char>(bytes[plain]) > '\r') ++plain;
-    text += bytes.substr(0, plain);
-    bytes.remove_prefix(plain);
-    if (bytes.empty()) break;
-
-    const std::string_view before = bytes;
-    const char32_t character = TakeCharacter(bytes);
-    if (character == '\r' && bytes.starts_with('\n')) continue;
-    if (character == '\r' || (unicode && IsAmong(character, {{0x85, 0x85}, {0x2028, 0x2029}}))) {
-      text += '\n';
-    } else {
-      text += before.substr(0, before.size() - bytes.size());
-    }
   }
   return {std::move(text), ""};
 }
 
-/// Removes the first line of decoded text, and returns it without its end.
+/// Removes the first line of a text, and returns it without its end, which may be of any kind.
 inline std::string_view TakeLine(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(line.size() < text.size() ? line.size() + 1 : line.size());
-  return line;
+  const std::string_view whole = text;
+  // After a byte that isn't UTF-8, the bytes of a Unicode line end would be there by chance.
+  for (bool isUtf8 = true; !text.empty();) {
+    const std::string_view line = whole.substr(0, whole.size() - text.size());
+    const char32_t character = TakeCharacter(text);
+    if (character == '\r' && text.starts_with('\n')) text.remove_prefix(1);
+    if (character == '\r' || character == '\n') return line;
+    if (isUtf8 && (character == 0x85 || character == 0x2028 || character == 0x2029)) return line;
+    isUtf8 = isUtf8 && character != kBadByte;
+  }
+  return whole;
 }
 
 }  // namespace stance::detail

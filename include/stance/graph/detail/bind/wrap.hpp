@@ -1,0 +1,196 @@
+#pragma once
+
+// Wraps the game's callables for binding_table.hpp.
+
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include "stance/graph/detail/bind/instance_locator.hpp"
+#include "stance/graph/detail/bind/signature.hpp"
+#include "stance/graph/limits.hpp"
+
+namespace stance::detail {
+
+template <class TAgent>
+STANCE_DETAIL_ALWAYS_INLINE inline TAgent& AgentOf(HookContext& context) {
+  return *static_cast<TAgent*>(ContextAccess::Of(context).agent);
+}
+
+/// `TRun` is a lambda with no captures, from the callable, the agent, the context and the arguments
+/// to the answer. What may run on every tick gets a loop for crowds too.
+template <class TAgent, bool kRunsEveryTick, class TCallable, class TRun>
+void Wrap(Hook& hook, TCallable callable, TRun /*run*/) {
+  hook.callable = ShareCopyOf(std::move(callable));
+  hook.call = [](void* own, HookContext& context, const Argument* arguments) -> bool {
+    return TRun{}(*static_cast<TCallable*>(own), AgentOf<TAgent>(context), context, arguments);
+  };
+  if constexpr (kRunsEveryTick) {
+    hook.loop = [](void* own, HookContext& context, const Argument* arguments, void* agents,
+                   Member* member, Member* end, bool usual) -> LoopEnd {
+      HookFrame& frame = ContextAccess::Of(context);
+      for (; member != end; ++member) {
+        TAgent* const agent = static_cast<TAgent*>(agents) + static_cast<std::size_t>(*member);
+        frame.agent = agent;
+        const bool passed =
+            TRun{}(*static_cast<TCallable*>(own), *agent, context, arguments) != usual;
+        if (STANCE_DETAIL_CHANCE(passed || frame.interrupted, 0.03)) return {member, passed};
+      }
+      return {end, false};
+    };
+  }
+}
+
+/// Calls one of the game's callables. With no `TResult`, it gives false.
+template <class TResult, class TCallable, class... TArguments>
+STANCE_DETAIL_ALWAYS_INLINE inline bool Answer(TCallable& callable, HookContext& context,
+                                               TArguments&&... arguments) {
+  if constexpr (std::is_void_v<TResult>) {
+    static_cast<void>(Invoke(callable, context, static_cast<TArguments&&>(arguments)...));
+    return false;
+  } else {
+    return static_cast<bool>(Invoke(callable, context, static_cast<TArguments&&>(arguments)...));
+  }
+}
+
+// NOLINTBEGIN(performance-unnecessary-value-param): each is moved, unless it fails its assertion
+
+template <class TCallable, class TResult, class TAgent>
+constexpr bool CheckHook() {
+  constexpr bool kFits = Gives<TCallable, TResult, TAgent&>;
+  static_assert(kFits,
+                "A hook, a guard or a value takes (Agent&) or (Agent&, stance::HookContext&). A "
+                "guard returns bool, and a value returns a number.");
+  return kFits;
+}
+
+/// For guards, whose `TResult` is bool, and for enter and exit hooks.
+template <class TAgent, class TResult, class TCallable>
+void SetHook(Hook& hook, TCallable callable) {
+  if constexpr (CheckHook<TCallable, TResult, TAgent>()) {
+    Wrap<TAgent, false>(hook, std::move(callable),
+                        [](TCallable& own, TAgent& agent, HookContext& context, const Argument*) {
+                          return Answer<TResult>(own, context, agent);
+                        });
+  }
+}
+
+template <class TAgent, class TCallable>
+void SetStay(Hook& hook, TCallable callable) {
+  constexpr bool kFits = Takes<TCallable, TAgent&, float> || Takes<TCallable, TAgent&>;
+  static_assert(
+      kFits,
+      "OnStay takes (Agent&) or (Agent&, float dt), and then optionally a stance::HookContext&.");
+  if constexpr (kFits) {
+    Wrap<TAgent, true>(hook, std::move(callable),
+                       [](TCallable& own, TAgent& agent, HookContext& context, const Argument*)
+                           STANCE_DETAIL_ALWAYS_INLINE {
+                             if constexpr (Takes<TCallable, TAgent&, float>) {
+                               return Answer<void>(own, context, agent,
+                                                   float{ContextAccess::Of(context).dt});
+                             } else {
+                               return Answer<void>(own, context, agent);
+                             }
+                           });
+  }
+}
+
+template <class TAgent, class TValue, class TPointer>
+std::optional<MemberWord> WordOf([[maybe_unused]] TPointer member) {
+  constexpr bool kIsWord =
+      sizeof(TValue) == 4 && (std::is_integral_v<TValue> || std::is_same_v<TValue, float>);
+  if constexpr (kIsWord && FixedMemberOf<TPointer, TAgent, const TValue>) {
+    const WordType type = std::is_same_v<TValue, float> ? WordType::Float
+                          : std::is_signed_v<TValue>    ? WordType::Signed
+                                                        : WordType::Unsigned;
+    return MemberWord{static_cast<std::uint32_t>(OffsetOf<TAgent, const TValue>(member)), type};
+  } else {
+    return std::nullopt;
+  }
+}
+
+template <class TAgent, class TCallable>
+void SetValue(BoundValue& bound, TCallable callable) {
+  if constexpr (CheckHook<TCallable, double, TAgent>()) {
+    using Value = std::decay_t<ResultOf<TCallable, TAgent&>>;
+    bound.isFloat = std::is_same_v<Value, float>;
+    if constexpr (std::is_member_object_pointer_v<TCallable>) {
+      bound.word = WordOf<TAgent, Value>(callable);
+    }
+    SetCallable(bound.read, std::move(callable), [](TCallable& own, HookContext& context) {
+      if constexpr (std::is_integral_v<Value> && sizeof(Value) == 8) {
+        using Whole = std::conditional_t<std::is_signed_v<Value>, std::int64_t, std::uint64_t>;
+        return ExactNumber::Of(Whole{Invoke(own, context, AgentOf<TAgent>(context))});
+      } else {
+        return ExactNumber{static_cast<double>(Invoke(own, context, AgentOf<TAgent>(context)))};
+      }
+    });
+  }
+}
+
+template <class TAgent, class TCallable, class TResult, class... T>
+constexpr bool FitsFile(TypeList<T...> /*parameters*/) {
+  if constexpr (sizeof...(T) <= kMaxArguments && (FileParameter<T> && ...)) {
+    return Gives<TCallable, TResult, TAgent&, T...>;
+  } else {
+    return false;
+  }
+}
+
+template <class... T>
+constexpr auto IndicesOf(TypeList<T...> /*parameters*/) {
+  return std::index_sequence_for<T...>{};
+}
+
+/// For a trigger or an action, which takes arguments from the file.
+template <class TAgent, class TResult, class TCallable, class... T, std::size_t... kIndices>
+void WrapCall(Hook& hook, TCallable callable, TypeList<T...> /*parameters*/,
+              std::index_sequence<kIndices...> /*indices*/) {
+  hook.parameters = {DescribeParameter<T>()...};
+  Wrap<TAgent, true>(hook, std::move(callable),
+                     [](TCallable& own, TAgent& agent, HookContext& context,
+                        [[maybe_unused]] const Argument* arguments) STANCE_DETAIL_ALWAYS_INLINE {
+                       return Answer<TResult>(own, context, agent,
+                                              ToParameter<T>(arguments[kIndices])...);
+                     });
+}
+
+template <class TAgent, class TCallable>
+void SetTrigger(Hook& hook, TCallable callable) {
+  constexpr decltype(ParametersOf<TCallable, TAgent>()) kParameters;
+  constexpr bool kFits = FitsFile<TAgent, TCallable, bool>(kParameters);
+  static_assert(
+      kFits,
+      "A trigger takes (Agent&), then up to four float, int or std::string_view, and then "
+      "optionally a stance::HookContext&. It returns bool.");
+  if constexpr (kFits) {
+    WrapCall<TAgent, bool>(hook, std::move(callable), kParameters, IndicesOf(kParameters));
+  }
+}
+
+/// A member function that takes an `int` is a trigger of any number, but an action of whole ones.
+template <class TCallable, class TAgent>
+auto ActionParametersOf() {
+  if constexpr (std::is_member_function_pointer_v<TCallable>) {
+    return WithoutContext(DeclaredParameters<TCallable, TAgent>());
+  } else {
+    return ParametersOf<TCallable, TAgent>();
+  }
+}
+
+template <class TAgent, class TCallable>
+void SetAction(Hook& hook, TCallable callable) {
+  constexpr decltype(ActionParametersOf<TCallable, TAgent>()) kParameters;
+  constexpr bool kFits = FitsFile<TAgent, TCallable, void>(kParameters);
+  static_assert(
+      kFits,
+      "An action takes (Agent&), then up to four float, int or std::string_view, and then "
+      "optionally a stance::HookContext&.");
+  if constexpr (kFits) {
+    WrapCall<TAgent, void>(hook, std::move(callable), kParameters, IndicesOf(kParameters));
+  }
+}
+
+// NOLINTEND(performance-unnecessary-value-param)
+
+}  // namespace stance::detail

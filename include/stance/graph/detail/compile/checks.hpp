@@ -1,0 +1,81 @@
+#pragma once
+
+// The faults that show in an outline, with no bindings.
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "stance/graph/detail/compile/outline.hpp"
+
+namespace stance::detail {
+
+/// The instant state that the target enters, or 0.
+inline std::size_t InstantStateAt(const Outline& outline, const WrittenTarget& written) {
+  const std::size_t state = outline.TargetOf(written.name).value_or(Target{}).state;
+  const std::size_t leaf = outline.Nodes()[state].leaf;
+  return leaf != 0 && outline.Nodes()[leaf].section->words.instant ? leaf : 0;
+}
+
+/// The instant state to which an instant state's first rule always leads, or 0.
+inline std::size_t NextInstantState(const Outline& outline, std::size_t state) {
+  const WrittenSection& section = *outline.Nodes()[state].section;
+  if (!section.words.instant || section.rules.empty()) return 0;
+  const WrittenRule& rule = section.rules[0];
+  return rule.terms.empty() && rule.targets.size() == 1 ? InstantStateAt(outline, rule.targets[0])
+                                                        : 0;
+}
+
+inline void CheckHeaders(const Outline& outline, DiagnosticList& diagnostics) {
+  const std::vector<Outline::Node>& nodes = outline.Nodes();
+  std::vector<std::size_t> reachedFrom(nodes.size());
+  for (std::size_t start = 1; start < nodes.size(); ++start) {
+    const WrittenSection& section = *nodes[start].section;
+    if (section.words.instant && nodes[start].leaf != start) {
+      diagnostics.Error(*section.words.instant,
+                        "an instant state can't have children; make its first child instant");
+    }
+    if (section.words.final && nodes[start].depth > 1) {
+      diagnostics.Error(*section.words.final,
+                        "only a top-level state can be final; take it out of its parent, as in [" +
+                            std::string{ShortName(section.name.text)} + "] final");
+    }
+    std::size_t state = start;
+    for (; state != 0 && reachedFrom[state] == 0; state = NextInstantState(outline, state)) {
+      reachedFrom[state] = start;
+    }
+    if (state == 0 || reachedFrom[state] != start) continue;
+    const WrittenSection& looped = *nodes[state].section;
+    diagnostics.Error(looped.rules[0].span,
+                      "this starts an endless loop of instant states, back to " +
+                          Quoted(looped.name.text) + "; give one of their first rules a condition");
+  }
+}
+
+/// For an `A > B do X` that can't be a comparison after all.
+inline void ReportAsTarget(const Outline& outline, const Expression& comparison,
+                           DiagnosticList& diagnostics) {
+  if (diagnostics.IsFull()) return;
+  const WrittenName& name = comparison.operands[1].name;
+  diagnostics.Error(name.span, "no section named " + Quoted(name.text), outline.Suggest(name.text));
+}
+
+/// Where nothing says what is a value, `Jump > Ari do Hop` is taken for a misspelt target if a
+/// state's name is near. Each name is looked up once, and only so many are.
+inline void CheckGuessedComparisons(const Outline& outline, DiagnosticList& diagnostics) {
+  std::unordered_map<std::string_view, bool> isNear;
+  for (const StateIndex owner : outline.SectionOrder()) {
+    for (const WrittenRule& rule : outline.Nodes()[owner].section->rules) {
+      if (rule.terms.empty() || !rule.terms.back().mayBeArrow) continue;
+      const std::vector<Expression>& sides = rule.terms.back().operands;
+      if (sides[0].kind != Expression::Kind::Name || sides[1].kind != Expression::Kind::Name)
+        continue;
+      const auto [known, isNew] = isNear.emplace(sides[1].name.text, false);
+      if (isNew && isNear.size() <= kMaxDiagnostics)
+        known->second = !outline.Suggest(known->first).empty();
+      if (known->second) ReportAsTarget(outline, rule.terms.back(), diagnostics);
+    }
+  }
+}
+
+}  // namespace stance::detail

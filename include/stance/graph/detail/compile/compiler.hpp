@@ -1,0 +1,261 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include "stance/graph/detail/compile/layout.hpp"
+#include "stance/graph/detail/compile/rule_compiler.hpp"
+#include "stance/graph/detail/successor.hpp"
+
+namespace stance::detail {
+
+/// From an outline and the bindings to a program, which is fit to run only if there was no error.
+class Compiler {
+ public:
+  Compiler(const Outline& outline, const BindingTable& bindings, Program& program,
+           DiagnosticList& diagnostics)
+      : outline_{outline},
+        nodes_{outline.Nodes()},
+        bindings_{bindings},
+        program_{program},
+        diagnostics_{diagnostics},
+        rules_{outline, bindings, program, diagnostics} {}
+
+  /// Returns the written form of each of the program's rules.
+  std::vector<const WrittenRule*> Compile() {
+    CheckConstants();
+    program_.states.resize(nodes_.size());
+    program_.stateCount = Size(nodes_) - 1;
+    // Parents first, wherever they stand in the file.
+    for (std::size_t depth = 1; depth <= kMaxDepth; ++depth) {
+      for (std::size_t i = 1; i < nodes_.size(); ++i) {
+        if (nodes_[i].depth == depth) AddState(static_cast<StateIndex>(i));
+      }
+    }
+    WarnOfMisspeltStates();
+
+    const std::vector<RuleOrder> orders = OrderRules({outline_, bindings_});
+    program_.rules.reserve(orders.size());
+    for (const StateIndex owner : outline_.SectionOrder()) {
+      AddSection(program_.states[owner], *nodes_[owner].section, orders);
+    }
+    if (diagnostics_.HasErrors()) return {};
+    FinishStates();
+    NumberEvents();
+    IdentifyStates(program_);
+    CheckRoom();
+    MakeMark();
+    return std::move(written_);
+  }
+
+ private:
+  template <class TArray>
+  static std::uint32_t Size(const TArray& array) {
+    return RuleCompiler::Size(array);
+  }
+
+  void CheckConstants() {
+    for (const WrittenConstant& constant : outline_.Source().constants) {
+      if (!bindings_.values.index.Find(constant.name.text).Exists()) continue;
+      diagnostics_.Error(constant.name.span, "the game binds " + Quoted(constant.name.text) +
+                                                 " as a value; give the constant another name");
+    }
+  }
+
+  void AddState(StateIndex index) {
+    const Outline::Node& node = nodes_[index];
+    const WrittenName& written = node.section->name;
+    const HeaderWords& words = node.section->words;
+    const ProgramState& parent = program_.states[node.parent];
+    ProgramState& state = program_.states[index];
+    state.index = index;
+    state.leaf = static_cast<StateIndex>(node.leaf);
+    state.depth = static_cast<std::uint8_t>(parent.depth + 1);
+    state.path = parent.path;
+    state.path[parent.depth] = index;
+    state.uninterruptibleDepth = words.uninterruptible ? state.depth : parent.uninterruptibleDepth;
+    state.isInstant = state.isPassedOverByBack = words.instant.has_value();
+    state.isInFinal = parent.isInFinal || words.final;
+
+    const bool byFullName = bindings_.states.index.Find(written.text).Exists();
+    const std::string_view name = byFullName ? written.text : ShortName(written.text);
+    state.hooks = rules_.names.State(name, written.span);
+    const std::string_view spelled =
+        state.hooks != kNone ? bindings_.states.items[state.hooks].name : name;
+    state.name = program_.texts.emplace_back(
+        std::string{parent.name}.append(parent.depth != 0 ? "." : "").append(ShortName(spelled)));
+    const NameIndex::Match twin = program_.fullNames.FindHash(HashName(state.name));
+    if (twin.Exists() && parent.depth + 1U == node.depth) {
+      diagnostics_.Error(written.span,
+                         outline_.DuplicateMessage(*node.section, *nodes_[twin.value].section) +
+                             ", and both mean " + Quoted(state.name));
+    }
+    program_.fullNames.Add(state.name, index);
+    program_.shortNames.Add(ShortName(state.name), index);
+  }
+
+  /// Where states may be unbound, a typo would silently lose a state its hooks.
+  void WarnOfMisspeltStates() {
+    if (!bindings_.allowsUnboundStates) return;
+    std::vector<bool> isUsed(bindings_.states.items.size());
+    for (const ProgramState& state : program_.states) {
+      if (state.hooks != kNone) isUsed[state.hooks] = true;
+    }
+    std::vector<std::string_view> unused;  // Only so many, to keep the load linear.
+    for (std::size_t i = 0; i < isUsed.size() && unused.size() < 256; ++i) {
+      if (!isUsed[i]) unused.emplace_back(bindings_.states.items[i].name);
+    }
+    for (std::size_t i = 1; i < nodes_.size() && !diagnostics_.IsFullOfWarnings(); ++i) {
+      if (program_.states[i].hooks != kNone) continue;
+      const WrittenName& written = nodes_[i].section->name;
+      const std::string_view name = ShortName(written.text);
+      NearestName nearest{name, name.size() < 3 ? 0U : name.size() < 8 ? 1U : 2U};
+      for (const std::string_view bound : unused) nearest.Offer(bound);
+      if (nearest.Name().empty()) continue;
+      diagnostics_.Warning(written.span,
+                           "the game binds no state named " + Quoted(name) +
+                               ", so it has no hooks, but it does bind " + Quoted(nearest.Name()),
+                           nearest.Name());
+    }
+  }
+
+  void AddSection(ProgramState& state, const WrittenSection& section,
+                  const std::vector<RuleOrder>& orders) {
+    std::string& text = program_.text;
+    text.append("[").append(section.name.text).append("]");
+    for (const std::string& word : section.words.Texts()) text += ' ' + word;
+    text += '\n';
+    for (const WrittenStateAction& line : section.stateActions) text.append(line.text) += '\n';
+    std::vector<Range> texts;
+    for (const WrittenRule& rule : section.rules) {
+      texts.push_back({Size(text), Size(rule.text)});
+      text.append(rule.text) += '\n';
+    }
+
+    state.slots.first = Size(program_.slots);
+    for (const Expression& cooldown : section.words.cooldown) {
+      state.cooldown = rules_.names.Time(cooldown);
+      state.cooldownSlot = rules_.AddSlot(state, Slot::Kind::Cooldown, true, cooldown.span);
+    }
+    state.onEnter = AddStateActions(section, WrittenStateAction::Moment::Enter);
+    state.onStay = AddStateActions(section, WrittenStateAction::Moment::Stay);
+    state.onExit = AddStateActions(section, WrittenStateAction::Moment::Exit);
+
+    state.rules = {Size(program_.rules), Size(section.rules)};
+    state.waits.first = Size(program_.waits);
+    const auto own = state.rules.Of(orders);
+    std::vector<std::size_t> sorted(own.size());
+    std::iota(sorted.begin(), sorted.end(), std::size_t{0});
+    std::ranges::sort(sorted, {}, [&](std::size_t i) { return own[i].order; });
+    program_.rulesAsWritten.resize(state.rules.End());
+    for (const std::size_t i : sorted) {
+      program_.rulesAsWritten[state.rules.first + i] = Size(program_.rules);
+      rules_.AddRule(state, section.rules[i], own[i], texts[i]);
+      written_.push_back(&section.rules[i]);
+    }
+    state.waits.count = Size(program_.waits) - state.waits.first;
+  }
+
+  Range AddStateActions(const WrittenSection& section, WrittenStateAction::Moment moment) {
+    Range range{Size(program_.calls)};
+    for (const WrittenStateAction& line : section.stateActions) {
+      if (line.moment == moment) range.count += rules_.AddActions(line.actions, line.once).count;
+    }
+    return range;
+  }
+
+  void FinishStates() {
+    for (ProgramState& state : program_.states) {
+      if (state.depth == 1 && program_.first == 0) program_.first = state.index;
+      for (const StateIndex level : state.Path()) {
+        state.isPassedOverByBack =
+            state.isPassedOverByBack || program_.states[level].isPassedOverByBack;
+      }
+      const BoundState* const hooks =
+          state.hooks != kNone ? &bindings_.states.items[state.hooks] : nullptr;
+      program_.hasGuards = program_.hasGuards || state.cooldownSlot != kNone ||
+                           (hooks != nullptr && (hooks->canEnter || hooks->canExit));
+      program_.hasFinal = program_.hasFinal || state.isInFinal;
+    }
+  }
+
+  /// The events that no rule names come after the others.
+  void NumberEvents() {
+    program_.namedEventCount = program_.events.size();
+    for (std::uint32_t bound = 0; bound < bindings_.conditions.items.size(); ++bound) {
+      const BoundCondition& condition = bindings_.conditions.items[bound];
+      EventNumber& number = program_.eventNumbers[bound];
+      program_.conditionKeys.push_back(HashName(condition.name));
+      if (number != kNoEvent) {
+        program_.stateEvents[number] = condition.isStateEvent;
+      } else if (!condition.trigger && program_.events.size() < kNoEvent) {
+        number = static_cast<EventNumber>(program_.events.size());
+        program_.events.push_back(bound);
+      }
+    }
+  }
+
+  void CheckRoom() {
+    if (rules_.draws) {
+      program_.randomSlot = Size(program_.slots);
+      program_.lastingSlots.push_back(program_.randomSlot);
+      program_.slots.push_back({Slot::Kind::Random, true});
+    }
+    const std::size_t given = bindings_.locator.size;
+    const std::uint32_t places = rules_.pushed.empty() ? 0 : Size(rules_.pushed) + 1;
+    const std::uint64_t needed = LayOut(program_, places, given);
+    if (needed <= (std::min)(given, kMaxInstanceBytes)) return;
+
+    for (const Outline::Node& node : nodes_) {
+      if (node.depth > 1) rules_.NeedRoom(node.section->name.span);
+    }
+    const std::string needs = "the file needs " + std::to_string(needed) + " bytes for each agent";
+    diagnostics_.Error(
+        rules_.firstNeed.value_or(Span{}),
+        needed > kMaxInstanceBytes
+            ? needs + ", which is more than the limit of " + std::to_string(kMaxInstanceBytes)
+            : "this needs memory: " + needs + ", and the game gives " + std::to_string(given) +
+                  "; it must use a stance::SizedGraphInstance<" + std::to_string(needed) +
+                  "> or a larger one");
+  }
+
+  void MakeMark() {
+    std::uint64_t hash = kHashSeed;
+    const auto mixText = [&hash](std::string_view text) {
+      for (const char letter : text) hash = MixHash(hash, static_cast<unsigned char>(letter));
+      hash = Scramble(hash, text.size());
+    };
+    const auto mixValue = [&](const Expression& value) {
+      hash = Scramble(hash, std::bit_cast<std::uint64_t>(value.number.nearest));
+      hash = Scramble(hash, std::bit_cast<std::uint64_t>(value.number.rest));
+      hash = Scramble(hash, static_cast<std::uint64_t>(value.frameLength));
+      if (value.name.text.empty())
+        mixText(value.text);
+      else
+        mixText(value.name.text);
+    };
+    mixText(program_.text);
+    for (const WrittenConstant& constant : outline_.Source().constants) {
+      mixText(constant.name.text);
+      mixValue(constant.value);
+    }
+    if (outline_.Source().rate) mixValue(*outline_.Source().rate);
+    for (const std::uint32_t event : program_.events)
+      mixText(bindings_.conditions.items[event].name);
+    hash = Scramble(hash, bindings_.locator.size);
+    program_.mark = static_cast<std::uint32_t>(hash % 0xFFFFFFFF + 1);
+  }
+
+  const Outline& outline_;
+  const std::vector<Outline::Node>& nodes_;
+  const BindingTable& bindings_;
+  Program& program_;
+  DiagnosticList& diagnostics_;
+  RuleCompiler rules_;
+  std::vector<const WrittenRule*> written_;
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "stance/graph/detail/compile/outline.hpp"
+#include "stance/graph/detail/program.hpp"
+
+namespace stance::detail {
+
+/// Finds what the game has bound to a name in the file. Each call gives an index into the bindings,
+/// or `kNone` after an error.
+class NameBinder {
+ public:
+  NameBinder(const BindingTable& bindings, const Document& document, DiagnosticList& diagnostics)
+      : bindings_{bindings}, document_{document}, diagnostics_{diagnostics} {}
+
+  /// Also `kNone`, with no error, for a state that may be unbound.
+  std::uint32_t State(std::string_view name, Span span) {
+    if (bindings_.allowsUnboundStates && !bindings_.states.index.Find(name).Exists()) return kNone;
+    return Find(bindings_.states, {name, span}, "state");
+  }
+
+  std::uint32_t Condition(const WrittenName& name) {
+    return Find(bindings_.conditions, name, "trigger or event");
+  }
+
+  std::uint32_t Action(const WrittenName& name) { return Find(bindings_.actions, name, "action"); }
+
+  /// Also `kNone`, with no error, if the operand is not a name.
+  std::uint32_t Value(const Expression& operand) {
+    if (operand.kind != Expression::Kind::Name) return kNone;
+    return Find(bindings_.values, operand.name, "value");
+  }
+
+  Length Time(const Expression& time) {
+    return {time.kind == Expression::Kind::Time ? time.Length() : 0, Value(time)};
+  }
+
+  /// False, after an error, unless the call has one argument for each parameter.
+  bool CheckCount(const Expression& call, const std::vector<Parameter>& parameters) {
+    const std::size_t count = parameters.size();
+    if (call.operands.size() == count) return true;
+    const std::string name = Quoted(call.name.text);
+    const std::string several = std::to_string(count) + " arguments";
+    if (call.operands.size() < count) {
+      std::string example{call.name.text};
+      for (const Parameter& parameter : parameters) {
+        example += &parameter == parameters.data() ? "(" : ", ";
+        example += parameter.kind == Parameter::Kind::Text ? "\"text\"" : "10";
+      }
+      diagnostics_.Error(call.name.span, name + " needs " + (count == 1 ? "an argument" : several) +
+                                             ", as in " + Quoted(example + ')'));
+    } else if (count == 0) {
+      diagnostics_.Error(call.operands[0].span, name + " takes no argument");
+    } else {
+      Span comma = call.operands[count - 1].span;
+      comma.column = comma.endColumn++;
+      diagnostics_.Error(comma, name + " takes " + (count == 1 ? "one argument" : several) +
+                                    ", and a fraction takes a decimal point, not a comma");
+    }
+    return false;
+  }
+
+  /// False, after an error, unless the argument fits its parameter.
+  bool CheckArgument(const Expression& call, const Expression& argument,
+                     const Parameter& parameter) {
+    const bool isText = argument.kind == Expression::Kind::Text;
+    const double number = argument.number.nearest;
+    std::string fault;
+    if (argument.kind == Expression::Kind::Broken) return false;
+    if (isText != (parameter.kind == Parameter::Kind::Text)) {
+      fault = isText ? " takes a number here, and no text" : " takes a text here, in double quotes";
+    } else if (parameter.kind == Parameter::Kind::Whole &&
+               argument.kind == Expression::Kind::Number &&
+               (std::floor(number) < number || number < parameter.least ||
+                number > parameter.most)) {
+      fault = " takes a whole number from " + std::to_string(std::llround(parameter.least)) +
+              " to " + std::to_string(std::llround(parameter.most));
+    }
+    if (!fault.empty()) diagnostics_.Error(argument.span, Quoted(call.name.text) + fault);
+    return fault.empty();
+  }
+
+ private:
+  template <class TBound>
+  std::uint32_t Find(const BoundList<TBound>& list, const WrittenName& name, const char* kind) {
+    const NameIndex::Match match = list.index.Find(name.text);
+    if (match.IsUnique()) return static_cast<std::uint32_t>(match.value);
+    if (diagnostics_.IsFull()) return kNone;
+    std::vector<std::string_view> known;
+    known.reserve(list.items.size());
+    for (const TBound& bound : list.items) known.emplace_back(bound.name);
+    ReportUnknown(known, match, name, kind);
+    return kNone;
+  }
+
+  STANCE_DETAIL_COLD void ReportUnknown(const std::vector<std::string_view>& known,
+                                        NameIndex::Match match, const WrittenName& name,
+                                        const std::string& kind) {
+    if (match.Exists()) {
+      diagnostics_.Error(name.span, Quoted(name.text) + " is ambiguous: the game binds both " +
+                                        Quoted(known[match.value]) + " and " +
+                                        Quoted(known[match.rival]) + "; spell one exactly");
+      return;
+    }
+    NearestName nearest{name.text};
+    for (const std::string_view other : known) nearest.Offer(other);
+    for (std::size_t i = 0; kind == "value" && i < document_.constants.size(); ++i) {
+      nearest.Offer(document_.constants[i].name.text);
+    }
+    const bool meansAny = kind == "state" && NamesMatch(name.text, "AnyState");
+    diagnostics_.Error(
+        name.span,
+        "the game binds no " + kind + " named " + Quoted(name.text) + Hint(name.text, kind),
+        meansAny ? "AnyState" : nearest.Name());
+  }
+
+  /// For a name that the game binds as something else, or that is a word of the format.
+  [[nodiscard]] std::string Hint(std::string_view name, const std::string& kind) const {
+    if (kind == "value" && SameLetters(name, "frame"))
+      return "; for each frame, write 'every tick'";
+    if (kind != "trigger or event") return "";
+    if (SameLetters(name, "once"))
+      return "; 'once' needs a condition; to act once, write 'on enter'";
+    if (SameLetters(name, "every")) return "; 'every' needs a time, as in 'every 500ms'";
+    if (bindings_.values.index.Find(name).Exists()) {
+      return "; it is a value, so compare it, as in '" + std::string{name} + " > 5 -> Target'";
+    }
+    return bindings_.actions.index.Find(name).Exists() ? "; it is an action, for after 'do'" : "";
+  }
+
+  const BindingTable& bindings_;
+  const Document& document_;
+  DiagnosticList& diagnostics_;
+};
+
+}  // namespace stance::detail

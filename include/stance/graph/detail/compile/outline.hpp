@@ -1,0 +1,245 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "stance/graph/detail/syntax/document.hpp"
+#include "stance/graph/detail/target.hpp"
+#include "stance/graph/detail/text/nearest_name.hpp"
+
+// From a document to its tree of states, with every target found. It needs no bindings.
+
+namespace stance::detail {
+
+/// Points into the document. After errors, a parent that wasn't found is 0.
+class Outline {
+ public:
+  struct Node {
+    const WrittenSection* section = nullptr;
+    StateIndex parent = 0;
+    std::size_t depth = 0;
+    std::size_t leaf = 0;  ///< Itself, or down through first children.
+  };
+
+  Outline(const Document& document, DiagnosticList& faults)
+      : document_{document}, diagnostics_{faults} {
+    if (document.isPartial || !ListStates()) {
+      nodes_ = std::vector<Node>(1);
+      order_.clear();
+      return;
+    }
+    // Parents first, wherever they stand in the file.
+    for (std::size_t depth = 1; depth <= kMaxDepth; ++depth) {
+      for (std::size_t i = 1; i < nodes_.size(); ++i) {
+        if (nodes_[i].depth == depth) Attach(i);
+      }
+    }
+    FindLeaves();
+    for (const StateIndex index : order_) FindTargets(nodes_[index]);
+  }
+
+  [[nodiscard]] const Document& Source() const { return document_; }
+
+  /// What a rule's target means, or the state of one of its terms. Empty if it wasn't found.
+  [[nodiscard]] std::optional<Target> TargetOf(const WrittenName& name) const {
+    const auto found = targets_.find(&name);
+    return found != targets_.end() ? std::optional{found->second} : std::nullopt;
+  }
+
+  [[nodiscard]] std::string DuplicateMessage(const WrittenSection& section,
+                                             const WrittenSection& first) const {
+    return "duplicate section " + Quoted(section.name.text) + "; the first is on " +
+           document_.LineOf(first.name.span, section.name.span);
+  }
+
+  /// The state or the built-in target that a name most likely meant, or none.
+  [[nodiscard]] std::string Suggest(std::string_view name) const {
+    NearestName nearest{name};
+    for (const Node& node : nodes_) {
+      if (node.depth != 0) nearest.Offer(node.section->name.text);
+    }
+    for (const std::string_view builtIn : kBuiltInTargets) {
+      if (!builtIn.empty()) nearest.Offer(builtIn);
+    }
+    return nearest.Name();
+  }
+
+  /// Whether an agent in the first state is in the second too. Every state is within the root.
+  [[nodiscard]] bool IsWithin(std::size_t state, std::size_t outer) const {
+    while (state != outer && state != 0) state = nodes_[state].parent;
+    return state == outer;
+  }
+
+  /// Whether the target may be a state inside the section, and so be active as its rule is tried.
+  [[nodiscard]] bool MayLieInside(Target target, std::size_t section) const {
+    if (target.kind == Target::Kind::Stay) return false;
+    if (target.kind != Target::Kind::State) return section == 0 || nodes_[section].leaf != section;
+    return target.state != section && IsWithin(target.state, section);
+  }
+
+  /// Whether each of the rule's targets is in a final state that its section is outside of.
+  [[nodiscard]] bool LeadsToFinal(const WrittenRule& rule, std::size_t section) const {
+    return !rule.targets.empty() &&
+           std::ranges::all_of(rule.targets, [&](const WrittenTarget& target) {
+             std::size_t top = TargetOf(target.name).value_or(Target{}).state;
+             while (nodes_[top].parent != 0) top = nodes_[top].parent;
+             return top != 0 && nodes_[top].section->words.final && !IsWithin(section, top);
+           });
+  }
+
+  /// Whether the rule has a target other than `Stay`.
+  [[nodiscard]] bool ChangesState(const WrittenRule& rule) const {
+    return std::ranges::any_of(rule.targets, [this](const WrittenTarget& target) {
+      return TargetOf(target.name) != Target{Target::Kind::Stay};
+    });
+  }
+
+  /// By `StateIndex`. The root's section is `[AnyState]`, or null.
+  [[nodiscard]] const std::vector<Node>& Nodes() const { return nodes_; }
+
+  /// The nodes that have a section, in the order of the file.
+  [[nodiscard]] const std::vector<StateIndex>& SectionOrder() const { return order_; }
+
+ private:
+  bool ListStates() {
+    for (const WrittenSection& section : document_.sections) {
+      if (section.IsAnyState()) {
+        if (nodes_[0].section != nullptr) {
+          Duplicate(section, *nodes_[0].section);
+        } else {
+          order_.push_back(0);
+        }
+        nodes_[0].section = &section;
+        continue;
+      }
+      if (nodes_.size() > kMaxStates) {
+        diagnostics_.Error(section.name.span,
+                           "there are more states than the limit of " + std::to_string(kMaxStates));
+        return false;
+      }
+      const auto dots = static_cast<std::size_t>(std::ranges::count(section.name.text, '.'));
+      if (dots >= kMaxDepth) {
+        diagnostics_.Error(section.name.span, "this is nested deeper than the limit of " +
+                                                  std::to_string(kMaxDepth) + " levels");
+      }
+      order_.push_back(static_cast<StateIndex>(nodes_.size()));
+      // Depth 0 keeps a broken section out of the tree. Its rules are still checked.
+      nodes_.push_back(
+          {&section, 0, section.name.text.empty() || dots >= kMaxDepth ? 0 : dots + 1});
+    }
+    if (nodes_.size() == 1 && !diagnostics_.HasErrors()) {
+      diagnostics_.FileError("the graph is empty: it needs at least one state, such as [Idle]");
+    }
+    return true;
+  }
+
+  void Attach(std::size_t index) {
+    Node& node = nodes_[index];
+    const WrittenSection& section = *node.section;
+    const std::string_view name = ShortName(section.name.text);
+    if (node.depth > 1) {
+      const std::string_view parentName = section.name.text.substr(0, section.name.text.rfind('.'));
+      const NameIndex::Match parent = FindPath(parentName);
+      if (!parent.IsUnique()) {
+        Unresolved(section.name.span, parentName, parent, ", which this child needs as its parent");
+        shortNames_.Add(name, index);
+        orphans_.Add(section.name.text, index);
+        return;
+      }
+      node.parent = static_cast<StateIndex>(parent.value);
+    }
+    if (const NameIndex::Match twin = children_.Find(name, node.parent); twin.Exists()) {
+      const WrittenSection& other = *nodes_[twin.value].section;
+      if (ShortName(other.name.text) == name) {
+        node.depth = 0;
+        return Duplicate(section, other);
+      }
+      diagnostics_.Warning(section.name.span,
+                           Quoted(section.name.text) + " differs from " + Quoted(other.name.text) +
+                               " on " + document_.LineOf(other.name.span, section.name.span) +
+                               " only in case or suffix");
+    }
+    children_.Add(name, index, node.parent);
+    shortNames_.Add(name, index);
+  }
+
+  [[nodiscard]] NameIndex::Match FindPath(std::string_view path) const {
+    NameIndex::Match match{0};
+    while (!path.empty() && match.IsUnique()) match = children_.Find(TakePart(path), match.value);
+    return match;
+  }
+
+  void FindLeaves() {
+    std::vector<std::size_t> firstChild(nodes_.size());
+    for (std::size_t i = nodes_.size(); i-- > 1;) firstChild[nodes_[i].parent] = i;
+    for (std::size_t i = 1; i < nodes_.size(); ++i) {
+      std::size_t& leaf = nodes_[i].leaf = i;
+      while (firstChild[leaf] != 0) leaf = firstChild[leaf];
+    }
+  }
+
+  void FindTargets(const Node& owner) {
+    const auto find = [&](const WrittenName& name) {
+      if (name.text.empty()) return;
+      if (const std::optional<Target> target = FindTarget(name, owner)) targets_[&name] = *target;
+    };
+    for (const WrittenRule& rule : owner.section->rules) {
+      for (const Expression& term : rule.terms) {
+        if (term.kind != Expression::Kind::In) continue;
+        find(term.name);
+        if (TargetOf(term.name) != Target{Target::Kind::Stay}) continue;
+        diagnostics_.Error(term.name.span, "'Stay' is no state to be in");
+      }
+      for (const WrittenTarget& target : rule.targets) find(target.name);
+    }
+  }
+
+  std::optional<Target> FindTarget(const WrittenName& written, const Node& owner) {
+    const std::string_view name = written.text;
+    const bool isShort = ShortName(name) == name;
+    NameIndex::Match match = isShort ? children_.Find(name, owner.parent) : orphans_.Find(name);
+    if (!match.Exists()) match = FindPath(name);
+    if (!match.Exists() && isShort) match = shortNames_.Find(name);
+    if (match.IsUnique()) return Target{Target::Kind::State, static_cast<StateIndex>(match.value)};
+    if (!match.Exists() && FindBuiltInTarget(name)) return FindBuiltInTarget(name);
+
+    if (SameLetters(name, "AnyState")) {
+      diagnostics_.Error(written.span,
+                         "'AnyState' holds rules for every state, and can't be a target");
+    } else {
+      const bool isNumber = name.find_first_not_of("0123456789.") == std::string::npos;
+      Unresolved(written.span, name, match,
+                 isNumber ? "; a comparison needs an arrow too, as in 'Health > 25 -> Fight'" : "");
+    }
+    return std::nullopt;
+  }
+
+  void Unresolved(Span span, std::string_view name, NameIndex::Match match, const char* purpose) {
+    if (diagnostics_.IsFull()) return;
+    if (match.Exists()) {
+      return diagnostics_.Error(span, Quoted(name) + " is ambiguous: it could mean " +
+                                          Quoted(nodes_[match.value].section->name.text) + " or " +
+                                          Quoted(nodes_[match.rival].section->name.text) +
+                                          "; write the full, exact name");
+    }
+    diagnostics_.Error(span, "no section named " + Quoted(name) + purpose, Suggest(name));
+  }
+
+  void Duplicate(const WrittenSection& section, const WrittenSection& first) {
+    diagnostics_.Error(section.name.span, DuplicateMessage(section, first));
+  }
+
+  const Document& document_;
+  DiagnosticList& diagnostics_;
+  std::unordered_map<const WrittenName*, Target> targets_;
+  std::vector<Node> nodes_ = std::vector<Node>(1);
+  std::vector<StateIndex> order_;
+  NameIndex children_;  ///< Scoped by parent.
+  NameIndex shortNames_;
+  NameIndex orphans_;  ///< Their parent is missing, which is one error and not one for each rule.
+};
+
+}  // namespace stance::detail

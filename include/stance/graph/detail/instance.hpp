@@ -1,0 +1,69 @@
+#pragma once
+
+// What one agent holds. It is all zero while the agent is stopped, and so is whatever is unused.
+//
+//   header | when each active state was entered | slots | places | buffered events | sent events
+//
+// Only the header has a fixed shape. `Layout`, in program.hpp, says where the rest is.
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "stance/core/config.hpp"
+#include "stance/core/detail/time.hpp"
+#include "stance/graph/detail/target.hpp"
+
+namespace stance::detail {
+
+/// An instance is only 4-byte aligned, and its parts are packed.
+template <class T>
+STANCE_DETAIL_ALWAYS_INLINE inline T Load(const void* base, std::size_t offset) {
+  T value;
+  std::memcpy(&value, static_cast<const std::byte*>(base) + offset, sizeof value);
+  return value;
+}
+
+template <class T>
+STANCE_DETAIL_ALWAYS_INLINE inline void Store(void* base, std::size_t offset, T value) {
+  std::memcpy(static_cast<std::byte*>(base) + offset, &value, sizeof value);
+}
+
+/// A longer tick counts as this long, which is 7 years.
+inline constexpr Duration kLongestTick = Duration{1} << 59;
+/// A clock that has passed this, after 23 years, is turned back by `kLongestTick`.
+inline constexpr Duration kLatestClock = 3 * kLongestTick;
+
+/// The start of an instance. Moments are times on its clock, so a tick advances one number.
+struct Instance {
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE Duration Clock() const {
+    return Load<Duration>(clock, 0);
+  }
+  STANCE_DETAIL_ALWAYS_INLINE void SetClock(Duration moment) { Store(clock, 0, moment); }
+
+  /// When the active state at that level was entered. The top level is 0.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE Duration Entered(std::size_t level) const {
+    return Load<Duration>(this, EnteredOffset(level));
+  }
+  void SetEntered(std::size_t level, Duration moment) { Store(this, EnteredOffset(level), moment); }
+
+  STANCE_DETAIL_ALWAYS_INLINE static constexpr std::size_t EnteredOffset(std::size_t level) {
+    return sizeof(Instance) + level * sizeof(Duration);
+  }
+
+  [[nodiscard]] std::byte* Bytes() { return reinterpret_cast<std::byte*>(this); }
+  [[nodiscard]] const std::byte* Bytes() const { return reinterpret_cast<const std::byte*>(this); }
+
+  bool operator==(const Instance&) const = default;
+
+  std::uint32_t mark = 0;  ///< Of the graph that the numbers here belong to.
+  StateIndex state = 0;    ///< The innermost active one.
+  StateIndex defaultState = 0;
+  std::uint16_t sentCount = 0;
+  std::uint16_t bufferedCount = 0;
+  StateIndex backState = 0;  ///< 0 while `Back` means `Default`.
+  std::uint16_t unused = 0;
+  std::uint32_t clock[2]{};  ///< Since the agent was started. In a tick, it shows the tick's end.
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,304 @@
+#pragma once
+
+// A graph as it runs: plain arrays that never change once they are compiled. They refer to each
+// other, and to the game's bindings, by index.
+
+#include <array>
+#include <bitset>
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "stance/graph/detail/bind/binding_table.hpp"
+#include "stance/graph/detail/instance.hpp"
+#include "stance/graph/limits.hpp"
+
+namespace stance::detail {
+
+/// An index that refers to nothing.
+inline constexpr std::uint32_t kNone = ~std::uint32_t{0};
+
+/// Some neighbouring items of an array, or bytes of an instance.
+struct Range {
+  [[nodiscard]] std::uint32_t End() const { return first + count; }
+
+  template <class TArray>
+  [[nodiscard]] auto Of(TArray& array) const {
+    return std::span{array.data() + first, count};
+  }
+
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+};
+
+/// Events are numbered from 0, and those that rules name come first.
+using EventNumber = std::uint16_t;
+inline constexpr EventNumber kNoEvent = 0xFFFF;
+using EventSet = std::bitset<kMaxEvents>;
+
+/// A number that the file gives, or one of the game's values.
+struct Number {
+  ExactNumber fixed{};
+  std::uint32_t value = kNone;
+};
+
+/// A time that the file gives, or one of the game's values.
+struct Length {
+  Duration fixed = 0;
+  std::uint32_t value = kNone;
+};
+
+/// A call of a trigger or an action.
+struct GameCall {
+  std::uint32_t bound = 0;          ///< Among the bound conditions, or the bound actions.
+  std::uint32_t firstArgument = 0;  ///< In `arguments` and `argumentValues`.
+  bool readsValues = false;
+  bool once = false;  ///< `once on enter` or `once on exit`.
+};
+
+/// One term of a condition.
+struct Op {
+  /// Each says what `index` is an index of.
+  enum class Kind : std::uint8_t {
+    Trigger,  ///< `calls`
+    Event,    ///< It is the event's number.
+    InRange,  ///< `wordTests`. The two sides are at `numbers` too, for the recorder.
+    Compare,  ///< `numbers`, where the right side follows the left.
+    In,       ///< `options`
+    Wait,     ///< `waits`
+    EveryTick,
+  };
+
+  Kind kind = Kind::EveryTick;
+  Relation relation = Relation::Less;
+  bool negated = false;
+  std::uint32_t index = 0;
+  std::uint32_t sides = 0;  ///< For `InRange`.
+  Range text{};
+};
+
+/// An `after`, an `every` or a `for`.
+struct Wait {
+  enum class Kind : std::uint8_t { After, Every, For };
+
+  Kind kind = Kind::After;
+  bool negated = false;
+  bool isRange = false;
+  std::uint32_t rule = 0;
+  std::uint32_t slot = kNone;  ///< Only a plain `after` has none.
+  Length least{}, most{};      ///< `most` is for a range,
+  Duration step = kGrid;       ///< which draws `least` and a whole number of these.
+  Range sampled{};             ///< The ops before a `for`, back to any earlier one.
+};
+
+/// A rule's target, or one option of its choice.
+struct Option {
+  Target target;
+  std::uint16_t mostInARow = 0;  ///< 0 for no limit.
+  std::uint32_t weight = kNone;  ///< In `numbers`. With none, it is 1.
+};
+
+struct Rule {
+  /// Whether it holds the character in a target that is active already.
+  [[nodiscard]] bool MayKeep() const {
+    return mayFindTargetActive && !needsEvent && !once && !hasBeat;
+  }
+
+  Range ops, options, actions, waits, text;
+  std::uint32_t firstTried = 0;  ///< The op at which a pass begins. Those before it are sampled.
+  std::uint32_t order = 0;       ///< Of all the rules that are active, the lowest is tried first.
+  std::uint32_t firedSlot = kNone;  ///< For `once`, unless its firing ends the visit anyway.
+  int line = 0;
+  StateIndex owner = 0;       ///< The state whose section it is in.
+  bool changesState = false;  ///< It has a target other than `Stay`.
+  bool isChoice = false;
+  bool forces = false;
+  bool pushes = false;
+  bool leadsToFinal = false;  ///< From outside it.
+  bool mayFindTargetActive = false;
+  bool once = false;        ///< It begins with `once`, or is a lone wait.
+  bool isLoneWait = false;  ///< With no `once` written.
+  bool needsEvent = false;
+  bool hasBeat = false;
+  bool hasEveryTick = false;
+  bool isTriedEarly = false;  ///< Just before an outer rule, and so maybe before those above it.
+};
+
+/// One thing that an agent remembers. It is 0 while it is unused.
+struct Slot {
+  /// Times are on the clock of the slot's section, so they stand still in a remembered place.
+  enum class Kind : std::uint8_t {
+    Fired,     ///< One bit.
+    Drawn,     ///< 1 more than the length of a range's wait.
+    Beat,      ///< The time of the next beat.
+    Count,     ///< 1 more than the time from which a `for` has held.
+    Cooldown,  ///< The moment at which it ends.
+    Streak,    ///< The section's last pick, and how many times in a row.
+    Random,    ///< The state of the agent's SplitMix64.
+  };
+
+  /// `base` is the instance, or what `Layout::PlaceSlots` gives.
+  [[nodiscard]] std::int64_t Get(const void* base) const {
+    if (kind == Kind::Fired) return Load<std::uint8_t>(base, offset) >> bit & 1;
+    if (kind == Kind::Streak) return Load<std::uint32_t>(base, offset);
+    const auto value = Load<std::int64_t>(base, offset);
+    return kind == Kind::Random ? value : value & kLongestDuration;  // Even if it is corrupt.
+  }
+
+  void Set(void* base, std::int64_t value) const {
+    if (kind == Kind::Fired) {
+      const int others = Load<std::uint8_t>(base, offset) & ~(1 << bit);
+      Store(base, offset, static_cast<std::uint8_t>(others | (value != 0 ? 1 << bit : 0)));
+    } else if (kind == Kind::Streak) {
+      Store(base, offset, static_cast<std::uint32_t>(value));
+    } else {
+      Store(base, offset, value);
+    }
+  }
+
+  Kind kind = Kind::Fired;
+  /// It is kept until the agent is started again. Any other is cleared when its state is left, and
+  /// for `[AnyState]` when any state is.
+  bool lasts = false;
+  StateIndex owner = 0;
+  std::uint32_t rule = kNone;
+  std::uint32_t repeat = 1;  ///< Numbers the owner's slots of one kind whose rules read the same.
+  std::uint32_t offset = 0;
+  std::uint8_t bit = 0;
+};
+
+/// A state, or at index 0 the root, whose section is `[AnyState]`.
+struct ProgramState : StateLabel {
+  /// Its parents, outermost first, and then itself.
+  [[nodiscard]] std::span<const StateIndex> Path() const { return {path.data(), depth}; }
+
+  /// Whether an agent in this state is in `other` too. No state is within the root.
+  [[nodiscard]] bool IsWithin(const ProgramState& other) const {
+    return other.depth != 0 && path[other.depth - 1U] == other.index;
+  }
+
+  StateIndex index = 0;
+  StateIndex leaf = 0;                    ///< Itself, or down through first children.
+  std::uint8_t depth = 0;                 ///< 1 at the top level.
+  std::uint8_t uninterruptibleDepth = 0;  ///< Of the innermost such state on its path, or 0.
+  bool isInstant = false;
+  bool isInFinal = false;
+  /// It is instant, or it or a parent has a `Back` or `Resume` rule.
+  bool isPassedOverByBack = false;
+  std::array<StateIndex, kMaxDepth> path{};
+  std::uint32_t hooks = kNone;  ///< Among the bound states.
+  Range rules;                  ///< By their `order`.
+  Range waits, onEnter, onStay, onExit;
+  Range slots;
+  Range visitBytes;  ///< Its slots that don't last.
+  std::uint32_t cooldownSlot = kNone;
+  std::uint32_t streakSlot = kNone;
+  Length cooldown;
+  EventSet namedEvents;  ///< By its own rules.
+};
+
+/// Where the parts of an instance are, in bytes from its start.
+struct Layout {
+  static constexpr std::uint32_t kPressBytes = 6;
+
+  /// A place is its innermost state, the time at each level, and a copy of `visits`.
+  [[nodiscard]] std::uint32_t PlaceBytes() const {
+    return static_cast<std::uint32_t>(sizeof(StateIndex) + depth * sizeof(Duration)) + visits.count;
+  }
+  [[nodiscard]] std::size_t Place(std::size_t index) const {
+    return visits.End() + index * PlaceBytes();
+  }
+  [[nodiscard]] std::size_t PlaceTime(std::size_t index, std::size_t level) const {
+    return Place(index) + sizeof(StateIndex) + level * sizeof(Duration);
+  }
+  /// Stands in for the instance, to get or set that place's copy of a slot.
+  template <class TByte>
+  [[nodiscard]] TByte* PlaceSlots(TByte* instance, std::size_t index) const {
+    return instance + (PlaceTime(index, depth) - visits.first);
+  }
+
+  std::uint32_t depth = 0;       ///< Of the deepest state.
+  Range visits;                  ///< States that can't be active together share these bytes.
+  std::uint32_t placeCount = 0;  ///< The newest is first.
+  std::uint32_t presses = 0;     ///< One for each event up to `pressCount`.
+  std::uint32_t pressCount = 0;
+  std::uint32_t sent = 0;  ///< Event numbers, the oldest first.
+  std::uint32_t sentCapacity = 0;
+  std::uint32_t leastBytes = 0;  ///< Of the smallest instance that would do.
+};
+
+struct Program {
+  Program() = default;
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  /// Null for 0, and for what is out of range.
+  [[nodiscard]] const ProgramState* At(std::size_t index) const {
+    return index - 1 < stateCount ? &states[index] : nullptr;
+  }
+  [[nodiscard]] const ProgramState* At(NameIndex::Match match) const {
+    return match.IsUnique() ? At(match.value) : nullptr;
+  }
+
+  /// The section at that depth for an agent in `leaf`. At 0 it is the root.
+  [[nodiscard]] const ProgramState& Level(const ProgramState& leaf, std::size_t depth) const {
+    return states[depth != 0 ? leaf.path[depth - 1] : 0];
+  }
+
+  /// Whether the instance is running, and its state is a safe index.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool Runs(const Instance& instance) const {
+    return instance.mark == mark && instance.state - 1U < stateCount;
+  }
+
+  /// The innermost state, or the root if the agent is in none.
+  [[nodiscard]] const ProgramState& Current(const Instance& instance) const {
+    return states[Runs(instance) ? instance.state : 0];
+  }
+
+  [[nodiscard]] std::string_view Text(Range range) const {
+    return std::string_view{text}.substr(range.first, range.count);
+  }
+
+  /// A hash of all that gives an instance its meaning, the constants included. Never 0.
+  std::uint32_t mark = 0;
+  std::uint32_t stateCount = 0;
+  StateIndex first = 0;  ///< The first top-level state.
+  bool hasBackRule = false;
+  bool hasGuards = false;  ///< Or cooldowns.
+  bool hasFinal = false;
+  Layout layout;
+  std::uint32_t randomSlot = kNone;
+
+  std::vector<ProgramState> states;
+  std::vector<Rule> rules;  ///< Section after section, in the order of the file.
+  std::vector<std::uint32_t>
+      rulesAsWritten;  ///< Their indices, with each section in the order of the file.
+  std::vector<Op> ops;
+  std::vector<Wait> waits;
+  std::vector<Option> options;
+  std::vector<Number> numbers;
+  std::vector<WordTest> wordTests;
+  std::vector<GameCall> calls;
+  std::vector<Argument> arguments;
+  std::vector<std::uint32_t> argumentValues;  ///< For each argument: the value to read, or `kNone`.
+  std::vector<Slot> slots;                    ///< Section after section.
+  std::vector<std::uint32_t> lastingSlots;
+
+  std::vector<std::uint32_t> events;      ///< For each event number: its bound condition.
+  std::vector<EventNumber> eventNumbers;  ///< For each bound condition. A trigger has `kNoEvent`.
+  std::vector<std::uint64_t> conditionKeys;  ///< For each bound condition: its `EventId`'s key.
+  std::size_t namedEventCount = 0;
+  EventSet stateEvents;
+
+  std::string text;               ///< The sections as one file, with no constants or comments.
+  std::deque<std::string> texts;  ///< The names of the states, and the texts of the arguments.
+  NameIndex fullNames, shortNames;
+  std::unordered_map<std::uint64_t, StateIndex> statesByKey;
+  std::unordered_map<std::uint32_t, std::vector<StateIndex>> namesakes;  ///< By short name.
+  std::unordered_map<std::uint64_t, std::uint32_t> slotsByName;  ///< See save/slot_names.hpp.
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,235 @@
+#pragma once
+
+// `Update` for a crowd. It takes a batch of neighbours at a time, small enough to stay in the
+// cache, and screens those whose ticks are quiet a state at a time. Each step of a screen is then
+// one call, which loops over that state's agents, rather than one mispredicted call for each agent.
+// Whoever needs more gets the same tick as an agent on its own.
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "stance/graph/detail/run/update.hpp"
+
+namespace stance::detail {
+
+STANCE_DETAIL_BEGIN_STACK_POINTERS
+
+/// Agents in a batch. It is not sized in bytes, because an agent's size differs between platforms
+/// and the order of a crowd must not.
+inline constexpr std::size_t kBatchSize = 256;
+
+// The arrays are plain ones, as a debug build would make a call for each element of a std::array.
+class Crowd {
+ public:
+  Crowd(const UntypedGraph& variable, std::size_t stride, float dt)
+      : call_{variable, nullptr, nullptr}, graph_{*call_.graph}, stride_{stride} {
+    call_.Frame().dt = dt;
+    call_.begun = &begun_;
+  }
+
+  /// Ticks the first batch of those agents.
+  void RunBatch(std::byte* agents, std::size_t available) {
+    const std::size_t count = (std::min)(available, kBatchSize);
+    agents_ = agents;
+    BeginQuietTicks(count, available - count);
+    if (call_.variable->followers.HasRecorder()) BeginRecordings();
+    Member* const end = order_ + SortByState(count);
+    for (Member* first = order_; first != end;) {
+      const StateIndex state = states_[Index(*first)];
+      Member* last = order_ + bucketEnds_[state % kBuckets];
+      if (graph_.stateCount >= kBuckets) {
+        last = std::find_if(first, last,
+                            [&](Member member) { return states_[Index(member)] != state; });
+      }
+      ScreenGroup(state, first, last);
+      first = last;
+    }
+    begun_.count = 0;
+    recordings_.clear();
+    for (std::size_t i = 0; i < otherCount_; ++i) RunWhole(others_[i]);
+  }
+
+ private:
+  static constexpr std::size_t kBuckets = 256;
+
+  STANCE_DETAIL_ALWAYS_INLINE static std::size_t Index(Member member) {
+    return static_cast<std::size_t>(member);
+  }
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE void* AgentAt(Member member) const {
+    return agents_ + Index(member) * stride_;
+  }
+
+  /// Fetching the next batch during this one takes a fifth off a crowd that is too large for the
+  /// cache.
+  STANCE_DETAIL_ALWAYS_INLINE void Prefetch([[maybe_unused]] const std::byte* agent) const {
+#if defined(__GNUC__) || defined(__clang__)
+    __builtin_prefetch(agent, 0, 2);
+    if (stride_ <= 64) return;
+    __builtin_prefetch(agent + graph_.bindings.locator.offset, 0, 2);
+    if (graph_.layout.leastBytes > 48)
+      __builtin_prefetch(agent + graph_.bindings.locator.offset + 64, 0, 2);
+#endif
+  }
+
+  /// Notes the state of each agent whose tick is quiet, and 0 for any other. `later` agents follow.
+  STANCE_DETAIL_NOINLINE void BeginQuietTicks(std::size_t count, std::size_t later) {
+    const LoadedGraph& graph = graph_;
+    const float dt = call_.Frame().dt;
+    const bool mayScreen = IsOrdinaryStep(dt);
+    const Duration step = ToStep(dt);
+    std::size_t otherCount = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      Instance& instance = graph.bindings.locator(agents_ + i * stride_);
+      instances_[i] = &instance;
+      if (i < later) Prefetch(agents_ + (i + count) * stride_);
+      const bool isQuiet =
+          mayScreen && graph.Runs(instance) && BeginQuietTick(graph, instance, step) != nullptr;
+      states_[i] = isQuiet ? instance.state : StateIndex{0};
+      if (!isQuiet && (instance.mark | instance.state) != 0)
+        others_[otherCount++] = static_cast<Member>(i);
+    }
+    otherCount_ = otherCount;
+    begun_ = {instances_, count, false};
+  }
+
+  /// A recorded agent is screened like the others, so that recording doesn't change their order.
+  STANCE_DETAIL_COLD void BeginRecordings() {
+    std::vector<std::unique_ptr<TickRecording>> recordings(begun_.count);
+    for (std::size_t i = 0; i < begun_.count; ++i) {
+      if (states_[i] == 0 || GraphOf(graph_, *instances_[i]) == nullptr) continue;
+      Attend(static_cast<Member>(i), instances_[i]);
+      recordings[i] = TickRecording::Begin(call_);
+    }
+    call_.Frame().agent = call_.instance = nullptr;
+    call_.recording = nullptr;
+    recordings_ = std::move(recordings);
+  }
+
+  /// A counting sort of the quiet agents, which returns how many there are. In a graph of very many
+  /// states, some share a bucket, and their groups are only smaller for it.
+  STANCE_DETAIL_NOINLINE std::size_t SortByState(std::size_t count) {
+    const std::size_t buckets = (std::min)(std::size_t{graph_.stateCount} + 1, kBuckets);
+    std::fill_n(bucketEnds_, buckets, std::uint16_t{0});
+    for (std::size_t i = 0; i < count; ++i) {
+      if (states_[i] != 0) ++bucketEnds_[states_[i] % kBuckets];
+    }
+    std::uint16_t total = 0;
+    for (std::size_t i = 0; i < buckets; ++i)
+      total = static_cast<std::uint16_t>(total + std::exchange(bucketEnds_[i], total));
+    for (std::size_t i = 0; i < count; ++i) {
+      if (states_[i] != 0) order_[bucketEnds_[states_[i] % kBuckets]++] = static_cast<Member>(i);
+    }
+    return total;
+  }
+
+  /// The last of a group fills the gap of each that leaves it.
+  void ScreenGroup(StateIndex state, Member* const first, Member* end) {
+    const Screen& screen = graph_.screens[state];
+    const ScreenStep* const steps = graph_.screenSteps.data() + screen.steps.first;
+    Member* next = first;
+    for (std::size_t step = 0; step < screen.steps.count; ++step, next = first) {
+      for (;;) {
+        if (begun_.anyEnded) [[unlikely]]
+          end = std::remove_if(
+              next, end, [this](Member member) { return instances_[Index(member)] == nullptr; });
+        const LoopEnd stop = Loop(steps[step], next, end);
+        if (stop.member == end) break;
+        Attend(*stop.member, instances_[Index(*stop.member)]);
+        stop.passed ? HandOverToPass(call_, state, steps[step].order, true)
+                    : RunScreen(call_, state, screen, step + 1);
+        Finish();
+        *(next = stop.member) = *--end;
+      }
+    }
+    for (; (screen.firstUnscreened != kNone || !recordings_.empty()) && next != end; ++next) {
+      if (instances_[Index(*next)] == nullptr) continue;
+      Attend(*next, instances_[Index(*next)]);
+      HandOverToPass(call_, state, screen.firstUnscreened, false);
+      Finish();
+    }
+    call_.Frame().agent = nullptr;
+    call_.recording = nullptr;
+  }
+
+  /// As `Hook::loop`, for any step.
+  STANCE_DETAIL_ALWAYS_INLINE LoopEnd Loop(const ScreenStep& step, Member* member, Member* end) {
+    if (step.kind == ScreenStep::Kind::Word && recordings_.empty()) {
+      const WordTest word = step.word;
+      const FiredMark fired = step.fired;
+      const bool usual = step.negated;
+      if (fired.mask == 0) {
+        while (member != end && word.HoldsFor(AgentAt(*member)) == usual) ++member;
+      } else {  // Half of them may have fired, so that gets no branch of its own.
+        while (member != end && ((word.HoldsFor(AgentAt(*member)) == usual) |
+                                 fired.IsSet(instances_[Index(*member)])))
+          ++member;
+      }
+      return {member, true};
+    }
+    if (step.kind == ScreenStep::Kind::Hook && step.hook->loop != nullptr && recordings_.empty()) {
+      call_.Frame().state = step.state;
+      return step.hook->loop(step.hook->callable.get(), call_.context, step.arguments, agents_,
+                             member, end, step.negated);
+    }
+    bool passed = false;
+    for (; member != end; ++member) {
+      Attend(*member, instances_[Index(*member)]);
+      passed = RunStep(call_, step);
+      if (passed || call_.Frame().interrupted) break;
+    }
+    call_.instance = nullptr;
+    return {member, passed};
+  }
+
+  void RunWhole(Member member) {
+    Instance& instance = graph_.bindings.locator(AgentAt(member));
+    if (GraphOf(graph_, instance) == nullptr || !graph_.Runs(instance)) return;
+    Attend(member, &instance);
+    RunWholeTick(call_);
+    Finish();
+  }
+
+  void Attend(Member member, Instance* instance) {
+    call_.Frame().agent = AgentAt(member);
+    call_.instance = instance;
+    if (!recordings_.empty()) call_.recording = recordings_[Index(member)].get();
+  }
+
+  void Finish() {
+    if (call_.recording != nullptr) call_.recording->Finish();
+    RunWhatWaits(call_);
+    call_.Frame().interrupted = false;
+    call_.Frame().agent = call_.instance = nullptr;
+  }
+
+  Call call_;
+  const LoadedGraph& graph_;
+  std::size_t stride_;  ///< Bytes from one agent to the next.
+  std::byte* agents_ = nullptr;
+  BegunTicks begun_{};
+  Instance* instances_[kBatchSize];
+  StateIndex states_[kBatchSize];
+  std::uint16_t bucketEnds_[kBuckets];
+  Member order_[kBatchSize];   ///< The quiet agents, by state.
+  Member others_[kBatchSize];  ///< Those that need a whole tick.
+  std::size_t otherCount_ = 0;
+  std::vector<std::unique_ptr<TickRecording>> recordings_;  ///< By member. Empty with no recorder.
+};
+
+STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents, float dt) {
+  if (!RequireLoaded(graph) || !RequireTime(dt)) return;
+  const LoadedGraph& loaded = *graph.loaded;
+  for (std::size_t i = 0; loaded.InnermostCall() != nullptr && i < agents.count; ++i) {
+    const Instance& instance = loaded.bindings.locator(agents.first + i * agents.stride);
+    if (Call::Running(loaded, instance) != nullptr) return static_cast<void>(AlreadyBusy());
+  }
+  Crowd crowd{graph, agents.stride, dt};
+  for (std::size_t done = 0; done < agents.count; done += kBatchSize) {
+    crowd.RunBatch(agents.first + done * agents.stride, agents.count - done);
+  }
+}
+
+STANCE_DETAIL_END_STACK_POINTERS
+
+}  // namespace stance::detail

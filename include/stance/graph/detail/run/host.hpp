@@ -1,0 +1,66 @@
+#pragma once
+
+// What an agent's hooks may ask of its graph, through their context or the `Graph`.
+
+#include "stance/graph/detail/run/events.hpp"
+#include "stance/graph/detail/run/lookup.hpp"
+#include "stance/graph/detail/run/memory.hpp"
+
+namespace stance::detail {
+
+/// False for a state event that no active rule names, which is dropped at once. `variable` may be
+/// null.
+inline bool IsWanted(const UntypedGraph* variable, const LoadedGraph& graph, void* agent,
+                     const Instance& instance, EventNumber event) {
+  const bool isStateEvent = graph.bindings.conditions.items[graph.events[event]].isStateEvent;
+  if (!isStateEvent || IsNamed(graph, graph.Current(instance), event)) return true;
+  ReportDropped(variable, graph, agent, event, "it is a state event, and no active rule names it");
+  return false;
+}
+
+/// Returns false if the instance is full, and the event has to wait in a call's overflow.
+inline bool Enqueue(const LoadedGraph& graph, Instance& instance, Call* busyIn, EventNumber event) {
+  WaitingEvents waiting{graph, instance};
+  if (!waiting.IsFull() && (busyIn == nullptr || !busyIn->HasOverflow()))
+    return waiting.Append(event), true;
+  if (event >= graph.namedEventCount) return true;  // No rule could use it.
+  if (busyIn == nullptr) return false;
+  busyIn->NeedExtras().overflow.push_back(event);
+  return busyIn->Frame().interrupted = true;
+}
+
+/// A graph, with the answers to a `HookContext`.
+class HostingGraph final : public LoadedGraph {
+  [[nodiscard]] Duration TimeInState(const HookFrame& frame) const override {
+    const Instance& instance = bindings.locator(frame.agent);
+    if (frame.state == &kNoState || !IsSound(*this, instance)) return 0;
+    const Duration now = (std::min)(frame.moment, instance.Clock());
+    return TimeIn(*this, instance, static_cast<const ProgramState&>(*frame.state), now);
+  }
+
+  bool Send(void* agent, const EventName& name) const override {
+    Instance& instance = bindings.locator(agent);
+    const EventNumber event = MatchEvent(*this, name);
+    if (event == kNoEvent) return NoSuchEvent(*this, name);
+    Call* const call = RequireCall(instance);
+    if (call == nullptr || instance.mark != mark) return false;
+    return !IsWanted(call->variable, *this, agent, instance, event) ||
+           Enqueue(*this, instance, call, event);
+  }
+
+  bool ForceSetState(void* agent, const StateName& state) const override {
+    const std::optional<Target> target = FindTarget(*this, state, Absent::IsMisuse);
+    Call* const call = target ? RequireCall(bindings.locator(agent)) : nullptr;
+    if (call != nullptr) call->Postpone(*target);
+    return call != nullptr;
+  }
+
+  [[nodiscard]] Call* RequireCall(const Instance& instance) const {
+    Call* const call = Call::Running(*this, instance);
+    if (call != nullptr && call->graph == this) return call;
+    Misuse("A HookContext was used after its hook had returned. Call the graph instead.");
+    return nullptr;
+  }
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,236 @@
+#pragma once
+
+// Saving, loading and adopting.
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <memory>
+#include <string>
+
+#include "stance/graph/detail/run/tick.hpp"
+#include "stance/graph/detail/save/restore.hpp"
+#include "stance/graph/detail/save/save_text.hpp"
+
+namespace stance::detail {
+
+STANCE_DETAIL_BEGIN_STACK_POINTERS
+
+STANCE_DETAIL_API std::string ExportText(const UntypedGraph& graph, void* object) {
+  const FoundAgent found{graph, object};
+  if (!found) return {};
+  return WriteSaveText(found.instance->mark != 0 ? MakeSave(*found.graph, *found.instance)
+                                                 : Save{});
+}
+
+/// The first thing that keeps a save of a running agent from opening, to follow "The save". Or
+/// nothing.
+inline std::string FindFault(const LoadedGraph& graph, const Save& save) {
+  const auto lacks = [&](const std::string& role, const std::string& name) {
+    return FindSuccessor(graph, name) == nullptr
+               ? "has the " + role + ' ' + Quoted(name) + ", which this graph lacks"
+               : "";
+  };
+  const auto checkTimes = [&](const SavedPlace& place) -> std::string {
+    const std::size_t levels = CountParts(place.state);
+    if (place.times.size() != levels) {
+      return "has " + std::to_string(place.times.size()) + " times for the " +
+             std::to_string(levels) + " levels of " + Quoted(place.state);
+    }
+    if (!std::is_sorted(place.times.rbegin(), place.times.rend()))
+      return "has a child that is older than its parent";
+    const bool isOnClock = &place != &save.current || place.times[0] <= save.clock;
+    return isOnClock && (std::max)(save.clock, place.times[0]) <= kLatestClock + kLongestTick
+               ? ""
+               : "has a time that its clock can't show";
+  };
+  std::string fault = lacks("state", save.current.state);
+  const auto note = [&fault](const std::string& found) { fault = fault.empty() ? found : fault; };
+  note(checkTimes(save.current));
+  for (const SavedPlace& place : save.places) note(checkTimes(place));
+  note(lacks("default state", save.defaultState));
+  // With no `Back` rule, a state that the agent merely came from doesn't have to exist.
+  if (graph.hasBackRule && !save.backState.empty()) note(lacks("'Back' state", save.backState));
+
+  const auto isNamed = [&](const std::string& name) {
+    const EventNumber event = MatchEvent(graph, name);
+    if (event == kNoEvent) note("has the event " + Quoted(name) + ", which these bindings lack");
+    return event < graph.namedEventCount;
+  };
+  for (const SavedPress& press : save.presses) isNamed(press.event);
+  const auto count = static_cast<std::size_t>(std::ranges::count_if(save.events, isNamed));
+  if (count > graph.layout.sentCapacity) {
+    note("has " + std::to_string(count) + " waiting events, and the instance has room for " +
+         std::to_string(graph.layout.sentCapacity) + "; use a larger SizedGraphInstance");
+  }
+  return fault;
+}
+
+inline ImportResult ImportSave(const UntypedGraph& variable, void* object, const Save& save) {
+  if (!RequireLoaded(variable)) return ImportResult{"The graph is empty."};
+  const LoadedGraph& graph = *variable.loaded;
+  Instance& instance = graph.bindings.locator(object);
+  if (Call::Running(graph, instance) != nullptr)
+    return AlreadyBusy(), ImportResult{"The agent is being ticked or changed."};
+  const std::string fault = save.current.state.empty() ? "" : FindFault(graph, save);
+  if (!fault.empty()) return ImportResult{"The save " + fault + '.'};
+
+  Call call{variable, object, &instance};
+  call.EndTickInCrowds();
+  if (const ProgramState* const state = FindSuccessor(graph, save.current.state)) {
+    Restorer{call, save, nullptr}.Run(
+        graph.states[state->leaf], Restorer::TimesFor(graph, *state, save.current),
+        *FindSuccessor(graph, save.defaultState), FindSuccessor(graph, save.backState));
+  } else {
+    Clear(graph, instance);
+  }
+  return ImportResult{""};
+}
+
+STANCE_DETAIL_API ImportResult ImportText(const UntypedGraph& graph, void* object,
+                                          std::string_view text) {
+  const SaveTextReader reader{text};
+  return reader.error.empty() ? ImportSave(graph, object, reader.save) : ImportResult{reader.error};
+}
+
+STANCE_DETAIL_API ImportResult Import(const UntypedGraph& graph, void* object,
+                                      const SavedAgent& saved) {
+  const auto refuse = [](const std::string& fault) {
+    return ImportResult{"The save " + fault + '.'};
+  };
+  if (saved.version != 1)
+    return refuse("is of version " + std::to_string(saved.version) +
+                  ", and this release reads version 1");
+  if (saved.state.empty() && saved != SavedAgent{})
+    return refuse("has no state, yet has other values");
+  bool areTimes = true;
+  const auto toTime = [&areTimes](double seconds) {
+    // As bits, negative numbers and NaN are above the longest time too, even under -ffast-math.
+    const auto bits = std::bit_cast<std::uint64_t>(seconds);
+    const bool isTime = bits <= std::bit_cast<std::uint64_t>(4e8) || bits == 1ULL << 63;
+    areTimes = areTimes && isTime;
+    return isTime ? std::llround(seconds * (kUnitsPerSecond / kGrid)) * kGrid : 0;
+  };
+  Save save{1, 0, {saved.state, {}, {}}, saved.defaultState, saved.backState, saved.events, {}, {}};
+  for (const double seconds : saved.times) save.current.times.push_back(toTime(seconds));
+  const Duration timeOut = toTime(saved.bufferedTimeOut);
+  if (!areTimes) return refuse("has a time that is negative, NaN or too long for the clock");
+  if (saved.bufferedEvent.empty() && timeOut != 0)
+    return refuse("has a time-out, but no buffered event");
+  if (!saved.bufferedEvent.empty()) save.presses.push_back({saved.bufferedEvent, timeOut});
+  GiveClock(save);
+  return ImportSave(graph, object, save);
+}
+
+/// Moves a running agent from one graph to another.
+class Adoption {
+ public:
+  Adoption(Call& call, const UntypedGraph& oldVariable)
+      : call_{call},
+        instance_{*call.instance},
+        variable_{*call.variable},
+        oldVariable_{oldVariable},
+        shares_{variable_.loaded, oldVariable.loaded},
+        fresh_{*shares_[0]},
+        old_{*shares_[1]} {}
+
+  void Run() {
+    const ProgramState& from = old_.Current(instance_);
+    const ProgramState* defaultState = Survivor(instance_.defaultState);
+    if (defaultState == nullptr) defaultState = &fresh_.states[fresh_.first];
+    const ProgramState* const target = Survivor(instance_.state);
+    const ProgramState& to = fresh_.states[(target != nullptr ? target : defaultState)->leaf];
+    std::size_t kept = 0;
+    while (kept < from.depth && kept < to.depth &&
+           Counterpart(from.path[kept]) == &fresh_.Level(to, kept + 1))
+      ++kept;
+
+    // The old graph's hooks see the exits, and the new graph's the enters.
+    Use(oldVariable_, old_);
+    Change{call_, from, to, kept}.Exit();
+    Save save = MakeSave(old_, instance_);
+    for (; call_.HasOverflow(); ++call_.extras->overflowHandled) {
+      save.events.emplace_back(old_.NameOf(call_.extras->overflow[call_.extras->overflowHandled]));
+    }
+    Restorer::Times times{};
+    std::ranges::copy(save.current.times, times.begin());
+    Use(variable_, fresh_);
+    RenumberRequest();
+    Restorer{call_, save, &old_}.Run(fresh_.Level(to, kept), times, *defaultState,
+                                     Survivor(instance_.backState));
+
+    if (kept < from.depth || kept < to.depth) {
+      const Change change{call_, from, to, kept};
+      for (std::size_t depth = kept + 1; depth <= to.depth; ++depth)
+        DropStateEvents(call_, fresh_.Level(to, depth));
+      change.Enter();
+      change.Report({});
+      RunInstantStates(call_);
+    }
+    RunWhatWaits(call_);
+  }
+
+ private:
+  void Use(const UntypedGraph& variable, const LoadedGraph& graph) {
+    call_.variable = &variable;
+    call_.Frame().host = call_.graph = &graph;
+    call_.Frame().state = &kNoState;
+  }
+
+  /// The same state in the new graph, or null.
+  [[nodiscard]] const ProgramState* Counterpart(StateIndex state) const {
+    return FindSuccessor(fresh_, IdAccess::Of(old_.states[state].id), &old_);
+  }
+
+  /// The counterpart of the state or of its nearest parent that has one, or null.
+  [[nodiscard]] const ProgramState* Survivor(StateIndex index) const {
+    const ProgramState* const state = old_.At(index);
+    for (std::size_t level = state != nullptr ? state->depth : 0; level-- > 0;) {
+      if (const ProgramState* const found = Counterpart(state->path[level])) return found;
+    }
+    return nullptr;
+  }
+
+  /// For a force that an exit hook made.
+  void RenumberRequest() {
+    if (!call_.IsEnded() || call_.request.state == 0) return;
+    if (const ProgramState* const target = Counterpart(call_.request.state)) {
+      call_.request.state = target->index;
+    } else {
+      call_.requester = Call::Requester::Nobody;
+      Misuse("A hook forced a state that the reloaded graph lacks, so the request was dropped.");
+    }
+  }
+
+  Call& call_;
+  Instance& instance_;
+  const UntypedGraph& variable_;
+  const UntypedGraph& oldVariable_;
+  std::shared_ptr<const LoadedGraph> shares_[2];  ///< A hook may assign either variable.
+  const LoadedGraph& fresh_;
+  const LoadedGraph& old_;
+};
+
+STANCE_DETAIL_API bool Adopt(const UntypedGraph& graph, void* object,
+                             const UntypedGraph& oldGraph) {
+  if (!RequireLoaded(graph) || !RequireLoaded(oldGraph)) return false;
+  const LoadedGraph& fresh = *graph.loaded;
+  const LoadedGraph& old = *oldGraph.loaded;
+  Instance& instance = fresh.bindings.locator(object);
+  if (Call::Running(fresh, instance) != nullptr) return AlreadyBusy();
+  // Stopped, or up to date.
+  if (!old.Runs(instance) || fresh.Runs(instance)) return GraphOf(fresh, instance) != nullptr;
+  if (old.bindings.locator.size > fresh.bindings.locator.size) {
+    return Misuse(
+        "Adopt was ignored, as the old graph was bound to a larger instance. Bind both graphs to "
+        "the same one.");
+  }
+  if (GraphOf(old, instance) == nullptr) return false;
+  Call call{graph, object, &instance};
+  Adoption{call, oldGraph}.Run();
+  return true;
+}
+
+STANCE_DETAIL_END_STACK_POINTERS
+
+}  // namespace stance::detail
