@@ -8,6 +8,7 @@
 
 #include "console.hpp"
 #include "stats.hpp"
+#include "transcript.hpp"
 
 namespace tool {
 
@@ -16,6 +17,7 @@ inline constexpr const char* kStepperHelp =
   SawTarget HealthBelow(25)   Without its arguments, a trigger is true for any.
 Or give a command. Put ':' before it if the graph has a trigger of that name.
   wait 2s [NAME...]      Tick for that long, with those triggers true
+  step 350ms [NAME...]   One tick of that length
   send EVENT             Send an event, without a tick
   buffer EVENT 200ms     The event waits until it is used, or for that long
   dispatch EVENT [NAME...]  Handle the event now, with those triggers true
@@ -24,7 +26,9 @@ Or give a command. Put ':' before it if the graph has a trigger of that name.
   allow [exit] STATE     Undo that
   start STATE            Start again, with that state as Default
   force STATE            Change state without a rule
-  expect STATE           Fail unless the agent is in that state
+  expect [not] STATE     Fail unless the agent is in that state, or unless it isn't
+  expect Health > 0      Fail unless those comparisons hold
+  expect ACTION 3 times  Fail unless it has run that often. Its arguments may be given too
   why                    What the last tick did with each rule
   stats                  Entries and time for each state, and the rules that never fired
   save, load             Export the agent, and import it again
@@ -47,55 +51,30 @@ class Stepper {
         script_{ReadDefinition(file_), list_} {
     puppet_.seed = settings.seed;
     recorder_.Follow({graph_, puppet_});
-    puppet_.onAction = [this](const std::string& call) { SayUnlessRepeated("does " + call); };
+    puppet_.onAction = [this](const std::string& name, const std::string& arguments) {
+      ++runs_[{name, ""}];
+      if (!arguments.empty()) ++runs_[{name, arguments}];
+      transcript_.SayRepeatable(tick_, "does " + name + arguments);
+    };
   }
 
   /// With no name, in the first state. False after printing why not.
   bool Begin(const std::string& state) {
-    if (!Use(script_)) return false;
-    if (state.empty()) return graph_.Start(puppet_);
-    return Start(state);
+    const bool begun = Use(script_) && (state.empty() ? graph_.Start(puppet_) : Start(state));
+    transcript_.Flush();
+    return begun;
   }
 
   /// False if the line was at fault. It then had no effect.
   bool Step(std::string_view line, int number) {
     lineNumber_ = number;
+    if (line.size() > stance::kMaxLineBytes)
+      return Fail("the line is longer than the limit of " + std::to_string(stance::kMaxLineBytes) +
+                  " bytes");
     LineReader in{line};
-    if (in.AtEnd() && line.find_first_of("#/") != std::string_view::npos) return true;
-    const bool marked = in.Take(':');
-    LineReader rest = in;
-    const std::string word{rest.TakeWord()};
-    if (!marked && Find(word, kConditions) != nullptr) return Tick(in, 1);
-
-    if (word == "wait") {
-      const auto seconds = ReadTime(rest);
-      return seconds && Tick(rest, std::llround(std::ceil(*seconds * Rate() - 1e-6)));
-    }
-    if (word == "send" || word == "buffer" || word == "dispatch") return GiveEvent(word, rest);
-    if (word == "set") return SetValue(rest);
-    if (word == "refuse" || word == "allow") return SetGuard(rest, word == "refuse");
-    if (word == "start" || word == "force" || word == "expect") {
-      const std::string state = TakePath(rest);
-      if (!AtEnd(rest) || !HasState(state)) return false;
-      return word == "start"   ? graph_.Start(puppet_, state)
-             : word == "force" ? graph_.ForceSetState(puppet_, state)
-                               : Expect(state);
-    }
-    if (word == "why") return AtEnd(rest) && Why();
-    if (word == "stats") {
-      if (AtEnd(rest)) Print(stats_.Text(script_.Source()));
-      return rest.AtEnd();
-    }
-    if (word == "save") return AtEnd(rest) && Show(saved_.emplace(graph_.ExportText(puppet_)));
-    if (word == "show") return AtEnd(rest) && Show(graph_.ExportText(puppet_));
-    if (word == "load") return AtEnd(rest) && Load();
-    if (word == "reload") return AtEnd(rest) && Reload();
-    if (word == "help") {
-      Print(kStepperHelp);
-      return true;
-    }
-    if (word == "quit") return finished_ = true;
-    return marked ? Fail("unknown command " + Quoted(word) + "; try 'help'") : Tick(in, 1);
+    const bool isSound = (in.AtEnd() && !in.Comment().empty()) || RunLine(in);
+    transcript_.Flush();
+    return isSound;
   }
 
   [[nodiscard]] bool IsFinished() const { return finished_; }
@@ -104,10 +83,45 @@ class Stepper {
   using Kinds = std::initializer_list<Kind>;
   static constexpr Kinds kConditions = {Kind::Trigger, Kind::Event};
 
+  bool RunLine(LineReader& in) {
+    const bool marked = in.Take(":");
+    LineReader rest = in;
+    const std::string word{rest.TakeName()};
+    // A trigger named `step` is followed by other names, and the command by a time.
+    const bool isStep = word == "step" && rest.SkipNumber() != 0;
+    if (!marked && !isStep && Find(word, kConditions) != nullptr) return Tick(in, 1, 1 / Rate());
+    if (word == "wait" || word == "step") {
+      const auto seconds = ReadTime(rest);
+      if (!seconds || word == "step") return seconds && Tick(rest, 1, *seconds);
+      if (*seconds > 9 * 3600)
+        return Fail("a wait is up to 9 hours of ticks; for longer, use 'step'");
+      return Tick(rest, std::llround(std::ceil(*seconds * Rate() - 1e-6)), 1 / Rate());
+    }
+    if (word == "send" || word == "buffer" || word == "dispatch") return GiveEvent(word, rest);
+    if (word == "set") return SetValue(rest);
+    if (word == "refuse" || word == "allow") return SetGuard(rest, word == "refuse");
+    if (word == "expect") return Expect(rest);
+    if (word == "start" || word == "force") {
+      const std::string state = rest.TakePath();
+      if (!AtEnd(rest) || !HasState(state)) return false;
+      return word == "start" ? graph_.Start(puppet_, state) : graph_.ForceSetState(puppet_, state);
+    }
+    if (word == "why") return AtEnd(rest) && Why();
+    if (word == "stats") return AtEnd(rest) && (Print(stats_.Text(script_.Source())), true);
+    if (word == "save") return AtEnd(rest) && (saved_ = graph_.ExportText(puppet_), Show());
+    if (word == "show") return AtEnd(rest) && Show();
+    if (word == "load") return AtEnd(rest) && Load();
+    if (word == "reload") return AtEnd(rest) && Reload();
+    if (word == "help") return Print(kStepperHelp), true;
+    if (word == "quit") return finished_ = true;
+    return marked ? Fail("unknown command " + Quoted(word) + "; try 'help'")
+                  : Tick(in, 1, 1 / Rate());
+  }
+
   /// Ticks a second.
   [[nodiscard]] double Rate() const {
-    const std::optional<Operand>& written = script_.Source().rate;
-    return rate_.value_or(written ? written->number : 60);
+    const std::optional<Expression>& written = script_.Source().rate;
+    return rate_.value_or(written ? written->number.nearest : 60);
   }
 
   bool Use(Script script) {
@@ -120,6 +134,7 @@ class Stepper {
     }
     for (const auto& [kind, state] : guards_) script.vocabulary.words.push_back({kind, state});
     auto loaded = script.Build();
+    transcript_.Flush();
     if (loaded.Report() != report_ || !loaded) Print(loaded.Report());
     report_ = loaded.Report();
     if (!loaded) return false;
@@ -136,17 +151,11 @@ class Stepper {
       text += ", by line " + std::to_string(report.line) + ": " + std::string{report.rule};
     if (report.result != stance::ChangeResult::Allowed) {
       text += ", is refused by " + std::string{report.refusedBy};
-      return SayUnlessRepeated(text);
+      return transcript_.SayRepeatable(tick_, text);
     }
     Say(text);
     stats_.CountChange(report);
     changed_ = true;
-  }
-
-  /// What happens on tick after tick is shown on the first.
-  void SayUnlessRepeated(const std::string& text) {
-    const auto [last, isNew] = lastTickOf_.try_emplace(text, tick_);
-    if (isNew || std::exchange(last->second, tick_) != tick_ - 1) Say(text);
   }
 
   /// What follows a trigger's `(`, spelled as `ArgumentsText` does. Empty after an error.
@@ -158,15 +167,15 @@ class Stepper {
     std::vector<Argument> arguments;
     for (const Parameter& parameter : word.parameters) {
       const bool isText = parameter.kind == Parameter::Kind::Text;
-      const char32_t after = &parameter == &word.parameters.back() ? ')' : ',';
-      const auto text = isText && in.AtText() ? in.TakeText() : std::nullopt;
+      const char* const after = &parameter == &word.parameters.back() ? ")" : ",";
+      const auto text = isText && in.AtText() ? std::optional{in.Skip().meaning} : std::nullopt;
       const auto number = isText ? std::nullopt : in.TakeNumber();
       if ((!text && !number) || !in.Take(after)) {
         Fail(std::string{"expected "} + (isText ? "a text in double quotes" : "a number") +
-             " and '" + static_cast<char>(after) + "' among the arguments of " + Quoted(word.name));
+             " and '" + after + "' among the arguments of " + Quoted(word.name));
         return std::nullopt;
       }
-      arguments.push_back(text ? Argument{.text = *text} : parameter.Convert(*number));
+      arguments.push_back(text ? Argument{.text = *text} : parameter.Convert(number->nearest));
     }
     return ArgumentsText(word.parameters, arguments.data());
   }
@@ -179,15 +188,15 @@ class Stepper {
         Fail("expected a trigger's name, but found " + in.Describe());
         return std::nullopt;
       }
-      const Word* word = Require(in.TakeWord(), kConditions, "trigger, event or command");
+      const Word* word = Require(in.TakeName(), kConditions, "trigger, event or command");
       if (word == nullptr) return std::nullopt;
       Puppet::Truth& truth = truths.emplace_back(Puppet::Truth{word->name, std::nullopt});
-      if (in.Take('(')) {
+      if (in.Take("(")) {
         truth.arguments = ReadArguments(in, *word);
         if (!truth.arguments) return std::nullopt;
         WarnUnlessAsked(*word, *truth.arguments);
       }
-      if (!in.Take(',')) in.Take('&');
+      if (!in.Take(",")) in.Take("&");
     }
     return truths;
   }
@@ -202,7 +211,7 @@ class Stepper {
               : "; type what a rule has, such as " + Quoted(trigger.name + *asked.begin())));
   }
 
-  bool Tick(LineReader& in, long long ticks) {
+  bool Tick(LineReader& in, long long ticks, double seconds) {
     const auto truths = ReadTruths(in);
     if (!truths) return false;
     for (const Puppet::Truth& truth : *truths) {
@@ -219,7 +228,9 @@ class Stepper {
     for (changed_ = false; ticks > 0; --ticks) {
       ++tick_;
       changed_ = false;
-      graph_.Update(puppet_, 1.0f / static_cast<float>(Rate()));
+      // As a game would work it out, so that N frames are N ticks.
+      graph_.Update(puppet_, seconds == 1 / Rate() ? 1.0f / static_cast<float>(Rate())
+                                                   : static_cast<float>(seconds));
       stats_.CountRecord(recorder_.LastTick());
     }
     if (!changed_) Say("stays in " + std::string{graph_.CurrentName(puppet_)});
@@ -229,7 +240,7 @@ class Stepper {
   /// `how` is "send", "buffer" or "dispatch".
   bool GiveEvent(const std::string& how, LineReader& in) {
     // Only a list of names says what is an event. Without one, sending a name makes it so.
-    const std::string_view typed = in.TakeWord();
+    const std::string_view typed = in.TakeName();
     const Word* word = script_.vocabulary.isGuessed ? Require(typed, kConditions, "event")
                                                     : Require(typed, {Kind::Event}, "event");
     if (word == nullptr) return false;
@@ -263,12 +274,9 @@ class Stepper {
   }
 
   bool SetGuard(LineReader& in, bool refuses) {
-    const auto takeWord = [&in](const char* word) {
-      LineReader ahead = in;
-      return ahead.TakeKeyword(word) && ahead.AtName() && in.TakeKeyword(word);
-    };
-    const Kind kind = !takeWord("enter") && takeWord("exit") ? Kind::ExitGuard : Kind::EnterGuard;
-    const std::string typed = TakePath(in);
+    const bool isExit = !TakeWords(in, {"enter"}, true) && TakeWords(in, {"exit"}, true);
+    const Kind kind = isExit ? Kind::ExitGuard : Kind::EnterGuard;
+    const std::string typed = in.TakePath();
     if (!AtEnd(in) || !HasState(typed)) return false;
     for (const std::string& state : script_.definition.StateNames()) {
       if (graph_.FindState(state) != graph_.FindState(typed)) continue;
@@ -279,34 +287,88 @@ class Stepper {
     return Fail(Quoted(typed) + " has no guard of its own");
   }
 
-  bool Expect(const std::string& state) const {
-    return graph_.IsIn(puppet_, state) ||
-           Fail("expected " + Quoted(state) + " at tick " + std::to_string(tick_) + ", but got " +
-                Quoted(graph_.CurrentName(puppet_)));
+  bool Expect(LineReader& in) {
+    const bool isNot = in.AtEnd(in.SkipPath(1)) && TakeWords(in, {"not"}, true);
+    if (in.AtEnd(in.SkipPath())) {
+      const std::string state = in.TakePath();
+      if (!HasState(state)) return false;
+      return graph_.IsIn(puppet_, state) != isNot ||
+             Unexpected((isNot ? "not " : "") + Quoted(state), Quoted(graph_.CurrentName(puppet_)));
+    }
+    const std::size_t next = in.SkipName();
+    const bool counts = in.At("(", next) || in.Peek(next).kind == Token::Kind::Number;
+    return next != 0 && counts ? ExpectRuns(in) : ExpectComparisons(in);
   }
 
-  bool Why() const {
+  bool ExpectRuns(LineReader& in) {
+    const Word* const action = Require(in.TakeName(), {Kind::Action}, "action");
+    if (action == nullptr) return false;
+    const auto arguments = in.Take("(") ? ReadArguments(in, *action) : "";
+    if (!arguments) return false;
+    const auto count = in.TakeNumber();
+    if (!count || !(in.TakeWord("times") || in.TakeWord("time"))) {
+      return Fail("expected a count, as in " + Quoted("expect " + action->name + " 3 times"));
+    }
+    const long long runs = runs_[{action->name, *arguments}];
+    return AtEnd(in) && (static_cast<double>(runs) == count->nearest ||
+                         Unexpected(Quoted(action->name + *arguments) + ' ' +
+                                        NumberText(static_cast<float>(count->nearest)) +
+                                        (count->nearest == 1 ? " time" : " times"),
+                                    std::to_string(runs)));
+  }
+
+  /// Has a copy of the agent try them as a rule, in a state where no other rule applies.
+  bool ExpectComparisons(LineReader& in) {
+    const std::size_t start = in.Position();
+    while (!in.AtEnd()) in.Skip();
+    const std::string condition{in.Since(start)};
+    stance::GraphDefinition definition = script_.definition;
+    definition.AddState("_expect final").AddRule("_expect", condition, "_expect");
+    const auto isComparison = [](const Expression& term) {
+      return term.kind == Expression::Kind::Compare;
+    };
+    const std::vector<WrittenRule>& rules = DocumentOf(definition)->sections.back().rules;
+    if (!rules.empty() && !std::ranges::all_of(rules[0].terms, isComparison)) {
+      return Fail("'expect' takes a state, comparisons, or an action and a count");
+    }
+    Vocabulary vocabulary = script_.vocabulary;
+    vocabulary.allowsUnboundStates = true;
+    const auto graph = stance::BuildGraph(BindPuppet(vocabulary), definition);
+    for (const stance::Diagnostic& diagnostic : graph.Diagnostics()) {
+      if (diagnostic.severity == stance::Severity::Error) return Fail(diagnostic.message);
+    }
+    const auto copy = std::make_unique<Puppet>();
+    copy->values = puppet_.values;
+    stance::TickRecorder recorder;
+    recorder.Follow({*graph, *copy});
+    graph->Start(*copy, "_expect");
+    graph->Update(*copy, 0);
+    const stance::RuleRecord& rule = recorder.LastTick().rules.at(0);
+    return rule.status != stance::RuleStatus::ConditionFalse ||
+           Unexpected(Quoted(condition), "that " + ToString(rule));
+  }
+
+  bool Unexpected(const std::string& wanted, const std::string& found) {
+    return Fail("expected " + wanted + " at tick " + std::to_string(tick_) + ", but got " + found);
+  }
+
+  bool Why() {
     const stance::TickRecord& record = recorder_.LastTick();
     if (record.state.empty()) return Say("no rule has been tried yet");
     Say((record.dispatched.empty() ? "began in " : record.dispatched + " came in ") + record.state +
         (record.rules.empty() ? ", with no rule to try" : ""));
+    transcript_.Flush();
     Print(ToString(recorder_));
     return true;
   }
 
-  static std::string TakePath(LineReader& in) {
-    std::string path{in.TakeWord()};
-    while (in.Take('.')) (path += '.') += in.TakeWord();
-    return path;
-  }
-
   bool SetValue(LineReader& in) {
-    const Word* word = Require(in.TakeWord(), {Kind::Value}, "value");
+    const Word* word = Require(in.TakeName(), {Kind::Value}, "value");
     if (word == nullptr) return false;
     const auto number = in.TakeNumber();
     if (!number) return Fail("expected a number, but found " + in.Describe());
     if (!AtEnd(in)) return false;
-    puppet_.values[word->name] = static_cast<float>(*number);
+    puppet_.values[word->name] = static_cast<float>(number->nearest);
     return true;
   }
 
@@ -321,23 +383,22 @@ class Stepper {
   bool Load() {
     if (!saved_) return Fail("there is nothing to load; 'save' first");
     const stance::ImportResult result = graph_.ImportText(puppet_, *saved_);
-    return result ? Show(graph_.ExportText(puppet_)) : Fail(result.Report());
+    return result ? Show() : Fail(result.Report());
   }
 
-  bool Show(const std::string& saved) const {
-    const TextSave save = ReadSave(saved);
-    const stance::SavedAgent& agent = save.agent;
-    std::string text = "is in " + agent.state + " for " +
-                       std::to_string(std::llround(agent.times.back() * 1000)) + "ms; Default is " +
-                       agent.defaultState;
+  bool Show() {
+    const AgentSummary agent = SummaryOf(graph_, puppet_);
+    const auto inMs = [](float seconds) {
+      return std::to_string(std::llround(seconds * 1000.0)) + "ms";
+    };
+    std::string text = "is in " + agent.current.name + " for " + inMs(agent.current.seconds) +
+                       "; Default is " + agent.defaultState;
     if (!agent.backState.empty()) text += "; Back is " + agent.backState;
     for (const std::string& event : agent.events) text += "; " + event + " is sent";
-    if (!agent.bufferedEvent.empty()) text += "; " + agent.bufferedEvent + " is buffered";
-    for (const auto& place : save.memory.places) text += "; remembers " + place.state;
-    for (const std::string& state : script_.definition.StateNames()) {
-      const float left = graph_.CooldownLeft(puppet_, state);
-      if (left > 0)
-        text += "; " + state + " cools down for " + std::to_string(std::lround(left * 1000)) + "ms";
+    for (const auto& press : agent.presses) text += "; " + press.name + " is buffered";
+    for (const auto& place : agent.places) text += "; remembers " + place.name;
+    for (const auto& [state, left] : agent.cooldowns) {
+      if (left > 0) text += "; " + state + " cools down for " + inMs(left);
     }
     return Say(text);
   }
@@ -371,7 +432,7 @@ class Stepper {
 
   std::optional<double> ReadTime(LineReader& in) const {
     const std::optional<double> seconds = TakeTime(in, Rate());
-    if (!seconds) Fail("expected a time of up to 8 hours, such as 2s or 500ms");
+    if (!seconds) Fail("expected a time, such as 2s or 500ms");
     return seconds;
   }
 
@@ -379,10 +440,7 @@ class Stepper {
     return in.AtEnd() || Fail("expected the end of the line, but found " + in.Describe());
   }
 
-  bool Say(const std::string& text) const {
-    Print("tick " + std::to_string(tick_) + ": " + text + '\n');
-    return true;
-  }
+  bool Say(const std::string& text) { return transcript_.Say(tick_, text), true; }
 
   /// Each warning is given once, and is no failure.
   void Warn(const std::string& message) {
@@ -410,7 +468,8 @@ class Stepper {
   Stats stats_;
   Puppet puppet_;
   std::optional<std::string> saved_;
-  std::map<std::string, long long> lastTickOf_;
+  Transcript transcript_;
+  std::map<std::pair<std::string, std::string>, long long> runs_;  ///< By action and arguments.
   long long tick_ = 0;
   int lineNumber_ = 0;
   bool changed_ = false;
