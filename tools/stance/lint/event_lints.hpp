@@ -3,66 +3,171 @@
 // Traps of `[AnyState]` and of events. Only a list of names says what is an event, so without one
 // these go by what a name usually means.
 
+#include <map>
 #include <set>
+#include <tuple>
 
 #include "graph_view.hpp"
 
 namespace tool {
 
-/// Whether the rule holds for only a moment.
-inline bool NamesDeathEvent(const GraphView& graph, const WrittenRule& rule) {
-  return std::ranges::any_of(rule.terms, [&](const WrittenTerm& term) {
-    if (!GraphView::IsBareName(term)) return false;
-    if (const Word* const known = graph.Known(term)) return known->kind == Kind::Event;
-    return std::set<std::string>{"kill", "killed", "die", "died", "death"}.contains(
-        Lowered(term.name.text));
+/// What in `[AnyState]` can stop or undo a rule that leads to a dead end.
+struct Threats {
+  const WrittenRule* first = nullptr;    ///< The first that changes the state,
+  const WrittenRule* second = nullptr;   ///< and the first with another target than that one's.
+  const WrittenRule* passing = nullptr;  ///< The first that leads to a state which ends by itself.
+  bool revives = false;
+  State shield = 0;  ///< An uninterruptible state that can be left.
+};
+
+inline Threats FindThreats(const GraphView& graph) {
+  Threats threats;
+  for (const WrittenRule& rule : graph.Rules(0)) {
+    const State target = graph.OnlyTarget(rule);
+    threats.revives =
+        threats.revives || (graph.ChangesState(rule) &&
+                            HasAnyOf(rule.text, {"spawn", "revive", "resurrect", "restart"}));
+    if (!graph.ChangesState(rule) || GraphView::Has(rule, Expression::Kind::In)) continue;
+    if (target != 0 && graph.Section(target).words.final) continue;
+    if (threats.first == nullptr) threats.first = &rule;
+    if (threats.second == nullptr && target != graph.OnlyTarget(*threats.first))
+      threats.second = &rule;
+    if (threats.passing == nullptr && graph.EndsByItself(target)) threats.passing = &rule;
+  }
+  for (State state = 1; state <= graph.StateCount(); ++state) {
+    if (graph.Section(state).words.uninterruptible && graph.HasWayOut(state))
+      threats.shield = state;
+  }
+  return threats;
+}
+
+inline void LintNotFinal(const GraphView& graph, Findings& findings) {
+  const Threats threats = FindThreats(graph);
+  for (const WrittenRule& rule : graph.Rules(0)) {
+    const State end = graph.OnlyTarget(rule);
+    if (threats.revives || end == 0 || graph.Parent(end) != 0 || graph.IsLeft(end) ||
+        graph.Section(end).words.final)
+      continue;
+    // Any state may be left by the rules of [AnyState] alone, so its name has to tell.
+    const bool isDeath = HasAnyOf(
+        rule.text, {"dead", "death", "dying", "died", "kill", "destroy", "defeat", "gameover"});
+    if (!isDeath &&
+        (end == graph.First() || graph.IsTargetOfStates(end) || !graph.NeedsEvent(rule)))
+      continue;
+    const bool isFirst = threats.first != nullptr && graph.OnlyTarget(*threats.first) == end;
+    const WrittenRule* const other = !isDeath  ? threats.passing
+                                     : isFirst ? threats.second
+                                               : threats.first;
+
+    std::string threat;
+    const bool keeps = !graph.NeedsEvent(rule) && !rule.once;
+    if (other != nullptr && (other < &rule || !keeps) &&
+        (!graph.IsUninterruptible(end) || other->forces)) {
+      threat = Quoted(other->text) + " can still fire there";
+    } else if (other != nullptr && other < &rule && !graph.NeedsEvent(*other) && !other->once) {
+      threat = Quoted(other->text) + " comes first, and can keep this from firing";
+    } else if (isDeath && threats.shield != 0 && !rule.forces) {
+      threat = graph.Name(threats.shield) + " is shielded from this rule";
+    }
+    if (threat.empty()) continue;
+    findings.Add(rule.span, "not-final",
+                 "nothing leads out of " + graph.Name(end) + ", but " + threat + "; write " +
+                     Quoted('[' + std::string{graph.Section(end).name.text} + "] final"));
+  }
+}
+
+/// An inner rule wins only over an outer one whose whole condition is the event.
+inline void LintOuterRuleFirst(const GraphView& graph, Findings& findings) {
+  std::map<std::pair<State, std::uint64_t>, const WrittenRule*> firstOnEvent;
+  graph.ForEachRule([&](State owner, const WrittenRule& rule) {
+    const auto isException = [](const Expression& term) {
+      return term.negated && term.kind != Expression::Kind::In;
+    };
+    const auto event = std::ranges::find_if(
+        rule.terms, [&](const Expression& term) { return graph.MayBeEvent(term); });
+    if (event == rule.terms.end() || rule.targets.empty()) return;
+    const std::uint64_t key = MatchKey(event->name.text);
+    for (State level = owner;
+         level != 0 && !graph.Section(level).words.uninterruptible && rule.terms.size() == 1;) {
+      level = graph.Parent(level);
+      const auto found = firstOnEvent.find({level, key});
+      if (found == firstOnEvent.end() || found->second->terms.size() == 1) continue;
+      const WrittenRule& outer = *found->second;
+      if (graph.OnlyTarget(outer) == graph.OnlyTarget(rule) ||
+          graph.IsWithin(owner, graph.OnlyTarget(outer)))
+        continue;
+      findings.Add(rule.span, "outer-rule-first",
+                   Quoted(outer.text) + " on " + graph.document.LineOf(outer.span, rule.span) +
+                       " takes the event first; move this section above that one, or add " +
+                       Quoted("& !in " + std::string{graph.Section(owner).name.text}) + " there");
+      break;
+    }
+    // One with a narrower condition, such as a lethal hit, is meant to come first.
+    if (!graph.IsForced(owner, rule) &&
+        std::ranges::count_if(rule.terms, isException) + 1 == std::ssize(rule.terms)) {
+      firstOnEvent.emplace(std::pair{owner, key}, &rule);
+    }
   });
 }
 
-inline void LintDeadGetUp(const GraphView& graph, Findings& findings) {
-  const auto isFlinch = [&](const WrittenRule& rule) {
-    const State target = graph.OnlyTarget(rule);
-    return target != 0 && !rule.forces && !rule.once && rule.terms.size() == 1 &&
-           graph.EndsByItself(target) && !HasAnyOf(rule.text, {"spawn", "revive", "resurrect"});
-  };
-  const auto rules = graph.Rules(0);
-  const auto flinch = std::ranges::find_if(rules, isFlinch);
-  if (flinch == rules.end()) return;
-  for (const WrittenRule& rule : rules) {
-    const State end = graph.OnlyTarget(rule);
-    if (end == 0 || graph.HasWayOut(end) || graph.IsUninterruptible(end) ||
-        graph.IsTargetOfStates(end) || end == graph.First() || graph.MayRefuse(end)) {
-      continue;
+/// An instant state sees the event that led to it.
+inline void LintInstantBounce(const GraphView& graph, Findings& findings) {
+  std::map<std::pair<State, std::uint64_t>, const WrittenRule*> answers;
+  graph.ForEachRule([&](State owner, const WrittenRule& rule) {
+    if (owner == 0 || !graph.Section(owner).words.instant || rule.terms.size() != 1) return;
+    if (graph.MayBeEvent(rule.terms[0]) && !rule.targets.empty())
+      answers.emplace(std::pair{owner, MatchKey(rule.terms[0].name.text)}, &rule);
+  });
+  graph.ForEachRule([&](State owner, const WrittenRule& rule) {
+    for (const Expression& term : rule.terms) {
+      const auto found =
+          answers.find({graph.Leaf(graph.OnlyTarget(rule)), MatchKey(term.name.text)});
+      if (found == answers.end() || !graph.MayBeEvent(term) || found->second == &rule) continue;
+      const WrittenRule& answer = *found->second;
+      const bool returns =
+          graph.LeadsTo(answer, Target::Kind::Back) || graph.LeadsTo(answer, Target::Kind::Resume);
+      if (answer.IsChoice() ||
+          (!returns && (owner == 0 || graph.Leaf(graph.OnlyTarget(answer)) != graph.Leaf(owner))))
+        continue;
+      findings.Add(answer.span, "instant-bounce",
+                   "an instant state sees the " + Quoted(term.text) +
+                       " that led to it, so this undoes " + Quoted(rule.text) +
+                       " at once; give it another target, or take 'instant' off the header");
+      answers.erase(found);
     }
-    if (&rule < &*flinch && !NamesDeathEvent(graph, rule))
-      continue;  // It keeps holding, and skips the rest.
-    findings.Add(
-        rule.span, "dead-get-up",
-        graph.Name(end) + " looks final, but " + Quoted(flinch->text) +
-            " can still fire there; write 'uninterruptible' after its header, and 'force' here");
-  }
+  });
 }
 
-inline void LintSwallowedRule(const GraphView& graph, Findings& findings) {
-  for (const WrittenRule& outer : graph.Rules(0)) {
-    const State state = graph.OnlyTarget(outer);
-    if (state == 0 || outer.resets || outer.once || outer.terms.size() != 1 ||
-        !graph.IsAbove(0, state))
-      continue;
-    const WrittenTerm& event = outer.terms[0];
-    const Word* const known = graph.Known(event);
-    if (!GraphView::IsBareName(event) || (known != nullptr && known->kind != Kind::Event)) continue;
-    for (const WrittenRule& rule : graph.Rules(state)) {
-      if (MatchKey(rule.condition) != MatchKey(outer.condition) ||
-          (known == nullptr && graph.OnlyTarget(rule) != state))
-        continue;
-      findings.Add(rule.span, "swallowed-event",
-                   Quoted(outer.text) +
-                       " in [AnyState] uses the event up first; to enter the state again, write " +
-                       Quoted(outer.condition + " > reset " + outer.targets[0].name.text) +
-                       " there");
-    }
-  }
+/// The value that a rule's first term measures. Empty unless it is a threshold.
+inline std::string_view MeasureOf(const WrittenRule& rule) {
+  if (rule.terms.empty() || rule.terms[0].operands.empty()) return {};
+  const Expression& term = rule.terms[0];
+  if (term.kind == Expression::Kind::Call)
+    return term.operands[0].kind == Expression::Kind::Number ? term.name.text : "";
+  const bool isThreshold = term.kind == Expression::Kind::Compare &&
+                           term.relation != Relation::Equal && term.relation != Relation::Unequal;
+  return isThreshold ? term.operands[0].name.text : "";
+}
+
+inline void LintCrossedThresholds(const GraphView& graph, Findings& findings) {
+  std::map<std::tuple<State, std::uint64_t, bool>, const WrittenRule*> earlier;
+  graph.ForEachRule([&](State owner, const WrittenRule& rule) {
+    const State target = graph.OnlyTarget(rule);
+    if (!rule.once || MeasureOf(rule).empty() || !graph.EndsByItself(target)) return;
+    const bool isFalling =
+        rule.terms[0].relation == Relation::Less || rule.terms[0].relation == Relation::AtMost;
+    const WrittenRule* const other =
+        std::exchange(earlier[{owner, MatchKey(MeasureOf(rule)), isFalling}], &rule);
+    const State cut = other != nullptr ? graph.OnlyTarget(*other) : 0;
+    if (cut == 0 || cut == target || graph.IsUninterruptible(cut) || !graph.IsWithin(cut, owner))
+      return;
+    if (GraphView::Has(rule, Expression::Kind::In)) return;
+    findings.Add(rule.span, "crossed-thresholds",
+                 "if one blow crosses this threshold and that of " +
+                     graph.document.LineOf(other->span, rule.span) + ", this cuts " +
+                     graph.Name(cut) +
+                     " short after one tick; write 'uninterruptible' after its header");
+  });
 }
 
 inline void LintStaleEvent(const GraphView& graph, Findings& findings) {
@@ -98,20 +203,21 @@ inline void LintLatchedRule(const GraphView& graph, Findings& findings) {
   for (const WrittenRule& rule : rules) {
     const State target = graph.OnlyTarget(rule);
     if (target == 0 || rule.once || rule.resets || rule.terms.size() != 1) continue;
-    const WrittenTerm& term = rule.terms[0];
-    if (term.operands.empty() || GraphView::IsWait(term)) continue;
-    const std::string& measure = term.name.text.empty() ? term.operands[0].name : term.name.text;
+    const std::string_view measure = MeasureOf(rule);
+    if (measure.empty()) continue;
     // The first threshold may well be death, which is meant to hold for good.
     const bool isLater = !measures.insert(MatchKey(measure)).second;
     const bool isPhase = HasAnyOf(graph.Name(target), {"phase", "enrage"});
     const WrittenRule& last = rules.back();
-    const bool skipsOther =
-        &rule != &last && (last.terms.size() != 1 || GraphView::IsBareName(last.terms[0]));
+    const bool skipsOther = &rule != &last && graph.ChangesState(last) &&
+                            !graph.IsWithin(graph.OnlyTarget(last), target) &&
+                            !graph.IsForced(0, last) && !graph.Section(target).words.final &&
+                            (last.terms.size() != 1 || GraphView::IsBareName(last.terms[0]));
     if (!skipsOther || !(isPhase || (isLater && HasAnyOf(measure, {"health", "hp", "life"}))))
       continue;
     findings.Add(rule.span, "latched-rule",
-                 "once in " + graph.Name(target) + ", this goes on holding, and so skips " +
-                     Quoted(last.text) + "; begin it with 'once'");
+                 "once in " + graph.Name(target) + ", this goes on holding, and so keeps " +
+                     Quoted(last.text) + " from firing; begin it with 'once'");
   }
 }
 
@@ -127,8 +233,8 @@ inline void LintChanceChain(const GraphView& graph, Findings& findings) {
     findings.Add(rule.span, "chance-chain",
                  "this is rolled only if the rule above fails, so its odds are lower than they "
                  "look; write one choice, as in " +
-                     Quoted("> " + before->targets[0].name.text + ": 50 | " +
-                            rule.targets[0].name.text + ": 50"));
+                     Quoted("-> " + std::string{before->targets[0].name.text} + ": 50 | " +
+                            std::string{rule.targets[0].name.text} + ": 50"));
   });
 }
 

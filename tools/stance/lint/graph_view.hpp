@@ -77,8 +77,20 @@ class GraphView {
 
   /// Every state is within `[AnyState]`.
   [[nodiscard]] bool IsWithin(State state, State outer) const {
-    while (state != outer && state != 0) state = Parent(state);
-    return state == outer;
+    return outline_.IsWithin(state, outer);
+  }
+
+  [[nodiscard]] bool MayLieInside(const WrittenTarget& target, State section) const {
+    return outline_.MayLieInside(*outline_.TargetOf(target.name), section);
+  }
+
+  [[nodiscard]] bool ChangesState(const WrittenRule& rule) const {
+    return outline_.ChangesState(rule);
+  }
+
+  /// By the word `force`, or because it leads to a final state.
+  [[nodiscard]] bool IsForced(State owner, const WrittenRule& rule) const {
+    return rule.forces || outline_.LeadsToFinal(rule, owner);
   }
 
   /// Whether it holds for the state, or for a parent.
@@ -105,16 +117,20 @@ class GraphView {
 
   // Of the rules that apply once the state has been entered, `[AnyState]`'s aside.
   [[nodiscard]] bool GoesBack(State state) const { return AnyOnEntry(state, &Facts::goesBack); }
-  [[nodiscard]] bool Resumes(State state) const { return AnyOnEntry(state, &Facts::resumes); }
   [[nodiscard]] bool HasWayOut(State state) const { return AnyOnEntry(state, &Facts::hasWayOut); }
   /// It is left by a wait or at the end of an animation, and so is a passing state.
   [[nodiscard]] bool EndsByItself(State state) const {
     return AnyOnEntry(state, &Facts::endsByItself);
   }
 
+  /// Whether any rule inside it leads outside it.
+  [[nodiscard]] bool IsLeft(State state) const { return facts_[state].isLeft; }
+
+  /// Its own first rule that leads `Back`, or null.
+  [[nodiscard]] const WrittenRule* BackRule(State state) const { return facts_[state].backRule; }
+
   /// Whether a rule outside `[AnyState]` names it.
   [[nodiscard]] bool IsTargetOfStates(State state) const { return facts_[state].isTargetOfStates; }
-  [[nodiscard]] bool UsesDefault() const { return usesDefault_; }
   [[nodiscard]] bool IsUninterruptible(State state) const {
     return OnPath(Leaf(state),
                   [this](State level) { return Section(level).words.uninterruptible.has_value(); });
@@ -123,32 +139,57 @@ class GraphView {
   /// By a cooldown, or by a guard that the list of names tells of.
   [[nodiscard]] bool MayRefuse(State state) const {
     return OnPath(Leaf(state), [this](State level) {
-      return Section(level).words.cooldown ||
+      return !Section(level).words.cooldown.empty() ||
              guarded_.contains(MatchKey(ShortName(Section(level).name.text)));
     });
   }
 
   /// Null if there is no list of names to say.
-  [[nodiscard]] const Word* Known(const WrittenTerm& term) const {
+  [[nodiscard]] const Word* Known(const Expression& term) const {
     const auto found = conditions_.find(MatchKey(term.name.text));
     return found != conditions_.end() ? found->second : nullptr;
   }
 
-  static bool IsWait(const WrittenTerm& term) {
-    return !term.negated && LineReader{term.text}.TakeKeyword("after");
+  /// Unless the list of names says otherwise, any bare name may be one.
+  [[nodiscard]] bool MayBeEvent(const Expression& term) const {
+    return IsBareName(term) && (Known(term) == nullptr || Known(term)->kind == Kind::Event);
   }
-  static bool IsBareName(const WrittenTerm& term) {
-    return !term.negated && !term.name.text.empty() && term.operands.empty();
+
+  /// With no list of names, it goes by what a name usually means.
+  [[nodiscard]] bool IsEvent(const Expression& term) const {
+    if (!MayBeEvent(term) || Known(term) != nullptr) return MayBeEvent(term);
+    return NamesAnEnd(term) ||
+           HasAnyOf(term.name.text, {"hit", "kill", "died", "death", "press", "click"}) ||
+           Lowered(term.name.text) == "die";
   }
-  static bool NamesAnEnd(const WrittenTerm& term) {
+
+  [[nodiscard]] bool NeedsEvent(const WrittenRule& rule) const {
+    return std::ranges::any_of(rule.terms,
+                               [this](const Expression& term) { return IsEvent(term); });
+  }
+
+  static bool Has(const WrittenRule& rule, Expression::Kind kind) {
+    return std::ranges::count(rule.terms, kind, &Expression::kind) != 0;
+  }
+
+  static bool IsWait(const Expression& term) {
+    return !term.negated && term.kind == Expression::Kind::After;
+  }
+
+  static bool IsBareName(const Expression& term) {
+    return !term.negated && term.kind == Expression::Kind::Call && term.operands.empty();
+  }
+
+  static bool NamesAnEnd(const Expression& term) {
     return IsBareName(term) && HasAnyOf(term.name.text, {"done", "finish", "complete", "ended"});
   }
 
   /// In seconds, if the term is an `after` with one fixed time.
-  static std::optional<double> FixedWait(const WrittenTerm& term) {
-    const bool isFixed =
-        IsWait(term) && term.operands.size() == 1 && term.operands[0].kind == Operand::Kind::Time;
-    return isFixed ? std::optional{term.operands[0].number} : std::nullopt;
+  static std::optional<double> FixedWait(const Expression& term) {
+    const bool isFixed = IsWait(term) && term.operands.size() == 1 &&
+                         term.operands[0].kind == Expression::Kind::Time;
+    return isFixed ? std::optional{static_cast<double>(term.operands[0].Length()) / kUnitsPerSecond}
+                   : std::nullopt;
   }
   static bool OnlyWaits(const WrittenRule& rule) {
     return !rule.terms.empty() && std::ranges::all_of(rule.terms, IsWait);
@@ -158,21 +199,24 @@ class GraphView {
 
  private:
   struct Facts {
-    bool goesBack = false, resumes = false, hasWayOut = false, endsByItself = false;
-    bool isTargetOfStates = false;
+    bool goesBack = false, hasWayOut = false, endsByItself = false;
+    bool isTargetOfStates = false, isLeft = false;
+    const WrittenRule* backRule = nullptr;
   };
 
   void Note(State owner, const WrittenRule& rule) {
-    if (rule.targets.empty()) return;
+    if (!ChangesState(rule)) return;
     Facts& facts = facts_[owner];
     facts.goesBack = facts.goesBack || LeadsTo(rule, Target::Kind::Back);
-    facts.resumes = facts.resumes || LeadsTo(rule, Target::Kind::Resume);
+    if (facts.goesBack && facts.backRule == nullptr) facts.backRule = &rule;
     facts.hasWayOut = true;
     facts.endsByItself = facts.endsByItself || OnlyWaits(rule) ||
                          (rule.terms.size() == 1 && NamesAnEnd(rule.terms[0]));
-    usesDefault_ = usesDefault_ || LeadsTo(rule, Target::Kind::Default);
     for (const WrittenTarget& target : rule.targets) {
       if (owner != 0) facts_[StateOf(target)].isTargetOfStates = true;
+      for (State level = owner; level != 0; level = Parent(level)) {
+        facts_[level].isLeft = facts_[level].isLeft || !IsWithin(StateOf(target), level);
+      }
     }
   }
 
@@ -185,7 +229,6 @@ class GraphView {
   std::vector<Facts> facts_;
   std::unordered_map<std::uint64_t, const Word*> conditions_;
   std::unordered_set<std::uint64_t> guarded_;
-  bool usesDefault_ = false;
 };
 
 /// Collects what the lints find. `# nowarn` silences a line, as it does for the loader.

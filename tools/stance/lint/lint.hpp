@@ -1,6 +1,6 @@
 #pragma once
 
-// `stance check --lint`: what is legal, but probably not meant. docs/tool.md lists the lints.
+// What is legal, but probably not meant. docs/tool.md lists the lints.
 
 #include "event_lints.hpp"
 #include "path_lints.hpp"
@@ -9,14 +9,14 @@
 namespace tool {
 
 inline void LintInclude(const GraphView& graph, Findings& findings) {
-  for (std::size_t file = 0; file < graph.document.files.size(); ++file) {
+  for (std::uint32_t file = 0; file < graph.document.files.size(); ++file) {
     std::string_view rest = graph.document.files[file].text;
     for (int number = 1; !rest.empty(); ++number) {
       const std::string_view line = TakeLine(rest);
       if (!line.starts_with('#')) continue;
       LineReader in{line.substr(1)};
-      const bool includes = in.TakeKeyword("include") || in.TakeKeyword("import");
-      if (!includes || !(in.AtText() || in.Peek() == '<') || HasAnyOf(line, {"nowarn"})) continue;
+      const bool includes = in.TakeWord("include") || in.TakeWord("import");
+      if (!includes || !(in.AtText() || in.At("<")) || HasAnyOf(line, {"nowarn"})) continue;
       findings.Add({file, number, 1, 2}, "include-is-a-comment",
                    "this is only a comment; to build on another file, write extends \"base.fsm\"");
     }
@@ -29,9 +29,10 @@ inline std::vector<stance::Diagnostic> Lint(const Document& document,
   const GraphView graph{document, vocabulary};
   Findings findings{document};
   for (const auto lint :
-       {LintDeadGetUp, LintSwallowedRule, LintStaleEvent, LintLatchedRule, LintChanceChain,
-        LintAfterForFor, LintParentTimer, LintInexactFrames, LintBeatenWait, LintUnreachable,
-        LintEndlessLoop, LintBackLoop, LintBackForResume, LintResumeWithoutPush, LintInclude}) {
+       {LintNotFinal, LintOuterRuleFirst, LintInstantBounce, LintCrossedThresholds, LintStaleEvent,
+        LintLatchedRule, LintChanceChain, LintAfterForFor, LintRepeatingWait, LintRestartedCount,
+        LintSlowCycle, LintInexactFrames, LintBeatenWait, LintEndlessLoop, LintBackLoop,
+        LintBackForResume, LintInclude}) {
     lint(graph, findings);
   }
   return findings.Finish();

@@ -1,6 +1,6 @@
 #pragma once
 
-// Traps in how states lead to each other: `Back`, `Resume`, loops and dead ends.
+// Traps in how states lead to each other: `Back` and loops.
 
 #include <set>
 
@@ -8,47 +8,12 @@
 
 namespace tool {
 
-/// For each state: whether rules that pass the test can lead there from the first state.
-template <class TTest>
-std::vector<bool> Reachable(const GraphView& graph, TTest follows) {
-  std::vector<bool> reached(graph.StateCount() + 1);
-  std::vector<State> unread;
-  const auto enter = [&](State target) {
-    for (State level = graph.Leaf(target); !reached[level]; level = graph.Parent(level)) {
-      reached[level] = true;
-      unread.push_back(level);
-    }
-  };
-  for (enter(graph.First()); !unread.empty();) {
-    const State state = unread.back();
-    unread.pop_back();
-    for (const WrittenRule& rule : graph.Rules(state)) {
-      for (const WrittenTarget& target : rule.targets) {
-        if (follows(rule)) enter(graph.StateOf(target));
-      }
-    }
-  }
-  return reached;
-}
-
-inline void LintUnreachable(const GraphView& graph, Findings& findings) {
-  if (graph.UsesDefault()) return;  // The game then starts agents in several states.
-  const std::vector<bool> reached = Reachable(graph, [](const WrittenRule&) { return true; });
-  for (State state = 1; state <= graph.StateCount(); ++state) {
-    // One with no rules is most likely there for the game's code to enter.
-    if (reached[state] || !reached[graph.Parent(state)] || !graph.HasWayOut(state)) continue;
-    findings.Add(graph.Section(state).name.span, "unreachable",
-                 "no rule leads from the first state to " + graph.Name(state) +
-                     "; add one, unless the game enters it by code");
-  }
-}
-
 inline void LintEndlessLoop(const GraphView& graph, Findings& findings) {
   const auto nextOf = [&](State state) -> State {
     if (graph.Rules(state).empty()) return 0;
     const WrittenRule& rule = graph.Rules(state)[0];
     const bool always = std::ranges::all_of(
-        rule.terms, [](const WrittenTerm& term) { return GraphView::FixedWait(term) == 0.0; });
+        rule.terms, [](const Expression& term) { return GraphView::FixedWait(term) == 0.0; });
     const State target = graph.OnlyTarget(rule);
     return always && target != 0 && !graph.MayRefuse(target) ? graph.Leaf(target) : 0;
   };
@@ -81,10 +46,8 @@ inline void LintBackLoop(const GraphView& graph, Findings& findings) {
         !graph.IsTargetOfStates(parent))
       return;
     if (!graph.GoesBack(next) || graph.GoesBack(owner) || !graph.EndsByItself(owner)) return;
-    const auto back = std::ranges::find_if(graph.Rules(next), [&](const WrittenRule& exit) {
-      return graph.LeadsTo(exit, Target::Kind::Back);
-    });
-    if (back == graph.Rules(next).end()) return;
+    const WrittenRule* const back = graph.BackRule(next);
+    if (back == nullptr) return;
     findings.Add(back->span, "back-loop",
                  "'Back' leads to " + graph.Name(owner) + ", so " + graph.Name(parent) +
                      " is never left; enter that with 'push', and write 'Resume' here");
@@ -123,23 +86,6 @@ inline void LintBackForResume(const GraphView& graph, Findings& findings) {
       }
     }
   }
-}
-
-inline void LintResumeWithoutPush(const GraphView& graph, Findings& findings) {
-  // In the others, a place is remembered already.
-  const std::vector<bool> isUnpushed =
-      Reachable(graph, [](const WrittenRule& rule) { return !rule.pushes; });
-  graph.ForEachRule([&](State owner, const WrittenRule& rule) {
-    if (rule.pushes || !isUnpushed[owner] || (owner != 0 && graph.Resumes(owner))) return;
-    for (const WrittenTarget& target : rule.targets) {
-      const State state = graph.StateOf(target);
-      if (state == 0 || !graph.Resumes(state)) continue;
-      findings.Add(target.name.span, "resume-without-push",
-                   graph.Name(state) +
-                       " ends with 'Resume', but this rule remembers no place to resume; write " +
-                       Quoted("push " + target.name.text));
-    }
-  });
 }
 
 }  // namespace tool

@@ -1,8 +1,9 @@
 #pragma once
 
-// Traps of `after`.
+// Traps of `after` and `for`.
 
 #include <cmath>
+#include <map>
 
 #include "graph_view.hpp"
 
@@ -12,42 +13,93 @@ inline void LintAfterForFor(const GraphView& graph, Findings& findings) {
   graph.ForEachRule([&](State /*owner*/, const WrittenRule& rule) {
     if (rule.terms.size() != 2) return;
     const bool waitIsFirst = GraphView::IsWait(rule.terms[0]);
-    const WrittenTerm& wait = rule.terms[waitIsFirst ? 0 : 1];
-    const WrittenTerm& other = rule.terms[waitIsFirst ? 1 : 0];
+    const Expression& wait = rule.terms[waitIsFirst ? 0 : 1];
+    const Expression& other = rule.terms[waitIsFirst ? 1 : 0];
     const std::string name = Lowered(other.name.text);
-    const bool isAbsence =
-        other.negated ? !name.empty() : name.starts_with("lose") || name.starts_with("lost");
+    const bool isAbsence = other.negated ? other.kind == Expression::Kind::Call
+                                         : name.starts_with("lose") || name.starts_with("lost");
     // A short wait, or one that stands first, is usually meant as the least time in the state.
     if (waitIsFirst || !isAbsence || GraphView::FixedWait(wait).value_or(0) < 1) return;
     findings.Add(wait.span, "after-is-not-for",
                  "'after' counts from when the state was entered, not from when " +
                      Quoted(other.text) + " began to hold; write " +
-                     Quoted(other.text + " for" + wait.text.substr(5)));
+                     Quoted(std::string{other.text} + " for" + std::string{wait.text.substr(5)}));
   });
 }
 
-inline void LintParentTimer(const GraphView& graph, Findings& findings) {
-  graph.ForEachRule([&](State owner, const WrittenRule& rule) {
-    const State child = graph.OnlyTarget(rule);
-    if (owner == 0 || child == owner || rule.once || !GraphView::OnlyWaits(rule)) return;
-    if (child == 0 || !graph.IsWithin(child, owner) || graph.MayRefuse(child)) return;
-    const bool returns = std::ranges::any_of(graph.Rules(child), [&](const WrittenRule& exit) {
-      const State next = graph.OnlyTarget(exit);
-      return next != owner && next != 0 && graph.IsWithin(next, owner);
-    });
-    if (!returns) return;
+/// Only a lone wait holds once.
+inline void LintRepeatingWait(const GraphView& graph, Findings& findings) {
+  using Term = Expression::Kind;
+  graph.ForEachRule([&](State /*owner*/, const WrittenRule& rule) {
+    if (graph.ChangesState(rule) || rule.once || rule.terms.size() < 2 || graph.NeedsEvent(rule))
+      return;
+    if (GraphView::Has(rule, Term::Every) || GraphView::Has(rule, Term::EveryTick) ||
+        GraphView::Has(rule, Term::For))
+      return;
+    const auto endsWindow = [](const Expression& term) {
+      return term.kind == Term::After && term.negated;
+    };
+    if (std::ranges::none_of(rule.terms, GraphView::IsWait) ||
+        std::ranges::any_of(rule.terms, endsWindow))
+      return;
     findings.Add(
-        rule.span, "parent-timer",
-        "the clock of " + graph.Name(owner) + " keeps running, so this fires again as soon as " +
-            graph.Name(child) +
-            " ends; move it into a child, give that state a 'cooldown', or begin it with 'once'");
+        rule.span, "repeating-wait",
+        "beside other terms, 'after' goes on holding, so this runs on every tick; begin it "
+        "with 'once', or add '& every tick' to say that it is meant");
+  });
+}
+
+/// A `for` starts again when its rule fires.
+inline void LintRestartedCount(const GraphView& graph, Findings& findings) {
+  const auto isSteady = [](const Expression& action) {
+    return HasAnyOf(action.name.text, {"regen", "recharge", "drain"});
+  };
+  graph.ForEachRule([&](State /*owner*/, const WrittenRule& rule) {
+    if (graph.ChangesState(rule) || rule.once || rule.terms.empty() ||
+        rule.terms.back().kind != Expression::Kind::For)
+      return;
+    if (GraphView::Has(rule, Expression::Kind::EveryTick) || !rule.terms[0].negated ||
+        std::ranges::none_of(rule.actions, isSteady))
+      return;
+    findings.Add(rule.span, "restarted-count",
+                 "the count starts again each time this fires, so it runs for one tick and then "
+                 "waits again; to run it steadily, add '& every tick'");
+  });
+}
+
+/// Ready, Shoot, Ready: each round spends a tick in Ready, which matters if the round is short.
+inline void LintSlowCycle(const GraphView& graph, Findings& findings) {
+  std::map<std::pair<State, State>, const WrittenRule*> quickReturns;
+  graph.ForEachRule([&](State owner, const WrittenRule& rule) {
+    if (rule.IsLoneWait() && GraphView::FixedWait(rule.terms[0]).value_or(1) < 0.2) {
+      quickReturns.emplace(std::pair{owner, graph.OnlyTarget(rule)}, &rule);
+    }
+  });
+  graph.ForEachRule([&](State owner, const WrittenRule& rule) {
+    const auto found = quickReturns.find({graph.OnlyTarget(rule), owner});
+    if (owner == 0 || found == quickReturns.end() || found->first.first == owner ||
+        graph.Leaf(owner) != owner)
+      return;
+    const auto isPlain = [](const Expression& term) {
+      return term.kind == Expression::Kind::Call || term.kind == Expression::Kind::Compare;
+    };
+    if (graph.Section(owner).words.instant || rule.once || graph.NeedsEvent(rule) ||
+        !std::ranges::all_of(rule.terms, isPlain))
+      return;
+    if (graph.MayRefuse(found->first.first)) return;
+    findings.Add(rule.span, "slow-cycle",
+                 "while this holds, each round waits for a tick in " + graph.Name(owner) +
+                     " on top of " + Quoted(found->second->condition) +
+                     ", so its rate depends on the frame rate; write " +
+                     Quoted('[' + std::string{graph.Section(owner).name.text} + "] instant"));
+    quickReturns.erase(found);
   });
 }
 
 inline void LintInexactFrames(const GraphView& graph, Findings& findings) {
-  const double rate = graph.document.rate ? graph.document.rate->number : 60;
+  const double rate = graph.document.rate ? graph.document.rate->number.nearest : 60;
   graph.ForEachRule([&](State /*owner*/, const WrittenRule& rule) {
-    for (const WrittenTerm& term : rule.terms) {
+    for (const Expression& term : rule.terms) {
       const double seconds = GraphView::FixedWait(term).value_or(0);
       const double frames = std::floor(seconds * rate + 1e-9);
       const double over = seconds - frames / rate;
@@ -84,7 +136,7 @@ inline void LintBeatenWait(const GraphView& graph, Findings& findings) {
       shortest[owner] = &rule;
   });
   graph.ForEachRule([&](State owner, const WrittenRule& rule) {
-    for (const WrittenTerm& term : rule.terms) {
+    for (const Expression& term : rule.terms) {
       const std::optional<double> length = GraphView::FixedWait(term);
       for (State level = owner; length && level != 0; level = graph.Parent(level)) {
         const WrittenRule* const winner = shortest[level];
