@@ -6,19 +6,13 @@
 #include <nlohmann/json.hpp>
 #include <stance/graph.hpp>
 
-namespace stance {
-// NOLINTNEXTLINE(readability-identifier-naming): the macro's own parameters
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SavedAgent, version, state, times, defaultState, backState,
-                                   events, bufferedEvent, bufferedTimeOut)
-}  // namespace stance
-
 struct Fuse {
   float seconds;
 };
 
-constexpr const char* kShipped = "[Armed]\nafter Fuse > Exploded\n[Exploded]";
+constexpr const char* kShipped = "[Armed]\nafter Fuse -> Exploded\n[Exploded]";
 constexpr const char* kPatched =
-    "[Exploded]\n[Defused]\n[Armed]\nCut > Defused\nafter Fuse > Exploded";
+    "[Exploded]\n[Defused]\n[Armed]\nCut -> Defused\nafter Fuse -> Exploded";
 
 class Game {
  public:
@@ -54,7 +48,7 @@ class Game {
   std::string Save() {
     nlohmann::json bombs = nlohmann::json::array();
     for (const auto [entity, fuse] : registry_.view<Fuse>().each()) {
-      bombs.push_back({{"fuse", fuse.seconds}, {"brain", graph_.Export({registry_, entity})}});
+      bombs.push_back({{"fuse", fuse.seconds}, {"brain", graph_.ExportText({registry_, entity})}});
     }
     return bombs.dump();
   }
@@ -62,7 +56,7 @@ class Game {
   bool Load(const std::string& text) {
     for (const nlohmann::json& bomb : nlohmann::json::parse(text)) {
       const auto result =
-          graph_.Import(Spawn(bomb.at("fuse")), bomb.at("brain").get<stance::SavedAgent>());
+          graph_.ImportText(Spawn(bomb.at("fuse")), bomb.at("brain").get<std::string>());
       if (!result) {
         std::puts(result.Report().c_str());
         return false;

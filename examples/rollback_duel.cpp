@@ -11,23 +11,23 @@
 
 constexpr const char* kRules = R"(
 [AnyState]
-Hit > Stagger
+Hit -> Stagger
 
 [Idle]
-Attack > Swing
-Guard > Block
+Attack -> Swing
+Guard -> Block
 
 [Swing]
 [Swing.Windup]
-after 200ms > Strike
+after 200ms -> Strike
 [Swing.Strike]
-after 150ms > Idle
+after 150ms -> Idle
 
 [Block]
-after 400ms > Idle
+after 400ms -> Idle
 
 [Stagger]
-after 300ms > Idle
+after 300ms -> Idle
 )";
 
 constexpr std::size_t kTicks = 1200;

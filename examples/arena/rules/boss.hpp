@@ -43,7 +43,7 @@ struct BossBody {
 };
 
 struct Boss : BossBody {
-  stance::SizedGraphInstance<192> brain;
+  stance::GraphInstance brain;
 };
 
 inline stance::Bindings<Boss> MakeBossBindings() {

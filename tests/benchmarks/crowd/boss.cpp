@@ -25,12 +25,14 @@ struct FromFile {
 
 enum State : std::uint8_t { Stalk, Swipe, Slam, Charge, Leap, Roar, Stagger, Dead };
 
+constexpr int kFrame = 2400;  ///< Times are in 1/144000 s.
+
 /// What a stagger pauses.
 struct Visit {
   State state = Stalk;
+  int time = 0;  ///< At the end of the tick.
   bool struck = false;
-  int ticks = 0;
-  int rest = 0;  ///< Ticks, or 0 until it is drawn.
+  int rest = 0;  ///< 0 until it is drawn.
 };
 
 struct Streak {
@@ -38,13 +40,14 @@ struct Streak {
   int count = 0;
 };
 
-/// Times are in ticks. Its random numbers are Stance's, so that the checksums can agree.
+/// As in a graph, a wait ends inside a tick, and no time is lost: `late` is how long before the
+/// tick's end. Its random numbers are Stance's, so that the checksums can agree.
 struct Switch {
   struct Memory {
     Visit now, paused;
     std::uint64_t random = 0;
     int slamLeft = 0, chargeLeft = 0, leapLeft = 0;
-    Streak early, late;
+    Streak streak;
     bool roared = false, poiseBroken = false;
   };
   struct Agent : BossBody, Memory {
@@ -68,6 +71,8 @@ struct Switch {
   static void Enter(Agent& boss, Visit visit) {
     constexpr std::string_view kGlows[] = {"none",  "yellow", "red",   "blue",
                                            "green", "red",    "white", "none"};
+    if (visit.state == Stalk && visit.rest == 0)
+      visit.rest = static_cast<int>(100'800 + Draw(boss) % 72'001);
     boss.now = visit;
     boss.glow = kGlows[visit.state];
     if (visit.state == Swipe || visit.state == Slam || visit.state == Charge) boss.Face();
@@ -75,88 +80,93 @@ struct Switch {
     if (visit.state == Dead) boss.speech = "...";
   }
 
-  static void Go(Agent& boss, Visit visit) {
-    if (boss.now.state == Slam) boss.slamLeft = 240;
-    if (boss.now.state == Charge) boss.chargeLeft = 180;
-    if (boss.now.state == Leap) boss.leapLeft = 300;
+  static bool Go(Agent& boss, Visit visit, int late = 0) {
+    if (boss.now.state == Slam) boss.slamLeft = 240 * kFrame - late;
+    if (boss.now.state == Charge) boss.chargeLeft = 180 * kFrame - late;
+    if (boss.now.state == Leap) boss.leapLeft = 300 * kFrame - late;
     if (boss.now.state == Roar) boss.speech = "";
+    visit.time += late;
     Enter(boss, visit);
+    return true;
   }
 
-  static State Choose(Agent& boss) {
-    if (boss.distance > 260 && boss.chargeLeft == 0) return Charge;
-    const bool late = boss.health <= 12;
-    Streak& streak = late ? boss.late : boss.early;
-    const std::uint64_t slam = boss.slamLeft != 0 ? 0 : late ? 30 : 40;
-    const std::uint64_t leap = late && boss.leapLeft == 0 ? 40 : 0;
+  static State Choose(Agent& boss, int late) {
+    if (boss.distance > 260 && boss.chargeLeft + late <= 0) return Charge;
+    const bool isHurt = boss.health <= 12;
+    Streak& streak = boss.streak;
+    const std::uint64_t slam = boss.slamLeft + late > 0 ? 0 : isHurt ? 30 : 40;
+    const std::uint64_t leap = isHurt && boss.leapLeft + late <= 0 ? 40 : 0;
     const bool capped = streak.last == Swipe && streak.count >= 2 && slam + leap != 0;
-    const std::uint64_t swipe = capped ? 0 : late ? 30 : 60;
+    const std::uint64_t swipe = capped ? 0 : isHurt ? 30 : 60;
     const std::uint64_t point = (Draw(boss) & 0xFFFFFFFF) * (swipe + slam + leap) >> 32;
     const State picked = point < swipe ? Swipe : point < swipe + slam ? Slam : Leap;
     streak = {picked, picked == streak.last ? streak.count + 1 : 1};
     return picked;
   }
 
-  /// The rules of [AnyState] and [Fight]. True if one fired.
-  static bool Interrupt(Agent& boss) {
-    const State state = boss.now.state;
-    if (boss.health <= 0) {
-      boss.poiseBroken = false;
-      if (state != Dead) Go(boss, {Dead});
-      return true;
+  static bool Flinch(Agent& boss) {
+    if (!boss.poiseBroken || boss.now.state >= Roar) return false;
+    boss.paused = boss.now;
+    return Go(boss, {Stagger});
+  }
+
+  /// In frames, by state: when it strikes, and when it ends.
+  static constexpr int kStrikes[] = {0, 24, 40, 30, 20, 0, 0},
+                       kEnds[] = {0, 45, 70, 65, 62, 60, 50};
+
+  static int Length(const Visit& visit) {
+    return visit.state == Stalk ? visit.rest : kEnds[visit.state] * kFrame;
+  }
+
+  /// How late the next wait ends, if that is less than `done`. Else -1.
+  static int NextWait(const Visit& now, int done) {
+    for (const int length : {kStrikes[now.state] * kFrame, Length(now)}) {
+      if (length != 0 && now.time >= length && now.time - length < done) return now.time - length;
     }
-    const bool roarEnds = state == Roar && boss.now.ticks >= 60;  // The event then waits a tick.
-    if (!roarEnds && std::exchange(boss.poiseBroken, false) && state < Roar) {
-      boss.paused = boss.now;
-      Go(boss, {Stagger});
-      return true;
+    return -1;
+  }
+
+  /// True if it changed the state.
+  static bool Pass(Agent& boss, int late, bool isFirst) {
+    Visit& now = boss.now;
+    if (boss.health <= 0) return Go(boss, {Dead});
+    if (Flinch(boss)) return true;
+    if (!boss.roared && boss.health <= 12 && now.state < Roar)
+      return boss.roared = Go(boss, {Roar});
+
+    const int time = now.time - std::max(late, 0);
+    const int strike = kStrikes[now.state] * kFrame;
+    if (strike != 0 && (isFirst ? time >= strike : time == strike)) {
+      const bool isNew = !std::exchange(now.struck, true);
+      if (now.state == Swipe && isNew) boss.Strike(95);
+      if (now.state == Slam && isNew) boss.Shockwave(320);
+      if (now.state == Charge) boss.Dash(430), boss.Strike(45);
+      if (now.state == Leap && isNew) boss.rise = 620;
+      if (now.state == Leap) boss.Walk(240);
     }
-    if (boss.roared || boss.health > 12 || state >= Roar) return false;
-    boss.roared = true;
-    Go(boss, {Roar});
-    return true;
+    if (time < Length(now)) return false;
+    const int carried = time == Length(now) ? std::max(late, 0) : 0;
+    if (now.state == Leap) boss.Strike(95), boss.Shockwave(240);
+    return Go(boss,
+              now.state == Stalk     ? Visit{Choose(boss, carried)}
+              : now.state == Stagger ? boss.paused
+                                     : Visit{Stalk},
+              carried);
   }
 
   static void Tick(Agent& boss) {
-    Visit& now = boss.now;
-    ++now.ticks;
-    for (int* left : {&boss.slamLeft, &boss.chargeLeft, &boss.leapLeft}) *left -= *left > 0 ? 1 : 0;
-    if (now.state == Stalk) boss.Walk(70);
-    if (Interrupt(boss)) return;
-    const auto once = [&now](int ticks) {
-      return now.ticks >= ticks && !std::exchange(now.struck, true);
-    };
-    switch (now.state) {
-      case Stalk:
-        if (now.rest == 0)
-          now.rest = static_cast<int>((100'800 + Draw(boss) % 72'001 + 2399) / 2400);
-        if (now.ticks >= now.rest) Go(boss, {Choose(boss)});
-        break;
-      case Swipe:
-        if (once(24)) boss.Strike(95);
-        if (now.ticks >= 45) Go(boss, {Stalk});
-        break;
-      case Slam:
-        if (once(40)) boss.Shockwave(320);
-        if (now.ticks >= 70) Go(boss, {Stalk});
-        break;
-      case Charge:
-        if (now.ticks >= 30) boss.Dash(430), boss.Strike(45);
-        if (now.ticks >= 65) Go(boss, {Stalk});
-        break;
-      case Leap:
-        if (once(20)) boss.rise = 620;
-        if (now.ticks >= 20) boss.Walk(240);
-        if (now.ticks >= 62) boss.Strike(95), boss.Shockwave(240), Go(boss, {Stalk});
-        break;
-      case Roar:
-        if (now.ticks >= 60) Go(boss, {Stalk});
-        break;
-      case Stagger:
-        if (now.ticks >= 50) Go(boss, boss.paused);
-        break;
-      case Dead:
-        break;
+    if (boss.now.state == Dead) return;
+    boss.now.time += kFrame;
+    for (int* left : {&boss.slamLeft, &boss.chargeLeft, &boss.leapLeft})
+      *left = std::max(*left - kFrame, -kFrame);
+    if (boss.now.state == Stalk) boss.Walk(70);
+    int late = NextWait(boss.now, kFrame);
+    bool changed = Pass(boss, late, true);
+    if (changed) Flinch(boss);
+    boss.poiseBroken = false;
+    while (late > 0 && boss.now.state != Dead && (late = NextWait(boss.now, late)) >= 0) {
+      if (changed && boss.now.state == Stalk) boss.Walk(70);
+      changed = Pass(boss, late, false);
     }
   }
 };

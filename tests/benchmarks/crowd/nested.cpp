@@ -8,28 +8,30 @@ using namespace crowd;
 
 constexpr const char* kRules = R"(
 [AnyState]
-Hit & HpBelow(40) > Dead
+Hit & HpBelow(40) -> Dead
 [Calm]
-DistBelow(200) > Combat
+DistBelow(200) -> Combat
 [Calm.Idle]
-after 500ms > Patrol
+after 500ms -> Patrol
 [Calm.Patrol]
-Chance(3) > Idle
+Chance(3) -> Idle
 [Combat]
-HpBelow(25) > Flee
-after 1s > Calm
+HpBelow(25) -> Flee
+after 1s -> Calm
 [Combat.Pursue]
-DistBelow(20) > Attack
+DistBelow(20) -> Attack
 [Combat.Attack]
-Chance(4) > Dead
+Chance(4) -> Dead
 [Flee]
-DistAbove(400) > Calm
+DistAbove(400) -> Calm
 [Dead]
-after 700ms > Calm
+after 700ms -> Calm
 )";
 
 struct Stance {
-  using Agent = Brained;
+  struct Agent : Body {
+    stance::SizedGraphInstance<48> brain;
+  };
   void Start(Agent& agent) { graph.Start(agent, "Calm"); }
   void Tick(std::span<Agent> agents) {
     for (std::size_t i = tick++ % 64; i < agents.size(); i += 64) graph.Send(agents[i], hit);
@@ -55,10 +57,7 @@ struct Switch {
     [[gnu::always_inline]] bool StayOrLeave(bool wasHit) {
       Stay<kState>();
       constexpr bool kCombat = kState == Pursue || kState == Attack;
-      if (wasHit && hp < 40) {
-        hit = false;
-        if (kState != Dead) return Go(Dead), true;
-      }
+      if (wasHit && hp < 40 && kState != Dead) return Go(Dead), true;
       if (kState <= Patrol && dist < 200) return Go(Pursue), true;
       if (kCombat && hp < 25) return Go(Flee), true;
       if (kCombat && parentTicks >= 60) return Go(Idle), true;
@@ -78,16 +77,17 @@ struct Switch {
         case Dead: if (!StayOrLeave<Dead>(hit) && ticks >= 42) Go(Idle); break;
       }
       // clang-format on
-      if (hit && ticks != 0) hit = false;  // It survives only a tick in which a rule fired.
+      // If another rule changed the state, the event gets a turn of its own.
+      if (std::exchange(hit, false) && ticks == 0 && hp < 40 && state != Dead) Go(Dead);
     }
 
     State state = Idle;
     int ticks = 0;
     int parentTicks = 0;
     bool hit = false;
-    std::array<char, 19> unused{};
+    std::array<char, 35> unused{};
   };
-  static_assert(sizeof(Agent) == sizeof(Brained));
+  static_assert(sizeof(Agent) == sizeof(Stance::Agent));
 
   void Start(Agent& /*agent*/) {}
   void Tick(std::span<Agent> agents) {

@@ -7,7 +7,7 @@
 namespace crowd {
 
 struct Brained : Body {
-  stance::GraphInstance brain;
+  stance::SizedGraphInstance<32> brain;
 };
 
 template <class TAgent, State kState>

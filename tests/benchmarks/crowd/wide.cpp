@@ -79,7 +79,7 @@ struct Switch {
 };
 
 struct Brained : Body {
-  stance::GraphInstance brain;
+  stance::SizedGraphInstance<32> brain;
 };
 
 template <int kCount>
