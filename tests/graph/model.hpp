@@ -96,8 +96,9 @@ class Model : public ModelStates {
     std::erase_if(rules, [this](const Listed& listed) {
       return listed.owner != kNone && !IsActive(listed.owner);
     });
-    std::ranges::stable_sort(
-        rules, {}, [this](const Listed& listed) { return graph_.Path(listed.owner).size(); });
+    std::ranges::sort(rules, {}, [this](const Listed& listed) {
+      return std::pair{graph_.Path(listed.owner).size(), PlaceOf(listed.rule)};
+    });
     return rules;
   }
 

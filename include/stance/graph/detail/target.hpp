@@ -25,7 +25,7 @@ struct Target {
 inline constexpr std::string_view kBuiltInTargets[] = {"", "Default", "Back", "Resume", "Stay"};
 
 constexpr std::optional<Target> FindBuiltInTarget(std::string_view name) {
-  for (std::uint8_t kind = 1; kind < std::size(kBuiltInTargets); ++kind) {
+  for (std::size_t kind = 1; kind < std::size(kBuiltInTargets); ++kind) {
     if (NamesMatch(name, kBuiltInTargets[kind])) return Target{static_cast<Target::Kind>(kind)};
   }
   return std::nullopt;

@@ -161,8 +161,8 @@ class Crowd {
       if (fired.mask == 0) {
         while (member != end && word.HoldsFor(AgentAt(*member)) == usual) ++member;
       } else {  // Half of them may have fired, so that gets no branch of its own.
-        while (member != end && ((word.HoldsFor(AgentAt(*member)) == usual) |
-                                 fired.IsSet(instances_[Index(*member)])))
+        while (member != end && (int{word.HoldsFor(AgentAt(*member)) == usual} |
+                                 int{fired.IsSet(instances_[Index(*member)])}) != 0)
           ++member;
       }
       return {member, true};

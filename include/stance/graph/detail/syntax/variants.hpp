@@ -17,6 +17,7 @@ namespace stance::detail {
 template <class TLine>
 void SurroundLines(std::vector<TLine>& base, std::vector<TLine>& variant, std::size_t above) {
   std::vector<TLine> merged;
+  merged.reserve(base.size() + variant.size());
   for (std::size_t i = 0; i < above; ++i) merged.push_back(std::move(variant[i]));
   for (TLine& line : base) merged.push_back(std::move(line));
   for (std::size_t i = above; i < variant.size(); ++i) merged.push_back(std::move(variant[i]));
