@@ -44,13 +44,14 @@ inline std::string ArgumentsText(const std::vector<Parameter>& parameters,
   return text.empty() ? text : text + ')';
 }
 
-/// The `ArgumentsText` of each of the trigger's uses. It is empty for one that has a value in it.
+/// The `ArgumentsText` of each of the trigger's uses. It is empty for one whose arguments are not
+/// fixed.
 inline std::set<std::string> ArgumentsInRules(const Document& document, const Word& trigger) {
   std::set<std::string> texts;
   const auto add = [&](const Expression& term) {
     std::vector<Argument> arguments;
     for (const Expression& operand : term.operands) {
-      if (operand.kind == Expression::Kind::Name) return texts.insert("");
+      if (!operand.IsFixed() && operand.kind != Expression::Kind::Text) return texts.insert("");
       arguments.push_back(
           operand.kind == Expression::Kind::Text
               ? Argument{.text = operand.text}
@@ -60,12 +61,12 @@ inline std::set<std::string> ArgumentsInRules(const Document& document, const Wo
   };
   for (const WrittenSection& section : document.sections) {
     for (const WrittenRule& rule : section.rules) {
-      for (const Expression& term : rule.terms) {
+      ForEachTerm(rule.terms, [&](const Expression& term, bool /*isTurned*/) {
         if (term.kind == Expression::Kind::Call &&
             MatchKey(term.name.text) == MatchKey(trigger.name) &&
             term.operands.size() == trigger.parameters.size())
           add(term);
-      }
+      });
     }
   }
   return texts;

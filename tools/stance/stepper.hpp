@@ -21,13 +21,13 @@ Or give a command. Put ':' before it if the graph has a trigger of that name.
   send EVENT             Send an event, without a tick
   buffer EVENT 200ms     The event waits until it is used, or for that long
   dispatch EVENT [NAME...]  Handle the event now, with those triggers true
-  set VALUE 1.5          Set a value. Each is 1 at first; as a time, it is in seconds
+  set NAME 1.5           Set a variable or a value. A value is 1 at first; a time is in seconds
   refuse [exit] STATE    Make the state's guard refuse entry, or exit
   allow [exit] STATE     Undo that
   start STATE            Start again, with that state as Default
   force STATE            Change state without a rule
   expect [not] STATE     Fail unless the agent is in that state, or unless it isn't
-  expect Health > 0      Fail unless those comparisons hold
+  expect Health > 0      Fail unless that holds, of variables and values
   expect ACTION 3 times  Fail unless it has run that often. Its arguments may be given too
   why                    What the last tick did with each rule
   stats                  Entries and time for each state, and the rules that never fired
@@ -290,13 +290,20 @@ class Stepper {
   bool Expect(LineReader& in) {
     const bool isNot = in.AtEnd(in.SkipPath(1)) && TakeWords(in, {"not"}, true);
     if (in.AtEnd(in.SkipPath())) {
+      if (!isNot && !graph_.FindState(LineReader{in}.TakePath()) &&
+          FindConstant(in.Peek().written) != nullptr)
+        return ExpectComparisons(in);
       const std::string state = in.TakePath();
       if (!HasState(state)) return false;
       return graph_.IsIn(puppet_, state) != isNot ||
              Unexpected((isNot ? "not " : "") + Quoted(state), Quoted(graph_.CurrentName(puppet_)));
     }
     const std::size_t next = in.SkipName();
-    const bool counts = in.At("(", next) || in.Peek(next).kind == Token::Kind::Number;
+    std::size_t last = next;
+    while (!in.AtEnd(last + 1)) ++last;
+    const bool counts = in.Peek(next).kind == Token::Kind::Number || in.AtWord("times", last) ||
+                        in.AtWord("time", last) ||
+                        (in.At("(", next) && Find(in.Peek().written, {Kind::Action}) != nullptr);
     return next != 0 && counts ? ExpectRuns(in) : ExpectComparisons(in);
   }
 
@@ -324,11 +331,11 @@ class Stepper {
     const std::string condition{in.Since(start)};
     stance::GraphDefinition definition = script_.definition;
     definition.AddState("_expect final").AddRule("_expect", condition, "_expect");
-    const auto isComparison = [](const Expression& term) {
-      return term.kind == Expression::Kind::Compare;
+    const auto isOther = [](const Expression& term, bool /*isTurned*/) {
+      return term.kind != Expression::Kind::Compare && term.kind != Expression::Kind::Broken;
     };
     const std::vector<WrittenRule>& rules = DocumentOf(definition)->sections.back().rules;
-    if (!rules.empty() && !std::ranges::all_of(rules[0].terms, isComparison)) {
+    if (!rules.empty() && HasTerm(rules[0].terms, isOther)) {
       return Fail("'expect' takes a state, comparisons, or an action and a count");
     }
     Vocabulary vocabulary = script_.vocabulary;
@@ -342,6 +349,8 @@ class Stepper {
     stance::TickRecorder recorder;
     recorder.Follow({*graph, *copy});
     graph->Start(*copy, "_expect");
+    for (const auto& [name, value] : SummaryOf(graph_, puppet_).variables)
+      graph->SetVariable(*copy, name, value);
     graph->Update(*copy, 0);
     const stance::RuleRecord& rule = recorder.LastTick().rules.at(0);
     return rule.status != stance::RuleStatus::ConditionFalse ||
@@ -363,11 +372,17 @@ class Stepper {
   }
 
   bool SetValue(LineReader& in) {
-    const Word* word = Require(in.TakeName(), {Kind::Value}, "value");
-    if (word == nullptr) return false;
+    const std::string_view name = in.TakeName();
+    const WrittenConstant* const constant = FindConstant(name);
+    if (constant != nullptr && !constant->isVariable)
+      return Fail(Quoted(name) + " is a constant; to set it, write 'var' before it in the file");
+    const Word* word =
+        constant == nullptr ? Require(name, {Kind::Value}, "variable or value") : nullptr;
+    if (constant == nullptr && word == nullptr) return false;
     const auto number = in.TakeNumber();
     if (!number) return Fail("expected a number, but found " + in.Describe());
     if (!AtEnd(in)) return false;
+    if (word == nullptr) return graph_.SetVariable(puppet_, name, number->nearest);
     puppet_.values[word->name] = static_cast<float>(number->nearest);
     return true;
   }
@@ -394,6 +409,8 @@ class Stepper {
     std::string text = "is in " + agent.current.name + " for " + inMs(agent.current.seconds) +
                        "; Default is " + agent.defaultState;
     if (!agent.backState.empty()) text += "; Back is " + agent.backState;
+    for (const auto& [name, value] : agent.variables)
+      text += "; " + name + " is " + NumberText(static_cast<float>(value));
     for (const std::string& event : agent.events) text += "; " + event + " is sent";
     for (const auto& press : agent.presses) text += "; " + press.name + " is buffered";
     for (const auto& place : agent.places) text += "; remembers " + place.name;
@@ -420,11 +437,22 @@ class Stepper {
     return found;
   }
 
+  /// Or a variable.
+  [[nodiscard]] const WrittenConstant* FindConstant(std::string_view name) const {
+    for (const WrittenConstant& constant : script_.Source().constants) {
+      if (MatchKey(constant.name.text) == MatchKey(name)) return &constant;
+    }
+    return nullptr;
+  }
+
   const Word* Require(std::string_view name, Kinds kinds, const std::string& what) const {
     if (const Word* word = Find(name, kinds)) return word;
     NearestName nearest{name};
     for (const Word& word : script_.vocabulary.words) {
       if (std::ranges::count(kinds, word.kind) != 0) nearest.Offer(word.name);
+    }
+    for (const WrittenConstant& constant : script_.Source().constants) {
+      if (constant.isVariable && *kinds.begin() == Kind::Value) nearest.Offer(constant.name.text);
     }
     Fail("no " + what + " is named " + Quoted(name), nearest.Name());
     return nullptr;

@@ -40,7 +40,9 @@ class UsedNames {
   using Role = UsedName::Role;
 
   void AddRule(const WrittenRule& rule) {
-    for (const Expression& term : rule.terms) AddCall(Role::Condition, term);
+    ForEachTerm(rule.terms, [this](const Expression& term, bool /*isTurned*/) {
+      AddCall(Role::Condition, term);
+    });
     for (const WrittenTarget& target : rule.targets) {
       for (const Expression& weight : target.weight) AddOperands(weight);
     }
@@ -58,7 +60,7 @@ class UsedNames {
   }
 
   void AddOperands(const Expression& expression) {
-    if (expression.kind == Expression::Kind::Name)
+    if (expression.kind == Expression::Kind::Name && CaseKey(expression.name.text) != CaseKey("dt"))
       Add({Role::Value, std::string{expression.name.text}, {}});
     for (const Expression& operand : expression.operands) AddOperands(operand);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -28,6 +29,8 @@ struct TermRecord {
   std::optional<bool> holds;             ///< After any `!`. Empty if it wasn't evaluated.
   std::optional<Comparison> comparison;  ///< If it is one, and was evaluated.
   std::optional<Wait> wait;              ///< If it is one, and its length is known.
+  std::size_t innerCount =
+      0;  ///< Of a group, such as an `or`: so many of the next terms are inside it.
 };
 
 /// What a tick did with a rule.

@@ -159,6 +159,19 @@ class Graph {
     return detail::CooldownLeft(untyped_, Address(agent), state);
   }
 
+  // ---- Variables
+
+  /// What the file declares with `var`. It is 0 while the agent is stopped.
+  [[nodiscard]] double Variable(const TAgent& agent, std::string_view name) const {
+    return detail::Variable(untyped_, Address(agent), name);
+  }
+
+  /// It tries no rule, so the next tick sees it. False if the agent is stopped, as `Start` gives
+  /// every variable its first value.
+  bool SetVariable(AgentRef<TAgent> agent, std::string_view name, double value) const {
+    return detail::SetVariable(untyped_, Address(agent.Get()), name, value);
+  }
+
   // ---- Ids and the observer
 
   /// Looks a state up once, for hot code. Empty, with no misuse, if it is unknown or ambiguous.

@@ -20,6 +20,13 @@ inline constexpr std::size_t kMaxTimersInRule = 8;       ///< Ranges, beats and 
 inline constexpr std::size_t kMaxBases = 8;              ///< In a chain of `extends`.
 inline constexpr std::size_t kMaxInstanceBytes = 65536;  ///< What a file may need for each agent.
 
+inline constexpr std::size_t kMaxVariables = 1024;  ///< In one graph.
+inline constexpr std::size_t kMaxParentheses = 32;  ///< Inside each other.
+// With the constants filled in. A part is a name, a number, a comparison, a sum and so on.
+inline constexpr std::size_t kMaxConstantParts = 1024;    ///< In one constant.
+inline constexpr std::size_t kMaxConstantDepth = 128;     ///< Of its parts inside each other.
+inline constexpr std::size_t kMaxFilledInParts = 250000;  ///< That all their uses add to a file.
+
 /// In one tick, this many waits get a pass of their own, after the tick's first pass.
 inline constexpr int kMaxWaitPasses = 128;
 

@@ -85,6 +85,11 @@ class AnyStateMachine {
   /// its cooldowns, each with the seconds left.
   [[nodiscard]] std::vector<NamedTime> Timers() const { return inspected_->Timers(); }
 
+  /// An agent's variables, each with its name, in the order of the file.
+  [[nodiscard]] std::vector<std::pair<std::string, double>> Variables() const {
+    return inspected_->Variables();
+  }
+
   // ---- The verbs
 
   /// Asks the guards, and tells which said no. It evaluates no trigger. An unknown name is

@@ -28,7 +28,8 @@ inline std::string RuleLabel(const std::string& number, const WrittenRule& rule,
   }
   if (!how.empty()) label += " [" + how.substr(2) + ']';
   for (const Expression& action : rule.actions) {
-    label += (&action == rule.actions.data() ? " do " : ", ") + std::string{action.name.text};
+    label += (&action == rule.actions.data() ? " do " : ", ") +
+             std::string{action.kind == Expression::Kind::Assign ? action.text : action.name.text};
   }
   return label;
 }

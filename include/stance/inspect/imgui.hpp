@@ -42,6 +42,9 @@ inline void DrawOverview(const AnyStateMachine& machine) {
     buffered += (buffered.empty() ? "" : "; ") + press.name + left;
   }
   ImGui::Text("Buffered  %s", NameOrNone(buffered).c_str());
+  const char* label = "Variables";
+  for (const auto& [name, value] : machine.Variables())
+    ImGui::Text("%-10s%s = %g", std::exchange(label, ""), name.c_str(), value);
 }
 
 /// What the buttons asked for on this frame.

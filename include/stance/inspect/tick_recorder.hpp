@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdio>
 #include <memory>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -85,8 +86,16 @@ inline std::string ToString(const RuleRecord& rule) {
     case RuleStatus::Fired:
       return "fired";
     case RuleStatus::ConditionFalse:
-      for (const TermRecord& term : rule.terms) {
-        if (term.holds && !*term.holds) return ToString(term);
+      for (std::size_t i = 0; i < rule.terms.size(); i += 1 + rule.terms[i].innerCount) {
+        if (rule.terms[i].holds.value_or(true)) continue;
+        std::string text = ToString(rule.terms[i]);
+        const char* joint = ": ";
+        for (const TermRecord& inner :
+             std::span{rule.terms}.subspan(i + 1, rule.terms[i].innerCount)) {
+          if (inner.innerCount == 0 && inner.holds)
+            text += std::exchange(joint, ", and ") + ToString(inner);
+        }
+        return text;
       }
       break;
     case RuleStatus::Refused:

@@ -164,12 +164,14 @@ class GraphView {
   }
 
   [[nodiscard]] bool NeedsEvent(const WrittenRule& rule) const {
-    return std::ranges::any_of(rule.terms,
-                               [this](const Expression& term) { return IsEvent(term); });
+    return HasTerm(rule.terms, [this](const Expression& term, bool isTurned) {
+      return !isTurned && IsEvent(term);
+    });
   }
 
   static bool Has(const WrittenRule& rule, Expression::Kind kind) {
-    return std::ranges::count(rule.terms, kind, &Expression::kind) != 0;
+    return HasTerm(rule.terms,
+                   [kind](const Expression& term, bool /*isTurned*/) { return term.kind == kind; });
   }
 
   static bool IsWait(const Expression& term) {

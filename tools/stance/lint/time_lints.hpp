@@ -33,6 +33,10 @@ inline void LintRepeatingWait(const GraphView& graph, Findings& findings) {
   graph.ForEachRule([&](State /*owner*/, const WrittenRule& rule) {
     if (graph.ChangesState(rule) || rule.once || rule.terms.size() < 2 || graph.NeedsEvent(rule))
       return;
+    // An assignment may well be what ends it.
+    if (std::ranges::count(rule.actions, Term::Assign, &Expression::kind) != 0 &&
+        GraphView::Has(rule, Term::Compare))
+      return;
     if (GraphView::Has(rule, Term::Every) || GraphView::Has(rule, Term::EveryTick) ||
         GraphView::Has(rule, Term::For))
       return;
@@ -49,18 +53,25 @@ inline void LintRepeatingWait(const GraphView& graph, Findings& findings) {
   });
 }
 
+inline bool ReadsDeltaTime(const Expression& expression) {
+  return (expression.kind == Expression::Kind::Name && Lowered(expression.name.text) == "dt") ||
+         std::ranges::any_of(expression.operands, ReadsDeltaTime);
+}
+
 /// A `for` starts again when its rule fires.
 inline void LintRestartedCount(const GraphView& graph, Findings& findings) {
   const auto isSteady = [](const Expression& action) {
-    return HasAnyOf(action.name.text, {"regen", "recharge", "drain"});
+    return ReadsDeltaTime(action) || (action.kind == Expression::Kind::Call &&
+                                      HasAnyOf(action.name.text, {"regen", "recharge", "drain"}));
   };
   graph.ForEachRule([&](State /*owner*/, const WrittenRule& rule) {
     if (graph.ChangesState(rule) || rule.once || rule.terms.empty() ||
         rule.terms.back().kind != Expression::Kind::For)
       return;
-    if (GraphView::Has(rule, Expression::Kind::EveryTick) || !rule.terms[0].negated ||
+    if (GraphView::Has(rule, Expression::Kind::EveryTick) ||
         std::ranges::none_of(rule.actions, isSteady))
       return;
+    if (!rule.terms[0].negated && std::ranges::none_of(rule.actions, ReadsDeltaTime)) return;
     findings.Add(rule.span, "restarted-count",
                  "the count starts again each time this fires, so it runs for one tick and then "
                  "waits again; to run it steadily, add '& every tick'");

@@ -54,7 +54,10 @@ class Completion {
   void Offer() {
     const bool inBrackets = std::ranges::count(words_, "(") > std::ranges::count(words_, ")");
     if (LastIs({"every"})) AddKeywords({"tick"});
-    if (inBrackets || LastIs({"after", "every", "for", "cooldown", "max", ":", "=", "<", ".."}))
+    if (inBrackets && !Has("do") && LastIs({"(", "&", "!", "or"})) AddConditions();
+    if (words_.size() == 2 && LastIs({"="})) AddConditions();  // A constant may be one.
+    if ((inBrackets && !LastIs({"in"})) || LastIs({"after", "every", "for", "cooldown", "max", ":",
+                                                   "=", "<", "..", "+", "-", "*", "/"}))
       return AddNumbers();
     if (Has("]"))
       return AddKeywords({"final", "uninterruptible", "instant", "cooldown", "replace"});
@@ -63,21 +66,21 @@ class Completion {
         !words_.empty() &&
         (words_[0] == "on" || (words_.size() > 1 && words_[0] == "once" && words_[1] == "on"));
     if (isOnLine && LastIs({"on"})) return AddKeywords({"enter", "stay", "exit"});
-    if (Has("do") || isOnLine) return AddOfGame({Kind::Action});
+    if (Has("do") || isOnLine)
+      return AddOfGame({Kind::Action}), AddConstants(&WrittenConstant::isVariable);
     if (LastIs({"in"})) return AddStates();
     if (LastIs({">", "->", "|", "force", "reset", "push"})) {
       AddStates();
       AddKeywords({"Default", "Back", "Resume", "Stay"});
       if (!LastIs({"|"})) AddKeywords({"force", "reset", "push"});
       if (LastIs({">"}) && words_.size() > 1 && IsValue(words_[words_.size() - 2])) AddNumbers();
-    } else if (words_.empty() || LastIs({"&", "!", "once"})) {
-      AddOfGame({Kind::Trigger, Kind::Event, Kind::Value});
-      AddKeywords({"after", "every", "in"});
+    } else if (words_.empty() || LastIs({"&", "!", "once", "or"})) {
+      AddConditions();
       if (LastIs({"once"})) AddKeywords({"on enter", "on exit"});
       if (words_.empty()) AddKeywords({"once", "on enter", "on stay", "on exit"});
-      if (words_.empty() && CurrentSection() == nullptr) AddKeywords({"rate", "extends"});
+      if (words_.empty() && CurrentSection() == nullptr) AddKeywords({"rate", "extends", "var"});
     } else {
-      AddKeywords({"for", "do", "frames", "max"});
+      AddKeywords({"or", "for", "do", "frames", "max"});
     }
   }
 
@@ -127,9 +130,26 @@ class Completion {
   }
 
   void AddNumbers() {
-    for (const WrittenConstant& constant : analysis_.Source().constants)
-      Add(constant.name.text, kConstant, "constant");
+    AddConstants([](const WrittenConstant& constant) { return !constant.value.IsCondition(); });
     AddOfGame({Kind::Value});
+    AddKeywords({"dt", "min", "max", "abs"});
+  }
+
+  void AddConditions() {
+    AddOfGame({Kind::Trigger, Kind::Event, Kind::Value});
+    AddConstants([](const WrittenConstant& constant) {
+      return constant.isVariable || !constant.value.IsFixed();
+    });
+    AddKeywords({"after", "every", "in"});
+  }
+
+  template <class TTest>
+  void AddConstants(TTest fits) {
+    for (const WrittenConstant& constant : analysis_.Source().constants) {
+      if (!std::invoke(fits, constant)) continue;
+      Add(constant.name.text, constant.isVariable ? kVariable : kConstant,
+          constant.isVariable ? "variable" : "constant");
+    }
   }
 
   void AddOfGame(std::initializer_list<Kind> kinds) {

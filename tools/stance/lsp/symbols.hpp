@@ -2,13 +2,14 @@
 
 // Every name in a document, with what it means.
 
-#include <unordered_map>
+#include <unordered_set>
 
 #include "workspace.hpp"
 
 namespace tool::lsp {
 
 struct Symbol {
+  /// A variable is a `Constant` here.
   enum class Kind { State, Constant, Condition, Action, Value };
 
   [[nodiscard]] bool IsOfGame() const { return kind != Kind::State && kind != Kind::Constant; }
@@ -29,13 +30,19 @@ class Symbols {
       : analysis_{analysis}, document_{analysis.Source()}, outline{document_, ignored_} {
     for (std::size_t i = 0; i < document_.constants.size(); ++i)
       constants_.Add(document_.constants[i].name.text, i);
+    for (const std::size_t state : outline.SectionOrder()) AddSection(state);
+    for (const WrittenName& use : document_.constantUses)
+      AddConstant(use, constants_.Find(use.text).value, false);
     for (std::size_t i = 0; i < document_.constants.size(); ++i) {
       const WrittenConstant& constant = document_.constants[i];
       AddConstant(constant.name, i, true);
       for (const WrittenName& replaced : constant.replaced) AddConstant(replaced, i, true);
       AddExpression(constant.value);
     }
-    for (const std::size_t state : outline.SectionOrder()) AddSection(state);
+    // A constant's names are in the tree once more for each use, which says best what they are.
+    std::unordered_set<std::uint64_t> seen;
+    std::erase_if(
+        all, [&seen](const Symbol& symbol) { return !seen.insert(symbol.span.Start()).second; });
   }
 
   /// The one at that place in the first file, or null.
@@ -125,14 +132,12 @@ class Symbols {
   void AddExpression(const Expression& expression,
                      Symbol::Kind callKind = Symbol::Kind::Condition) {
     if (expression.kind == Expression::Kind::EveryTick) return;
-    const NameIndex::Match constant = constants_.Find(expression.name.text);
     if (expression.kind == Expression::Kind::Call) {
       AddOfGame(expression.name, callKind);
     } else if (expression.kind == Expression::Kind::In) {
       AddTarget(expression.name);
-    } else if (constant.IsUnique()) {
-      AddConstant(expression.name, constant.value, false);
-    } else {
+    } else if (expression.kind == Expression::Kind::Name &&
+               CaseKey(expression.name.text) != CaseKey("dt")) {
       AddOfGame(expression.name, Symbol::Kind::Value);
     }
     for (const Expression& operand : expression.operands) AddExpression(operand);

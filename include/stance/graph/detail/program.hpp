@@ -14,6 +14,7 @@
 
 #include "stance/graph/detail/bind/binding_table.hpp"
 #include "stance/graph/detail/instance.hpp"
+#include "stance/graph/detail/operation.hpp"
 #include "stance/graph/limits.hpp"
 
 namespace stance::detail {
@@ -39,27 +40,41 @@ using EventNumber = std::uint16_t;
 inline constexpr EventNumber kNoEvent = 0xFFFF;
 using EventSet = std::bitset<kMaxEvents>;
 
-/// A number that the file gives, or one of the game's values.
+/// A number, or a formula of others.
 struct Number {
+  /// Each says what `index` is an index of.
+  enum class Kind : std::uint8_t {
+    Fixed,
+    Value,     ///< The bound values.
+    Variable,  ///< `variables`
+    DeltaTime,
+    Formula,  ///< `numbers`, where its `count` operands follow each other.
+  };
+
+  Kind kind = Kind::Fixed;
+  Operation operation = Operation::Add;  ///< As an operand of a formula.
+  std::uint16_t count = 0;
+  std::uint32_t index = 0;
   ExactNumber fixed{};
-  std::uint32_t value = kNone;
 };
 
-/// A time that the file gives, or one of the game's values.
+/// A time that the file gives, or a number of seconds that is worked out.
 struct Length {
   Duration fixed = 0;
-  std::uint32_t value = kNone;
+  std::uint32_t number = kNone;
 };
 
-/// A call of a trigger or an action.
+/// A call of a trigger or an action, or an assignment.
 struct GameCall {
-  std::uint32_t bound = 0;          ///< Among the bound conditions, or the bound actions.
-  std::uint32_t firstArgument = 0;  ///< In `arguments` and `argumentValues`.
-  bool readsValues = false;
-  bool once = false;  ///< `once on enter` or `once on exit`.
+  std::uint32_t bound = 0;  ///< Among the bound conditions or actions, or the variables.
+  std::uint32_t firstArgument =
+      0;  ///< In `arguments` and `argumentNumbers`. An assignment's is in `numbers`.
+  bool readsNumbers = false;
+  bool assigns = false;
+  bool once = false;  ///< A `push` or a `Resume` leaves it out.
 };
 
-/// One term of a condition.
+/// One term of a condition. A group's own terms follow it.
 struct Op {
   /// Each says what `index` is an index of.
   enum class Kind : std::uint8_t {
@@ -70,13 +85,22 @@ struct Op {
     In,       ///< `options`
     Wait,     ///< `waits`
     EveryTick,
+    All,  ///< `ops`: the first to try. Those before it are sampled, for a `for`.
+    Any,
   };
+
+  /// Whether it is that event, with no `!` on it or around it.
+  [[nodiscard]] bool Wants(EventNumber event) const {
+    return kind == Kind::Event && index == event && !isTurned;
+  }
 
   Kind kind = Kind::EveryTick;
   Relation relation = Relation::Less;
   bool negated = false;
+  bool isTurned = false;  ///< An odd number of `!` apply to it, its own and its groups'.
   std::uint32_t index = 0;
   std::uint32_t sides = 0;  ///< For `InRange`.
+  std::uint32_t end = 0;    ///< The next op that is not inside it.
   Range text{};
 };
 
@@ -85,7 +109,7 @@ struct Wait {
   enum class Kind : std::uint8_t { After, Every, For };
 
   Kind kind = Kind::After;
-  bool negated = false;
+  bool isTurned = false;  ///< By `!`.
   bool isRange = false;
   std::uint32_t rule = 0;
   std::uint32_t slot = kNone;  ///< Only a plain `after` has none.
@@ -108,6 +132,7 @@ struct Rule {
   }
 
   Range ops, options, actions, waits, text;
+  Range numbers;                 ///< All that its condition reads.
   std::uint32_t firstTried = 0;  ///< The op at which a pass begins. Those before it are sampled.
   std::uint32_t order = 0;       ///< Of all the rules that are active, the lowest is tried first.
   std::uint32_t firedSlot = kNone;  ///< For `once`, unless its firing ends the visit anyway.
@@ -121,7 +146,8 @@ struct Rule {
   bool mayFindTargetActive = false;
   bool once = false;        ///< It begins with `once`, or is a lone wait.
   bool isLoneWait = false;  ///< With no `once` written.
-  bool needsEvent = false;
+  bool wantsEvent = false;  ///< It has one with no `!`.
+  bool needsEvent = false;  ///< It can't hold without one.
   bool hasBeat = false;
   bool hasEveryTick = false;
   bool isTriedEarly = false;  ///< Just before an outer rule, and so maybe before those above it.
@@ -138,6 +164,7 @@ struct Slot {
     Cooldown,  ///< The moment at which it ends.
     Streak,    ///< The section's last pick, and how many times in a row.
     Random,    ///< The state of the agent's SplitMix64.
+    Variable,  ///< The bits of a `double`.
   };
 
   /// `base` is the instance, or what `Layout::PlaceSlots` gives.
@@ -145,7 +172,7 @@ struct Slot {
     if (kind == Kind::Fired) return Load<std::uint8_t>(base, offset) >> bit & 1;
     if (kind == Kind::Streak) return Load<std::uint32_t>(base, offset);
     const auto value = Load<std::int64_t>(base, offset);
-    return kind == Kind::Random ? value : value & kLongestDuration;  // Even if it is corrupt.
+    return kind >= Kind::Random ? value : value & kLongestDuration;  // Even if it is corrupt.
   }
 
   void Set(void* base, std::int64_t value) const {
@@ -168,6 +195,12 @@ struct Slot {
   std::uint32_t repeat = 1;  ///< Numbers the owner's slots of one kind whose rules read the same.
   std::uint32_t offset = 0;
   std::uint8_t bit = 0;
+};
+
+struct ProgramVariable {
+  std::string_view name;
+  double first = 0;  ///< As the agent is started.
+  std::uint32_t slot = 0;
 };
 
 /// A state, or at index 0 the root, whose section is `[AnyState]`.
@@ -283,8 +316,9 @@ struct Program {
   std::vector<WordTest> wordTests;
   std::vector<GameCall> calls;
   std::vector<Argument> arguments;
-  std::vector<std::uint32_t> argumentValues;  ///< For each argument: the value to read, or `kNone`.
-  std::vector<Slot> slots;                    ///< Section after section.
+  std::vector<std::uint32_t> argumentNumbers;  ///< For each argument: what to work out, or `kNone`.
+  std::vector<ProgramVariable> variables;
+  std::vector<Slot> slots;  ///< Section after section.
   std::vector<std::uint32_t> lastingSlots;
 
   std::vector<std::uint32_t> events;      ///< For each event number: its bound condition.
@@ -293,9 +327,9 @@ struct Program {
   std::size_t namedEventCount = 0;
   EventSet stateEvents;
 
-  std::string text;               ///< The sections as one file, with no constants or comments.
+  std::string text;               ///< The constants and the sections as one file, with no comments.
   std::deque<std::string> texts;  ///< The names of the states, and the texts of the arguments.
-  NameIndex fullNames, shortNames;
+  NameIndex fullNames, shortNames, variableNames;
   std::unordered_map<std::uint64_t, StateIndex> statesByKey;
   std::unordered_map<std::uint32_t, std::vector<StateIndex>> namesakes;  ///< By short name.
   std::unordered_map<std::uint64_t, std::uint32_t> slotsByName;  ///< See save/slot_names.hpp.

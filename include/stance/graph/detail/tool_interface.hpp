@@ -40,6 +40,8 @@ using detail::Document;
 using detail::Expression;
 using detail::FindBuiltInTarget;
 using detail::ForEachExpression;
+using detail::ForEachTerm;
+using detail::HasTerm;
 using detail::Outline;
 using detail::Relation;
 using detail::SourceFile;
@@ -154,9 +156,10 @@ inline std::optional<double> TakeTime(LineReader& line, double rate) {
   Document ignored;
   OperandParser in{line, ignored};
   Expression time;
-  if (!in.ReadTime(time, "a time") || time.kind == Expression::Kind::Name) return std::nullopt;
+  if (in.SkipNumber() == 0 || !in.ReadNumber(time)) return std::nullopt;
+  if (time.kind != Expression::Kind::Time && !time.countsFrames) return std::nullopt;
   const double seconds = time.countsFrames ? time.number.nearest / rate : time.number.nearest;
-  if (seconds > kMaxWaitSeconds) return std::nullopt;
+  if (seconds < 0 || seconds > kMaxWaitSeconds) return std::nullopt;
   line = in;
   return seconds;
 }

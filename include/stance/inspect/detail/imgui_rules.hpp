@@ -45,7 +45,8 @@ inline void DrawRule(const RuleRecord& rule) {
   const auto isFalse = [](const TermRecord& term) { return term.holds && !*term.holds; };
   const auto firstFalse = std::ranges::find_if(rule.terms, isFalse);
   // A bar says it all for a wait that isn't over.
-  if (rule.status != RuleStatus::ConditionFalse || !firstFalse->wait) {
+  if (rule.status != RuleStatus::ConditionFalse || firstFalse == rule.terms.end() ||
+      !firstFalse->wait) {
     DrawWrapped(ToString(rule),
                 isObstructed ? kRefusedColour : ImGui::GetColorU32(ImGuiCol_TextDisabled));
   }

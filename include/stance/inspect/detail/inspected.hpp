@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "stance/fsm/detail/request.hpp"
@@ -25,6 +26,7 @@ class Inspected {
   [[nodiscard]] virtual std::vector<NamedTime> Presses() const = 0;
   [[nodiscard]] virtual std::vector<NamedTime> History() const { return {}; }
   [[nodiscard]] virtual std::vector<NamedTime> Timers() const { return {}; }
+  [[nodiscard]] virtual std::vector<std::pair<std::string, double>> Variables() const { return {}; }
   [[nodiscard]] virtual bool IsIn(std::string_view state) const = 0;
 
   virtual Verdict Explain(std::string_view state) = 0;

@@ -107,6 +107,10 @@ class InspectedAgent final : public Inspected {
     return cooldowns;
   }
 
+  [[nodiscard]] std::vector<std::pair<std::string, double>> Variables() const override {
+    return graph_.Summarise(agent_).variables;
+  }
+
   [[nodiscard]] bool IsIn(std::string_view state) const override {
     const StateId id = Find(state);
     return id && graph_.IsIn(agent_, id);

@@ -74,6 +74,7 @@ struct AgentSummary {
   std::vector<TimedState> presses;    ///< Buffered events, with the time left.
   std::vector<TimedState> places;     ///< The newest first, with the time that each had.
   std::vector<TimedState> cooldowns;  ///< With the time left.
+  std::vector<std::pair<std::string, double>> variables;
 };
 
 // run/verbs.hpp. A null `state` is the first of the file.
@@ -85,6 +86,8 @@ STANCE_DETAIL_API Explanation Explain(const UntypedGraph& graph, void* object, S
 STANCE_DETAIL_API bool Send(const UntypedGraph& graph, void* object, const EventName& event);
 STANCE_DETAIL_API bool Buffer(const UntypedGraph& graph, void* object, const EventName& event,
                               float timeOut);
+STANCE_DETAIL_API bool SetVariable(const UntypedGraph& graph, void* object, std::string_view name,
+                                   double value);
 
 // run/queries.hpp. A null `state` is the innermost.
 STANCE_DETAIL_API const StateLabel& CurrentState(const UntypedGraph& graph, void* object);
@@ -93,6 +96,7 @@ STANCE_DETAIL_API float TimeInState(const UntypedGraph& graph, void* object,
                                     const StateName* state);
 STANCE_DETAIL_API float CooldownLeft(const UntypedGraph& graph, void* object,
                                      const StateName& state);
+STANCE_DETAIL_API double Variable(const UntypedGraph& graph, void* object, std::string_view name);
 STANCE_DETAIL_API StateId FindStateId(const UntypedGraph& graph, std::string_view name);
 STANCE_DETAIL_API EventId FindEventId(const UntypedGraph& graph, std::string_view name);
 STANCE_DETAIL_API std::vector<std::string> StateNames(const UntypedGraph& graph);

@@ -70,7 +70,7 @@ STANCE_DETAIL_API void AddRule(Definition& definition, std::string_view state,
                                std::string_view condition, std::string_view target);
 STANCE_DETAIL_API std::vector<std::string> SectionNames(const Definition& definition);
 STANCE_DETAIL_API std::size_t CountRules(const Definition& definition);
-/// Its sections and rules, for a diagram. The constants are missing.
+/// Its sections and rules, for a diagram.
 STANCE_DETAIL_API std::shared_ptr<const Definition> DefinitionOf(const LoadedGraph& graph);
 /// Every fault that doesn't depend on bindings.
 STANCE_DETAIL_API std::vector<Diagnostic> Check(const Definition& definition);

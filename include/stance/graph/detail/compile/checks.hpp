@@ -66,14 +66,13 @@ inline void CheckGuessedComparisons(const Outline& outline, DiagnosticList& diag
   std::unordered_map<std::string_view, bool> isNear;
   for (const StateIndex owner : outline.SectionOrder()) {
     for (const WrittenRule& rule : outline.Nodes()[owner].section->rules) {
-      if (rule.terms.empty() || !rule.terms.back().mayBeArrow) continue;
-      const std::vector<Expression>& sides = rule.terms.back().operands;
-      if (sides[0].kind != Expression::Kind::Name || sides[1].kind != Expression::Kind::Name)
-        continue;
-      const auto [known, isNew] = isNear.emplace(sides[1].name.text, false);
-      if (isNew && isNear.size() <= kMaxDiagnostics)
-        known->second = !outline.Suggest(known->first).empty();
-      if (known->second) ReportAsTarget(outline, rule.terms.back(), diagnostics);
+      ForEachTerm(rule.terms, [&](const Expression& term, bool /*isTurned*/) {
+        if (!term.mayBeArrow || term.operands[0].kind != Expression::Kind::Name) return;
+        const auto [known, isNew] = isNear.emplace(term.operands[1].name.text, false);
+        if (isNew && isNear.size() <= kMaxDiagnostics)
+          known->second = !outline.Suggest(known->first).empty();
+        if (known->second) ReportAsTarget(outline, term, diagnostics);
+      });
     }
   }
 }

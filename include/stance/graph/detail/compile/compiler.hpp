@@ -26,9 +26,9 @@ class Compiler {
 
   /// Returns the written form of each of the program's rules.
   std::vector<const WrittenRule*> Compile() {
-    CheckConstants();
+    AddConstants();
     program_.states.resize(nodes_.size());
-    program_.stateCount = Size(nodes_) - 1;
+    program_.stateCount = SizeOf(nodes_) - 1;
     // Parents first, wherever they stand in the file.
     for (std::size_t depth = 1; depth <= kMaxDepth; ++depth) {
       for (std::size_t i = 1; i < nodes_.size(); ++i) {
@@ -52,17 +52,34 @@ class Compiler {
   }
 
  private:
-  template <class TArray>
-  static std::uint32_t Size(const TArray& array) {
-    return RuleCompiler::Size(array);
+  void AddConstants() {
+    for (const WrittenConstant& constant : outline_.Source().constants) {
+      const WrittenName& name = constant.name;
+      const bool mayBeCondition = constant.isVariable || constant.value.IsCondition();
+      const char* const taken = bindings_.values.index.Find(name.text).Exists() ? "a value"
+                                : mayBeCondition && !bindings_.isGuessed &&
+                                        bindings_.conditions.index.Find(name.text).Exists()
+                                    ? "a trigger or an event"
+                                    : nullptr;
+      if (taken != nullptr) {
+        diagnostics_.Error(name.span,
+                           "the game binds " + Quoted(name.text) + " as " + taken + "; give the " +
+                               (constant.isVariable ? "variable" : "constant") + " another name");
+      }
+      if (!constant.text.empty()) rules_.AddConstantText(constant.text);
+      if (!constant.isVariable) continue;
+      rules_.NeedRoom(name.span);
+      program_.variableNames.Add(name.text, program_.variables.size());
+      program_.variables.push_back({program_.texts.emplace_back(name.text),
+                                    constant.value.number.nearest,
+                                    AddAgentSlot(Slot::Kind::Variable)});
+    }
   }
 
-  void CheckConstants() {
-    for (const WrittenConstant& constant : outline_.Source().constants) {
-      if (!bindings_.values.index.Find(constant.name.text).Exists()) continue;
-      diagnostics_.Error(constant.name.span, "the game binds " + Quoted(constant.name.text) +
-                                                 " as a value; give the constant another name");
-    }
+  /// One that no section owns.
+  std::uint32_t AddAgentSlot(Slot::Kind kind) {
+    program_.slots.push_back({kind, true});
+    return SizeOf(program_.slots) - 1;
   }
 
   void AddState(StateIndex index) {
@@ -131,40 +148,54 @@ class Compiler {
     for (const WrittenStateAction& line : section.stateActions) text.append(line.text) += '\n';
     std::vector<Range> texts;
     for (const WrittenRule& rule : section.rules) {
-      texts.push_back({Size(text), Size(rule.text)});
+      texts.push_back({SizeOf(text), SizeOf(rule.text)});
       text.append(rule.text) += '\n';
     }
 
-    state.slots.first = Size(program_.slots);
+    state.slots.first = SizeOf(program_.slots);
     for (const Expression& cooldown : section.words.cooldown) {
-      state.cooldown = rules_.names.Time(cooldown);
+      state.cooldown = rules_.MakeLength(cooldown);
       state.cooldownSlot = rules_.AddSlot(state, Slot::Kind::Cooldown, true, cooldown.span);
     }
     state.onEnter = AddStateActions(section, WrittenStateAction::Moment::Enter);
     state.onStay = AddStateActions(section, WrittenStateAction::Moment::Stay);
     state.onExit = AddStateActions(section, WrittenStateAction::Moment::Exit);
+    SpareAssignmentsAtResume(state);
 
-    state.rules = {Size(program_.rules), Size(section.rules)};
-    state.waits.first = Size(program_.waits);
+    state.rules = {SizeOf(program_.rules), SizeOf(section.rules)};
+    state.waits.first = SizeOf(program_.waits);
     const auto own = state.rules.Of(orders);
     std::vector<std::size_t> sorted(own.size());
     std::iota(sorted.begin(), sorted.end(), std::size_t{0});
     std::ranges::sort(sorted, {}, [&](std::size_t i) { return own[i].order; });
     program_.rulesAsWritten.resize(state.rules.End());
     for (const std::size_t i : sorted) {
-      program_.rulesAsWritten[state.rules.first + i] = Size(program_.rules);
+      program_.rulesAsWritten[state.rules.first + i] = SizeOf(program_.rules);
       rules_.AddRule(state, section.rules[i], own[i], texts[i]);
       written_.push_back(&section.rules[i]);
     }
-    state.waits.count = Size(program_.waits) - state.waits.first;
+    state.waits.count = SizeOf(program_.waits) - state.waits.first;
   }
 
   Range AddStateActions(const WrittenSection& section, WrittenStateAction::Moment moment) {
-    Range range{Size(program_.calls)};
+    Range range{SizeOf(program_.calls)};
     for (const WrittenStateAction& line : section.stateActions) {
-      if (line.moment == moment) range.count += rules_.AddActions(line.actions, line.once).count;
+      if (line.moment != moment) continue;
+      const Range added = rules_.AddActions(line.actions);
+      for (GameCall& action : added.Of(program_.calls)) action.once = line.once;
+      range.count += added.count;
     }
     return range;
+  }
+
+  /// A `Resume` doesn't assign again, unless the pause has assigned the same variable.
+  void SpareAssignmentsAtResume(const ProgramState& state) {
+    std::bitset<kMaxVariables + 1> undone;
+    for (const GameCall& action : state.onExit.Of(program_.calls)) {
+      if (action.assigns && !action.once) undone[action.bound] = true;
+    }
+    for (GameCall& action : state.onEnter.Of(program_.calls))
+      action.once = action.once || (action.assigns && !undone[action.bound]);
   }
 
   void FinishStates() {
@@ -200,12 +231,11 @@ class Compiler {
 
   void CheckRoom() {
     if (rules_.draws) {
-      program_.randomSlot = Size(program_.slots);
+      program_.randomSlot = AddAgentSlot(Slot::Kind::Random);
       program_.lastingSlots.push_back(program_.randomSlot);
-      program_.slots.push_back({Slot::Kind::Random, true});
     }
     const std::size_t given = bindings_.locator.size;
-    const std::uint32_t places = rules_.pushed.empty() ? 0 : Size(rules_.pushed) + 1;
+    const std::uint32_t places = rules_.pushed.empty() ? 0 : SizeOf(rules_.pushed) + 1;
     const std::uint64_t needed = LayOut(program_, places, given);
     if (needed <= (std::min)(given, kMaxInstanceBytes)) return;
 
@@ -228,21 +258,9 @@ class Compiler {
       for (const char letter : text) hash = MixHash(hash, static_cast<unsigned char>(letter));
       hash = Scramble(hash, text.size());
     };
-    const auto mixValue = [&](const Expression& value) {
-      hash = Scramble(hash, std::bit_cast<std::uint64_t>(value.number.nearest));
-      hash = Scramble(hash, std::bit_cast<std::uint64_t>(value.number.rest));
-      hash = Scramble(hash, static_cast<std::uint64_t>(value.frameLength));
-      if (value.name.text.empty())
-        mixText(value.text);
-      else
-        mixText(value.name.text);
-    };
     mixText(program_.text);
-    for (const WrittenConstant& constant : outline_.Source().constants) {
-      mixText(constant.name.text);
-      mixValue(constant.value);
-    }
-    if (outline_.Source().rate) mixValue(*outline_.Source().rate);
+    if (const std::optional<Expression>& rate = outline_.Source().rate)
+      hash = Scramble(hash, std::bit_cast<std::uint64_t>(rate->number.nearest));
     for (const std::uint32_t event : program_.events)
       mixText(bindings_.conditions.items[event].name);
     hash = Scramble(hash, bindings_.locator.size);

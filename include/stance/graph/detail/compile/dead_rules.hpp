@@ -62,7 +62,10 @@ class DeadRuleFinder {
 
   /// Those that a pass tries. The ones before a `for` are only sampled.
   [[nodiscard]] std::span<const Expression> Terms(const Rule& rule) const {
-    return std::span{Written(rule).terms}.subspan(rule.firstTried - rule.ops.first);
+    std::span terms{Written(rule).terms};
+    for (std::uint32_t op = rule.ops.first; op != rule.firstTried; op = program_.ops[op].end)
+      terms = terms.subspan(1);
+    return terms;
   }
 
   /// -1 unless the term is an `after` with one fixed time.
@@ -93,13 +96,13 @@ class DeadRuleFinder {
 
   [[nodiscard]] std::uint64_t EventsOf(const Rule& rule) const {
     std::uint64_t sum = 0;
-    for (const Expression& term : Terms(rule)) sum += keys_.NeedsEvent(term) ? keys_.Of(term) : 0;
+    keys_.ForEachWantedEvent(Terms(rule), [&sum](std::uint64_t event) { sum += event; });
     return sum;
   }
 
   /// Whether the rule could fire while another of its section keeps the character in a state.
   [[nodiscard]] bool RunsWhileKept(const Rule& rule) const {
-    if (!rule.changesState) return rule.needsEvent || rule.hasBeat;
+    if (!rule.changesState) return rule.wantsEvent || rule.hasBeat;
     return std::ranges::any_of(rule.options.Of(program_.options), [&](const Option& option) {
       return option.target.kind != Target::Kind::State ||
              program_.states[option.target.state].depth > program_.states[rule.owner].depth + 1;
@@ -120,7 +123,7 @@ class DeadRuleFinder {
     }
     if (owner.isInstant && winner.text.first > rule.text.first)
       return false;  // On entry, it comes later.
-    if (winner.mayFindTargetActive && !winner.MayKeep()) return false;
+    if (winner.mayFindTargetActive && (!winner.MayKeep() || winner.wantsEvent)) return false;
     if (facts_[rule.owner].mayKeep && RunsWhileKept(rule)) return false;
     return !mayBeShielded || (rule.changesState && !rule.forces);
   }
@@ -132,13 +135,19 @@ class DeadRuleFinder {
     for (const StateIndex level : owner.Path()) {
       if (HasExitGuard(program_.states[level])) return nullptr;
     }
+    // Between the two, an event may be used up, and a variable may change.
+    const auto isAbsence = [this](const Expression& term, bool isTurned) {
+      return isTurned && keys_.IsEvent(term);
+    };
+    if (hasStay_ && HasTerm(Terms(rule), isAbsence)) return nullptr;
+    if (hasAction_ && std::ranges::count(rule.numbers.Of(program_.numbers), Number::Kind::Variable,
+                                         &Number::kind) != 0)
+      return nullptr;
     bool readsClock = false;
     for (const Expression& term : Terms(rule)) {
-      if (term.negated && keys_.IsEvent(term) && hasStay_)
-        return nullptr;  // It may be used up between.
       const Rule* const wait = facts_[rule.owner].shortestWait;
       if (wait != nullptr && FixedWait(term) >= FixedWait(Terms(*wait)[0])) return wait;
-      readsClock = readsClock || term.kind == Expression::Kind::After;
+      readsClock = readsClock || TermKeys::IsWait(term);
     }
     if (const Rule* const winner = FindWinnerIn(rule.owner, rule)) return winner;
     // In an outer section, `after` counts another state's time.
@@ -187,6 +196,7 @@ class DeadRuleFinder {
   void Remember(const Rule& rule) {
     Facts& facts = facts_[rule.owner];
     facts.mayKeep = facts.mayKeep || rule.MayKeep();
+    hasAction_ = hasAction_ || (rule.actions.count != 0 && (!rule.changesState || rule.isChoice));
     bool guarded = false;
     for (const Option& option : rule.options.Of(program_.options)) {
       guarded = RememberTarget(rule, option.target) || guarded;
@@ -216,7 +226,8 @@ class DeadRuleFinder {
   std::vector<Facts> facts_;    ///< For each state.
   bool hasEnterGuard_ = false;  ///< Any state has one, or a cooldown.
   bool hasUninterruptible_ = false;
-  bool hasStay_ = false;                                    ///< Among the rules so far.
+  bool hasStay_ = false;    ///< Among the rules so far,
+  bool hasAction_ = false;  ///< and among those of them after which a pass goes on.
   std::unordered_map<std::uint64_t, const Rule*> earlier_;  ///< By section and condition.
   std::unordered_set<std::uint32_t> targets_;               ///< What each section's rules name,
   std::unordered_set<std::uint32_t> below_;                 ///< and all that they enter.

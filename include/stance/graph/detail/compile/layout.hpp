@@ -39,6 +39,8 @@ inline std::uint64_t LayOut(Program& program, std::uint32_t placeCount, std::siz
   auto end = static_cast<std::uint32_t>(Instance::EnteredOffset(layout.depth));
   if (program.randomSlot != kNone)
     program.slots[program.randomSlot].offset = std::exchange(end, end + 8);
+  for (const ProgramVariable& variable : program.variables)
+    program.slots[variable.slot].offset = std::exchange(end, end + 8);
   for (const ProgramState& state : program.states) end = PackSlots(program, state, true, end).End();
 
   // Each state's follow its parent's, wherever that stands in the file.

@@ -73,7 +73,7 @@ inline void WarnOfRulesThatFireOnEveryTick(const Outline& outline, const LoadedG
                                            const std::vector<const WrittenRule*>& written,
                                            DiagnosticList& diagnostics) {
   const auto mayPass = [&](const Expression& term) {
-    return (TermKeys::IsWait(term) && !term.negated) ||
+    return (TermKeys::IsWait(term) && !term.negated) || term.IsGroup() ||
            (graph.bindings.isGuessed && term.kind == Expression::Kind::Call && !term.negated &&
             term.operands.empty());
   };

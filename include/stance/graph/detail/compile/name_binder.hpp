@@ -28,14 +28,25 @@ class NameBinder {
 
   std::uint32_t Action(const WrittenName& name) { return Find(bindings_.actions, name, "action"); }
 
-  /// Also `kNone`, with no error, if the operand is not a name.
-  std::uint32_t Value(const Expression& operand) {
-    if (operand.kind != Expression::Kind::Name) return kNone;
-    return Find(bindings_.values, operand.name, "value");
-  }
+  std::uint32_t Value(const WrittenName& name) { return Find(bindings_.values, name, "value"); }
 
-  Length Time(const Expression& time) {
-    return {time.kind == Expression::Kind::Time ? time.Length() : 0, Value(time)};
+  /// For an assignment to a name that is none of the file's.
+  STANCE_DETAIL_COLD void ReportNoVariable(const WrittenName& name) {
+    if (diagnostics_.IsFull()) return;
+    if (!bindings_.isGuessed && bindings_.values.index.Find(name.text).Exists()) {
+      return diagnostics_.Error(
+          name.span, Quoted(name.text) +
+                         " is the game's value, which a file only reads; change it with an action");
+    }
+    NearestName nearest{name.text};
+    for (const WrittenConstant& constant : document_.constants) {
+      if (constant.isVariable) nearest.Offer(constant.name.text);
+    }
+    diagnostics_.Error(name.span,
+                       "no variable is named " + Quoted(name.text) + "; write " +
+                           Quoted("var " + std::string{name.text} + " = 0") +
+                           " above the first section",
+                       nearest.Name());
   }
 
   /// False, after an error, unless the call has one argument for each parameter.
@@ -107,8 +118,11 @@ class NameBinder {
     }
     NearestName nearest{name.text};
     for (const std::string_view other : known) nearest.Offer(other);
-    for (std::size_t i = 0; kind == "value" && i < document_.constants.size(); ++i) {
-      nearest.Offer(document_.constants[i].name.text);
+    for (const WrittenConstant& constant : document_.constants) {
+      const bool isCondition = constant.value.IsCondition();
+      if (kind == "value" ? !isCondition
+                          : kind == "trigger or event" && (isCondition || constant.isVariable))
+        nearest.Offer(constant.name.text);
     }
     const bool meansAny = kind == "state" && NamesMatch(name.text, "AnyState");
     diagnostics_.Error(
@@ -121,12 +135,19 @@ class NameBinder {
   [[nodiscard]] std::string Hint(std::string_view name, const std::string& kind) const {
     if (kind == "value" && SameLetters(name, "frame"))
       return "; for each frame, write 'every tick'";
+    if (kind == "value" && bindings_.conditions.index.Find(name).Exists())
+      return "; it is a condition, and no number";
     if (kind != "trigger or event") return "";
     if (SameLetters(name, "once"))
       return "; 'once' needs a condition; to act once, write 'on enter'";
     if (SameLetters(name, "every")) return "; 'every' needs a time, as in 'every 500ms'";
-    if (bindings_.values.index.Find(name).Exists()) {
-      return "; it is a value, so compare it, as in '" + std::string{name} + " > 5 -> Target'";
+    const auto isIt = [name](const WrittenConstant& constant) {
+      return NamesMatch(constant.name.text, name);
+    };
+    const bool isValue = bindings_.values.index.Find(name).Exists();
+    if (isValue || std::ranges::any_of(document_.constants, isIt)) {
+      return std::string{"; it is a "} + (isValue ? "value" : "constant") +
+             ", so compare it, as in '" + std::string{name} + " > 5 -> Target'";
     }
     return bindings_.actions.index.Find(name).Exists() ? "; it is an action, for after 'do'" : "";
   }

@@ -187,12 +187,12 @@ class Outline {
       if (const std::optional<Target> target = FindTarget(name, owner)) targets_[&name] = *target;
     };
     for (const WrittenRule& rule : owner.section->rules) {
-      for (const Expression& term : rule.terms) {
-        if (term.kind != Expression::Kind::In) continue;
+      ForEachTerm(rule.terms, [&](const Expression& term, bool /*isTurned*/) {
+        if (term.kind != Expression::Kind::In) return;
         find(term.name);
-        if (TargetOf(term.name) != Target{Target::Kind::Stay}) continue;
+        if (TargetOf(term.name) != Target{Target::Kind::Stay}) return;
         diagnostics_.Error(term.name.span, "'Stay' is no state to be in");
-      }
+      });
       for (const WrittenTarget& target : rule.targets) find(target.name);
     }
   }

@@ -3,6 +3,7 @@
 // From the written rules and actions of a section to those of a program.
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -10,18 +11,18 @@
 #include <vector>
 
 #include "stance/graph/detail/compile/checks.hpp"
-#include "stance/graph/detail/compile/name_binder.hpp"
+#include "stance/graph/detail/compile/operand_compiler.hpp"
 #include "stance/graph/detail/compile/rule_order.hpp"
 #include "stance/graph/detail/save/slot_names.hpp"
 
 namespace stance::detail {
 
 /// What it makes is fit to run only if there was no error.
-class RuleCompiler {
+class RuleCompiler : public OperandCompiler {
  public:
   RuleCompiler(const Outline& outline, const BindingTable& bindings, Program& program,
                DiagnosticList& diagnostics)
-      : names{bindings, outline.Source(), diagnostics},
+      : OperandCompiler{bindings, outline.Source(), program, diagnostics},
         outline_{outline},
         bindings_{bindings},
         program_{program},
@@ -31,12 +32,12 @@ class RuleCompiler {
 
   /// `text` is where the program has the rule's.
   void AddRule(ProgramState& owner, const WrittenRule& written, RuleOrder order, Range text) {
-    Rule rule{.ops = {Size(program_.ops)},
+    Rule rule{.ops = {SizeOf(program_.ops)},
               .options = {},
               .actions = {},
-              .waits = {Size(program_.waits)},
+              .waits = {SizeOf(program_.waits)},
               .text = text,
-              .firstTried = Size(program_.ops),
+              .numbers = {SizeOf(program_.numbers)},
               .order = order.order,
               .line = written.span.line,
               .owner = owner.index,
@@ -51,37 +52,29 @@ class RuleCompiler {
     written_ = &written;
     ruleHash_.reset();
     timerCount_ = 0;
-    for (const Expression& term : written.terms) {
-      Op op = MakeOp(term, rule, owner);
-      op.negated = term.negated;
-      op.text = {text.first + static_cast<std::uint32_t>(term.text.data() - written.text.data()),
-                 Size(term.text)};
-      program_.ops.push_back(op);
-      ++rule.ops.count;
-    }
-    rule.waits.count = Size(program_.waits) - rule.waits.first;
+    rule.firstTried = AddChain(written.terms, false, rule, owner);
+    rule.ops.count = SizeOf(program_.ops) - rule.ops.first;
+    rule.numbers.count = SizeOf(program_.numbers) - rule.numbers.first;
+    rule.needsEvent = NeedsEvent(rule.firstTried, rule.ops.End(), true);
+    rule.waits.count = SizeOf(program_.waits) - rule.waits.first;
     AddOptions(written, rule, owner);
-    rule.actions = AddActions(written.actions, false);
+    rule.actions = AddActions(written.actions);
     program_.rules.push_back(rule);
   }
 
-  Range AddActions(const std::vector<Expression>& actions, bool once) {
-    const Range range{Size(program_.calls), Size(actions)};
-    for (const Expression& action : actions) {
-      const std::uint32_t bound = names.Action(action.name);
-      AddCall(action, bound, bound != kNone ? &bindings_.actions.items[bound].run : nullptr);
-      program_.calls.back().once = once;
-    }
-    return range;
+  /// Adds a constant's line to the program's text, so that the terms in it can be shown.
+  void AddConstantText(std::string_view line) {
+    constantTexts_[line.data()] = SizeOf(program_.text);
+    program_.text.append(line) += '\n';
   }
 
   /// For the section whose rules are being added.
   std::uint32_t AddSlot(ProgramState& owner, Slot::Kind kind, bool lasts, Span span) {
     NeedRoom(span);
     ++owner.slots.count;
-    if (lasts) program_.lastingSlots.push_back(Size(program_.slots));
+    if (lasts) program_.lastingSlots.push_back(SizeOf(program_.slots));
     program_.slots.push_back({kind, lasts, owner.index});
-    return Size(program_.slots) - 1;
+    return SizeOf(program_.slots) - 1;
   }
 
   /// Notes a line that makes the instance larger.
@@ -89,12 +82,6 @@ class RuleCompiler {
     if (!firstNeed || span.Start() < firstNeed->Start()) firstNeed = span;
   }
 
-  template <class TArray>
-  static std::uint32_t Size(const TArray& array) {
-    return static_cast<std::uint32_t>(array.size());
-  }
-
-  NameBinder names;
   std::optional<Span> firstNeed;
   bool draws = false;
   std::set<std::pair<Target::Kind, StateIndex>> pushed;
@@ -102,33 +89,108 @@ class RuleCompiler {
  private:
   using Kind = Expression::Kind;
 
-  Op MakeOp(const Expression& term, Rule& rule, ProgramState& owner) {
+  /// Returns the op at which to begin trying it.
+  std::uint32_t AddChain(const std::vector<Expression>& terms, bool isTurned, Rule& rule,
+                         ProgramState& owner) {
+    std::uint32_t firstTried = SizeOf(program_.ops);
+    const Expression* lastFor = terms.data();
+    for (const Expression& term : terms) lastFor = term.kind == Kind::For ? &term : lastFor;
+    for (const Expression& term : terms) {
+      const std::uint32_t index = SizeOf(program_.ops);
+      // What is sampled stands by itself, whatever `!` is around its `for`.
+      AddTerm(term, isTurned && &term >= lastFor, rule, owner);
+      if (term.kind != Kind::For) continue;
+      const Range sampled{firstTried, index - firstTried};
+      program_.waits.back().sampled = sampled;
+      firstTried = index;
+      const auto isWanted = [](const Op& op) { return op.kind == Op::Kind::Event && !op.isTurned; };
+      if (std::ranges::none_of(sampled.Of(program_.ops), isWanted)) continue;
+      diagnostics_.Error(term.span,
+                         "an event lasts a moment, so it can't stand before 'for'; put it after, "
+                         "as in 'Calm for 2s & Hit', or turn it around, as in '!Hit for 2s'");
+    }
+    return firstTried;
+  }
+
+  void AddTerm(const Expression& term, bool isInTurned, Rule& rule, ProgramState& owner) {
+    const bool isTurned = isInTurned != term.negated;
+    const std::size_t index = program_.ops.size();
+    program_.ops.emplace_back();
+    Op op = MakeOp(term, isTurned, rule, owner);
+    op.negated = term.negated;
+    op.isTurned = isTurned;
+    op.end = SizeOf(program_.ops);
+    op.text = TextOf(term, rule);
+    rule.wantsEvent = rule.wantsEvent || (op.kind == Op::Kind::Event && !isTurned);
+    program_.ops[index] = op;
+  }
+
+  /// It is in the rule's line, or else in a constant's.
+  [[nodiscard]] Range TextOf(const Expression& term, const Rule& rule) const {
+    const char* line = written_->text.data();
+    std::uint32_t first = rule.text.first;
+    if (std::less{}(term.text.data(), line) ||
+        std::less{}(line + written_->text.size(), term.text.data())) {
+      const auto next = constantTexts_.upper_bound(term.text.data());
+      if (next == constantTexts_.begin() || term.kind == Kind::Broken) return {};
+      std::tie(line, first) = *std::prev(next);
+    }
+    return {first + static_cast<std::uint32_t>(term.text.data() - line), SizeOf(term.text)};
+  }
+
+  /// Whether those ops can't hold without an event, if all must hold, or else if any may.
+  [[nodiscard]] bool NeedsEvent(std::uint32_t first, std::uint32_t end, bool allMust) const {
+    for (std::uint32_t index = first; index < end; index = program_.ops[index].end) {
+      const Op& op = program_.ops[index];
+      const bool needs =
+          op.kind < Op::Kind::All
+              ? op.kind == Op::Kind::Event && !op.isTurned
+              : NeedsEvent(op.index, op.end, (op.kind == Op::Kind::All) != op.isTurned);
+      if (needs == allMust) return needs;
+    }
+    return !allMust;
+  }
+
+  Op MakeOp(const Expression& term, bool isTurned, Rule& rule, ProgramState& owner) {
     switch (term.kind) {
+      case Kind::All:
+        return {.kind = Op::Kind::All, .index = AddChain(term.operands, isTurned, rule, owner)};
+      case Kind::Any: {
+        const Op any{.kind = Op::Kind::Any, .index = SizeOf(program_.ops)};
+        for (const Expression& operand : term.operands) AddTerm(operand, isTurned, rule, owner);
+        return any;
+      }
+      case Kind::Broken:
+        return {};
       case Kind::Call:
-        return MakeTriggerOrEvent(term, rule, owner);
+        return MakeTriggerOrEvent(term, owner);
       case Kind::Compare:
         return MakeComparison(term);
       case Kind::In:
         program_.options.push_back({outline_.TargetOf(term.name).value_or(Target{})});
-        return {.kind = Op::Kind::In, .index = Size(program_.options) - 1};
+        return {.kind = Op::Kind::In, .index = SizeOf(program_.options) - 1};
+      case Kind::Every:
       case Kind::EveryTick:
-        if (bindings_.values.index.Find("tick").Exists()) break;  // The game's own name wins.
+        if (isTurned) diagnostics_.Error(term.span, "'every' can't be turned around with '!'");
+        if (term.kind == Kind::Every || bindings_.values.index.Find("tick").Exists())
+          break;  // The game's own name wins.
         rule.hasEveryTick = true;
         return {};
       default:
         break;
     }
     program_.waits.push_back(MakeWait(term, rule, owner));
-    return {.kind = Op::Kind::Wait, .index = Size(program_.waits) - 1};
+    program_.waits.back().isTurned = isTurned;
+    return {.kind = Op::Kind::Wait, .index = SizeOf(program_.waits) - 1};
   }
 
-  Op MakeTriggerOrEvent(const Expression& term, Rule& rule, ProgramState& owner) {
+  Op MakeTriggerOrEvent(const Expression& term, ProgramState& owner) {
     const std::uint32_t bound = names.Condition(term.name);
     const Hook* const trigger =
         bound != kNone ? &bindings_.conditions.items[bound].trigger : nullptr;
     if (trigger == nullptr || *trigger) {
       AddCall(term, bound, trigger);
-      return {.kind = Op::Kind::Trigger, .index = Size(program_.calls) - 1};
+      return {.kind = Op::Kind::Trigger, .index = SizeOf(program_.calls) - 1};
     }
     names.CheckCount(term, {});
     NeedRoom(term.span);
@@ -143,7 +205,6 @@ class RuleCompiler {
       program_.events.push_back(bound);
     }
     owner.namedEvents[number] = true;
-    rule.needsEvent = rule.needsEvent || !term.negated;
     return {.kind = Op::Kind::Event, .index = number};
   }
 
@@ -155,13 +216,15 @@ class RuleCompiler {
       ReportAsTarget(outline_, term, diagnostics_);
       return {};
     }
-    Number left = MakeNumber(term.operands[0]);
-    Number right = MakeNumber(term.operands[1]);
-    Op op{.kind = Op::Kind::Compare, .relation = term.relation, .index = Size(program_.numbers)};
+    Op op{.kind = Op::Kind::Compare, .relation = term.relation, .index = AddNumbers(term.operands)};
+    Number& left = program_.numbers[op.index];
+    Number& right = program_.numbers[op.index + 1];
     std::optional<WordTest> word;
     const auto fit = [&](const Number& value, Number& number, Relation relation) {
-      if (value.value == kNone || number.value != kNone) return;
-      const BoundValue& bound = bindings_.values.items[value.value];
+      if (value.kind != Number::Kind::Value || value.index == kNone ||
+          number.kind != Number::Kind::Fixed)
+        return;
+      const BoundValue& bound = bindings_.values.items[value.index];
       // Beside a float, 0.1 means the float that the game would write as 0.1f.
       if (bound.isFloat)
         number.fixed = {static_cast<double>(static_cast<float>(number.fixed.nearest))};
@@ -169,27 +232,21 @@ class RuleCompiler {
     };
     fit(left, right, term.relation);
     fit(right, left, Mirrored(term.relation));
-    program_.numbers.push_back(left);
-    program_.numbers.push_back(right);
     if (word) {
       op.kind = Op::Kind::InRange;
-      op.sides = std::exchange(op.index, Size(program_.wordTests));
+      op.sides = std::exchange(op.index, SizeOf(program_.wordTests));
       program_.wordTests.push_back(*word);
     }
     return op;
   }
 
-  Number MakeNumber(const Expression& operand) { return {operand.number, names.Value(operand)}; }
-
   Wait MakeWait(const Expression& term, Rule& rule, ProgramState& owner) {
     const Expression& least = term.operands.front();
     const Expression& most = term.operands.back();
-    Wait wait{.negated = term.negated,
-              .isRange = &least != &most,
-              .rule = Size(program_.rules),
-              .least = names.Time(least)};
+    Wait wait{
+        .isRange = &least != &most, .rule = SizeOf(program_.rules), .least = MakeLength(least)};
     if (wait.isRange) {
-      wait.most = names.Time(most);
+      wait.most = MakeLength(most);
       // In frames, each whole number is as likely as the next, the ends included.
       if (least.frameLength != 0 && most.frameLength != 0) wait.step = least.frameLength;
       NeedSeed(term.span);
@@ -206,13 +263,6 @@ class RuleCompiler {
     } else if (term.kind == Kind::For) {
       wait.kind = Wait::Kind::For;
       wait.slot = AddRuleSlot(owner, Slot::Kind::Count, owner.index == 0, term.span);
-      wait.sampled = {rule.firstTried, rule.ops.End() - rule.firstTried};
-      rule.firstTried = rule.ops.End();
-      if (rule.needsEvent) {
-        diagnostics_.Error(term.span,
-                           "an event lasts a moment, so it can't stand before 'for'; put it after, "
-                           "as in 'Calm for 2s & Hit', or turn it around, as in '!Hit for 2s'");
-      }
     } else {
       wait.kind = Wait::Kind::Every;
       wait.slot = AddRuleSlot(owner, Slot::Kind::Beat, owner.index == 0, term.span);
@@ -222,16 +272,13 @@ class RuleCompiler {
   }
 
   void AddOptions(const WrittenRule& written, Rule& rule, ProgramState& owner) {
-    rule.options = {Size(program_.options), Size(written.targets)};
+    rule.options = {SizeOf(program_.options), SizeOf(written.targets)};
     // A rule that surely leaves its state can't fire twice in a visit, and so needs no mark.
     bool endsVisit =
         !written.targets.empty() && !written.pushes && !(owner.index == 0 && written.once);
     for (const WrittenTarget& target : written.targets) {
       Option option{outline_.TargetOf(target.name).value_or(Target{})};
-      for (const Expression& weight : target.weight) {
-        option.weight = Size(program_.numbers);
-        program_.numbers.push_back(MakeNumber(weight));
-      }
+      if (!target.weight.empty()) option.weight = AddNumbers(target.weight);
       for (const Expression& most : target.mostInARow) {
         if (most.kind == Kind::Number)
           option.mostInARow = static_cast<std::uint16_t>(most.number.nearest);
@@ -259,36 +306,11 @@ class RuleCompiler {
     }
   }
 
-  /// `hook` is null if the name is unknown. The values are then still looked up.
-  void AddCall(const Expression& written, std::uint32_t bound, const Hook* hook) {
-    GameCall call{bound, Size(program_.arguments)};
-    const bool counted = hook != nullptr && names.CheckCount(written, hook->parameters);
-    for (std::size_t i = 0; i < written.operands.size(); ++i) {
-      const Expression& operand = written.operands[i];
-      if (counted && !names.CheckArgument(written, operand, hook->parameters[i])) continue;
-      const std::uint32_t value = names.Value(operand);
-      if (!counted) continue;
-      call.readsValues = call.readsValues || value != kNone;
-      program_.argumentValues.push_back(value);
-      program_.arguments.push_back(operand.kind == Kind::Text
-                                       ? Argument{.text = KeepText(operand.text)}
-                                       : hook->parameters[i].Convert(operand.number.nearest));
-    }
-    program_.calls.push_back(call);
-  }
-
-  /// Every use of a constant shares one copy.
-  std::string_view KeepText(std::string_view text) {
-    const auto [kept, isNew] = keptTexts_.emplace(text.data(), std::string_view{});
-    if (isNew) kept->second = program_.texts.emplace_back(text);
-    return kept->second;
-  }
-
   std::uint32_t AddRuleSlot(ProgramState& owner, Slot::Kind kind, bool lasts, Span span) {
     if (!ruleHash_) ruleHash_ = HashRule(written_->text);
     const std::uint32_t index = AddSlot(owner, kind, lasts, span);
     Slot& slot = program_.slots[index];
-    slot.rule = Size(program_.rules);
+    slot.rule = SizeOf(program_.rules);
     slot.repeat = ++repeats_[SlotName(owner.index, kind, *ruleHash_, 0)];
     program_.slotsByName[SlotName(owner.index, kind, *ruleHash_, slot.repeat)] = index;
     return index;
@@ -306,7 +328,8 @@ class RuleCompiler {
   const BindingTable& bindings_;
   Program& program_;
   DiagnosticList& diagnostics_;
-  std::unordered_map<const char*, std::string_view> keptTexts_;
+  std::map<const char*, std::uint32_t>
+      constantTexts_;  ///< From a line to its place in the program's text.
   std::unordered_map<std::uint64_t, std::uint32_t> repeats_;
   // Of the rule that is being added.
   const WrittenRule* written_ = nullptr;

@@ -18,9 +18,12 @@ namespace stance::detail {
 
 /// Tells which terms mean the same.
 struct TermKeys {
-  /// Whether the term is an event, with no `!`.
-  [[nodiscard]] bool NeedsEvent(const Expression& term) const {
-    return !term.negated && IsEvent(term);
+  /// Calls `visit` with the key of each event among the terms that no `!` turns around.
+  template <class TVisit>
+  void ForEachWantedEvent(std::span<const Expression> terms, TVisit visit) const {
+    ForEachTerm(terms, [&](const Expression& term, bool isTurned) {
+      if (!isTurned && IsEvent(term)) visit(Of(term, term.negated));
+    });
   }
 
   [[nodiscard]] bool IsEvent(const Expression& term) const {
@@ -38,6 +41,9 @@ struct TermKeys {
     const auto mix = [&key](std::uint64_t part) { key = Scramble(key, part); };
     if (term.kind == Kind::Call) mix(bindings.conditions.index.Find(term.name.text).value);
     if (term.kind == Kind::Name) mix(bindings.values.index.Find(term.name.text).value);
+    if (term.kind == Kind::Variable) mix(term.variable);
+    if (term.kind == Kind::Field) mix(HashName(term.name.text, Likeness::AnySuffix));
+    if (term.operation) mix(static_cast<std::uint64_t>(*term.operation));
     if (term.kind == Kind::Time) mix(static_cast<std::uint64_t>(term.Length()));
     if (term.kind == Kind::Number) {
       mix(std::bit_cast<std::uint64_t>(term.number.nearest));
@@ -70,8 +76,10 @@ struct TermKeys {
            (term.kind == Expression::Kind::After && term.operands.size() == 2);
   }
 
+  /// Or is a group that has one.
   static bool IsWait(const Expression& term) {
-    return HasMemory(term) || term.kind == Expression::Kind::After;
+    return HasMemory(term) || term.kind == Expression::Kind::After ||
+           (term.IsGroup() && std::ranges::any_of(term.operands, IsWait));
   }
 
   const Outline& outline;
@@ -113,9 +121,7 @@ inline std::vector<RuleOrder> OrderRules(const TermKeys& keys) {
         *std::ranges::find(places[number], kNone) = number;
       }
     };
-    for (const Expression& term : rule.terms) {
-      if (keys.NeedsEvent(term)) goBefore(keys.Of(term));
-    }
+    keys.ForEachWantedEvent(rule.terms, goBefore);
     if (std::ranges::any_of(rule.terms, TermKeys::IsWait)) return;
     goBefore(keys.Of(rule));
     if (nodes[owner].leaf == owner && owner != 0) return;

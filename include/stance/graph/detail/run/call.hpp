@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "stance/core/misuse.hpp"
@@ -14,6 +15,9 @@ STANCE_DETAIL_BEGIN_STACK_POINTERS
 
 struct TickEvents;
 class TickRecording;
+
+/// Which variables a pass has changed. Most change none, and so have nothing to clear.
+using ChangedVariables = std::optional<std::bitset<kMaxVariables>>;
 
 /// The agents of a crowd whose ticks have begun. One's place is null once its tick is over.
 struct BegunTicks {
@@ -119,9 +123,10 @@ class Call {
   const LoadedGraph* graph;      ///< Whose numbers the instance holds. `Adopt` changes it midway.
   Instance* instance;            ///< Null in a crowd's loops, where only the frame has the agent.
   HookContext context;
-  TickEvents* events = nullptr;        ///< Null unless rules are being tried.
-  TickRecording* recording = nullptr;  ///< Null unless a recorder follows this tick.
-  BegunTicks* begun = nullptr;         ///< Null unless it is a crowd's.
+  TickEvents* events = nullptr;         ///< Null unless rules are being tried.
+  ChangedVariables* changed = nullptr;  ///< The same.
+  TickRecording* recording = nullptr;   ///< Null unless a recorder follows this tick.
+  BegunTicks* begun = nullptr;          ///< Null unless it is a crowd's.
   std::unique_ptr<Extras> extras;
   Target request;
   Requester requester = Requester::Nobody;

@@ -114,6 +114,7 @@ class Change {
     Clear(graph_, instance_);
     if (call_.extras != nullptr) call_.extras->overflowHandled = call_.extras->overflow.size();
     SeedIfNew(graph_, call_.Frame().agent, instance_);
+    GiveFirstValues(graph_, instance_);
     instance_.mark = graph_.mark;
     instance_.defaultState = target_.index;
   }

@@ -39,7 +39,7 @@ inline bool WouldLeave(const ProgramState& target, const ProgramState* kept) {
 /// 0 for an option that is left out.
 inline double WeightOf(Call& call, const Option& option) {
   if (option.weight == kNone) return 1;
-  const double weight = ReadNumber(call, call.graph->numbers[option.weight]).nearest;
+  const double weight = ReadNumber(call, option.weight).nearest;
   return IsNan(static_cast<float>(weight)) || weight <= 0 ? 0 : (std::min)(weight, 1e38);
 }
 

@@ -11,38 +11,56 @@
 
 namespace stance::detail {
 
-/// Which events a pass sees, besides the one whose turn it is.
+/// Which events a pass sees.
 struct SeenEvents {
   bool buffered = false;
-  EventSet used;  ///< Those that led to the change that has just been made.
+  EventNumber turn = kNoEvent;  ///< As the pass began, though a rule may have used it since.
+  EventSet used;                ///< Those that led to the change that has just been made.
 };
 
 class Conditions {
  public:
   explicit Conditions(Call& call) : call_{call}, graph_{*call.graph} {}
 
+  /// Which side of an `or` may make a rule hold.
+  enum class Sides : std::uint8_t { Any, WithTurn, WithNoEvent };
+
+  /// Tries the rule from that op on, and notes in `held` the events by which it holds.
+  bool Holds(const Rule& rule, std::uint32_t first, Sides sides) {
+    if (rule.wantsEvent) held.reset();
+    sides_ = sides;
+    seesPartners_ = rule.wantsEvent && Wants(rule, seen.turn);
+    return AllHold(rule, first, rule.ops.End());
+  }
+
   /// Tries those of the rule's ops from the left, up to the first that is false.
   bool AllHold(const Rule& rule, std::uint32_t first, std::uint32_t end) {
-    for (std::uint32_t op = first; op < end; ++op) {
-      const bool holds = call_.recording != nullptr ? HoldsAndRecord(rule, op)
-                                                    : Holds(rule, graph_.ops[op], nullptr);
-      if (!holds || call_.IsEnded()) return false;
+    for (std::uint32_t op = first; op < end; op = graph_.ops[op].end) {
+      if (!TryOp(rule, op) || call_.IsEnded()) return false;
     }
     return true;
   }
 
-  /// Whether the rule has that event among its terms, with no `!`.
-  [[nodiscard]] bool Needs(const Rule& rule, EventNumber event) const {
-    return rule.needsEvent && std::ranges::any_of(rule.ops.Of(graph_.ops), [event](const Op& op) {
-             return op.kind == Op::Kind::Event && op.index == event && !op.negated;
-           });
+  [[nodiscard]] bool Wants(const Rule& rule, EventNumber event) const {
+    return rule.wantsEvent && Wants(rule.ops.first, rule.ops.End(), event);
   }
 
+  EventSet held;
   SeenEvents seen;
 
  private:
+  [[nodiscard]] bool Wants(std::uint32_t first, std::uint32_t end, EventNumber event) const {
+    return std::ranges::any_of(Range{first, end - first}.Of(graph_.ops),
+                               [event](const Op& op) { return op.Wants(event); });
+  }
+
+  bool TryOp(const Rule& rule, std::uint32_t op) {
+    return call_.recording != nullptr ? HoldsAndRecord(rule, op)
+                                      : OpHolds(rule, graph_.ops[op], nullptr);
+  }
+
   /// After any `!`. `noted` may be null.
-  bool Holds(const Rule& rule, const Op& op, TermRecord* noted) {
+  bool OpHolds(const Rule& rule, const Op& op, TermRecord* noted) {
     switch (op.kind) {
       case Op::Kind::Trigger: {
         const GameCall& site = graph_.calls[op.index];
@@ -51,7 +69,9 @@ class Conditions {
       }
       case Op::Kind::Event: {
         const auto event = static_cast<EventNumber>(op.index);
-        return op.negated ? !IsWaiting(event) : Sees(rule, event);
+        if (op.isTurned) return IsWaiting(event) != op.negated;
+        if (!Sees(rule, event)) return op.negated;
+        return held.set(event), !op.negated;
       }
       case Op::Kind::InRange:
         if (noted != nullptr) Compares(op.sides, op.relation, noted);
@@ -71,40 +91,68 @@ class Conditions {
         }
         return waits.HasEnded(period) != op.negated;
       }
+      case Op::Kind::All:
+      case Op::Kind::Any:
+        return GroupHolds(rule, op);
       case Op::Kind::EveryTick:
         break;
     }
     return true;
   }
 
+  STANCE_DETAIL_NOINLINE bool GroupHolds(const Rule& rule, const Op& group) {
+    const EventSet before = held;
+    const bool holds = (group.kind == Op::Kind::All ? AllHold(rule, group.index, group.end)
+                                                    : AnyHolds(rule, group)) != group.negated;
+    if (!holds) held = before;  // A side that is false uses no event.
+    return holds;
+  }
+
+  bool AnyHolds(const Rule& rule, const Op& group) {
+    const bool hasTurn =
+        seesPartners_ && !group.isTurned && Wants(group.index, group.end, seen.turn);
+    const bool before = seesPartners_;
+    bool holds = false;
+    for (std::uint32_t op = group.index; op < group.end && !holds && !call_.IsEnded();
+         op = graph_.ops[op].end) {
+      // In `Left or Punch`, the one is no partner of the other.
+      const bool lacksTurn = hasTurn && !Wants(op, graph_.ops[op].end, seen.turn);
+      seesPartners_ = before && !lacksTurn;
+      holds = !(lacksTurn && sides_ == Sides::WithTurn) && TryOp(rule, op);
+    }
+    seesPartners_ = before;
+    return holds;
+  }
+
   bool Compares(std::uint32_t sides, Relation relation, TermRecord* noted) {
-    const ExactNumber left = ReadNumber(call_, graph_.numbers[sides]);
-    const ExactNumber right = ReadNumber(call_, graph_.numbers[sides + 1]);
+    const ExactNumber left = ReadNumber(call_, sides);
+    const ExactNumber right = ReadNumber(call_, sides + 1);
     if (noted != nullptr) noted->comparison = {left.nearest, right.nearest};
     return Compare(left, relation, right);
   }
 
   STANCE_DETAIL_COLD bool HoldsAndRecord(const Rule& rule, std::uint32_t op) {
     TermRecord noted;
-    const bool holds = Holds(rule, graph_.ops[op], &noted);
+    const bool holds = OpHolds(rule, graph_.ops[op], &noted);
     noted.holds = holds;
     call_.recording->OnTerm(rule, op, std::move(noted));
     return holds;
   }
 
   [[nodiscard]] bool IsWaiting(EventNumber event) const {
+    if (call_.events == nullptr) return false;  // A screen asks, in a quiet tick.
     const TickEvents& events = *call_.events;
     return event == events.turn || seen.used[event] || events.pressed[event] ||
            WaitingEvents{call_}.FindDue(event) != kNone;
   }
 
   [[nodiscard]] bool Sees(const Rule& rule, EventNumber event) const {
+    if (call_.events == nullptr || sides_ == Sides::WithNoEvent) return false;
     const TickEvents& events = *call_.events;
     if (event == events.turn || seen.used[event]) return true;
     const WaitingEvents waiting{call_};
     // `Left & Punch` holds on the turn of one if the other is waiting.
-    if (events.dueCount > 1 && Needs(rule, events.turn) && waiting.FindDue(event) != kNone)
-      return true;
+    if (seesPartners_ && event != seen.turn && waiting.FindDue(event) != kNone) return true;
     if (!seen.buffered || !events.pressed[event]) return false;
     const std::optional<BufferedEvent> press = waiting.Buffered(event);
     return press && (rule.options.count != 0 || !press->isHeard);
@@ -112,6 +160,8 @@ class Conditions {
 
   Call& call_;
   const LoadedGraph& graph_;
+  Sides sides_ = Sides::Any;
+  bool seesPartners_ = false;  ///< The op is beside the event whose turn it is.
 };
 
 }  // namespace stance::detail

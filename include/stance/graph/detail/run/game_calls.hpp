@@ -1,47 +1,71 @@
 #pragma once
 
-// How a rule reaches the game: its values, triggers and actions. The context is set for the rule.
+// How a rule works out its numbers, and runs its triggers and actions. The context is set for the
+// rule.
 
 #include <array>
 
-#include "stance/graph/detail/run/call.hpp"
+#include "stance/graph/detail/run/memory.hpp"
 
 namespace stance::detail {
 
-inline ExactNumber ReadNumber(Call& call, const Number& number) {
-  if (number.value == kNone) return number.fixed;
-  return call.graph->bindings.values.items[number.value].read(call.context);
+inline ExactNumber ReadNumber(Call& call, std::uint32_t index) {
+  const LoadedGraph& graph = *call.graph;
+  const Number& number = graph.numbers[index];
+  switch (number.kind) {
+    case Number::Kind::Fixed:
+      return number.fixed;
+    case Number::Kind::Value:
+      return graph.bindings.values.items[number.index].read(call.context);
+    case Number::Kind::Variable:
+      return {GetVariable(graph, *call.instance, number.index)};
+    case Number::Kind::DeltaTime:
+      return {static_cast<double>(call.Frame().dt)};
+    case Number::Kind::Formula:
+      break;
+  }
+  double result = ReadNumber(call, number.index).nearest;
+  for (std::uint32_t operand = number.index + 1; operand < number.index + number.count; ++operand)
+    result = Apply(result, graph.numbers[operand].operation, ReadNumber(call, operand).nearest);
+  return {result};
 }
 
 /// A wait that never ends. Any two moments can still be added to it.
 inline constexpr Duration kForEver = kLatestClock + 2 * kLongestTick;
 
-/// A value that is not a time is misuse, unless `isSilent`. That one, and one too long for the
-/// clock, is `kForEver`.
+/// A value of the game's that is not a time is misuse, unless `isSilent`. That one, and one too
+/// long for the clock, is `kForEver`. The file's own negative numbers are 0.
 inline Duration ReadLength(Call& call, Length length, bool isSilent = false) {
-  if (length.value == kNone) return length.fixed;
-  const auto seconds = static_cast<float>(ReadNumber(call, {{}, length.value}).nearest);
+  if (length.number == kNone) return length.fixed;
+  double number = ReadNumber(call, length.number).nearest;
+  if (call.graph->numbers[length.number].kind != Number::Kind::Value)
+    number = std::clamp(number, 0.0, 1e30);
+  const auto seconds = static_cast<float>(number);
   if (isSilent ? !IsTime(seconds) : !RequireTime(seconds)) return kForEver;
   const Duration wait = ToWait(seconds);
   return wait < 2 * kLongestTick ? wait : kForEver;
 }
 
-/// Reads any values among the arguments first, from left to right.
+/// Works out the arguments first, from left to right.
 inline bool CallGame(Call& call, const Hook& hook, const GameCall& site) {
   const Argument* const fixed = call.graph->arguments.data() + site.firstArgument;
-  if (!site.readsValues) return hook(call.context, fixed);
+  if (!site.readsNumbers) return hook(call.context, fixed);
   std::array<Argument, kMaxArguments> arguments;
   for (std::size_t i = 0; i < hook.parameters.size(); ++i) {
-    const std::uint32_t value = call.graph->argumentValues[site.firstArgument + i];
-    arguments[i] = value == kNone
-                       ? fixed[i]
-                       : hook.parameters[i].Convert(ReadNumber(call, {{}, value}).nearest);
+    const std::uint32_t number = call.graph->argumentNumbers[site.firstArgument + i];
+    arguments[i] =
+        number == kNone ? fixed[i] : hook.parameters[i].Convert(ReadNumber(call, number).nearest);
   }
   return hook(call.context, arguments.data());
 }
 
 inline void RunAction(Call& call, const GameCall& action) {
-  CallGame(call, call.graph->bindings.actions.items[action.bound].run, action);
+  if (action.assigns) {
+    SetVariable(*call.graph, *call.instance, action.bound,
+                ReadNumber(call, action.firstArgument).nearest, &call);
+  } else {
+    CallGame(call, call.graph->bindings.actions.items[action.bound].run, action);
+  }
 }
 
 /// With `isPause`, it leaves out those marked `once`.

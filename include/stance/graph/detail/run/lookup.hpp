@@ -66,6 +66,16 @@ inline std::optional<Target> FindTarget(const LoadedGraph& graph, const StateNam
   return std::nullopt;
 }
 
+/// Empty after misuse.
+inline std::optional<std::size_t> FindVariable(const LoadedGraph& graph, std::string_view name) {
+  const NameIndex::Match match = graph.variableNames.Find(name);
+  if (match.IsUnique()) return match.value;
+  NearestName nearest{name};
+  for (const ProgramVariable& variable : graph.variables) nearest.Offer(variable.name);
+  NoSuchName("variable", name, nearest.Name(), "Declare it in the file, with 'var'.");
+  return std::nullopt;
+}
+
 /// `kNoEvent` if the game has bound none of that name.
 inline EventNumber MatchEvent(const LoadedGraph& graph, const EventName& event) {
   const auto [key, index] = IdAccess::Of(event.Id());

@@ -1,8 +1,10 @@
 #pragma once
 
-// What an agent remembers besides its events: its times, its random stream and its places.
+// What an agent remembers besides its events: its times, its variables, its random stream and its
+// places.
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "stance/graph/detail/run/call.hpp"
@@ -26,6 +28,28 @@ inline Duration CooldownLeft(const Program& program, const Instance& instance,
                              const ProgramState& state, Duration now) {
   if (state.cooldownSlot == kNone) return 0;
   return (std::max)(program.slots[state.cooldownSlot].Get(&instance) - now, Duration{0});
+}
+
+inline double GetVariable(const Program& program, const Instance& instance, std::size_t index) {
+  const auto value = Load<double>(&instance, program.slots[program.variables[index].slot].offset);
+  return IsFinite(value) ? value : 0;  // Even if it is corrupt.
+}
+
+/// What isn't finite becomes 0. `busyIn` may be null.
+inline void SetVariable(const Program& program, Instance& instance, std::size_t index, double value,
+                        Call* busyIn) {
+  value = Apply(value, Operation::Add, 0);
+  if (value == GetVariable(program, instance, index)) return;
+  Store(&instance, program.slots[program.variables[index].slot].offset, value);
+  if (busyIn == nullptr || busyIn->changed == nullptr) return;
+  ChangedVariables& changed = *busyIn->changed;
+  (changed ? *changed : changed.emplace()).set(index);
+}
+
+/// For an agent that is being started, or restored.
+inline void GiveFirstValues(const Program& program, Instance& instance) {
+  for (std::size_t i = 0; i < program.variables.size(); ++i)
+    SetVariable(program, instance, i, program.variables[i].first, nullptr);
 }
 
 /// Makes it a stopped agent.

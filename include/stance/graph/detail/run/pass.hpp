@@ -24,7 +24,7 @@ struct WaitEnd {
 struct Pass {
   enum class Kind : std::uint8_t {
     First,    ///< Every rule may fire.
-    Event,    ///< Only those that name the event whose turn it is.
+    Event,    ///< Only those that name the event whose turn it is, or read a variable just changed.
     Wait,     ///< One with no target only if its own wait has ended.
     Instant,  ///< Only the innermost state's.
   };
@@ -44,17 +44,19 @@ class Passes {
   explicit Passes(Call& call)
       : conditions{call}, call_{call}, graph_{*call.graph}, recording_{call.recording} {
     call.events = &events;
+    call.changed = &changed_;
   }
   Passes(const Passes&) = delete;
   Passes& operator=(const Passes&) = delete;
   ~Passes() {
     call_.events = nullptr;
+    call_.changed = nullptr;
     call_.Frame().moment = kEndOfTick;
   }
 
   /// Returns the rule that changed the state and so ended the pass, or null.
   const Rule* Run(const Pass& pass) {
-    conditions.seen = {pass.kind != Pass::Kind::Event, {}};
+    conditions.seen = {pass.kind != Pass::Kind::Event, events.turn, {}};
     const Rule* const fired = TryRules(pass);
     if (fired != nullptr) RunInstantStates(changedAt_);
     return fired;
@@ -78,7 +80,7 @@ class Passes {
   /// Whether a rule with no target has acted on the event whose turn it is.
   [[nodiscard]] bool HasActedOnTurn() const {
     return std::any_of(acted_.begin(), acted_.begin() + actedCount_,
-                       [this](const Rule* rule) { return conditions.Needs(*rule, events.turn); });
+                       [this](const Rule* rule) { return conditions.Wants(*rule, events.turn); });
   }
 
   /// For before the next event's turn, or the next wait's pass.
@@ -106,8 +108,13 @@ class Passes {
     if (recording_ != nullptr && pass.kind != Pass::Kind::Event) recording_->ListRules(firstDepth);
     call_.Frame().moment = pass.wait.moment;
     ownEvent_ = pass.kind == Pass::Kind::Event ? events.turn : kNoEvent;
-    const Rule* const fired =
+    changed_.reset();
+    const Rule* fired =
         pass.kind == Pass::Kind::Instant ? TryOwnRules(leaf, pass) : TryActiveRules(leaf, pass);
+    if (changed_ && graph_.hasFinal) {
+      const Rule* const fatal = RetryRulesToFinalStates(pass);
+      fired = fired != nullptr ? fired : fatal;
+    }
     MarkHeard();
     return fired;
   }
@@ -145,6 +152,25 @@ class Passes {
     }
   }
 
+  /// For after a pass that has changed a variable. Returns the rule that fired, or null.
+  const Rule* RetryRulesToFinalStates(const Pass& pass) {
+    const ProgramState& leaf = call_.Current();
+    ActiveRules rules{graph_, leaf};
+    while (const Rule* const rule = leaf.depth != 0 && GoesOn(leaf) ? rules.Next() : nullptr) {
+      if (!rule->leadsToFinal || !ReadsChangedVariable(*rule)) continue;
+      call_.Frame().moment = pass.wait.moment;
+      if (Keeper none; Try(*rule, {Pass::Kind::Wait, {pass.wait.moment}}, none)) return rule;
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] bool ReadsChangedVariable(const Rule& rule) const {
+    return changed_ &&
+           std::ranges::any_of(rule.numbers.Of(graph_.numbers), [this](const Number& number) {
+             return number.kind == Number::Kind::Variable && (*changed_)[number.index];
+           });
+  }
+
   /// False once a hook has ended the tick, or has overwritten the instance.
   [[nodiscard]] bool GoesOn(const ProgramState& leaf) const {
     return !call_.IsEnded() && &call_.Current() == &leaf;
@@ -158,14 +184,16 @@ class Passes {
   /// Returns whether it changed the state.
   bool Try(const Rule& rule, const Pass& pass, Keeper& keeper) {
     const ProgramState& section = graph_.states[rule.owner];
-    const bool isOwnEvent = conditions.Needs(rule, ownEvent_);
+    const bool isOwnEvent = conditions.Wants(rule, ownEvent_);
     if (isOwnEvent) Rank(DispatchResult::ConditionFalse);
     if (HasFired(rule)) return false;
     call_.ContextFor(section);
     const ProgramState* const active = rule.mayFindTargetActive ? FindActiveTarget(rule) : nullptr;
     const bool keeps = active != nullptr && rule.MayKeep();
     const bool isDue = IsDue(rule, pass);
-    const bool mayFire = pass.kind == Pass::Kind::Event ? isOwnEvent
+    const bool isWoken =
+        pass.kind == Pass::Kind::Event && rule.options.count != 0 && ReadsChangedVariable(rule);
+    const bool mayFire = pass.kind == Pass::Kind::Event ? isOwnEvent || isWoken
                          : pass.kind == Pass::Kind::Wait
                              ? isDue || rule.changesState || UsesEvents(rule)
                              : true;
@@ -193,8 +221,12 @@ class Passes {
     }
 
     const bool isScreened = pass.firstTermHolds && rule.order == pass.firstUntried;
+    // A rule keeps the character somewhere only by what goes on holding.
     const bool holds =
-        conditions.AllHold(rule, rule.firstTried + (isScreened ? 1 : 0), rule.ops.End());
+        conditions.Holds(rule, isScreened ? graph_.ops[rule.firstTried].end : rule.firstTried,
+                         keeps ? Conditions::Sides::WithNoEvent
+                         : pass.kind == Pass::Kind::Event && !isWoken ? Conditions::Sides::WithTurn
+                                                                      : Conditions::Sides::Any);
     if (!GoesOn(leaf)) return false;
     if (holds && active == nullptr) return Fire(rule, pass, isDue, keptBy.state, isOwnEvent);
     if (rule.hasBeat) Waits{call_}.SpendBeats(rule);
@@ -236,7 +268,7 @@ class Passes {
     call_.ContextFor(section);
     if (rule.hasBeat) Waits{call_}.SpendBeats(rule);
     if (rule.firedSlot != kNone) graph_.slots[rule.firedSlot].Set(call_.instance, 1);
-    if (rule.needsEvent) TakeEvents(rule, change.has_value());
+    if (rule.wantsEvent && conditions.held.any()) TakeEvents(rule, change.has_value());
     frame.moment = moment;
     if (rule.waits.count != 0) Waits{call_}.RestartCounts(rule);
     if (!change) {
@@ -257,7 +289,7 @@ class Passes {
   bool IsDue(const Rule& rule, const Pass& pass) {
     if (rule.order < pass.wait.order) return false;
     return std::ranges::any_of(rule.waits.Of(graph_.waits), [&](const Wait& wait) {
-      return !wait.negated && Waits{call_}.Of(wait, true).end == pass.wait.moment;
+      return !wait.isTurned && Waits{call_}.Of(wait, true).end == pass.wait.moment;
     });
   }
 
@@ -278,7 +310,7 @@ class Passes {
   /// null.
   [[nodiscard]] bool IsKept(const Rule& rule, const ProgramState* kept) const {
     if (kept == nullptr || rule.leadsToFinal) return false;
-    if (!rule.changesState) return !rule.needsEvent && !rule.hasBeat;
+    if (!rule.changesState) return !rule.wantsEvent && !rule.hasBeat;
     return std::ranges::all_of(rule.options.Of(graph_.options), [&](const Option& option) {
       return option.target.kind == Target::Kind::Stay ||
              WouldLeave(*Resolve(graph_, *call_.instance, option.target).state, kept);
@@ -296,7 +328,8 @@ class Passes {
         continue;
       const ProgramState* const active = FindActiveTarget(above);
       if (active == nullptr || IsKept(above, keeper.state)) continue;
-      if (conditions.AllHold(above, above.firstTried, above.ops.End())) keeper = {&above, active};
+      if (conditions.Holds(above, above.firstTried, Conditions::Sides::WithNoEvent))
+        keeper = {&above, active};
     }
     return keeper;
   }
@@ -306,7 +339,7 @@ class Passes {
   static bool UsesEvents(const Rule& rule) { return rule.needsEvent && rule.options.count != 0; }
 
   [[nodiscard]] bool HasActed(const Rule& rule) const {
-    return rule.needsEvent && std::find(acted_.begin(), acted_.begin() + actedCount_, &rule) !=
+    return rule.wantsEvent && std::find(acted_.begin(), acted_.begin() + actedCount_, &rule) !=
                                   acted_.begin() + actedCount_;
   }
 
@@ -317,11 +350,11 @@ class Passes {
     else
       actedOverflowed_ = true;
     WaitingEvents waiting{call_};
-    const bool isOnTurn = conditions.Needs(rule, events.turn);
+    const bool isOnTurn = conditions.Wants(rule, conditions.seen.turn);
     EventSet taken = conditions.seen.used;
     for (const Op& op : rule.ops.Of(graph_.ops)) {
       const auto event = static_cast<EventNumber>(op.index);
-      if (op.kind != Op::Kind::Event || op.negated || taken[event]) continue;
+      if (op.kind != Op::Kind::Event || !conditions.held[event] || taken[event]) continue;
       taken[event] = true;
       const std::size_t due = isOnTurn ? waiting.FindDue(event) : kNone;
       const bool isBuffered = due == kNone && event != events.turn;
@@ -356,6 +389,7 @@ class Passes {
   EventNumber ownEvent_ = kNoEvent;  ///< In an event's own pass.
   Duration changedAt_ = kEndOfTick;
   EventSet heard_;
+  ChangedVariables changed_;
   /// The rules that have fired on an event in this turn. None acts on it twice.
   std::array<const Rule*, 32> acted_;
   std::ptrdiff_t actedCount_ = 0;

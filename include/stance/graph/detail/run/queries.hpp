@@ -47,6 +47,12 @@ STANCE_DETAIL_API float CooldownLeft(const UntypedGraph& graph, void* object,
              : 0;
 }
 
+STANCE_DETAIL_API double Variable(const UntypedGraph& graph, void* object, std::string_view name) {
+  const FoundAgent found{graph, object};
+  const auto index = found ? FindVariable(*found.graph, name) : std::nullopt;
+  return index ? GetVariable(*found.graph, *found.instance, *index) : 0;
+}
+
 STANCE_DETAIL_API StateId FindStateId(const UntypedGraph& graph, std::string_view name) {
   if (!RequireLoaded(graph)) return {};
   const ProgramState* const state = graph.loaded->At(MatchState(*graph.loaded, name));
@@ -100,6 +106,8 @@ STANCE_DETAIL_API AgentSummary Summarise(const UntypedGraph& variable, void* obj
     summary.cooldowns.push_back(
         timed(state.name, CooldownLeft(graph, instance, state, found.Now())));
   }
+  for (std::size_t i = 0; i < graph.variables.size(); ++i)
+    summary.variables.emplace_back(graph.variables[i].name, GetVariable(graph, instance, i));
   return summary;
 }
 

@@ -63,6 +63,7 @@ class TickRecording {
     if (record == nullptr) return;
     TermRecord& term = record->terms[op - rule.ops.first];
     noted.text = std::move(term.text);
+    noted.innerCount = term.innerCount;
     term = std::move(noted);
   }
 
@@ -114,6 +115,7 @@ class TickRecording {
     for (const Op& op : rule.ops.Of(graph_.ops)) {
       TermRecord& term = record.terms.emplace_back();
       term.text = graph_.Text(op.text);
+      term.innerCount = op.end - rule.ops.first - record.terms.size();
       const Wait* const wait = op.kind == Op::Kind::Wait ? &graph_.waits[op.index] : nullptr;
       if (wait == nullptr || wait->kind != Wait::Kind::After || !Waits::IsFixed(*wait)) continue;
       const ProgramState& timed = section.depth != 0 ? section : call_.Current();

@@ -29,9 +29,9 @@ class ScreenPlanner {
       for (const Wait& wait : section.waits.Of(graph_.waits)) {
         // A whole tick samples each `for`, and reads each value.
         if (wait.kind == Wait::Kind::For ||
-            (!wait.isRange && !wait.negated && wait.least.value != kNone))
+            (!wait.isRange && !wait.isTurned && wait.least.number != kNone))
           return;
-        if (!wait.negated && (depth != 0 || !leaf_.isInFinal)) AddWait(wait, section);
+        if (!wait.isTurned && (depth != 0 || !leaf_.isInFinal)) AddWait(wait, section);
       }
     }
     for (const StateIndex level : leaf_.Path()) AddStays(graph_.states[level]);
@@ -52,11 +52,11 @@ class ScreenPlanner {
     if (const Hook& hook = graph_.HooksOf(state).onStay) Add({.state = &state, .hook = &hook});
     for (std::uint32_t i = state.onStay.first; i < state.onStay.End(); ++i) {
       const GameCall& action = graph_.calls[i];
-      Add({.kind = action.readsValues ? ScreenStep::Kind::Other : ScreenStep::Kind::Hook,
+      Add({.kind = action.readsNumbers ? ScreenStep::Kind::Other : ScreenStep::Kind::Hook,
            .index = i,
            .state = &state,
-           .hook = &graph_.bindings.actions.items[action.bound].run,
-           .arguments = graph_.arguments.data() + action.firstArgument});
+           .hook = action.assigns ? nullptr : &graph_.bindings.actions.items[action.bound].run,
+           .arguments = action.assigns ? nullptr : graph_.arguments.data() + action.firstArgument});
     }
   }
 
@@ -101,7 +101,7 @@ class ScreenPlanner {
       step.kind = ScreenStep::Kind::Word;
       step.word = graph_.wordTests[op.index];
     } else if (op.kind == Op::Kind::Trigger && rule.firedSlot == kNone &&
-               !graph_.calls[op.index].readsValues) {
+               !graph_.calls[op.index].readsNumbers) {
       const GameCall& site = graph_.calls[op.index];
       step.kind = ScreenStep::Kind::Hook;
       step.hook = &graph_.bindings.conditions.items[site.bound].trigger;

@@ -109,16 +109,19 @@ class Tick {
     });
   }
 
-  /// An event that is handled at once is never waiting as `!Hit for 4s` is sampled.
+  /// An event that is handled at once is never waiting as a tick samples `!Hit for 4s`, so it is
+  /// sampled now.
   void BreakCounts(EventNumber event) {
     const auto isEvent = [event](const Op& op) {
       return op.kind == Op::Kind::Event && op.index == event;
     };
     ForEachWait([&](const Wait& wait, const Rule& rule, bool /*isActive*/) {
       const Range before{rule.ops.first, wait.sampled.End() - rule.ops.first};
-      if (wait.kind == Wait::Kind::For && std::ranges::any_of(before.Of(graph_.ops), isEvent)) {
+      if (wait.kind != Wait::Kind::For || call_.IsEnded() ||
+          std::ranges::none_of(before.Of(graph_.ops), isEvent))
+        return;
+      if (!passes_.conditions.AllHold(rule, wait.sampled.first, wait.sampled.End()))
         Waits{call_}.Sample(wait, false);
-      }
     });
   }
 
@@ -127,7 +130,7 @@ class Tick {
     WaitEnd next;
     if (call_.IsEnded()) return next;
     ForEachWait([&](const Wait& wait, const Rule& rule, bool isActive) {
-      if (!isActive || wait.negated) return;
+      if (!isActive || wait.isTurned) return;
       if (rule.firedSlot != kNone && graph_.slots[rule.firedSlot].Get(&instance_) != 0) return;
       const Waits::Period period = Waits{call_}.Of(wait, true);
       const WaitEnd end{period.end, rule.order};

@@ -42,7 +42,8 @@ STANCE_DETAIL_NOINLINE inline bool RunAnyStep(Call& call, const ScreenStep& step
   if (step.fired.IsSet(call.instance) || GraphOf(*call.graph, *call.instance) == nullptr)
     return false;
   const Rule& rule = call.graph->rules[step.index];
-  const bool holds = Conditions{call}.AllHold(rule, rule.ops.first, rule.ops.first + 1);
+  const bool holds =
+      Conditions{call}.AllHold(rule, rule.ops.first, call.graph->ops[rule.ops.first].end);
   if (!holds && call.recording != nullptr)
     call.recording->OnStatus(rule, RuleStatus::ConditionFalse);
   return holds;

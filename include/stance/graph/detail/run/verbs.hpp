@@ -106,6 +106,17 @@ STANCE_DETAIL_API bool Stop(const UntypedGraph& graph, void* object) {
   return true;
 }
 
+STANCE_DETAIL_API bool SetVariable(const UntypedGraph& graph, void* object, std::string_view name,
+                                   double value) {
+  const FoundAgent found{graph, object};
+  const auto index = found ? FindVariable(*found.graph, name) : std::nullopt;
+  if (!index || found.instance->mark == 0) return false;
+  if (!IsFinite(value))
+    return Misuse("SetVariable was given infinity or NaN, so the variable is as it was.");
+  SetVariable(*found.graph, *found.instance, *index, value, found.busyIn);
+  return true;
+}
+
 /// `kNoEvent` after misuse, and if the agent is stopped.
 inline EventNumber FindEventFor(const FoundAgent& found, const EventName& name) {
   if (!found) return kNoEvent;

@@ -76,7 +76,7 @@ class Waits {
   }
 
   /// Whether the file alone says how long it is.
-  static bool IsFixed(const Wait& wait) { return !wait.isRange && wait.least.value == kNone; }
+  static bool IsFixed(const Wait& wait) { return !wait.isRange && wait.least.number == kNone; }
 
  private:
   [[nodiscard]] Duration Get(const Wait& wait) const {

@@ -39,6 +39,11 @@ class Restorer {
       instance_.SetEntered(level, save_.clock - times[level]);
     WriteSlots(save_.current, current, times, instance_.Bytes());
     WritePlaces();
+    GiveFirstValues(graph_, instance_);
+    for (const auto& [name, value] : save_.variables) {
+      const NameIndex::Match match = graph_.variableNames.Find(name);
+      if (match.IsUnique()) SetVariable(graph_, instance_, match.value, value, nullptr);
+    }
     for (const std::string& name : save_.events) {
       const EventNumber event = MatchEvent(graph_, name);
       // One that no rule names gives way to those that may be used.
@@ -139,6 +144,7 @@ class Restorer {
         return ToStreak(saved, owner).ToSlot();
       case Slot::Kind::Fired:
       case Slot::Kind::Random:
+      case Slot::Kind::Variable:
         break;
     }
     return saved.value;

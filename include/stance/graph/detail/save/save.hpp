@@ -44,6 +44,7 @@ struct Save {
   std::vector<std::string> events;  ///< The oldest first.
   std::vector<SavedPress> presses;
   std::vector<SavedPlace> places;  ///< The newest first.
+  std::vector<std::pair<std::string, double>> variables{};
 };
 
 /// `base` is where the place's slots are, and `time` is on the clock of the slot's section.
@@ -90,6 +91,8 @@ inline Save MakeSave(const LoadedGraph& graph, Instance& instance) {
   for (const std::uint32_t slot : graph.lastingSlots) {
     SaveSlot(graph, graph.slots[slot], &instance, clock, clock, save.current);
   }
+  for (std::size_t i = 0; i < graph.variables.size(); ++i)
+    save.variables.emplace_back(graph.variables[i].name, GetVariable(graph, instance, i));
   save.defaultState = Resolve(graph, instance, {Target::Kind::Default}).state->name;
   if (const ProgramState* const back = graph.At(instance.backState)) save.backState = back->name;
   const WaitingEvents waiting{graph, instance};

@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <iomanip>
 #include <string>
 #include <string_view>
 
 #include "stance/graph/detail/save/save.hpp"
+#include "stance/graph/detail/syntax/line_reader.hpp"
 #include "stance/graph/detail/text/decode.hpp"
 
 namespace stance::detail {
@@ -40,6 +42,16 @@ inline std::string SecondsText(Duration time) {
   return text;
 }
 
+/// With few digits, but enough to give the very same number back.
+inline std::string NumberText(double number) {
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  text << std::setprecision(15) << number;
+  if (LineReader{text.str()}.TakeNumber()->nearest != number)
+    text.str(""), text << std::setprecision(17) << number;
+  return text.str();
+}
+
 inline std::string SlotsText(const SavedPlace& place, std::string_view keyword) {
   std::string text;
   for (const SavedSlot& slot : place.slots) {
@@ -66,6 +78,8 @@ inline std::string WriteSaveText(const Save& save) {
   text += "state " + placeText(save.current) + "clock " + SecondsText(save.clock) + '\n';
   text += "default " + save.defaultState + '\n';
   if (!save.backState.empty()) text += "back " + save.backState + '\n';
+  for (const auto& [name, value] : save.variables)
+    text += "variable " + name + ' ' + NumberText(value) + '\n';
   for (const std::string& event : save.events) text += "event " + event + '\n';
   for (const SavedPress& press : save.presses) {
     text += "buffered " + press.event + ' ' + SecondsText(press.left) +
@@ -137,6 +151,7 @@ class SaveTextReader {
     if (keyword == "clock") return save.version != 1 && save.clock == 0 && ReadSeconds(save.clock);
     if (keyword == "default") return ReadOnce(save.defaultState);
     if (keyword == "back") return ReadOnce(save.backState);
+    if (keyword == "variable") return ReadVariable();
     if (keyword == "event") return ReadOnce(save.events.emplace_back());
     if (keyword == "buffered") return ReadPress(save.presses.emplace_back());
     if (keyword == "memory") return ReadSlot(save.current.slots);
@@ -150,6 +165,15 @@ class SaveTextReader {
       if (line_.starts_with('-') || !ReadSeconds(place.times.emplace_back())) return false;
     }
     return true;
+  }
+
+  bool ReadVariable() {
+    auto& [name, value] = save.variables.emplace_back();
+    if (!ReadOnce(name) || line_.size() > kMaxNameBytes) return false;
+    LineReader in{TakeField()};
+    const std::optional<ExactNumber> number = in.TakeNumber();
+    value = number.value_or(ExactNumber{}).nearest;
+    return number && in.AtEnd() && IsFinite(value);
   }
 
   bool ReadPress(SavedPress& press) {

@@ -1,166 +1,345 @@
 #pragma once
 
-// Puts each constant's value in place of its name, and turns frames into time. After that, the
-// later stages know nothing of either.
+// Settles what each of the file's own names means, and whether it fits its place. A constant's
+// value is put in place of its name, so the later stages know nothing of constants.
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 #include <vector>
 
-#include "stance/graph/detail/syntax/operand_parser.hpp"
+#include "stance/graph/detail/syntax/expression_parser.hpp"
+#include "stance/graph/detail/syntax/folding.hpp"
 
 namespace stance::detail {
 
-class Constants {
+/// What is known of a document's constants and variables. Each has its place among them.
+struct ConstantTable {
+  enum class Progress : std::uint8_t { Untouched, Begun, Settled };
+
+  struct Entry {
+    Progress progress = Progress::Untouched;
+    bool isUsed = false;
+    std::uint16_t variable = 0;
+    std::size_t parts = 1;  ///< Of its value.
+  };
+
+  NameIndex names;
+  std::vector<Entry> entries;
+  std::size_t filledInParts = 0;
+};
+
+/// After an error, here or in a constant, an expression is marked as broken.
+class Constants : Folding {
  public:
-  using Kind = Expression::Kind;
+  Constants(Document& document, ConstantTable& table)
+      : Folding{document}, document_{document}, table_{table} {}
 
-  Constants() = default;
-
-  /// Works out the document's constants, of which one may name another.
-  explicit Constants(Document& document) : isUsed_(document.constants.size()) {
-    for (std::size_t i = 0; i < document.constants.size(); ++i) {
-      names_.Add(document.constants[i].name.text, i);
+  /// Works out the constants, of which one may name another. It comes before any other call.
+  void Settle() {
+    std::size_t variables = 0;
+    for (WrittenConstant& constant : document_.constants) {
+      table_.names.Add(constant.name.text, table_.entries.size());
+      table_.entries.push_back({.variable = static_cast<std::uint16_t>(variables % kMaxVariables)});
+      if (constant.isVariable && variables++ == kMaxVariables) {
+        document_.diagnostics.Error(
+            constant.name.span,
+            "there are more variables than the limit of " + std::to_string(kMaxVariables));
+      }
     }
-    std::vector<Progress> progress(document.constants.size());
-    for (std::size_t i = 0; i < document.constants.size(); ++i) Settle(document, i, progress);
+    for (std::size_t i = 0; i < document_.constants.size(); ++i) SettleFrom(i);
   }
 
-  void FillIn(Document& document, WrittenSection& section) {
-    FillIn(document, section.words.cooldown);
-    for (WrittenStateAction& line : section.stateActions) FillIn(document, line.actions);
-    for (WrittenRule& rule : section.rules) FillIn(document, rule);
+  void FillIn(WrittenSection& section) {
+    for (Expression& cooldown : section.words.cooldown) FillIn(cooldown, Use::Time);
+    for (WrittenStateAction& line : section.stateActions) FillInActions(line.actions);
+    for (WrittenRule& rule : section.rules) FillIn(rule);
   }
 
-  void FillIn(Document& document, WrittenRule& rule) {
-    ForEachExpression(rule, [&](Expression& expression) { FillIn(document, expression); });
+  void FillIn(WrittenRule& rule) {
+    FillInChain(rule.terms);
     for (WrittenTarget& target : rule.targets) {
-      for (Expression& most : target.mostInARow) CheckMostInARow(document, most);
+      for (Expression& weight : target.weight) FillIn(weight, Use::Number);
+      for (Expression& most : target.mostInARow) FillInMostInARow(most);
     }
+    FillInActions(rule.actions);
   }
 
-  void FillIn(Document& document, std::vector<Expression>& expressions) {
-    for (Expression& expression : expressions) FillIn(document, expression);
+  void FillInActions(std::vector<Expression>& actions) {
+    for (Expression& action : actions) {
+      action.kind == Kind::Assign ? FillInAssignment(action)
+                                  : FillInOperands(action, Use::Argument);
+    }
   }
 
   /// In a variant, such a constant was most likely meant to replace one of the base's.
-  void WarnOfUnusedInVariants(Document& document) const {
+  void WarnOfUnusedInVariants() const {
+    const std::vector<WrittenConstant>& constants = document_.constants;
     std::size_t count = 0;
-    for (std::size_t i = 0; i < document.constants.size() && count < kMaxDiagnostics; ++i) {
-      const WrittenName& name = document.constants[i].name;
-      if (isUsed_[i] || name.span.file + 1 == document.files.size()) continue;
+    for (std::size_t i = 0; i < constants.size() && count < kMaxDiagnostics; ++i) {
+      const WrittenName& name = constants[i].name;
+      if (table_.entries[i].isUsed || constants[i].isVariable ||
+          name.span.file + 1 == document_.files.size())
+        continue;
       ++count;
       NearestName nearest{name.text};
-      for (std::size_t used = 0; used < isUsed_.size(); ++used) {
-        if (isUsed_[used]) nearest.Offer(document.constants[used].name.text);
+      for (std::size_t used = 0; used < constants.size(); ++used) {
+        if (table_.entries[used].isUsed) nearest.Offer(constants[used].name.text);
       }
       const std::string& meant = nearest.Name();
-      document.diagnostics.Warning(
+      document_.diagnostics.Warning(
           name.span, "nothing uses the constant " + Quoted(name.text) +
                          (meant.empty() ? "" : ", though it is like " + Quoted(meant)));
     }
   }
 
  private:
-  enum class Progress : std::uint8_t { Untouched, Begun, Settled };
+  using Progress = ConstantTable::Progress;
 
-  /// Follows a chain of names to its end, and fills it in from there. It may be very long.
-  void Settle(Document& document, std::size_t index, std::vector<Progress>& progress) {
-    std::vector<std::size_t> chain;
-    while (index != NameIndex::kNone && progress[index] == Progress::Untouched) {
-      progress[index] = Progress::Begun;
-      chain.push_back(index);
-      index = names_.Find(document.constants[index].value.name.text).value;
-    }
-    if (index != NameIndex::kNone && progress[index] == Progress::Begun) {
-      const WrittenName& looped = document.constants[index].name;
-      document.diagnostics.Error(looped.span, Quoted(looped.text) + " is defined by way of itself");
-      for (const std::size_t link : chain) document.constants[link].value = {.kind = Kind::Broken};
-    }
-    for (; !chain.empty(); chain.pop_back()) {
-      FillIn(document, document.constants[chain.back()].value);
-      progress[chain.back()] = Progress::Settled;
-    }
-  }
+  /// What a place in a line takes. An operand of a formula may still be a time.
+  enum class Use : std::uint8_t { Constant, Condition, Number, Operand, Time, Argument };
 
-  /// After an error, here or in a constant, an operand is marked as broken.
-  void FillIn(Document& document, Expression& expression) {
-    FillIn(document, expression.operands);
-    if ((expression.kind == Kind::Name && !ReplaceName(document, expression)) ||
-        (expression.countsFrames && !ConvertFrames(document, expression))) {
-      expression.kind = Kind::Broken;
-    }
-    if (expression.kind == Kind::After || expression.kind == Kind::Every) {
-      CheckWait(document, expression);
-    }
-  }
+  // ---- The constants themselves
 
-  bool ReplaceName(Document& document, Expression& operand) {
-    const NameIndex::Match match = names_.Find(operand.name.text);
-    const auto fail = [&](const std::string& message) {
-      document.diagnostics.Error(operand.span, Quoted(operand.name.text) + message);
-      return false;
+  /// Each is settled after those that it names. A chain may be very long, so this doesn't recurse.
+  void SettleFrom(std::size_t first) {
+    struct Visit {
+      std::size_t index;
+      bool isOver;
     };
-    if (!match.Exists()) {
-      if (operand.countsFrames) return fail(" is not a constant, so it can't count frames");
-      return operand.use != Expression::Use::Constant ||
-             fail(" is not a constant; a text is in double quotes");
+    for (std::vector<Visit> visits{{first, false}}; !visits.empty();) {
+      const Visit visit = visits.back();
+      visits.pop_back();
+      Progress& progress = table_.entries[visit.index].progress;
+      WrittenConstant& constant = document_.constants[visit.index];
+      if (visit.isOver) SettleOne(visit.index), progress = Progress::Settled;
+      if (progress != Progress::Untouched) continue;
+      progress = Progress::Begun;
+      visits.push_back({visit.index, true});
+      std::vector<std::size_t> named;
+      ListNamed(constant.value, named);
+      for (const std::size_t other : named) {
+        visits.push_back({other, false});
+        if (table_.entries[other].progress != Progress::Begun) continue;
+        const WrittenName& looped = document_.constants[other].name;
+        document_.diagnostics.Error(looped.span,
+                                    Quoted(looped.text) + " is defined by way of itself");
+        constant.value = {.kind = Kind::Broken};
+      }
     }
-    if (!match.IsUnique()) return fail(" could mean either of two constants; spell one exactly");
-
-    isUsed_[match.value] = true;
-    const Expression& value = document.constants[match.value].value;
-    if (value.kind == Kind::Broken) return false;
-    if (const char* const wanted = WantedInstead(operand, value.kind)) {
-      const char* const kind = value.kind == Kind::Time   ? "a time"
-                               : value.kind == Kind::Text ? "a text"
-                                                          : "a number with no unit";
-      return fail(std::string{" is "} + kind + ", but this place takes " + wanted);
-    }
-    operand.kind = value.kind;
-    operand.number = value.number;
-    operand.frameLength = value.frameLength;
-    operand.text = value.text;
-    return true;
   }
 
-  /// Null if a constant of that kind may stand there.
-  static const char* WantedInstead(const Expression& place, Kind kind) {
-    switch (place.countsFrames ? Expression::Use::Number : place.use) {
-      case Expression::Use::Number:
-        return kind == Kind::Number ? nullptr : "a number with no unit";
-      case Expression::Use::Time:
-        return kind == Kind::Time ? nullptr : "a time, such as 2s";
-      case Expression::Use::NumberOrText:
-        return kind != Kind::Time ? nullptr : "a number with no unit, or a text";
-      case Expression::Use::Constant:
+  void ListNamed(const Expression& value, std::vector<std::size_t>& named) const {
+    const NameIndex::Match match =
+        value.kind == Kind::Name ? table_.names.Find(value.name.text) : NameIndex::Match{};
+    if (match.IsUnique() && !document_.constants[match.value].isVariable)
+      named.push_back(match.value);
+    for (const Expression& operand : value.operands) ListNamed(operand, named);
+  }
+
+  void SettleOne(std::size_t index) {
+    WrittenConstant& constant = document_.constants[index];
+    Expression& value = constant.value;
+    FillIn(value, Use::Constant);
+    if (constant.isVariable) TurnIntoSeconds(value);
+    std::size_t parts = 0;
+    const std::size_t depth = Measure(value, parts);
+    if (constant.isVariable && value.kind != Kind::Number && value.kind != Kind::Broken) {
+      Fail(
+          value,
+          "a variable begins as a number, such as 0 or 1; to work it out, assign it in 'on enter'");
+    } else if (parts > kMaxConstantParts || depth > kMaxConstantDepth) {
+      Fail(value, "with its constants filled in, this has more than the limit of " +
+                      (depth > kMaxConstantDepth ? std::to_string(kMaxConstantDepth) + " levels"
+                                                 : std::to_string(kMaxConstantParts) + " parts") +
+                      "; keep a step of it in a variable");
+    }
+    if (value.kind == Kind::Broken) value.operands = {};
+    table_.entries[index].parts = parts;
+  }
+
+  /// Counts its parts, and returns its depth.
+  static std::size_t Measure(const Expression& value, std::size_t& parts) {
+    std::size_t depth = 0;
+    ++parts;
+    for (const Expression& operand : value.operands)
+      depth = (std::max)(depth, Measure(operand, parts));
+    return depth + 1;
+  }
+
+  // ---- Their uses
+
+  void FillInOperands(Expression& expression, Use use) {
+    for (Expression& operand : expression.operands) FillIn(operand, use);
+  }
+
+  /// A chain that stands in a chain joins it, unless its `for` would then take more terms.
+  void FillInChain(std::vector<Expression>& terms) {
+    for (Expression& term : terms) FillIn(term, Use::Condition);
+    if (std::ranges::count(terms, Kind::All, &Expression::kind) == 0) return;
+    for (Expression& term : std::exchange(terms, {})) {
+      const bool joins =
+          term.kind == Kind::All && !term.negated &&
+          (terms.empty() || std::ranges::count(term.operands, Kind::For, &Expression::kind) == 0);
+      for (Expression& part : joins ? std::span{term.operands} : std::span{&term, 1})
+        terms.push_back(std::move(part));
+    }
+  }
+
+  void FillIn(Expression& expression, Use use) {
+    const std::string_view written = expression.text;
+    const Use own = expression.negated ? Use::Condition : use;
+    // A trigger's name may be a number.
+    if (own == Use::Condition && expression.IsFixed() && IsName(written, false))
+      expression = {.kind = Kind::Call,
+                    .span = expression.span,
+                    .name = {written, expression.span},
+                    .text = written};
+    switch (expression.kind) {
+      case Kind::Name:
+        ReplaceName(expression, own);
+        break;
+      case Kind::Call:
+        if (own == Use::Condition || !FunctionOf(expression)) {
+          FillInOperands(expression, Use::Argument);
+          break;
+        }
+        if (!TurnIntoFormula(expression)) break;
+        [[fallthrough]];
+      case Kind::Formula:
+        FillInOperands(expression, Use::Operand);
+        Fold(expression);
+        break;
+      case Kind::Compare:
+        FillInOperands(expression, Use::Number);
+        expression.mayBeArrow = expression.mayBeArrow && expression.operands[1].kind == Kind::Name;
+        break;
+      case Kind::After:
+      case Kind::Every:
+      case Kind::For:
+        FillInWait(expression);
+        break;
+      case Kind::All:
+        FillInChain(expression.operands);
+        break;
+      case Kind::Any:
+        FillInOperands(expression, Use::Condition);
+        break;
+      default:
         break;
     }
-    return nullptr;
+    if (expression.countsFrames) Fit(expression, Use::Operand, written), CountFrames(expression);
+    if (own != use) Fit(expression, own, written);
+    Fit(expression, use, written);
   }
 
-  /// A frame is as long as a tick of `1.0f / rate`, rounding included, so that N are N ticks.
-  static bool ConvertFrames(Document& document, Expression& operand) {
-    const auto fail = [&](const std::string& message) {
-      document.diagnostics.Error(operand.span, message);
-      return false;
-    };
-    if (!document.rate) return fail("frames need a line such as 'rate 60' above the first section");
-    if (document.rate->kind == Kind::Broken) return false;
-    const double frames = operand.number.nearest;
-    const double rate = document.rate->number.nearest;
-    if (frames < 0) return fail("a time can't be negative");
-    if (std::floor(frames) < frames) {
-      return fail("there is no fraction of a frame; write a whole number, or a time in 'ms'");
+  /// The constant or the variable of that name. None if it is neither, or after an error.
+  std::optional<std::size_t> Find(Expression& use) {
+    const NameIndex::Match match = table_.names.Find(use.name.text);
+    if (match.Exists() && !match.IsUnique())
+      Fail(use, Quoted(use.name.text) + " could mean either of two constants; spell one exactly");
+    return match.IsUnique() ? std::optional{match.value} : std::nullopt;
+  }
+
+  void NoteUse(const WrittenName& name, std::size_t index) {
+    table_.entries[index].isUsed = true;
+    document_.constantUses.push_back(name);
+  }
+
+  void ReplaceName(Expression& name, Use use) {
+    const std::optional<std::size_t> index = Find(name);
+    if (!index) return;
+    const Expression& value = document_.constants[*index].value;
+    const bool isVariable = document_.constants[*index].isVariable;
+    // A plain constant may share its name with one of the game's triggers.
+    if (use == Use::Condition && !isVariable && (value.IsFixed() || value.kind == Kind::Text))
+      return;
+    NoteUse(name.name, *index);
+    if (isVariable) {
+      name.kind = Kind::Variable;
+      name.variable = table_.entries[*index].variable;
+      return;
     }
-    if (frames / rate > kMaxWaitSeconds) return fail(TimeIsTooLong());
-    operand.kind = Kind::Time;
-    operand.frameLength = ToStep(1.0f / static_cast<float>(rate));
-    operand.countsFrames = false;
+    const bool wasOver = table_.filledInParts > kMaxFilledInParts;
+    if (!value.operands.empty()) table_.filledInParts += table_.entries[*index].parts;
+    if (!value.operands.empty() && table_.filledInParts > kMaxFilledInParts) {
+      name.kind = Kind::Broken;
+      if (wasOver) return;
+      return Fail(name, "the uses of constants add more than the limit of " +
+                            std::to_string(kMaxFilledInParts) +
+                            " parts to the file; keep a long formula in a variable");
+    }
+    Expression filled =
+        name.negated && value.negated ? Expression{.kind = Kind::All, .operands = {value}} : value;
+    filled.negated = filled.negated || name.negated;
+    filled.operation = name.operation;
+    filled.countsFrames = name.countsFrames;
+    filled.span = name.span;
+    if (name.negated || filled.IsGroup()) filled.text = name.text;
+    name = std::move(filled);
+  }
+
+  /// For a call of `min`, `max` or `abs`.
+  bool TurnIntoFormula(Expression& call) const {
+    const std::optional<Operation> function = FunctionOf(call);
+    const bool isAbs = function == Operation::Abs;
+    if (isAbs ? call.operands.size() != 1 : call.operands.size() < 2) {
+      return Fail(call, Quoted(call.name.text) +
+                            (isAbs ? " takes one number, as in 'abs(Speed)'"
+                                   : " takes two numbers, as in 'min(Ammo + 1, 8)'")),
+             false;
+    }
+    if (isAbs) call.operands.emplace(call.operands.begin());
+    for (Expression& operand : call.operands) operand.operation = function;
+    call.kind = Kind::Formula;
+    call.name = {};
     return true;
   }
 
-  static void CheckWait(Document& document, Expression& wait) {
+  /// `written` is what stood there before it was filled in.
+  void Fit(Expression& expression, Use use, std::string_view written) const {
+    if (use == Use::Constant || expression.kind == Kind::Broken) return;
+    if (use == Use::Condition) return FitAsCondition(expression, written);
+    const char* const is = expression.kind == Kind::Call ? "a call of a trigger"
+                           : expression.IsCondition()    ? "a condition"
+                           : expression.kind == Kind::Text && use != Use::Argument ? "a text"
+                           : expression.kind == Kind::Number && use == Use::Time
+                               ? "a number with no unit"
+                               : nullptr;
+    if (is != nullptr) {
+      Fail(expression,
+           Quoted(written) + " is " + is + ", but this place takes " +
+               (use == Use::Time ? "a time, such as 2s" : "a number") +
+               (expression.kind == Kind::Call ? "; a formula has only min, max and abs" : ""));
+    } else if (use == Use::Time && expression.kind == Kind::Time) {
+      CheckLength(expression);
+    } else if (use != Use::Operand) {
+      TurnIntoSeconds(expression);
+    }
+  }
+
+  void FitAsCondition(Expression& term, std::string_view written) const {
+    if (term.kind == Kind::Name) {
+      term.kind = Kind::Call;
+    } else if (term.kind == Kind::Variable || term.kind == Kind::Field) {
+      const bool negated = std::exchange(term.negated, false);
+      term = {.kind = Kind::Compare,
+              .relation = Relation::Unequal,
+              .negated = negated,
+              .span = term.span,
+              .text = term.text,
+              .operands = {term, Expression{}}};
+    } else if (term.kind < Kind::Call) {
+      const bool hasDash = written.find('-') != std::string_view::npos &&
+                           written.find(' ') == std::string_view::npos;
+      Fail(term, Quoted(written) + " is no condition; " +
+                     (hasDash ? "a name is one word of letters, digits and '_'"
+                              : "compare it, as in 'Ammo - 1 > 0 -> Target'"));
+    }
+  }
+
+  void FillInWait(Expression& wait) {
+    FillInOperands(wait, Use::Time);
     const Expression& least = wait.operands.front();
     const Expression& most = wait.operands.back();
     const bool isEvery = wait.kind == Kind::Every;
@@ -170,23 +349,44 @@ class Constants {
     }
     if (least.kind != Kind::Time || most.kind != Kind::Time) return;
     if (least.Length() > most.Length()) {
-      document.diagnostics.Error(least.span, "the range is reversed; put the shorter time first");
+      document_.diagnostics.Error(least.span, "the range is reversed; put the shorter time first");
     } else if (isEvery && most.Length() == 0) {
-      document.diagnostics.Error(least.span, "a beat needs some time; write 'every tick'");
+      document_.diagnostics.Error(least.span, "a beat needs some time; write 'every tick'");
     }
   }
 
-  static void CheckMostInARow(Document& document, Expression& most) {
+  void FillInMostInARow(Expression& most) {
+    FillIn(most, Use::Operand);
     const double count = most.number.nearest;
     const bool fits = std::floor(count) >= count && count >= 1 && count <= kMaxInARow;
     if (most.kind == Kind::Broken || (most.kind == Kind::Number && fits)) return;
-    document.diagnostics.Error(
-        most.span, "'max' takes a whole number from 1 to " + std::to_string(kMaxInARow));
-    most.kind = Kind::Broken;
+    Fail(most, "'max' takes a whole number from 1 to " + std::to_string(kMaxInARow));
   }
 
-  NameIndex names_;
-  std::vector<bool> isUsed_;
+  /// `Ammo -= 1` becomes `Ammo = Ammo - 1`. One that is of no variable is left for the compiler,
+  /// which knows what else its name may be.
+  void FillInAssignment(Expression& action) {
+    Expression& value = action.operands[0];
+    FillIn(value, Use::Number);
+    const std::optional<std::size_t> index = Find(action);
+    action.variable = kMaxVariables;
+    if (!index) return;
+    NoteUse(action.name, *index);
+    const WrittenConstant& constant = document_.constants[*index];
+    if (!constant.isVariable) {
+      return Fail(action, Quoted(action.name.text) +
+                              " is a constant; to change it, write 'var' before it on " +
+                              document_.LineOf(constant.name.span, action.span));
+    }
+    action.variable = table_.entries[*index].variable;
+    if (!action.operation) return;
+    value.operation = action.operation;
+    value = {.kind = Kind::Formula,
+             .operands = {{.kind = Kind::Variable, .variable = action.variable}, value}};
+  }
+
+  Document& document_;
+  ConstantTable& table_;
 };
 
 }  // namespace stance::detail

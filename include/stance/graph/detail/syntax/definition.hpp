@@ -26,9 +26,10 @@ class Definition {
     }
     if (document_.isPartial) return;
     FindComparisons();
-    constants_ = Constants{document_};
-    for (WrittenSection& section : document_.sections) constants_.FillIn(document_, section);
-    if (!document_.diagnostics.HasErrors()) constants_.WarnOfUnusedInVariants(document_);
+    Constants constants{document_, constants_};
+    constants.Settle();
+    for (WrittenSection& section : document_.sections) constants.FillIn(section);
+    if (!document_.diagnostics.HasErrors()) constants.WarnOfUnusedInVariants();
   }
 
   /// `header` is a name, and then any of the words that follow a header.
@@ -45,7 +46,7 @@ class Definition {
     AddLine('[' + name + ']' + words, nullptr);
     if (index == document_.sections.size()) return;
     sections_.emplace(HashName(name), index);
-    constants_.FillIn(document_, document_.sections[index]);
+    Constants{document_, constants_}.FillIn(document_.sections[index]);
     RefuseTalkOfBase(document_.sections[index], document_.diagnostics);
   }
 
@@ -62,9 +63,10 @@ class Definition {
     const std::size_t rules = section.rules.size();
     const std::size_t stateActions = section.stateActions.size();
     AddLine(line, &section);
-    if (section.rules.size() > rules) constants_.FillIn(document_, section.rules.back());
+    Constants constants{document_, constants_};
+    if (section.rules.size() > rules) constants.FillIn(section.rules.back());
     if (section.stateActions.size() > stateActions) {
-      constants_.FillIn(document_, section.stateActions.back().actions);
+      constants.FillInActions(section.stateActions.back().actions);
     }
   }
 
@@ -84,24 +86,28 @@ class Definition {
       for (WrittenRule& rule : section.rules) {
         if (!rule.hasPlainArrow || rule.actions.empty() || rule.terms.empty()) continue;
         if (rule.IsChoice() || rule.forces || rule.resets || rule.pushes) continue;
-        Expression& left = rule.terms.back();
-        const WrittenName right = rule.targets[0].name;
-        if (left.kind != Expression::Kind::Call || !left.operands.empty()) continue;
-        if (!IsName(right.text, false) || states.Find(right.text).Exists()) continue;
-        if (FindBuiltInTarget(right.text)) continue;
-        for (const WrittenName& name : {std::exchange(left.name, {}), right}) {
-          left.operands.push_back(
-              {.kind = Expression::Kind::Name, .span = name.span, .name = name});
-        }
-        left.kind = Expression::Kind::Compare;
-        left.relation = Relation::Greater;
-        left.mayBeArrow = true;
-        left.span.endColumn = right.span.endColumn;
-        left.text = {left.text.data(), right.text.data() + right.text.size()};
-        rule.condition = {rule.condition.data(), right.text.data() + right.text.size()};
-        rule.targets.clear();
+        const std::string_view right = rule.targets[0].name.text;
+        if (states.Find(ShortName(right)).Exists() || FindBuiltInTarget(right)) continue;
+        // With a dot, it can only be the data of an event that the rule names.
+        const std::string_view event = right.substr(0, right.find('.'));
+        if (event == right || rule.condition.find(event) != std::string_view::npos)
+          ReadAsComparison(rule);
       }
     }
+  }
+
+  /// It is left alone unless it can be one.
+  void ReadAsComparison(WrittenRule& rule) {
+    Document scratch;
+    WrittenRule again;
+    if (!RuleParser{LineReader{rule.text, rule.span}, scratch}.ReadRule(again, false) ||
+        !again.targets.empty())
+      return;
+    Expression* last = &again.terms.back();
+    while (last->IsGroup()) last = &last->operands.back();
+    last->mayBeArrow = true;
+    document_.texts.insert(document_.texts.end(), scratch.texts.begin(), scratch.texts.end());
+    rule = std::move(again);
   }
 
   static bool IsOneLineWithNoComment(std::string_view line) {
@@ -120,7 +126,7 @@ class Definition {
   }
 
   Document document_;
-  Constants constants_;
+  ConstantTable constants_;
   std::unordered_map<std::uint64_t, std::size_t> sections_;  ///< By their exact names.
   int lineCount_ = 0;
 };

@@ -5,12 +5,14 @@
 #include <cmath>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "stance/core/detail/exact_number.hpp"
 #include "stance/core/detail/time.hpp"
+#include "stance/graph/detail/operation.hpp"
 #include "stance/graph/detail/relation.hpp"
 #include "stance/graph/detail/text/diagnostic_list.hpp"
 
@@ -22,14 +24,20 @@ struct WrittenName {
   Span span;
 };
 
-/// A term of a condition, an action, or an operand of one of those.
+/// A term of a condition, an action, or an operand of one of those. The parser goes by form alone,
+/// and constants.hpp then settles what each name is.
 struct Expression {
   enum class Kind : std::uint8_t {
     Number,
     Time,
     Text,
-    Name,       ///< Once the constants are filled in, a value's.
-    Broken,     ///< It has had its error, and raises no more.
+    Name,      ///< Once the constants are filled in, a value's, or `dt`.
+    Variable,  ///< The file's.
+    Field,     ///< Its name is such as `Hit.Damage`.
+    Formula,   ///< Its operands are joined from the left, each by its own `operation`.
+    Broken,    ///< It has had its error, and raises no more.
+    Assign,    ///< An action, whose one operand is the variable's new value.
+    // The rest are conditions.
     Call,       ///< A trigger, an event or an action. Only the bindings tell which.
     Compare,    ///< Of two operands.
     In,         ///< Its name is looked up as a target is.
@@ -37,10 +45,13 @@ struct Expression {
     Every,      ///< The same.
     EveryTick,  ///< It keeps the operand `tick`, which the game may bind as a value.
     For,        ///< It takes all the terms before it.
+    All,        ///< Terms that are joined by `&`.
+    Any,        ///< Those that are joined by `or`.
   };
 
-  /// What an operand's place in the line takes, besides a name.
-  enum class Use : std::uint8_t { Number, Time, NumberOrText, Constant };
+  [[nodiscard]] bool IsGroup() const { return kind == Kind::All || kind == Kind::Any; }
+  [[nodiscard]] bool IsCondition() const { return kind >= Kind::Call || negated; }
+  [[nodiscard]] bool IsFixed() const { return kind == Kind::Number || kind == Kind::Time; }
 
   /// Of a `Time`. One in seconds is put on the clock's grid, so that 16.667ms is one frame.
   [[nodiscard]] Duration Length() const {
@@ -49,14 +60,15 @@ struct Expression {
   }
 
   Kind kind = Kind::Number;
-  Use use = Use::Number;
+  std::optional<Operation> operation{};  ///< In a formula, or for `+=` and its like.
   Relation relation = Relation::Less;
   bool negated = false;
-  bool countsFrames = false;  ///< `frames` follows it, and it isn't a time yet.
-  bool mayBeArrow = false;    ///< `A > B do X`, which compares because no section is named `B`.
-  Span span{};                ///< Without any `!`.
-  WrittenName name{};         ///< It is kept when a constant's value is filled in.
-  /// A term as written, with any `!`. Or a text without its quotes.
+  bool countsFrames = false;   ///< `frames` follows it, and it isn't a time yet.
+  bool mayBeArrow = false;     ///< `A > B do X`, which compares because no section is named `B`.
+  std::uint16_t variable = 0;  ///< For `Variable` and `Assign`: its place among the variables.
+  Span span{};                 ///< Without any `!`.
+  WrittenName name{};
+  /// As written, with any `!`, in its own line or a constant's. Or a text without its quotes.
   std::string_view text{};
   ExactNumber number{};  ///< A time is in seconds, or in frames if it has a `frameLength`.
   Duration frameLength = 0;
@@ -139,9 +151,12 @@ struct WrittenSection {
   std::vector<WrittenName> headersInVariants;  ///< Other files' headers of this same section.
 };
 
+/// A constant, or a variable with its first value.
 struct WrittenConstant {
   WrittenName name;
   Expression value;
+  bool isVariable = false;
+  std::string_view text;              ///< The whole line, without its comment.
   std::vector<WrittenName> replaced;  ///< Where the bases define it.
 };
 
@@ -168,10 +183,29 @@ struct Document : Contents {
   std::vector<SourceFile> files;  ///< The one that was asked for, then its base, and so on.
   std::vector<std::shared_ptr<const std::string>> texts;  ///< What the tree points into.
   std::vector<Span> brokenLines;
+  std::vector<WrittenName> constantUses;  ///< Variables too. Once filled in, the tree has none.
   DiagnosticList diagnostics;
   std::size_t ruleCount = 0;  ///< Of those read, in all the files.
   bool isPartial = false;     ///< Some of it wasn't read, so there is no point in looking names up.
 };
+
+/// Calls `visit` with each term that is no group, and whether an odd number of `!` turn it around.
+template <class TVisit>
+void ForEachTerm(std::span<const Expression> terms, const TVisit& visit, bool isTurned = false) {
+  for (const Expression& term : terms) {
+    term.IsGroup() ? ForEachTerm(term.operands, visit, isTurned != term.negated)
+                   : static_cast<void>(visit(term, isTurned != term.negated));
+  }
+}
+
+/// Whether `test` holds for any of those.
+template <class TTest>
+bool HasTerm(std::span<const Expression> terms, const TTest& test) {
+  bool found = false;
+  ForEachTerm(
+      terms, [&](const Expression& term, bool isTurned) { found = found || test(term, isTurned); });
+  return found;
+}
 
 /// Calls `visit` with each term, weight and action of a rule, in the order of the line. Operands
 /// are left to it.

@@ -19,9 +19,9 @@ namespace stance::detail {
 /// gives how far ahead such a thing ends, which is `ahead` itself if there is none.
 class LineReader {
  public:
-  /// `start` gives the file and the line's number.
+  /// `start` is where the text stands.
   explicit LineReader(std::string_view line, Span start = {})
-      : tokens_{Lexer::Split(line)}, start_{start} {}
+      : tokens_{Lexer::Split(line, start.column)}, start_{start} {}
 
   [[nodiscard]] const Token& Peek(std::size_t ahead = 0) const {
     return tokens_[(std::min)(next_ + ahead, tokens_.size() - 1)];

@@ -1,10 +1,9 @@
 #pragma once
 
-// The pieces that lines are made of.
+// The smallest pieces of a line, and its errors.
 //
-//   path = name {'.' name}
-//   time = number ('s' | 'ms' | 'frames') | name ['frames']
-//   call = name ['(' [operand {',' operand}] ')']
+//   path   = name {'.' name}
+//   number = digits ['s' | 'ms' | 'frames']
 
 #include <string>
 #include <utility>
@@ -46,27 +45,25 @@ class OperandParser : public LineReader {
     return IsName(name.text, true) || Fail(name.span, "a name is letters, digits and '_'");
   }
 
-  /// A number with no unit, or a name.
-  bool ReadNumber(Expression& operand, const char* what) {
+  /// For where a number is next. It takes any unit too.
+  bool ReadNumber(Expression& operand) {
     const std::size_t start = Position();
-    const std::optional<ExactNumber> number = TakeNumber();
-    if (!number) {
-      operand.kind = Kind::Name;
-      operand.span = Here();
-      return ReadName(operand.name, what);
-    }
-    operand.number = *number;
-    operand.span = SpanSince(start);
-    return std::abs(number->nearest) <= 3.4e38 || Fail(operand.span, "the number is too large");
+    operand.number = *TakeNumber();
+    const bool inMs = TakeWord("ms");
+    if (inMs || TakeWord("s")) operand.kind = Kind::Time;
+    if (inMs) operand.number = {operand.number.nearest / 1000};
+    operand.countsFrames = operand.kind != Kind::Time && TakeFrames();
+    Close(operand, start);
+    return std::abs(operand.number.nearest) <= 3.4e38 ||
+           Fail(operand.span, "the number is too large");
   }
 
-  /// A number with a unit, or a name.
-  bool ReadTime(Expression& time, const char* what) {
-    time.use = Expression::Use::Time;
-    if (!ReadNumber(time, what)) return false;
-    if (time.kind == Kind::Name) return time.countsFrames = TakeFrames(), true;
-    if (At(",")) return Fail(Here(), "a time takes a decimal point, not a comma, as in 1.5s");
-    return ReadUnit(time);
+  bool TakeFrames() { return TakeWord("frames") || TakeWord("frame"); }
+
+  /// Gives it the place and the text of all that was taken from `start` on.
+  void Close(Expression& expression, std::size_t start) const {
+    expression.span = SpanSince(start);
+    if (expression.kind != Kind::Text) expression.text = Since(start);
   }
 
   bool ReadText(Expression& operand, const char* what) {
@@ -79,31 +76,6 @@ class OperandParser : public LineReader {
            Fail(operand.span, "this text is not UTF-8; save the file as UTF-8");
   }
 
-  /// What follows the `=` of a constant.
-  bool ReadConstant(Expression& value) {
-    constexpr const char* kWhat = "a time, a number or a text after '='";
-    value.use = Expression::Use::Constant;
-    if (AtText() || At("\"")) return ReadText(value, kWhat);
-    if (!ReadNumber(value, kWhat)) return false;
-    if (value.kind == Kind::Name) return value.countsFrames = TakeFrames(), true;
-    return RefuseDecimalComma() && (!AtName() || ReadUnit(value));
-  }
-
-  bool ReadCall(Expression& call, const char* what) {
-    call.kind = Kind::Call;
-    if (!ReadName(call.name, what)) return false;
-    if (!Take("(") || Take(")")) return true;
-    while (ReadArgument(call.operands.emplace_back())) {
-      if (!At(",")) return Take(")") || Expected("')' after the argument");
-      if (call.operands.size() == kMaxArguments) {
-        return Fail(Here(),
-                    "there are more arguments than the limit of " + std::to_string(kMaxArguments));
-      }
-      Skip();
-    }
-    return false;
-  }
-
   /// For after a number, where no comma belongs.
   bool RefuseDecimalComma() {
     return !At(",") || Fail(Here(), "a fraction takes a decimal point, not a comma, as in 1.5");
@@ -112,10 +84,12 @@ class OperandParser : public LineReader {
   /// Reports what stands here instead. Always false.
   STANCE_DETAIL_COLD bool Expected(const std::string& what) {
     std::string hint;
-    if (At("|")) hint = "; for \"or\", write two rules";
+    if (At("|")) hint = "; for \"or\", write 'or', as in 'Hit or Burnt -> Hurt'";
+    if (At("%")) hint = "; a number takes no '%', so write 25 or 0.25";
     if (At(";")) hint = "; a comment starts with '#' or '//'";
     if (At("'")) hint = "; a text is in double quotes";
     if (At("-") || AtName()) hint = "; a name is one word of letters, digits and '_'";
+    if (AtWord("and")) hint = "; for \"and\", write '&'";
     return Fail(Here(), "expected " + what + ", but found " + Describe() + hint);
   }
 
@@ -132,37 +106,6 @@ class OperandParser : public LineReader {
   bool CheckLength(std::string_view word, Span span) {
     return word.size() <= kMaxNameBytes || Fail(span, "the name is longer than the limit of " +
                                                           std::to_string(kMaxNameBytes) + " bytes");
-  }
-
-  bool TakeFrames() { return TakeWord("frames") || TakeWord("frame"); }
-
-  /// For after the number of a time.
-  bool ReadUnit(Expression& time) {
-    if (!AtName() || AtWord("do"))
-      return Fail(time.span, "the time needs a unit: 's' or 'ms', as in 'after 2s'");
-    if (AtWord("f")) {
-      return Fail(Here(), "'f' is no unit; write 'frames', as in '45 frames', or 's' for seconds");
-    }
-    time.span.endColumn = Peek().endColumn;
-    time.countsFrames = TakeFrames();
-    if (!time.countsFrames && !AtWord("s") && !AtWord("ms")) {
-      return Fail(Here(), "unknown unit " + Describe() + "; use 's', 'ms' or 'frames'");
-    }
-    if (time.number.nearest < 0) return Fail(time.span, "a time can't be negative");
-    if (time.countsFrames) return true;
-    time.kind = Kind::Time;
-    if (AtWord("ms")) time.number = {time.number.nearest / 1000};
-    Skip();
-    return time.number.nearest <= kMaxWaitSeconds || Fail(time.span, TimeIsTooLong());
-  }
-
-  bool ReadArgument(Expression& argument) {
-    constexpr const char* kWhat = "a number, a text or a value's name as an argument";
-    argument.use = Expression::Use::NumberOrText;
-    if (AtText() || At("\"")) return ReadText(argument, kWhat);
-    if (!ReadNumber(argument, kWhat)) return false;
-    return argument.kind == Kind::Name || !AtName() ||
-           Expected("')', as an argument is a plain number with no unit");
   }
 };
 

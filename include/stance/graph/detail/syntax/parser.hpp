@@ -3,7 +3,7 @@
 // From lines of text to a document. A line has at most one error, and the next line starts afresh.
 //
 //   file    = {setting} {header {rule | ['once'] 'on' moment actions | '...'}}
-//   setting = name '=' operand | 'rate' number | 'extends' text
+//   setting = ['var'] name '=' condition | 'rate' number | 'extends' text
 //   header  = '[' path ']' {'final' | 'uninterruptible' | 'instant' | 'cooldown' time | 'replace'}
 
 #include <optional>
@@ -55,12 +55,17 @@ class LineParser : public RuleParser {
  private:
   // ---- Above the first section
 
+  [[nodiscard]] bool AtVariable() const { return AtKeyword("var"); }
+
   /// `Health = 5 -> Flee` is not one, but a comparison with a mistake.
   [[nodiscard]] bool AtConstant() const {
-    const std::size_t value = SkipName() + 1;
-    if (value == 1 || !At("=", value - 1) || At("<", value) || AtArrow(value)) return false;
-    const std::size_t end = SkipNumber(value) != value ? SkipNumber(value) : SkipName(value);
-    return !AtArrow(end) && !At("&", end);
+    if (AtVariable()) return true;
+    if (SkipName() == 0 || !At("=", SkipName())) return false;
+    const bool mayBeRule = !document.sections.empty();
+    for (std::size_t ahead = 0; !AtEnd(ahead); ++ahead) {
+      if (At("->", ahead) || AtActions(ahead) || (mayBeRule && At(">", ahead))) return false;
+    }
+    return true;
   }
 
   [[nodiscard]] bool AtSetting() const {
@@ -74,15 +79,16 @@ class LineParser : public RuleParser {
   void ReadSetting() {
     const Span span = Here();
     if (!document.sections.empty()) {
-      Fail(span, "constants, 'rate' and 'extends' go above the first section");
+      Fail(span,
+           std::string{"constants, 'var', 'rate' and 'extends' go above the first section"} +
+               (AtConstant() && !AtVariable() ? "; to set a variable here, begin with 'on enter'"
+                                              : ""));
       if (!AtConstant()) return;
     }
     Expression operand;
     if (AtConstant()) {
       WrittenConstant& constant = document.constants.emplace_back();
-      const bool read = ReadName(constant.name, "a name") && Take("=") &&
-                        document.sections.empty() && ReadConstant(constant.value) && ReadEnd();
-      if (!read) constant.value = {.kind = Kind::Broken};
+      if (!ReadConstant(constant)) constant.value = {.kind = Kind::Broken};
     } else if (TakeWord("rate")) {
       if (document.rate) {
         Fail(span, "the rate is set already, on " + document.LineOf(document.rate->span, span));
@@ -101,9 +107,25 @@ class LineParser : public RuleParser {
     }
   }
 
+  bool ReadConstant(WrittenConstant& constant) {
+    constant.isVariable = AtVariable() && TakeWord("var");
+    if (!ReadName(constant.name, "a name") || !document.sections.empty()) return false;
+    if (!Take("="))
+      return Expected("'=' and a first value, as in " + Quoted(std::string{Since(0)} + " = 0"));
+    if (!ReadCondition(constant.value, "a number, a time, a text or a condition after '='"))
+      return false;
+    constant.text = Since(0);
+    // A number that a word follows was most likely meant for a time.
+    if (constant.value.kind == Kind::Number && AtName())
+      return Fail(Here(), "unknown unit " + Describe() + "; use 's', 'ms' or 'frames'");
+    return RefuseDecimalComma() && ReadEnd();
+  }
+
   bool ReadRate(Expression& rate) {
-    if (!ReadNumber(rate, "a number after 'rate'") || !RefuseDecimalComma()) return false;
-    if (rate.number.nearest >= 1 && rate.number.nearest <= 1000) return ReadEnd();
+    if (!ReadNumber(rate) || !RefuseDecimalComma()) return false;
+    if (rate.kind == Kind::Number && !rate.countsFrames && rate.number.nearest >= 1 &&
+        rate.number.nearest <= 1000)
+      return ReadEnd();
     return Fail(rate.span, "the rate is frames a second, from 1 to 1000");
   }
 

@@ -25,10 +25,10 @@ struct Token {
 
 class Lexer {
  public:
-  /// The tokens point into the line.
-  static std::vector<Token> Split(std::string_view line) {
+  /// The tokens point into the line, which begins at that column.
+  static std::vector<Token> Split(std::string_view line, int column = 1) {
     std::vector<Token> tokens;
-    Lexer lexer{line};
+    Lexer lexer{line, column};
     do {
       tokens.push_back(lexer.Next());
     } while (tokens.back().kind != Token::Kind::End);
@@ -42,7 +42,7 @@ class Lexer {
  private:
   static constexpr char32_t kEnd = kBadByte + 1;
 
-  explicit Lexer(std::string_view line) : rest_{line} {}
+  Lexer(std::string_view line, int column) : rest_{line}, column_{column} {}
 
   Token Next() {
     const int before = column_;
@@ -102,9 +102,9 @@ class Lexer {
 
   /// Empty for a sign that means nothing in any file.
   std::string_view TakeSign() {
-    static constexpr std::string_view kSigns[] = {"->", "<=", ">=", "==", "!=", "..", "[", "]", "(",
-                                                  ")",  "<",  ">",  "=",  "!",  "&",  "|", ",", ".",
-                                                  ":",  ";",  "+",  "-",  "~",  "%",  "'", "\""};
+    static constexpr std::string_view kSigns[] = {
+        "->", "<=", ">=", "==", "!=", "..", "+=", "-=", "*=", "/=", "*", "/", "[", "]", "(", ")",
+        "<",  ">",  "=",  "!",  "&",  "|",  ",",  ".",  ":",  ";",  "+", "-", "~", "%", "'", "\""};
     const char32_t first = IsQuote(Raw()) ? '"' : Peek();
     Advance();
     if (first == U'\u2264') return "<=";
@@ -134,7 +134,7 @@ class Lexer {
   }
 
   std::string_view rest_;
-  int column_ = 1;
+  int column_;
 };
 
 }  // namespace stance::detail

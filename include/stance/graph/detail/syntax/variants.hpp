@@ -102,10 +102,13 @@ inline void MergeConstants(Document& merged, std::vector<WrittenConstant>& varia
     }
     WrittenConstant& earlier = merged.constants[found->second];
     if (earlier.name.span.file == constant.name.span.file) {
+      // One that stands in a section has had its error.
+      if (constant.value.kind == Expression::Kind::Broken) continue;
       merged.diagnostics.Error(constant.name.span,
                                Quoted(constant.name.text) + " is defined already, on " +
                                    merged.LineOf(earlier.name.span, constant.name.span));
     } else {
+      constant.isVariable = constant.isVariable || earlier.isVariable;
       constant.replaced = std::move(earlier.replaced);
       constant.replaced.push_back(earlier.name);
       earlier = std::move(constant);

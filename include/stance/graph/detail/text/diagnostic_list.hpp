@@ -53,10 +53,14 @@ class DiagnosticList {
   [[nodiscard]] bool HasErrors() const { return errors_ != 0; }
   [[nodiscard]] std::size_t ErrorCount() const { return errors_; }
 
-  /// It replaces any warning at the same place.
+  /// It replaces any warning at the same place. A fault inside a constant is reported once, however
+  /// often that is used.
   STANCE_DETAIL_COLD void Error(Span span, const std::string& message,
                                 const std::string& suggestion = {}) {
-    if (errors_++ >= kMaxDiagnostics) return;
+    const auto isSame = [&](const Entry& entry) {
+      return entry.span.Start() == span.Start() && entry.message.starts_with(message);
+    };
+    if (std::ranges::any_of(entries_, isSame) || errors_++ >= kMaxDiagnostics) return;
     std::erase_if(entries_, [span](const Entry& entry) {
       return entry.severity == Severity::Warning && entry.span.Start() == span.Start();
     });

@@ -1,0 +1,110 @@
+#pragma once
+
+// From written numbers, times, calls and assignments to those of a program.
+
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "stance/graph/detail/compile/name_binder.hpp"
+
+namespace stance::detail {
+
+template <class TArray>
+std::uint32_t SizeOf(const TArray& array) {
+  return static_cast<std::uint32_t>(array.size());
+}
+
+/// What it makes is fit to run only if there was no error.
+class OperandCompiler {
+ public:
+  OperandCompiler(const BindingTable& bindings, const Document& document, Program& program,
+                  DiagnosticList& diagnostics)
+      : names{bindings, document, diagnostics}, bindings_{bindings}, program_{program} {}
+
+  /// Adds them next to each other, and returns where the first is.
+  std::uint32_t AddNumbers(std::span<const Expression> written) {
+    const std::uint32_t first = SizeOf(program_.numbers);
+    program_.numbers.resize(first + written.size());
+    for (std::size_t i = 0; i < written.size(); ++i) {
+      Number number = MakeNumber(written[i]);
+      number.operation = written[i].operation.value_or(Operation::Add);
+      program_.numbers[first + i] = number;
+    }
+    return first;
+  }
+
+  Length MakeLength(const Expression& time) {
+    return time.kind == Kind::Time ? Length{time.Length()} : Length{0, AddNumbers({&time, 1})};
+  }
+
+  Range AddActions(const std::vector<Expression>& actions) {
+    const Range range{SizeOf(program_.calls), SizeOf(actions)};
+    for (const Expression& action : actions) {
+      if (action.kind == Kind::Call) {
+        const std::uint32_t bound = names.Action(action.name);
+        AddCall(action, bound, bound != kNone ? &bindings_.actions.items[bound].run : nullptr);
+        continue;
+      }
+      if (action.kind == Kind::Assign && action.variable == kMaxVariables)
+        names.ReportNoVariable(action.name);
+      program_.calls.push_back({action.variable, AddNumbers(action.operands), true, true});
+    }
+    return range;
+  }
+
+  /// `hook` is null if the name is unknown. The values are then still looked up.
+  void AddCall(const Expression& written, std::uint32_t bound, const Hook* hook) {
+    GameCall call{bound, SizeOf(program_.arguments)};
+    const bool counted = hook != nullptr && names.CheckCount(written, hook->parameters);
+    for (std::size_t i = 0; i < written.operands.size(); ++i) {
+      const Expression& operand = written.operands[i];
+      if (counted && !names.CheckArgument(written, operand, hook->parameters[i])) continue;
+      const bool isFixed = operand.IsFixed() || operand.kind == Kind::Text;
+      const std::uint32_t number = isFixed ? kNone : AddNumbers({&operand, 1});
+      if (!counted) continue;
+      call.readsNumbers = call.readsNumbers || !isFixed;
+      program_.argumentNumbers.push_back(number);
+      program_.arguments.push_back(operand.kind == Kind::Text
+                                       ? Argument{.text = KeepText(operand.text)}
+                                       : hook->parameters[i].Convert(operand.number.nearest));
+    }
+    program_.calls.push_back(call);
+  }
+
+  NameBinder names;
+
+ private:
+  using Kind = Expression::Kind;
+
+  Number MakeNumber(const Expression& written) {
+    switch (written.kind) {
+      case Kind::Variable:
+        return {.kind = Number::Kind::Variable, .index = written.variable};
+      case Kind::Formula:
+        return {.kind = Number::Kind::Formula,
+                .count = static_cast<std::uint16_t>(written.operands.size()),
+                .index = AddNumbers(written.operands)};
+      case Kind::Name:
+        // The game's own name wins.
+        if (SameLetters(written.name.text, "dt") && !bindings_.values.index.Find("dt").Exists())
+          return {.kind = Number::Kind::DeltaTime};
+        return {.kind = Number::Kind::Value, .index = names.Value(written.name)};
+      default:
+        return {.fixed = written.number};
+    }
+  }
+
+  /// Every use of a constant shares one copy.
+  std::string_view KeepText(std::string_view text) {
+    const auto [kept, isNew] = keptTexts_.emplace(text.data(), std::string_view{});
+    if (isNew) kept->second = program_.texts.emplace_back(text);
+    return kept->second;
+  }
+
+  const BindingTable& bindings_;
+  Program& program_;
+  std::unordered_map<const char*, std::string_view> keptTexts_;
+};
+
+}  // namespace stance::detail
