@@ -93,6 +93,28 @@ struct Puppet {
   std::function<void(const std::string& name, const std::string& arguments)> onAction;
 };
 
+/// The fields that a script has given an event, by `MatchKey`.
+using Fields = std::map<std::uint64_t, float>;
+
+/// Each that has been given. An event's data is its place here, as it may have any number of
+/// fields.
+inline std::vector<Fields>& GivenFields() {
+  static std::vector<Fields> given;
+  return given;
+}
+
+/// `fields` are the names of the event's.
+inline void BindEvent(stance::Bindings<Puppet>& bindings, const Word& word,
+                      const std::set<std::string>& fields) {
+  const auto binder = AddStandInEvent(bindings, word.name, word.isStateEvent, word.dataBytes);
+  for (const std::string& field : fields) {
+    binder.Field(field, [key = MatchKey(field)](const StandInData& data) {
+      const Fields& given = GivenFields().at(data.number);
+      return given.contains(key) ? given.at(key) : 0.0f;
+    });
+  }
+}
+
 inline void BindWord(stance::Bindings<Puppet>& bindings, const Word& word) {
   const std::string& name = word.name;
   const auto allow = [guard = std::pair{word.kind, name}](const Puppet& puppet) {
@@ -115,7 +137,7 @@ inline void BindWord(stance::Bindings<Puppet>& bindings, const Word& word) {
       });
       break;
     case Kind::Event:
-      word.isStateEvent ? bindings.AddStateEvent(name) : bindings.AddEvent(name);
+    case Kind::Field:
       break;
     case Kind::Trigger:
       AddStandInTrigger<Puppet>(bindings, name, word.parameters,
@@ -138,9 +160,16 @@ inline stance::Bindings<Puppet> BindPuppet(const Vocabulary& vocabulary) {
   // An older list of names leaves guards out, so the game may have guards that it doesn't show.
   StandInLimits limits{.mayLackGuards = true, .isGuessed = vocabulary.isGuessed};
   std::set<std::pair<Kind, std::string>> bound;
+  std::map<std::uint64_t, std::set<std::string>> fields;
+  for (const Word& word : vocabulary.words) {
+    if (word.kind == Kind::Field)
+      fields[MatchKey(EventOf(word.name))].emplace(ShortName(word.name));
+  }
   for (const Word& word : vocabulary.words) {
     const Kind kind = word.kind == Kind::Event ? Kind::Trigger : word.kind;  // They share names.
-    if (bound.emplace(kind, word.name).second) BindWord(bindings, word);
+    if (!bound.emplace(kind, word.name).second) continue;
+    word.kind == Kind::Event ? BindEvent(bindings, word, fields[MatchKey(word.name)])
+                             : BindWord(bindings, word);
     if (kind == Kind::EnterGuard || kind == Kind::ExitGuard) limits.mayLackGuards = false;
   }
   if (vocabulary.allowsUnboundStates) bindings.AllowUnboundStates();

@@ -18,7 +18,7 @@ inline constexpr const char* kStepperHelp =
 Or give a command. Put ':' before it if the graph has a trigger of that name.
   wait 2s [NAME...]      Tick for that long, with those triggers true
   step 350ms [NAME...]   One tick of that length
-  send EVENT             Send an event, without a tick
+  send EVENT [Damage=30] Send an event, without a tick. The next two take its data too
   buffer EVENT 200ms     The event waits until it is used, or for that long
   dispatch EVENT [NAME...]  Handle the event now, with those triggers true
   set NAME 1.5           Set a variable or a value. A value is 1 at first; a time is in seconds
@@ -244,12 +244,21 @@ class Stepper {
     const Word* word = script_.vocabulary.isGuessed ? Require(typed, kConditions, "event")
                                                     : Require(typed, {Kind::Event}, "event");
     if (word == nullptr) return false;
+    Fields fields;
+    if (!ReadFields(in, *word, fields)) return false;
     const auto seconds = how == "buffer" ? ReadTime(in) : 0.0;
+    if (!seconds || !ReadFields(in, *word, fields)) return false;
     const auto truths = how == "dispatch" ? ReadTruths(in) : std::vector<Puppet::Truth>{};
-    if (!seconds || !truths || !AtEnd(in)) return false;
+    if (!truths || !AtEnd(in)) return false;
     if (!word->parameters.empty())
       return Fail(Quoted(word->name) + " takes arguments, so it is no event");
     const std::string name = word->name;
+    const std::size_t dataBytes = fields.empty() ? 0 : word->dataBytes;
+    const auto found = std::ranges::find(GivenFields(), fields);
+    const StandInData data{static_cast<std::uint32_t>(found - GivenFields().begin())};
+    if (dataBytes != 0 && dataBytes < 4 && data.number >> 8 * dataBytes != 0)
+      return Fail("the script has given more different data than " + Quoted(name) + " can hold");
+    if (found == GivenFields().end()) GivenFields().push_back(fields);
     if (word->kind != Kind::Event) {
       events_.push_back(name);
       if (!Use(script_)) {
@@ -257,15 +266,34 @@ class Stepper {
         return false;
       }
     }
-    if (how == "send") return graph_.Send(puppet_, name);
-    if (how == "buffer") return graph_.Buffer(puppet_, name, static_cast<float>(*seconds));
     puppet_.truths = *truths;
-    return Dispatch(name);
+    const auto give = [&](const auto&... anyData) {
+      return how == "send" ? graph_.Send(puppet_, name, anyData...)
+             : how == "buffer"
+                 ? graph_.Buffer(puppet_, name, anyData..., static_cast<float>(*seconds))
+                 : SayResult(name, graph_.Dispatch(puppet_, name, anyData...));
+    };
+    return dataBytes != 0 ? give(data) : give();
   }
 
-  bool Dispatch(const std::string& event) {
+  /// `Damage=30 Frames=12`. With no list of names, an event has any.
+  bool ReadFields(LineReader& in, const Word& event, Fields& fields) const {
+    while (in.SkipName() != 0 && in.At("=", in.SkipName())) {
+      const std::string name{in.TakeName()};
+      if (!script_.vocabulary.isGuessed &&
+          Require(event.name + '.' + name, {Kind::Field}, "field") == nullptr)
+        return false;
+      in.Skip();
+      const auto number = in.TakeNumber();
+      if (!number) return Fail("expected a number, but found " + in.Describe());
+      fields[MatchKey(name)] = static_cast<float>(number->nearest);
+      in.Take(",");
+    }
+    return true;
+  }
+
+  bool SayResult(const std::string& event, stance::DispatchResult result) {
     using Result = stance::DispatchResult;
-    const Result result = graph_.Dispatch(puppet_, event);
     stats_.CountRecord(recorder_.LastTick());
     return Say(event + (result == Result::Fired     ? " fired a rule"
                         : result == Result::Refused ? " was refused"

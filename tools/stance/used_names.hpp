@@ -13,7 +13,7 @@ namespace tool {
 using namespace stance::detail::tool_interface;
 
 struct UsedName {
-  enum class Role : std::uint8_t { State, Condition, Value, Action };
+  enum class Role : std::uint8_t { State, Condition, Value, Action, Field };
 
   Role role;
   std::string name;
@@ -62,6 +62,8 @@ class UsedNames {
   void AddOperands(const Expression& expression) {
     if (expression.kind == Expression::Kind::Name && CaseKey(expression.name.text) != CaseKey("dt"))
       Add({Role::Value, std::string{expression.name.text}, {}});
+    if (expression.kind == Expression::Kind::Field)
+      Add({Role::Field, std::string{expression.name.text}, {}});
     for (const Expression& operand : expression.operands) AddOperands(operand);
   }
 

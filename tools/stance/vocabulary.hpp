@@ -12,14 +12,15 @@
 
 namespace tool {
 
-enum class Kind { State, Trigger, Event, Action, Value, EnterGuard, ExitGuard, Unspecified };
+enum class Kind { State, Trigger, Event, Action, Value, Field, EnterGuard, ExitGuard, Unspecified };
 
 struct Word {
   Kind kind;
   std::string name;
   std::vector<Parameter> parameters{};
   bool isStateEvent = false;
-  int line = 0;  ///< In the list, if it is from one.
+  int line = 0;               ///< In the list, if it is from one.
+  std::size_t dataBytes = 0;  ///< Of an event.
 };
 
 /// What is known of a game.
@@ -31,17 +32,49 @@ struct Vocabulary {
   bool isGuessed = false;  ///< It says nothing of what is an event, nor of the three above.
 };
 
+/// `Hit` of `Hit.Damage`.
+inline std::string_view EventOf(std::string_view field) { return TakePart(field); }
+
+/// Whatever has a field is an event with data, if only one number.
+inline void GiveDataToEvents(Vocabulary& vocabulary) {
+  std::set<std::uint64_t> events;
+  for (const Word& word : vocabulary.words) {
+    if (word.kind == Kind::Field) events.insert(MatchKey(EventOf(word.name)));
+  }
+  for (Word& word : vocabulary.words) {
+    const bool mayBeEvent =
+        word.kind == Kind::Event ||
+        (word.kind == Kind::Trigger && vocabulary.isGuessed && word.parameters.empty());
+    if (!mayBeEvent || !events.contains(MatchKey(word.name))) continue;
+    word.kind = Kind::Event;
+    if (word.dataBytes == 0) word.dataBytes = 4;
+  }
+}
+
 /// Every name in the file, in its first spelling. Its first use says what arguments it takes.
 inline Vocabulary InferVocabulary(const stance::GraphDefinition& definition) {
   const std::map<UsedName::Role, Kind> kinds{{UsedName::Role::State, Kind::State},
                                              {UsedName::Role::Condition, Kind::Trigger},
                                              {UsedName::Role::Value, Kind::Value},
-                                             {UsedName::Role::Action, Kind::Action}};
+                                             {UsedName::Role::Action, Kind::Action},
+                                             {UsedName::Role::Field, Kind::Field}};
   Vocabulary vocabulary{.words = {}, .isGuessed = true};
+  std::vector<Word> lacking;
   const UsedNames used{*DocumentOf(definition)};
   for (const UsedName& name : used.names) {
     vocabulary.words.push_back({kinds.at(name.role), name.name, name.parameters});
+    // So that a rule which lacks the event is told so.
+    if (name.role == UsedName::Role::Field)
+      lacking.push_back({Kind::Event, std::string{EventOf(name.name)}});
   }
+  std::set<std::uint64_t> conditions;
+  for (const Word& word : vocabulary.words) {
+    if (word.kind == Kind::Trigger) conditions.insert(MatchKey(word.name));
+  }
+  for (const Word& word : lacking) {
+    if (conditions.insert(MatchKey(word.name)).second) vocabulary.words.push_back(word);
+  }
+  GiveDataToEvents(vocabulary);
   return vocabulary;
 }
 
@@ -66,6 +99,7 @@ inline Word TakeKind(LineReader& in) {
   if (take({"event"})) return {Kind::Event, ""};
   if (take({"action"})) return {Kind::Action, ""};
   if (take({"value"})) return {Kind::Value, ""};
+  if (take({"field"})) return {Kind::Field, ""};
   if (take({"guard", "enter"})) return {Kind::EnterGuard, ""};
   if (take({"guard", "exit"})) return {Kind::ExitGuard, ""};
   return {Kind::Unspecified, ""};
@@ -93,8 +127,15 @@ inline std::optional<Word> ReadWord(LineReader& in) {
       !ReadParameters(in, word.parameters)) {
     return std::nullopt;
   }
-  const bool dots = word.kind == Kind::State || word.kind == Kind::EnterGuard ||
-                    word.kind == Kind::ExitGuard || word.kind == Kind::Unspecified;
+  if (word.kind == Kind::Event && in.TakeWord("with")) {
+    const double bytes = in.SkipNumber() != 0 ? in.TakeNumber()->nearest : 0;
+    if (bytes < 1 || bytes > stance::kMaxEventBytes || !in.TakeWord("bytes")) return std::nullopt;
+    word.dataBytes = static_cast<std::size_t>(bytes);
+  }
+  if (word.kind == Kind::Field && std::ranges::count(word.name, '.') != 1) return std::nullopt;
+  const bool dots = word.kind == Kind::Field || word.kind == Kind::State ||
+                    word.kind == Kind::EnterGuard || word.kind == Kind::ExitGuard ||
+                    word.kind == Kind::Unspecified;
   return in.AtEnd() && IsName(word.name, dots) ? std::optional{word} : std::nullopt;
 }
 
@@ -115,7 +156,7 @@ inline std::string ReadListLine(LineReader& in, Vocabulary& list) {
     list.words.back().line = in.Here().line;
   } else {
     return "expected one name, alone or after 'state', 'trigger', 'event', 'state event', "
-           "'action', 'value', 'guard enter' or 'guard exit'";
+           "'action', 'value', 'field', 'guard enter' or 'guard exit'";
   }
   return in.AtEnd() ? "" : "expected the end of the line, but found " + in.Describe();
 }
@@ -148,6 +189,9 @@ inline Vocabulary VocabularyFor(const stance::GraphDefinition& definition,
     }
     vocabulary.isGuessed = true;
     vocabulary.words.push_back({Kind::State, word.name});
+    if (std::ranges::count(word.name, '.') == 1 &&
+        uses.contains({Kind::Field, MatchKey(word.name)}))
+      vocabulary.words.push_back({Kind::Field, word.name, {}, false, word.line});
     if (!IsName(word.name, false)) continue;
     for (const Kind kind : {Kind::Trigger, Kind::Action}) {
       vocabulary.words.push_back(
@@ -157,6 +201,7 @@ inline Vocabulary VocabularyFor(const stance::GraphDefinition& definition,
     if (!constants.contains(MatchKey(word.name)))
       vocabulary.words.push_back({Kind::Value, word.name, {}, false, word.line});
   }
+  GiveDataToEvents(vocabulary);
   return vocabulary;
 }
 

@@ -63,6 +63,35 @@ class StateBinder {
   std::size_t index_ = 0;
 };
 
+/// Names the numbers in one event's data. It is valid while its bindings stay in place.
+template <class TData>
+class EventBinder {
+ public:
+  /// False if the event's name was invalid or taken.
+  explicit operator bool() const { return events_ != nullptr; }
+
+  /// Lets a rule that names the event read a number, as in `Hit.Damage`. `field` is a member
+  /// pointer, or a callable that takes the data.
+  template <class TField>
+  EventBinder Field(std::string_view name, TField field) const {
+    detail::BoundField* const bound =
+        *this ? detail::AddBoundField((*events_)[index_], name) : nullptr;
+    if (bound != nullptr) detail::SetField<TData>(*bound, std::move(field));
+    return *this;
+  }
+
+ private:
+  template <class>
+  friend class Bindings;
+  EventBinder(std::vector<detail::BoundCondition>& events, bool isAdded)
+      : events_{isAdded ? &events : nullptr}, index_{events.size() - 1} {
+    if (isAdded) detail::SetDataType<TData>(events.back());
+  }
+
+  std::vector<detail::BoundCondition>* events_;  ///< Null after misuse.
+  std::size_t index_;
+};
+
 /// The names that a graph file may use, and the game's code behind them. A graph takes what it
 /// needs when it is built, so the bindings may then change or go.
 template <class TAgent>
@@ -119,12 +148,25 @@ class Bindings {
     return detail::AddBoundCondition(table_, name) != nullptr;
   }
 
+  /// An event that carries data, which is trivially copyable and at most 32 bytes. It is kept as
+  /// bytes, in saves too, so it should hold ids and no pointers.
+  template <class TData>
+  EventBinder<TData> AddEvent(std::string_view name) {
+    return {table_.conditions.items, AddEvent(name)};
+  }
+
   /// An event that is about the current state, such as "the animation has finished". It is dropped
   /// if no active rule names it when it is sent, and when a state that has a rule for it is left.
   bool AddStateEvent(std::string_view name) {
     detail::BoundCondition* const bound = detail::AddBoundCondition(table_, name);
     if (bound != nullptr) bound->isStateEvent = true;
     return bound != nullptr;
+  }
+
+  /// A state event that carries data.
+  template <class TData>
+  EventBinder<TData> AddStateEvent(std::string_view name) {
+    return {table_.conditions.items, AddStateEvent(name)};
   }
 
   /// Something that a file can run, by `on enter`, `on stay`, `on exit` or `do`. It takes what a

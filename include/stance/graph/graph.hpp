@@ -74,27 +74,51 @@ class Graph {
   /// Leaves the event for the next tick, which handles events in the order sent. If the instance is
   /// full, the oldest is handled now, as by `Dispatch`. False if the agent is stopped.
   bool Send(AgentRef<TAgent> agent, const EventName& event) const {
-    return detail::Send(untyped_, Address(agent.Get()), event);
+    return detail::Send(untyped_, Address(agent.Get()), event, {});
+  }
+
+  /// The same, with a copy of data of the type that the event declares.
+  template <class T>
+  bool Send(AgentRef<TAgent> agent, const EventName& event, const T& data) const {
+    return detail::Send(untyped_, Address(agent.Get()), event,
+                        detail::Payload::Of<T>(std::addressof(data)));
   }
 
   /// The event holds until a rule uses it or `timeOut` seconds pass. Any number of
   /// different ones can wait, and buffering one again renews it.
   bool Buffer(AgentRef<TAgent> agent, const EventName& event, float timeOut) const {
-    return detail::Buffer(untyped_, Address(agent.Get()), event, timeOut);
+    return detail::Buffer(untyped_, Address(agent.Get()), event, {}, timeOut);
+  }
+
+  /// The same, with data, which replaces that of an earlier press.
+  template <class T>
+  bool Buffer(AgentRef<TAgent> agent, const EventName& event, const T& data, float timeOut) const {
+    return detail::Buffer(untyped_, Address(agent.Get()), event,
+                          detail::Payload::Of<T>(std::addressof(data)), timeOut);
+  }
+
+  /// Cancels every buffered event. Sent ones are left alone. False if the agent is stopped.
+  bool ClearBuffered(AgentRef<TAgent> agent) const {
+    return detail::ClearBuffered(untyped_, Address(agent.Get()), nullptr);
+  }
+
+  /// Cancels that one, if it is buffered.
+  bool ClearBuffered(AgentRef<TAgent> agent, const EventName& event) const {
+    return detail::ClearBuffered(untyped_, Address(agent.Get()), &event);
   }
 
   /// Handles the event now, and says what came of it. No time passes, and only a rule that names
   /// the event can fire. From a hook of this agent, it is misuse: use `Send` there.
   DispatchResult Dispatch(AgentRef<TAgent> agent, const EventName& event) const {
-    return detail::Dispatch(untyped_, Address(agent.Get()), event, nullptr);
+    return detail::Dispatch(untyped_, Address(agent.Get()), event, {});
   }
 
   /// The same, with data. Whatever the call runs for this agent gets it from
   /// `context.Payload<T>()`.
   template <class T>
-  DispatchResult Dispatch(AgentRef<TAgent> agent, const EventName& event, const T& payload) const {
-    const auto held = detail::Payload::Of<T>(std::addressof(payload));
-    return detail::Dispatch(untyped_, Address(agent.Get()), event, &held);
+  DispatchResult Dispatch(AgentRef<TAgent> agent, const EventName& event, const T& data) const {
+    return detail::Dispatch(untyped_, Address(agent.Get()), event,
+                            detail::Payload::Of<T>(std::addressof(data)));
   }
 
   // ---- The verbs

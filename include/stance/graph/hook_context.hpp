@@ -35,14 +35,12 @@ class HookContext {
   /// entered inside a long tick stays before its wait ends.
   [[nodiscard]] float DeltaTime() const { return frame_.dt; }
 
-  /// What this agent's `Dispatch` was given, for as long as that call runs. Null if it is of any
-  /// other type, or there is none.
+  /// The data of the event whose rule is being tried or carried out. Null if it is of any other
+  /// type, or there is none. It lives until the hook returns.
   template <class T>
   [[nodiscard]] const T* Payload() const {
-    const detail::Payload* const held = frame_.payload;
-    const bool fits =
-        held != nullptr && held->HasTypeOf(detail::Payload::Of<std::remove_cv_t<T>>(nullptr));
-    return fits ? static_cast<const T*>(held->data) : nullptr;
+    return static_cast<const T*>(
+        frame_.host->FindData(frame_, detail::Payload::Of<std::remove_cv_t<T>>(nullptr)));
   }
 
   /// Seconds in the state that the hook or the rule belongs to. In `[AnyState]`, the innermost.
@@ -52,7 +50,13 @@ class HookContext {
   [[nodiscard]] bool HasElapsed(float seconds) const { return detail::HasElapsed(Time(), seconds); }
 
   /// Sends an event to this agent. It is handled in the next tick.
-  bool Send(const EventName& event) const { return frame_.host->Send(frame_.agent, event); }
+  bool Send(const EventName& event) const { return frame_.host->Send(frame_.agent, event, {}); }
+
+  /// The same, with data of the type that the event declares.
+  template <class T>
+  bool Send(const EventName& event, const T& data) const {
+    return frame_.host->Send(frame_.agent, event, detail::Payload::Of<T>(std::addressof(data)));
+  }
 
   /// Changes this agent's state without asking, and ends its tick: a change that has begun finishes
   /// first, but no later stay hook or rule runs. The last one wins.

@@ -20,6 +20,8 @@ inline constexpr std::size_t kMaxTimersInRule = 8;       ///< Ranges, beats and 
 inline constexpr std::size_t kMaxBases = 8;              ///< In a chain of `extends`.
 inline constexpr std::size_t kMaxInstanceBytes = 65536;  ///< What a file may need for each agent.
 
+inline constexpr std::size_t kMaxEventBytes = 32;   ///< Of one event's data.
+inline constexpr std::size_t kMaxDataInRule = 8;    ///< Events with data that one rule names.
 inline constexpr std::size_t kMaxVariables = 1024;  ///< In one graph.
 inline constexpr std::size_t kMaxParentheses = 32;  ///< Inside each other.
 // With the constants filled in. A part is a name, a number, a comparison, a sum and so on.

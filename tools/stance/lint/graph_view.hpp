@@ -35,7 +35,7 @@ class GraphView {
     for (const Word& word : vocabulary.words) {
       if (word.kind == Kind::EnterGuard || word.kind == Kind::ExitGuard)
         guarded_.insert(MatchKey(ShortName(word.name)));
-      if (!vocabulary.isGuessed && (word.kind == Kind::Event || word.kind == Kind::Trigger)) {
+      if (word.kind == Kind::Event || (word.kind == Kind::Trigger && !vocabulary.isGuessed)) {
         conditions_[MatchKey(word.name)] = &word;
       }
     }

@@ -131,12 +131,12 @@ class Completion {
 
   void AddNumbers() {
     AddConstants([](const WrittenConstant& constant) { return !constant.value.IsCondition(); });
-    AddOfGame({Kind::Value});
+    AddOfGame({Kind::Value, Kind::Field});
     AddKeywords({"dt", "min", "max", "abs"});
   }
 
   void AddConditions() {
-    AddOfGame({Kind::Trigger, Kind::Event, Kind::Value});
+    AddOfGame({Kind::Trigger, Kind::Event, Kind::Value, Kind::Field});
     AddConstants([](const WrittenConstant& constant) {
       return constant.isVariable || !constant.value.IsFixed();
     });
@@ -156,9 +156,9 @@ class Completion {
     for (const Word& word : analysis_.script.vocabulary.words) {
       if (std::ranges::count(kinds, word.kind) == 0) continue;
       Add(word.name,
-          word.kind == Kind::Value   ? kVariable
-          : word.kind == Kind::Event ? kEvent
-                                     : kFunction,
+          word.kind == Kind::Value || word.kind == Kind::Field ? kVariable
+          : word.kind == Kind::Event                           ? kEvent
+                                                               : kFunction,
           Signature(word));
     }
   }

@@ -16,7 +16,8 @@ inline Json LocationOf(Span span, const Analysis& analysis, const Workspace& wor
 inline const Word* WordFor(const Symbol& symbol, const Analysis& analysis) {
   const auto& words = analysis.script.vocabulary.words;
   const auto found = std::ranges::find_if(words, [&symbol](const Word& word) {
-    const bool fits = symbol.kind == Symbol::Kind::Action ? word.kind == Kind::Action
+    const bool fits = symbol.kind == Symbol::Kind::Action  ? word.kind == Kind::Action
+                      : symbol.kind == Symbol::Kind::Field ? word.kind == Kind::Field
                       : symbol.kind == Symbol::Kind::Value
                           ? word.kind == Kind::Value
                           : word.kind == Kind::Trigger || word.kind == Kind::Event;
@@ -81,6 +82,7 @@ inline Uses FindUses(const Symbol& symbol, const std::string& path, const Worksp
 inline std::string Signature(const Word& word) {
   const char* const kind = word.kind == Kind::Action  ? "action "
                            : word.kind == Kind::Value ? "value "
+                           : word.kind == Kind::Field ? "field "
                            : word.isStateEvent        ? "state event "
                            : word.kind == Kind::Event ? "event "
                                                       : "trigger ";

@@ -10,7 +10,7 @@ namespace tool::lsp {
 
 struct Symbol {
   /// A variable is a `Constant` here.
-  enum class Kind { State, Constant, Condition, Action, Value };
+  enum class Kind { State, Constant, Condition, Action, Value, Field };
 
   [[nodiscard]] bool IsOfGame() const { return kind != Kind::State && kind != Kind::Constant; }
 
@@ -134,6 +134,8 @@ class Symbols {
     if (expression.kind == Expression::Kind::EveryTick) return;
     if (expression.kind == Expression::Kind::Call) {
       AddOfGame(expression.name, callKind);
+    } else if (expression.kind == Expression::Kind::Field) {
+      AddOfGame(expression.name, Symbol::Kind::Field);
     } else if (expression.kind == Expression::Kind::In) {
       AddTarget(expression.name);
     } else if (expression.kind == Expression::Kind::Name &&

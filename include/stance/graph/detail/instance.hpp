@@ -59,7 +59,7 @@ struct Instance {
   std::uint32_t mark = 0;  ///< Of the graph that the numbers here belong to.
   StateIndex state = 0;    ///< The innermost active one.
   StateIndex defaultState = 0;
-  std::uint16_t sentCount = 0;
+  std::uint16_t sentBytes = 0;
   std::uint16_t bufferedCount = 0;
   StateIndex backState = 0;  ///< 0 while `Back` means `Default`.
   std::uint16_t unused = 0;

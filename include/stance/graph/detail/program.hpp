@@ -39,6 +39,21 @@ struct Range {
 using EventNumber = std::uint16_t;
 inline constexpr EventNumber kNoEvent = 0xFFFF;
 using EventSet = std::bitset<kMaxEvents>;
+/// Added to a sent event's number if its data follows.
+inline constexpr EventNumber kHasData = 0x8000;
+
+struct ProgramEvent {
+  /// Its room among the sent ones.
+  [[nodiscard]] std::uint32_t SentBytes() const { return 2 + (dataBytes + 1) / 2 * 2; }
+  /// Its time-out, and for data, a byte that says whether there is any.
+  [[nodiscard]] std::uint32_t PressBytes() const {
+    return 6 + (dataBytes != 0 ? 1 + dataBytes : 0);
+  }
+
+  std::uint32_t bound = 0;  ///< Among the bound conditions.
+  std::uint32_t dataBytes = 0;
+  std::uint32_t press = 0;  ///< Where it is buffered, if it is among the first `pressCount`.
+};
 
 /// A number, or a formula of others.
 struct Number {
@@ -47,6 +62,7 @@ struct Number {
     Fixed,
     Value,     ///< The bound values.
     Variable,  ///< `variables`
+    Field,     ///< The bound conditions. `count` says which of its fields.
     DeltaTime,
     Formula,  ///< `numbers`, where its `count` operands follow each other.
   };
@@ -148,6 +164,7 @@ struct Rule {
   bool isLoneWait = false;  ///< With no `once` written.
   bool wantsEvent = false;  ///< It has one with no `!`.
   bool needsEvent = false;  ///< It can't hold without one.
+  bool wantsData = false;
   bool hasBeat = false;
   bool hasEveryTick = false;
   bool isTriedEarly = false;  ///< Just before an outer rule, and so maybe before those above it.
@@ -235,8 +252,6 @@ struct ProgramState : StateLabel {
 
 /// Where the parts of an instance are, in bytes from its start.
 struct Layout {
-  static constexpr std::uint32_t kPressBytes = 6;
-
   /// A place is its innermost state, the time at each level, and a copy of `visits`.
   [[nodiscard]] std::uint32_t PlaceBytes() const {
     return static_cast<std::uint32_t>(sizeof(StateIndex) + depth * sizeof(Duration)) + visits.count;
@@ -256,10 +271,8 @@ struct Layout {
   std::uint32_t depth = 0;       ///< Of the deepest state.
   Range visits;                  ///< States that can't be active together share these bytes.
   std::uint32_t placeCount = 0;  ///< The newest is first.
-  std::uint32_t presses = 0;     ///< One for each event up to `pressCount`.
-  std::uint32_t pressCount = 0;
-  std::uint32_t sent = 0;  ///< Event numbers, the oldest first.
-  std::uint32_t sentCapacity = 0;
+  std::uint32_t pressCount = 0;  ///< So many events can be buffered.
+  Range sent;                    ///< Event numbers, each with any data, the oldest first.
   std::uint32_t leastBytes = 0;  ///< Of the smallest instance that would do.
 };
 
@@ -302,6 +315,7 @@ struct Program {
   bool hasBackRule = false;
   bool hasGuards = false;  ///< Or cooldowns.
   bool hasFinal = false;
+  bool hasEventData = false;  ///< That its rules could see.
   Layout layout;
   std::uint32_t randomSlot = kNone;
 
@@ -321,7 +335,7 @@ struct Program {
   std::vector<Slot> slots;  ///< Section after section.
   std::vector<std::uint32_t> lastingSlots;
 
-  std::vector<std::uint32_t> events;      ///< For each event number: its bound condition.
+  std::vector<ProgramEvent> events;       ///< By number.
   std::vector<EventNumber> eventNumbers;  ///< For each bound condition. A trigger has `kNoEvent`.
   std::vector<std::uint64_t> conditionKeys;  ///< For each bound condition: its `EventId`'s key.
   std::size_t namedEventCount = 0;

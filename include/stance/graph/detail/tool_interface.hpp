@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -147,6 +148,21 @@ void AddStandInAction(Bindings<TAgent>& bindings, std::string_view name,
                       const std::vector<Parameter>& parameters, StandIn<TAgent> standIn) {
   SetStandIn(AddBoundAction(GraphAccess::TableOf(bindings), name)->run, parameters,
              std::move(standIn));
+}
+
+/// Stands in for any event's data. Only as many of its bytes are kept as the event has.
+struct StandInData {
+  std::uint32_t number = 0;
+  std::array<std::byte, kMaxEventBytes - 4> unused{};
+};
+
+template <class TAgent>
+EventBinder<StandInData> AddStandInEvent(Bindings<TAgent>& bindings, std::string_view name,
+                                         bool isStateEvent, std::size_t dataBytes) {
+  const auto binder = isStateEvent ? bindings.template AddStateEvent<StandInData>(name)
+                                   : bindings.template AddEvent<StandInData>(name);
+  GraphAccess::TableOf(bindings).conditions.items.back().dataType.size = dataBytes;
+  return binder;
 }
 
 // ---- Reading

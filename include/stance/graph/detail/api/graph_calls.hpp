@@ -77,15 +77,20 @@ struct AgentSummary {
   std::vector<std::pair<std::string, double>> variables;
 };
 
-// run/verbs.hpp. A null `state` is the first of the file.
+// run/verbs.hpp. A null `state` is the first of the file, and a null `event` is all.
 STANCE_DETAIL_API bool Start(const UntypedGraph& graph, void* object, const StateName* state);
 STANCE_DETAIL_API bool Stop(const UntypedGraph& graph, void* object);
 STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, GraphVerb verb,
                                        const StateName& state);
 STANCE_DETAIL_API Explanation Explain(const UntypedGraph& graph, void* object, StateId state);
-STANCE_DETAIL_API bool Send(const UntypedGraph& graph, void* object, const EventName& event);
+STANCE_DETAIL_API bool Send(const UntypedGraph& graph, void* object, const EventName& event,
+                            const Payload& data);
 STANCE_DETAIL_API bool Buffer(const UntypedGraph& graph, void* object, const EventName& event,
-                              float timeOut);
+                              const Payload& data, float timeOut);
+STANCE_DETAIL_API DispatchResult Dispatch(const UntypedGraph& graph, void* object,
+                                          const EventName& event, const Payload& data);
+STANCE_DETAIL_API bool ClearBuffered(const UntypedGraph& graph, void* object,
+                                     const EventName* event);
 STANCE_DETAIL_API bool SetVariable(const UntypedGraph& graph, void* object, std::string_view name,
                                    double value);
 
@@ -104,10 +109,6 @@ STANCE_DETAIL_API std::vector<std::string> StateNames(const UntypedGraph& graph)
 // run/update.hpp and run/crowd.hpp
 STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt);
 STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents, float dt);
-
-// run/verbs.hpp. `payload` may be null.
-STANCE_DETAIL_API DispatchResult Dispatch(const UntypedGraph& graph, void* object,
-                                          const EventName& event, const Payload* payload);
 
 // save/calls.hpp
 STANCE_DETAIL_API AgentSummary Summarise(const UntypedGraph& graph, void* object);

@@ -23,6 +23,7 @@ class LoadedGraph;
 /// Adding a name again gives the same state.
 STANCE_DETAIL_API BoundState* AddBoundState(BindingTable& table, std::string_view name);
 STANCE_DETAIL_API BoundCondition* AddBoundCondition(BindingTable& table, std::string_view name);
+STANCE_DETAIL_API BoundField* AddBoundField(BoundCondition& event, std::string_view name);
 STANCE_DETAIL_API BoundValue* AddBoundValue(BindingTable& table, std::string_view name);
 STANCE_DETAIL_API BoundAction* AddBoundAction(BindingTable& table, std::string_view name);
 STANCE_DETAIL_API std::string ListBoundNames(const BindingTable& table);

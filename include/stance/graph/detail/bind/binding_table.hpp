@@ -90,11 +90,27 @@ struct BoundState {
   Hook canEnter, canExit, onEnter, onExit, onStay;
 };
 
+template <class TBound>
+struct BoundList {
+  std::vector<TBound> items;  ///< In the order added.
+  NameIndex index;
+};
+
+/// A number in an event's data.
+struct BoundField {
+  std::string name;
+  BoundCallable<ExactNumber, const void*> read;
+  bool isFloat = false;
+};
+
 /// A trigger, or with no `trigger`, an event.
 struct BoundCondition {
   std::string name;
   Hook trigger;
   bool isStateEvent = false;
+  Payload dataType;  ///< Its size is 0 if it has no data.
+  void (*clearPadding)(void* data) = nullptr;
+  BoundList<BoundField> fields;
 };
 
 struct BoundValue {
@@ -124,12 +140,6 @@ struct InstanceLocator {
 
 /// From a path to that file's bytes, if it has any.
 using FileReader = BoundCallable<std::optional<std::string>, const std::string&>;
-
-template <class TBound>
-struct BoundList {
-  std::vector<TBound> items;  ///< In the order added.
-  NameIndex index;
-};
 
 struct BindingTable {
   InstanceLocator locator;

@@ -51,6 +51,10 @@ STANCE_DETAIL_API BoundCondition* AddBoundCondition(BindingTable& table, std::st
   return AppendIfNew(table.conditions, name);
 }
 
+STANCE_DETAIL_API BoundField* AddBoundField(BoundCondition& event, std::string_view name) {
+  return AppendIfNew(event.fields, name);
+}
+
 STANCE_DETAIL_API BoundValue* AddBoundValue(BindingTable& table, std::string_view name) {
   return AppendIfNew(table.values, name);
 }
@@ -76,7 +80,12 @@ STANCE_DETAIL_API std::string ListBoundNames(const BindingTable& table) {
   for (const BoundState& state : table.states.items) text += "state " + state.name + '\n';
   for (const BoundCondition& condition : table.conditions.items) {
     text += condition.trigger ? "trigger " : condition.isStateEvent ? "state event " : "event ";
-    text += condition.name + ParametersText(condition.trigger.parameters) + '\n';
+    text += condition.name + ParametersText(condition.trigger.parameters);
+    if (condition.dataType.size != 0)
+      text += " with " + std::to_string(condition.dataType.size) + " bytes";
+    text += '\n';
+    for (const BoundField& field : condition.fields.items)
+      text += "field " + condition.name + '.' + field.name + '\n';
   }
   for (const BoundAction& action : table.actions.items) {
     text += "action " + action.name + ParametersText(action.run.parameters) + '\n';

@@ -31,9 +31,9 @@ struct HookFrame {
   const StateLabel* state = &kNoState;  ///< The one that the hook or the rule belongs to.
   const StateLabel* previous = &kNoState;
   const StateLabel* next = &kNoState;
-  const Payload* payload = nullptr;
-  Duration moment = kEndOfTick;  ///< Of the pass or the change.
-  float dt = 0;                  ///< 0 unless it is a tick.
+  const Payload* payload = nullptr;  ///< Of a `Dispatch`, for all that the call runs.
+  Duration moment = kEndOfTick;      ///< Of the pass or the change.
+  float dt = 0;                      ///< 0 unless it is a tick.
   bool onlyAsking = false;
   bool resuming = false;
   /// A hook has done something that a crowd's loop must stop for: a force, a stop, a send that
@@ -45,7 +45,8 @@ struct HookFrame {
 class HookHost {
  public:
   [[nodiscard]] virtual Duration TimeInState(const HookFrame& frame) const = 0;
-  virtual bool Send(void* agent, const EventName& event) const = 0;
+  [[nodiscard]] virtual const void* FindData(const HookFrame& frame, const Payload& type) const = 0;
+  virtual bool Send(void* agent, const EventName& event, const Payload& data) const = 0;
   virtual bool ForceSetState(void* agent, const StateName& state) const = 0;
 
  protected:

@@ -6,7 +6,7 @@
 
 #include "stance/core/detail/type_name.hpp"
 
-// The data that `Dispatch` carries, and how its type is told with no RTTI.
+// An event's data as the game passes it, and how its type is told with no RTTI.
 
 namespace stance::detail {
 
@@ -33,11 +33,11 @@ struct Payload {
            typeName.find("anonymous") == std::string_view::npos;
   }
 
-  const void* data;
-  const char* module;
-  const char* type;
+  const void* data = nullptr;
+  const char* module = nullptr;
+  const char* type = nullptr;
   std::string_view typeName;
-  std::size_t size;
+  std::size_t size = 0;
 };
 
 }  // namespace stance::detail

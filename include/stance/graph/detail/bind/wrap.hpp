@@ -109,6 +109,46 @@ std::optional<MemberWord> WordOf([[maybe_unused]] TPointer member) {
   }
 }
 
+template <class TValue>
+ExactNumber ToExactNumber(const TValue& value) {
+  if constexpr (std::is_integral_v<TValue> && sizeof(TValue) == 8) {
+    return ExactNumber::Of(
+        std::conditional_t<std::is_signed_v<TValue>, std::int64_t, std::uint64_t>{value});
+  } else {
+    return {static_cast<double>(value)};
+  }
+}
+
+template <class TData>
+void SetDataType(BoundCondition& event) {
+  static_assert(std::is_trivially_copyable_v<TData> && sizeof(TData) <= kMaxEventBytes &&
+                    alignof(TData) <= 16,
+                "An event's data is kept in the instance, so it is trivially copyable, at most 32 "
+                "bytes, and aligned to at most 16. For more, send an id.");
+  event.dataType = Payload::Of<std::remove_cv_t<TData>>(nullptr);
+#if defined(__GNUC__) && !defined(__clang__)
+  event.clearPadding = [](void* data) {
+    __builtin_clear_padding(static_cast<std::remove_cv_t<TData>*>(data));
+  };
+#endif
+}
+
+template <class TData, class TCallable>
+void SetField(BoundField& bound, TCallable callable) {
+  constexpr bool kFits =
+      requires(const TData& data) { static_cast<double>(std::invoke(callable, data)); };
+  static_assert(kFits,
+                "Field takes a pointer to a number in the event's data, or a callable from (const "
+                "Data&) to a number.");
+  if constexpr (kFits) {
+    bound.isFloat =
+        std::is_same_v<std::decay_t<std::invoke_result_t<TCallable&, const TData&>>, float>;
+    SetCallable(bound.read, std::move(callable), [](TCallable& own, const void* data) {
+      return ToExactNumber(std::invoke(own, *static_cast<const TData*>(data)));
+    });
+  }
+}
+
 template <class TAgent, class TCallable>
 void SetValue(BoundValue& bound, TCallable callable) {
   if constexpr (CheckHook<TCallable, double, TAgent>()) {
@@ -118,12 +158,7 @@ void SetValue(BoundValue& bound, TCallable callable) {
       bound.word = WordOf<TAgent, Value>(callable);
     }
     SetCallable(bound.read, std::move(callable), [](TCallable& own, HookContext& context) {
-      if constexpr (std::is_integral_v<Value> && sizeof(Value) == 8) {
-        using Whole = std::conditional_t<std::is_signed_v<Value>, std::int64_t, std::uint64_t>;
-        return ExactNumber::Of(Whole{Invoke(own, context, AgentOf<TAgent>(context))});
-      } else {
-        return ExactNumber{static_cast<double>(Invoke(own, context, AgentOf<TAgent>(context)))};
-      }
+      return ToExactNumber<Value>(Invoke(own, context, AgentOf<TAgent>(context)));
     });
   }
 }

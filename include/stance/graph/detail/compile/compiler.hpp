@@ -222,10 +222,12 @@ class Compiler {
       program_.conditionKeys.push_back(HashName(condition.name));
       if (number != kNoEvent) {
         program_.stateEvents[number] = condition.isStateEvent;
-      } else if (!condition.trigger && program_.events.size() < kNoEvent) {
+      } else if (!condition.trigger && program_.events.size() < kHasData) {
         number = static_cast<EventNumber>(program_.events.size());
-        program_.events.push_back(bound);
+        program_.events.push_back({bound});
       }
+      if (number != kNoEvent)
+        program_.events[number].dataBytes = static_cast<std::uint32_t>(condition.dataType.size);
     }
   }
 
@@ -261,8 +263,10 @@ class Compiler {
     mixText(program_.text);
     if (const std::optional<Expression>& rate = outline_.Source().rate)
       hash = Scramble(hash, std::bit_cast<std::uint64_t>(rate->number.nearest));
-    for (const std::uint32_t event : program_.events)
-      mixText(bindings_.conditions.items[event].name);
+    for (const ProgramEvent& event : program_.events) {
+      mixText(bindings_.conditions.items[event.bound].name);
+      hash += event.dataBytes;
+    }
     hash = Scramble(hash, bindings_.locator.size);
     program_.mark = static_cast<std::uint32_t>(hash % 0xFFFFFFFF + 1);
   }

@@ -56,24 +56,30 @@ inline std::uint64_t LayOut(Program& program, std::uint32_t placeCount, std::siz
   }
   layout.visits.count = end - layout.visits.first;
 
-  const std::uint64_t presses = end + std::uint64_t{placeCount} * layout.PlaceBytes();
-  const std::size_t named = program.namedEventCount;
-  const std::uint64_t needed =
-      presses + named * Layout::kPressBytes + (named != 0 ? sizeof(EventNumber) : 0);
-  const std::uint64_t least = (needed + 3) / 4 * 4;
+  std::uint64_t used = end + std::uint64_t{placeCount} * layout.PlaceBytes();
+  std::uint32_t largestSent = 0;
+  const auto addPress = [&](ProgramEvent& event) {
+    event.press = static_cast<std::uint32_t>(std::exchange(used, used + event.PressBytes()));
+    ++layout.pressCount;
+  };
+  for (ProgramEvent& event : std::span{program.events}.first(program.namedEventCount)) {
+    addPress(event);
+    largestSent = (std::max)(largestSent, event.SentBytes());
+  }
+  const std::uint64_t least = (used + largestSent + 3) / 4 * 4;
   const std::size_t room = (std::min)(given, kMaxInstanceBytes);
   if (least > room) return least;
 
   // An event that no rule names may be named after a reload, so half of any spare room buffers
   // those.
-  const auto spare = static_cast<std::size_t>(room - needed) / 2 / Layout::kPressBytes;
+  const std::uint64_t half = (used + room - largestSent) / 2;
+  while (layout.pressCount < (std::min)(program.events.size(), kMaxEvents) &&
+         used + program.events[layout.pressCount].PressBytes() <= half)
+    addPress(program.events[layout.pressCount]);
   layout.leastBytes = static_cast<std::uint32_t>(least);
   layout.placeCount = placeCount;
-  layout.presses = static_cast<std::uint32_t>(presses);
-  layout.pressCount =
-      static_cast<std::uint32_t>((std::min)({named + spare, program.events.size(), kMaxEvents}));
-  layout.sent = layout.presses + layout.pressCount * Layout::kPressBytes;
-  layout.sentCapacity = static_cast<std::uint32_t>((room - layout.sent) / sizeof(EventNumber));
+  layout.sent = {static_cast<std::uint32_t>(used),
+                 static_cast<std::uint32_t>((room - used) / 2 * 2)};
   return least;
 }
 

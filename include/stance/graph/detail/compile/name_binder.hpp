@@ -30,6 +30,22 @@ class NameBinder {
 
   std::uint32_t Value(const WrittenName& name) { return Find(bindings_.values, name, "value"); }
 
+  /// `Hit.Damage`, as the event and its field.
+  std::pair<std::uint32_t, std::uint32_t> Field(const WrittenName& name) {
+    std::string_view field = name.text;
+    const std::string_view event = TakePart(field);
+    const std::uint32_t bound = Find(bindings_.conditions, {event, name.span}, "event");
+    if (bound == kNone) return {kNone, kNone};
+    const BoundCondition& condition = bindings_.conditions.items[bound];
+    if (condition.dataType.size != 0)
+      return {bound,
+              Find(condition.fields, {field, name.span}, ("field of " + Quoted(event)).c_str())};
+    diagnostics_.Error(name.span, Quoted(event) +
+                                      " has no data; the game must declare it with AddEvent<T>, "
+                                      "and name its numbers with Field");
+    return {kNone, kNone};
+  }
+
   /// For an assignment to a name that is none of the file's.
   STANCE_DETAIL_COLD void ReportNoVariable(const WrittenName& name) {
     if (diagnostics_.IsFull()) return;

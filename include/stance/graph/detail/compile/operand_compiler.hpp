@@ -2,8 +2,10 @@
 
 // From written numbers, times, calls and assignments to those of a program.
 
+#include <optional>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "stance/graph/detail/compile/name_binder.hpp"
@@ -20,7 +22,11 @@ class OperandCompiler {
  public:
   OperandCompiler(const BindingTable& bindings, const Document& document, Program& program,
                   DiagnosticList& diagnostics)
-      : names{bindings, document, diagnostics}, bindings_{bindings}, program_{program} {}
+      : names{bindings, document, diagnostics},
+        bindings_{bindings},
+        program_{program},
+        diagnostics_{diagnostics},
+        document_{document} {}
 
   /// Adds them next to each other, and returns where the first is.
   std::uint32_t AddNumbers(std::span<const Expression> written) {
@@ -74,6 +80,15 @@ class OperandCompiler {
 
   NameBinder names;
 
+ protected:
+  /// Fields are then checked against that rule. Null is for what stands outside any.
+  void BeginRule(const WrittenRule* rule) { written_ = rule, wanted_.reset(); }
+
+  const BindingTable& bindings_;
+  Program& program_;
+  DiagnosticList& diagnostics_;
+  const WrittenRule* written_ = nullptr;
+
  private:
   using Kind = Expression::Kind;
 
@@ -81,6 +96,8 @@ class OperandCompiler {
     switch (written.kind) {
       case Kind::Variable:
         return {.kind = Number::Kind::Variable, .index = written.variable};
+      case Kind::Field:
+        return MakeField(written);
       case Kind::Formula:
         return {.kind = Number::Kind::Formula,
                 .count = static_cast<std::uint16_t>(written.operands.size()),
@@ -95,6 +112,31 @@ class OperandCompiler {
     }
   }
 
+  Number MakeField(const Expression& written) {
+    const auto [event, field] = names.Field(written.name);
+    if (field == kNone) return {};
+    if (!wanted_ && (wanted_.emplace(), written_ != nullptr)) {
+      ForEachTerm(written_->terms, [this](const Expression& term, bool isTurned) {
+        if (term.kind == Kind::Call && !isTurned)
+          wanted_->insert(bindings_.conditions.index.Find(term.name.text).value);
+      });
+    }
+    if (!wanted_->contains(event)) {
+      const std::string& name = bindings_.conditions.items[event].name;
+      const bool isInConstant = written_ != nullptr && written_->span.line != written.span.line;
+      diagnostics_.Error(
+          written.span,
+          Quoted(written.name.text) + " is known only in a rule that names " + Quoted(name) +
+              (isInConstant ? ", which that on " + document_.LineOf(written_->span, written.span) +
+                                  " doesn't"
+                            : "") +
+              "; add " + Quoted(name + " &") + ", or keep it in a variable, as in " +
+              Quoted(name + " do Last = " + std::string{written.name.text}));
+    }
+    return {
+        .kind = Number::Kind::Field, .count = static_cast<std::uint16_t>(field), .index = event};
+  }
+
   /// Every use of a constant shares one copy.
   std::string_view KeepText(std::string_view text) {
     const auto [kept, isNew] = keptTexts_.emplace(text.data(), std::string_view{});
@@ -102,8 +144,9 @@ class OperandCompiler {
     return kept->second;
   }
 
-  const BindingTable& bindings_;
-  Program& program_;
+  const Document& document_;
+  std::optional<std::unordered_set<std::size_t>>
+      wanted_;  ///< The rule's bound conditions, once a field has asked.
   std::unordered_map<const char*, std::string_view> keptTexts_;
 };
 

@@ -22,11 +22,7 @@ class RuleCompiler : public OperandCompiler {
  public:
   RuleCompiler(const Outline& outline, const BindingTable& bindings, Program& program,
                DiagnosticList& diagnostics)
-      : OperandCompiler{bindings, outline.Source(), program, diagnostics},
-        outline_{outline},
-        bindings_{bindings},
-        program_{program},
-        diagnostics_{diagnostics} {
+      : OperandCompiler{bindings, outline.Source(), program, diagnostics}, outline_{outline} {
     program.eventNumbers.assign(bindings.conditions.items.size(), kNoEvent);
   }
 
@@ -49,7 +45,8 @@ class RuleCompiler : public OperandCompiler {
               .isLoneWait = !written.once && written.IsLoneWait(),
               .isTriedEarly = order.isTriedEarly};
     rule.forces = written.forces || rule.leadsToFinal;
-    written_ = &written;
+    BeginRule(&written);
+    dataEvents_.clear();
     ruleHash_.reset();
     timerCount_ = 0;
     rule.firstTried = AddChain(written.terms, false, rule, owner);
@@ -59,7 +56,10 @@ class RuleCompiler : public OperandCompiler {
     rule.waits.count = SizeOf(program_.waits) - rule.waits.first;
     AddOptions(written, rule, owner);
     rule.actions = AddActions(written.actions);
+    rule.wantsData = !dataEvents_.empty();
+    program_.hasEventData = program_.hasEventData || rule.wantsData;
     program_.rules.push_back(rule);
+    BeginRule(nullptr);
   }
 
   /// Adds a constant's line to the program's text, so that the terms in it can be shown.
@@ -202,7 +202,12 @@ class RuleCompiler : public OperandCompiler {
     }
     if (number == kNoEvent) {
       number = static_cast<EventNumber>(program_.events.size());
-      program_.events.push_back(bound);
+      program_.events.push_back({bound});
+    }
+    const bool hasData = bindings_.conditions.items[bound].dataType.size != 0;
+    if (hasData && dataEvents_.insert(number).second && dataEvents_.size() == kMaxDataInRule + 1) {
+      diagnostics_.Error(term.span, "the rule names more events with data than the limit of " +
+                                        std::to_string(kMaxDataInRule));
     }
     owner.namedEvents[number] = true;
     return {.kind = Op::Kind::Event, .index = number};
@@ -221,14 +226,20 @@ class RuleCompiler : public OperandCompiler {
     Number& right = program_.numbers[op.index + 1];
     std::optional<WordTest> word;
     const auto fit = [&](const Number& value, Number& number, Relation relation) {
-      if (value.kind != Number::Kind::Value || value.index == kNone ||
-          number.kind != Number::Kind::Fixed)
-        return;
-      const BoundValue& bound = bindings_.values.items[value.index];
+      if (number.kind != Number::Kind::Fixed || value.index == kNone) return;
+      const BoundValue* const bound =
+          value.kind == Number::Kind::Value ? &bindings_.values.items[value.index] : nullptr;
+      const bool isFloat =
+          bound != nullptr
+              ? bound->isFloat
+              : value.kind == Number::Kind::Field &&
+                    bindings_.conditions.items[value.index].fields.items[value.count].isFloat;
       // Beside a float, 0.1 means the float that the game would write as 0.1f.
-      if (bound.isFloat)
-        number.fixed = {static_cast<double>(static_cast<float>(number.fixed.nearest))};
-      if (bound.word) word = MakeWordTest(*bound.word, relation, number.fixed.nearest);
+      if (isFloat)
+        number.fixed = {static_cast<double>(
+            static_cast<float>(std::clamp(number.fixed.nearest, -3.4e38, 3.4e38)))};
+      if (bound != nullptr && bound->word)
+        word = MakeWordTest(*bound->word, relation, number.fixed.nearest);
     };
     fit(left, right, term.relation);
     fit(right, left, Mirrored(term.relation));
@@ -325,14 +336,11 @@ class RuleCompiler : public OperandCompiler {
   }
 
   const Outline& outline_;
-  const BindingTable& bindings_;
-  Program& program_;
-  DiagnosticList& diagnostics_;
   std::map<const char*, std::uint32_t>
       constantTexts_;  ///< From a line to its place in the program's text.
   std::unordered_map<std::uint64_t, std::uint32_t> repeats_;
   // Of the rule that is being added.
-  const WrittenRule* written_ = nullptr;
+  std::set<EventNumber> dataEvents_;
   std::optional<std::uint64_t> ruleHash_;
   std::size_t timerCount_ = 0;
 };

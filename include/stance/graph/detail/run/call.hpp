@@ -7,6 +7,7 @@
 
 #include "stance/core/misuse.hpp"
 #include "stance/graph/detail/api/graph_calls.hpp"
+#include "stance/graph/detail/run/event_data.hpp"
 #include "stance/graph/detail/run/loaded_graph.hpp"
 
 namespace stance::detail {
@@ -36,8 +37,8 @@ class Call {
 
   /// What few calls need.
   struct Extras {
-    std::vector<EventNumber> overflow;  ///< Sent while the instance was full. It is in order,
-    std::size_t overflowHandled = 0;    ///< and so many have left it.
+    std::vector<Event> overflow;      ///< Sent while the instance was full. It is in order,
+    std::size_t overflowHandled = 0;  ///< and so many have left it.
     std::shared_ptr<const LoadedGraph> share;  ///< Null unless a hook has let go of the graph.
   };
 
@@ -167,7 +168,7 @@ STANCE_DETAIL_COLD inline bool AlreadyBusy() {
 inline bool IsSound(const Program& program, const Instance& instance) {
   const auto clock = static_cast<std::uint64_t>(instance.Clock());
   bool isSound = clock <= kLatestClock + kLongestTick && instance.state <= program.stateCount &&
-                 instance.sentCount <= program.layout.sentCapacity;
+                 instance.sentBytes <= program.layout.sent.count && instance.sentBytes % 2 == 0;
   for (std::size_t level = 0; level < program.layout.depth; ++level) {
     isSound = isSound && static_cast<std::uint64_t>(instance.Entered(level)) <= clock;
   }

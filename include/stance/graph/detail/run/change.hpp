@@ -192,7 +192,7 @@ class Change {
     if (section.visitBytes.count != 0) {
       std::memset(instance_.Bytes() + section.visitBytes.first, 0, section.visitBytes.count);
     }
-    if (instance_.sentCount != 0 || instance_.bufferedCount != 0) DropStateEvents(call_, section);
+    if (instance_.sentBytes != 0 || instance_.bufferedCount != 0) DropStateEvents(call_, section);
   }
 
   /// Between top-level states the agent is in none, so an action that throws leaves it stopped.

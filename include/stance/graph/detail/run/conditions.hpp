@@ -30,7 +30,14 @@ class Conditions {
     if (rule.wantsEvent) held.reset();
     sides_ = sides;
     seesPartners_ = rule.wantsEvent && Wants(rule, seen.turn);
+    if (graph_.hasEventData) ShowData(rule);
     return AllHold(rule, first, rule.ops.End());
+  }
+
+  /// Those events' data is then what rules and hooks see. An instant state's also see that of the
+  /// events which led to it.
+  void ShowData(EventSet events) {
+    call_.events->data.shown = isInstant ? events | seen.used : events;
   }
 
   /// Tries those of the rule's ops from the left, up to the first that is false.
@@ -46,12 +53,35 @@ class Conditions {
   }
 
   EventSet held;
+  bool isInstant = false;  ///< The pass.
   SeenEvents seen;
 
  private:
   [[nodiscard]] bool Wants(std::uint32_t first, std::uint32_t end, EventNumber event) const {
     return std::ranges::any_of(Range{first, end - first}.Of(graph_.ops),
                                [event](const Op& op) { return op.Wants(event); });
+  }
+
+  /// Before any term is tried, as one may read an event's data before another names it.
+  void ShowData(const Rule& rule) {
+    EventSet shown;
+    const WaitingEvents waiting{call_};
+    TickEvents& events = *call_.events;
+    for (const Op& op : (rule.wantsData ? rule.ops : Range{}).Of(graph_.ops)) {
+      const auto event = static_cast<EventNumber>(op.index);
+      if (!op.Wants(event) || graph_.events[event].dataBytes == 0 || !Sees(rule, event)) continue;
+      shown[event] = true;
+      if (event == events.turn || seen.used[event]) continue;
+      const std::size_t due = FindPartner(event);
+      events.data.Put(due != kNone ? waiting.At(due) : waiting.Pressed(event), seen.turn);
+    }
+    ShowData(shown);
+  }
+
+  /// `Left & Punch` holds on the turn of one if the other is waiting. This gives its place, or
+  /// `kNone`.
+  [[nodiscard]] std::size_t FindPartner(EventNumber event) const {
+    return seesPartners_ && event != seen.turn ? WaitingEvents{call_}.FindDue(event) : kNone;
   }
 
   bool TryOp(const Rule& rule, std::uint32_t op) {
@@ -150,11 +180,9 @@ class Conditions {
     if (call_.events == nullptr || sides_ == Sides::WithNoEvent) return false;
     const TickEvents& events = *call_.events;
     if (event == events.turn || seen.used[event]) return true;
-    const WaitingEvents waiting{call_};
-    // `Left & Punch` holds on the turn of one if the other is waiting.
-    if (seesPartners_ && event != seen.turn && waiting.FindDue(event) != kNone) return true;
+    if (FindPartner(event) != kNone) return true;
     if (!seen.buffered || !events.pressed[event]) return false;
-    const std::optional<BufferedEvent> press = waiting.Buffered(event);
+    const std::optional<BufferedEvent> press = WaitingEvents{call_}.Buffered(event);
     return press && (rule.options.count != 0 || !press->isHeard);
   }
 

@@ -13,7 +13,7 @@
 
 namespace stance::detail {
 
-/// A buffered event, in six bytes.
+/// A buffered event's time-out, in six bytes.
 struct BufferedEvent {
   /// One that ends this late never does.
   static constexpr Duration kLatestEnd = ((Duration{1} << 47) - 2) * kGrid;
@@ -25,11 +25,12 @@ struct BufferedEvent {
 /// Which of the waiting events the passes of one tick see. What a hook sends or buffers is for the
 /// next tick.
 struct TickEvents {
-  std::size_t dueCount = 0;     ///< Of the sent ones, from the oldest.
+  std::size_t dueBytes = 0;     ///< Of the sent ones, from the oldest.
   EventNumber turn = kNoEvent;  ///< The one whose turn it is, until it is used or dropped.
   bool turnIsWaiting =
       false;         ///< It is the oldest in the instance, as one that was dispatched isn't.
   EventSet pressed;  ///< The buffered ones.
+  SeenData data;
 };
 
 /// Whether a rule that is active for an agent in `leaf` names the event.
@@ -45,42 +46,72 @@ class WaitingEvents {
  public:
   /// `tick` is null outside one.
   WaitingEvents(const Program& program, Instance& instance, TickEvents* tick = nullptr)
-      : layout_{program.layout}, instance_{instance}, tick_{tick} {}
+      : program_{program}, instance_{instance}, tick_{tick} {}
   explicit WaitingEvents(Call& call) : WaitingEvents{*call.graph, *call.instance, call.events} {}
 
-  // ---- Sent
+  // ---- Sent. Each is at a byte of the queue, and the oldest at 0.
 
-  [[nodiscard]] bool IsFull() const { return instance_.sentCount >= layout_.sentCapacity; }
-  [[nodiscard]] EventNumber At(std::size_t index) const {
-    return Load<EventNumber>(&instance_, Offset(index));
+  [[nodiscard]] bool HasRoomFor(const Event& event) const {
+    return instance_.sentBytes +
+               (event.size != 0 ? program_.events[event.number].SentBytes() : 2) <=
+           program_.layout.sent.count;
   }
-  /// There is room.
-  void Append(EventNumber event) { Store(&instance_, Offset(instance_.sentCount++), event); }
 
-  void Erase(std::size_t index) {
-    if (tick_ != nullptr && index < tick_->dueCount) --tick_->dueCount;
-    if (tick_ != nullptr && index == 0 && std::exchange(tick_->turnIsWaiting, false))
+  /// There is room.
+  void Append(const Event& event) {
+    const std::size_t at = instance_.sentBytes;
+    Store(Queue(), at, static_cast<EventNumber>(event.number + (event.size != 0 ? kHasData : 0)));
+    std::copy_n(event.data.begin(), event.size, Queue() + at + 2);
+    instance_.sentBytes = static_cast<std::uint16_t>(at + BytesAt(at));
+  }
+
+  [[nodiscard]] EventNumber NumberAt(std::size_t at) const {
+    return Load<EventNumber>(Queue(), at) % kHasData;
+  }
+
+  [[nodiscard]] Event At(std::size_t at) const {
+    const bool hasData = BytesAt(at) > 2 && at + BytesAt(at) <= instance_.sentBytes;
+    return Event::Of(NumberAt(at), Queue() + at + 2,
+                     hasData ? program_.events[NumberAt(at)].dataBytes : 0);
+  }
+
+  [[nodiscard]] std::size_t After(std::size_t at) const {
+    return (std::min<std::size_t>)(at + BytesAt(at), instance_.sentBytes);
+  }
+
+  void Erase(std::size_t at) {
+    // A hook may have overwritten the instance.
+    const std::size_t count = at < instance_.sentBytes ? After(at) - at : 0;
+    if (tick_ != nullptr && at < tick_->dueBytes)
+      tick_->dueBytes -= count != 0 ? (std::min)(count, tick_->dueBytes) : tick_->dueBytes;
+    if (tick_ != nullptr && at == 0 && std::exchange(tick_->turnIsWaiting, false))
       tick_->turn = kNoEvent;
-    if (index >= instance_.sentCount) return;  // A hook has overwritten the instance.
-    const std::size_t last = --instance_.sentCount;
-    std::memmove(instance_.Bytes() + Offset(index), instance_.Bytes() + Offset(index + 1),
-                 (last - index) * sizeof(EventNumber));
-    Store(&instance_, Offset(last), EventNumber{0});
+    if (count == 0) return;
+    std::byte* const end = Queue() + instance_.sentBytes;
+    std::fill(std::copy(Queue() + at + count, end, Queue() + at), end, std::byte{});
+    instance_.sentBytes = static_cast<std::uint16_t>(instance_.sentBytes - count);
   }
 
   /// The first place of that event among those that are due in this tick, or `kNone`.
   [[nodiscard]] std::size_t FindDue(EventNumber event) const {
-    for (std::size_t index = 0; index < tick_->dueCount; ++index) {
-      if (At(index) == event) return index;
+    for (std::size_t at = 0; at < tick_->dueBytes && at < instance_.sentBytes; at = After(at)) {
+      if (NumberAt(at) == event) return at;
     }
     return kNone;
+  }
+
+  /// The oldest first.
+  [[nodiscard]] std::vector<Event> ListSent() const {
+    std::vector<Event> events;
+    for (std::size_t at = 0; at < instance_.sentBytes; at = After(at)) events.push_back(At(at));
+    return events;
   }
 
   // ---- Buffered
 
   [[nodiscard]] std::optional<BufferedEvent> Buffered(std::size_t event) const {
-    if (event >= layout_.pressCount) return std::nullopt;
-    const std::size_t offset = layout_.presses + event * Layout::kPressBytes;
+    if (event >= program_.layout.pressCount) return std::nullopt;
+    const std::size_t offset = program_.events[event].press;
     const Duration bits = Duration{Load<std::uint16_t>(&instance_, offset + 4)} << 32 |
                           Load<std::uint32_t>(&instance_, offset);
     if (bits == 0) return std::nullopt;
@@ -90,7 +121,7 @@ class WaitingEvents {
   /// Its end is rounded up to the clock's grid. An event that has no room is one that no rule
   /// names.
   void SetBuffered(std::size_t event, std::optional<BufferedEvent> press) {
-    if (event >= layout_.pressCount) return;
+    if (event >= program_.layout.pressCount) return;
     const int change = (press ? 1 : 0) - (Buffered(event) ? 1 : 0);
     instance_.bufferedCount = static_cast<std::uint16_t>(instance_.bufferedCount + change);
     Duration bits = 0;
@@ -98,27 +129,54 @@ class WaitingEvents {
       const Duration end = std::clamp(press->end, Duration{0}, BufferedEvent::kLatestEnd);
       bits = ((end + kGrid - 1) / kGrid + 1) << 1 | (press->isHeard ? 1 : 0);
     }
-    const std::size_t offset = layout_.presses + event * Layout::kPressBytes;
+    const std::size_t offset = program_.events[event].press;
     Store(&instance_, offset, static_cast<std::uint32_t>(bits));
     Store(&instance_, offset + 4, static_cast<std::uint16_t>(bits >> 32));
+    if (!press) SetPressData(Event::Of(static_cast<EventNumber>(event)));
     if (!press && tick_ != nullptr) tick_->pressed[event] = false;
+  }
+
+  /// Unlike `SetBuffered`, it replaces the data too.
+  void Buffer(const Event& event, BufferedEvent press) {
+    SetBuffered(event.number, press);
+    if (event.number < program_.layout.pressCount) SetPressData(event);
+  }
+
+  /// One that is buffered, with its data.
+  [[nodiscard]] Event Pressed(EventNumber event) const {
+    const ProgramEvent& room = program_.events[event];
+    const bool hasData = room.dataBytes != 0 && Load<std::uint8_t>(&instance_, room.press + 6) != 0;
+    return hasData ? Event::Of(event, instance_.Bytes() + room.press + 7, room.dataBytes)
+                   : Event::Of(event);
   }
 
   /// Calls `visit` with each buffered event's number, and the event. It may drop that one.
   template <class TVisit>
   void ForEachBuffered(TVisit visit) const {
-    for (EventNumber event = 0; instance_.bufferedCount != 0 && event < layout_.pressCount;
+    for (EventNumber event = 0; instance_.bufferedCount != 0 && event < program_.layout.pressCount;
          ++event) {
       if (const std::optional<BufferedEvent> press = Buffered(event)) visit(event, *press);
     }
   }
 
  private:
-  [[nodiscard]] std::size_t Offset(std::size_t index) const {
-    return layout_.sent + index * sizeof(EventNumber);
+  [[nodiscard]] std::byte* Queue() const { return instance_.Bytes() + program_.layout.sent.first; }
+
+  /// Even if it is corrupt.
+  [[nodiscard]] std::size_t BytesAt(std::size_t at) const {
+    const bool hasData =
+        Load<EventNumber>(Queue(), at) >= kHasData && NumberAt(at) < program_.events.size();
+    return hasData ? program_.events[NumberAt(at)].SentBytes() : 2;
   }
 
-  const Layout& layout_;
+  void SetPressData(const Event& event) {
+    const ProgramEvent& room = program_.events[event.number];
+    if (room.dataBytes == 0) return;
+    Store(&instance_, room.press + 6, event.size);
+    std::copy_n(event.data.begin(), room.dataBytes, instance_.Bytes() + room.press + 7);
+  }
+
+  const Program& program_;
   Instance& instance_;
   TickEvents* tick_;
 };
@@ -145,17 +203,19 @@ inline void DropStateEvents(Call& call, const ProgramState& section) {
     return ReportDropped(call, event, "it is a state event, and its state was left"), true;
   };
   WaitingEvents waiting{call};
-  for (std::size_t index = call.instance->sentCount; index-- > 0;) {
-    if (drops(waiting.At(index))) waiting.Erase(index);
+  for (std::size_t at = 0; at < call.instance->sentBytes;) {
+    drops(waiting.NumberAt(at)) ? waiting.Erase(at) : static_cast<void>(at = waiting.After(at));
   }
   waiting.ForEachBuffered([&](EventNumber event, BufferedEvent) {
     if (drops(event)) waiting.SetBuffered(event, std::nullopt);
   });
   if (!call.HasOverflow()) return;
-  std::vector<EventNumber>& overflow = call.extras->overflow;
+  std::vector<Event>& overflow = call.extras->overflow;
   const auto unhandled =
       overflow.begin() + static_cast<std::ptrdiff_t>(call.extras->overflowHandled);
-  overflow.erase(std::remove_if(unhandled, overflow.end(), drops), overflow.end());
+  overflow.erase(std::remove_if(unhandled, overflow.end(),
+                                [&](const Event& event) { return drops(event.number); }),
+                 overflow.end());
 }
 
 }  // namespace stance::detail

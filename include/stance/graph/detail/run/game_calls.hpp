@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "stance/graph/detail/run/events.hpp"
 #include "stance/graph/detail/run/memory.hpp"
 
 namespace stance::detail {
@@ -19,6 +20,16 @@ inline ExactNumber ReadNumber(Call& call, std::uint32_t index) {
       return graph.bindings.values.items[number.index].read(call.context);
     case Number::Kind::Variable:
       return {GetVariable(graph, *call.instance, number.index)};
+    case Number::Kind::Field: {
+      const auto isIt = [&](EventNumber event) {
+        return event == graph.eventNumbers[number.index];
+      };
+      const void* const data = call.events != nullptr ? call.events->data.Find(isIt) : nullptr;
+      return data != nullptr
+                 ? graph.bindings.conditions.items[number.index].fields.items[number.count].read(
+                       data)
+                 : ExactNumber{};
+    }
     case Number::Kind::DeltaTime:
       return {static_cast<double>(call.Frame().dt)};
     case Number::Kind::Formula:
@@ -39,7 +50,7 @@ inline Duration ReadLength(Call& call, Length length, bool isSilent = false) {
   if (length.number == kNone) return length.fixed;
   double number = ReadNumber(call, length.number).nearest;
   if (call.graph->numbers[length.number].kind != Number::Kind::Value)
-    number = std::clamp(number, 0.0, 1e30);
+    number = std::clamp(Apply(number, Operation::Max, 0), 0.0, 1e30);
   const auto seconds = static_cast<float>(number);
   if (isSilent ? !IsTime(seconds) : !RequireTime(seconds)) return kForEver;
   const Duration wait = ToWait(seconds);

@@ -12,18 +12,19 @@ namespace stance::detail {
 /// null.
 inline bool IsWanted(const UntypedGraph* variable, const LoadedGraph& graph, void* agent,
                      const Instance& instance, EventNumber event) {
-  const bool isStateEvent = graph.bindings.conditions.items[graph.events[event]].isStateEvent;
-  if (!isStateEvent || IsNamed(graph, graph.Current(instance), event)) return true;
+  if (!graph.BoundOf(event).isStateEvent || IsNamed(graph, graph.Current(instance), event))
+    return true;
   ReportDropped(variable, graph, agent, event, "it is a state event, and no active rule names it");
   return false;
 }
 
 /// Returns false if the instance is full, and the event has to wait in a call's overflow.
-inline bool Enqueue(const LoadedGraph& graph, Instance& instance, Call* busyIn, EventNumber event) {
+inline bool Enqueue(const LoadedGraph& graph, Instance& instance, Call* busyIn,
+                    const Event& event) {
   WaitingEvents waiting{graph, instance};
-  if (!waiting.IsFull() && (busyIn == nullptr || !busyIn->HasOverflow()))
+  if (waiting.HasRoomFor(event) && (busyIn == nullptr || !busyIn->HasOverflow()))
     return waiting.Append(event), true;
-  if (event >= graph.namedEventCount) return true;  // No rule could use it.
+  if (event.number >= graph.namedEventCount) return true;  // No rule could use it.
   if (busyIn == nullptr) return false;
   busyIn->NeedExtras().overflow.push_back(event);
   return busyIn->Frame().interrupted = true;
@@ -38,14 +39,23 @@ class HostingGraph final : public LoadedGraph {
     return TimeIn(*this, instance, static_cast<const ProgramState&>(*frame.state), now);
   }
 
-  bool Send(void* agent, const EventName& name) const override {
+  [[nodiscard]] const void* FindData(const HookFrame& frame, const Payload& type) const override {
+    const Call* const call = Call::Running(*this, bindings.locator(frame.agent));
+    const auto fits = [&](EventNumber event) { return BoundOf(event).dataType.HasTypeOf(type); };
+    const void* const data =
+        call != nullptr && call->events != nullptr ? call->events->data.Find(fits) : nullptr;
+    return data == nullptr && frame.payload != nullptr && frame.payload->HasTypeOf(type)
+               ? frame.payload->data
+               : data;
+  }
+
+  bool Send(void* agent, const EventName& name, const Payload& data) const override {
     Instance& instance = bindings.locator(agent);
-    const EventNumber event = MatchEvent(*this, name);
-    if (event == kNoEvent) return NoSuchEvent(*this, name);
-    Call* const call = RequireCall(instance);
+    const std::optional<Event> event = MakeEvent(*this, name, data);
+    Call* const call = event ? RequireCall(instance) : nullptr;
     if (call == nullptr || instance.mark != mark) return false;
-    return !IsWanted(call->variable, *this, agent, instance, event) ||
-           Enqueue(*this, instance, call, event);
+    return !IsWanted(call->variable, *this, agent, instance, event->number) ||
+           Enqueue(*this, instance, call, *event);
   }
 
   bool ForceSetState(void* agent, const StateName& state) const override {

@@ -64,9 +64,12 @@ class LoadedGraph : public Program, public HookHost {
     return state.hooks != kNone ? bindings.states.items[state.hooks] : noHooks;
   }
 
+  [[nodiscard]] const BoundCondition& BoundOf(EventNumber event) const {
+    return bindings.conditions.items[events[event].bound];
+  }
+
   [[nodiscard]] std::string_view NameOf(EventNumber event) const {
-    return event < events.size() ? std::string_view{bindings.conditions.items[events[event]].name}
-                                 : "";
+    return event < events.size() ? std::string_view{BoundOf(event).name} : "";
   }
 
   /// The innermost call on this thread that is running an agent of any graph, or null.

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "stance/core/misuse.hpp"
+#include "stance/graph/detail/run/event_data.hpp"
 #include "stance/graph/detail/run/loaded_graph.hpp"
 #include "stance/graph/detail/successor.hpp"
 #include "stance/graph/detail/text/nearest_name.hpp"
@@ -99,6 +100,28 @@ STANCE_DETAIL_COLD inline bool NoSuchEvent(const LoadedGraph& graph, const Event
   }
   NoSuchName("event", event.Name(), nearest.Name(), "Declare it with bindings.AddEvent.");
   return false;
+}
+
+STANCE_DETAIL_COLD inline void WrongData(const BoundCondition& event, const Payload& data) {
+  const std::string given{data.typeName};
+  Misuse((Quoted(event.name) + " was given data of the type " + given +
+          ", so the call was ignored. " +
+          (event.dataType.size != 0 ? "It takes " + std::string{event.dataType.typeName} + '.'
+                                    : "Declare it with bindings.AddEvent<" + given + ">."))
+             .c_str());
+}
+
+/// With a copy of its data, if there is any. Empty after misuse.
+inline std::optional<Event> MakeEvent(const LoadedGraph& graph, const EventName& name,
+                                      const Payload& data) {
+  const EventNumber number = MatchEvent(graph, name);
+  if (number == kNoEvent) return NoSuchEvent(graph, name), std::nullopt;
+  if (data.size == 0) return Event::Of(number);
+  const BoundCondition& bound = graph.BoundOf(number);
+  if (!bound.dataType.HasTypeOf(data)) return WrongData(bound, data), std::nullopt;
+  Event event = Event::Of(number, data.data, bound.dataType.size);
+  if (bound.clearPadding != nullptr) bound.clearPadding(event.data.data());
+  return event;
 }
 
 }  // namespace stance::detail

@@ -108,6 +108,7 @@ class Passes {
     if (recording_ != nullptr && pass.kind != Pass::Kind::Event) recording_->ListRules(firstDepth);
     call_.Frame().moment = pass.wait.moment;
     ownEvent_ = pass.kind == Pass::Kind::Event ? events.turn : kNoEvent;
+    conditions.isInstant = pass.kind == Pass::Kind::Instant;
     changed_.reset();
     const Rule* fired =
         pass.kind == Pass::Kind::Instant ? TryOwnRules(leaf, pass) : TryActiveRules(leaf, pass);
@@ -116,6 +117,7 @@ class Passes {
       fired = fired != nullptr ? fired : fatal;
     }
     MarkHeard();
+    events.data.shown.reset();
     return fired;
   }
 
@@ -246,6 +248,7 @@ class Passes {
         isDue || pass.kind == Pass::Kind::Instant ? pass.wait.moment : kEndOfTick;
     const ProgramState& section = graph_.states[rule.owner];
     HookFrame& frame = call_.Frame();
+    if (rule.wantsData) conditions.ShowData(conditions.held);
     const Option* option = rule.options.count != 0 ? &graph_.options[rule.options.first] : nullptr;
     GuardAnswer answer;
     frame.moment = moment;

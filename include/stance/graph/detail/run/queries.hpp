@@ -62,7 +62,7 @@ STANCE_DETAIL_API StateId FindStateId(const UntypedGraph& graph, std::string_vie
 STANCE_DETAIL_API EventId FindEventId(const UntypedGraph& graph, std::string_view name) {
   const EventNumber event = RequireLoaded(graph) ? MatchEvent(*graph.loaded, name) : kNoEvent;
   if (event == kNoEvent) return {};
-  const std::uint32_t bound = graph.loaded->events[event];
+  const std::uint32_t bound = graph.loaded->events[event].bound;
   EventId id;
   IdAccess::Of(id) = {graph.loaded->conditionKeys[bound], bound};
   return id;
@@ -92,8 +92,8 @@ STANCE_DETAIL_API AgentSummary Summarise(const UntypedGraph& variable, void* obj
   if (const ProgramState* const state = graph.At(instance.backState))
     summary.backState = state->name;
   const WaitingEvents waiting{graph, instance};
-  for (std::size_t i = 0; i < instance.sentCount; ++i)
-    summary.events.emplace_back(graph.NameOf(waiting.At(i)));
+  for (const Event& event : waiting.ListSent())
+    summary.events.emplace_back(graph.NameOf(event.number));
   waiting.ForEachBuffered([&](EventNumber event, BufferedEvent press) {
     summary.presses.push_back(timed(graph.NameOf(event), press.end - instance.Clock()));
   });

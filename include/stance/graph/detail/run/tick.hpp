@@ -19,7 +19,7 @@ class Tick {
 
   void RunWhole() {
     WaitingEvents waiting{call_};
-    passes_.events.dueCount = instance_.sentCount;
+    passes_.events.dueBytes = instance_.sentBytes;
     waiting.ForEachBuffered(
         [this](EventNumber event, BufferedEvent) { passes_.events.pressed[event] = true; });
     Stay(0);
@@ -53,14 +53,13 @@ class Tick {
     }
   }
 
-  /// Handles one event now. With `kNoEvent` it is the oldest that waits, and else those are left
-  /// alone.
-  DispatchResult Dispatch(EventNumber event) {
+  /// Handles one event now. Unless it is the oldest that waits, those are left alone.
+  DispatchResult Dispatch(const Event& given, bool isOldest) {
     TickEvents& events = passes_.events;
-    if (event == kNoEvent) {
-      events = {instance_.sentCount, event = WaitingEvents{call_}.At(0), true, {}};
-    }
-    events.turn = event;
+    const EventNumber event = events.turn = given.number;
+    events.turnIsWaiting = isOldest;
+    if (isOldest) events.dueBytes = instance_.sentBytes;
+    if (event < graph_.namedEventCount) events.data.Put(given, event);
     BreakCounts(event);
     passes_.Run({Pass::Kind::Event});
     if (passes_.result != DispatchResult::Fired && !events.turnIsWaiting) {
@@ -156,11 +155,16 @@ class Tick {
   bool BeginTurn() {
     TickEvents& events = passes_.events;
     if (!events.turnIsWaiting) passes_.ForgetActs();
-    while (events.dueCount != 0) {
-      events.turn = WaitingEvents{call_}.At(0);
+    while (events.dueBytes != 0 && instance_.sentBytes != 0) {
+      const WaitingEvents waiting{call_};
+      events.turn = waiting.NumberAt(0);
       events.turnIsWaiting = true;
-      if (IsNamed(graph_, call_.Current(), events.turn)) return true;
-      DropTurn(false);
+      if (!IsNamed(graph_, call_.Current(), events.turn)) {
+        DropTurn(false);
+        continue;
+      }
+      if (graph_.hasEventData) events.data.Put(waiting.At(0), events.turn);
+      return true;
     }
     return false;
   }
@@ -242,12 +246,11 @@ STANCE_DETAIL_NOINLINE inline void RunWholeTick(Call& call) {
   if (recording != nullptr) recording->Finish();
 }
 
-/// With `kNoEvent`, it handles the oldest that waits.
-STANCE_DETAIL_NOINLINE inline DispatchResult RunDispatch(Call& call, EventNumber event) {
-  const auto recording =
-      TickRecording::Begin(call, event != kNoEvent ? event : WaitingEvents{call}.At(0));
+STANCE_DETAIL_NOINLINE inline DispatchResult RunDispatch(Call& call, const Event& event,
+                                                         bool isOldest) {
+  const auto recording = TickRecording::Begin(call, event.number);
   EnterMissingChild(call);
-  const DispatchResult result = Tick{call, call.instance->Clock()}.Dispatch(event);
+  const DispatchResult result = Tick{call, call.instance->Clock()}.Dispatch(event, isOldest);
   if (recording != nullptr) recording->Finish();
   return result;
 }
@@ -283,14 +286,13 @@ STANCE_DETAIL_COLD inline void RunOverflow(Call& call) {
     if (extras.overflow.size() > most) {
       Misuse(
           "An agent's rules keep sending it events faster than it can handle them, so the rest "
-          "were "
-          "dropped. Make the action that sends them conditional.");
+          "were dropped. Make the action that sends them conditional.");
       break;
     }
-    if (WaitingEvents waiting{call}; !waiting.IsFull()) {
+    if (WaitingEvents waiting{call}; waiting.HasRoomFor(extras.overflow[extras.overflowHandled])) {
       waiting.Append(extras.overflow[extras.overflowHandled++]);
     } else {
-      RunDispatch(call, kNoEvent);
+      RunDispatch(call, waiting.At(0), true);
       RunRequests(call);
     }
   }

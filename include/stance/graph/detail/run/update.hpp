@@ -20,7 +20,7 @@ STANCE_DETAIL_ALWAYS_INLINE inline const Screen* BeginQuietTick(const LoadedGrap
   // Unsigned, as nothing has checked the instance yet.
   const std::uint64_t end =
       static_cast<std::uint64_t>(instance.Clock()) + static_cast<std::uint64_t>(step);
-  if (!screen.isUsable || (instance.sentCount | instance.bufferedCount) != 0 || end > kLatestClock)
+  if (!screen.isUsable || (instance.sentBytes | instance.bufferedCount) != 0 || end > kLatestClock)
     return nullptr;
   const ScreenWait* wait = graph.screenWaits.data() + screen.waits.first;
   for (const ScreenWait* const last = wait + screen.waits.count; wait != last; ++wait) {

@@ -117,46 +117,59 @@ STANCE_DETAIL_API bool SetVariable(const UntypedGraph& graph, void* object, std:
   return true;
 }
 
-/// `kNoEvent` after misuse, and if the agent is stopped.
-inline EventNumber FindEventFor(const FoundAgent& found, const EventName& name) {
-  if (!found) return kNoEvent;
-  const EventNumber event = MatchEvent(*found.graph, name);
-  if (event == kNoEvent) NoSuchEvent(*found.graph, name);
-  return found.instance->mark != 0 ? event : kNoEvent;
+/// Empty after misuse, and if the agent is stopped.
+inline std::optional<Event> MakeEventFor(const FoundAgent& found, const EventName& name,
+                                         const Payload& data) {
+  const std::optional<Event> event = found ? MakeEvent(*found.graph, name, data) : std::nullopt;
+  return event && found.instance->mark != 0 ? event : std::nullopt;
 }
 
-STANCE_DETAIL_API bool Send(const UntypedGraph& graph, void* object, const EventName& name) {
+STANCE_DETAIL_API bool Send(const UntypedGraph& graph, void* object, const EventName& name,
+                            const Payload& data) {
   const FoundAgent found{graph, object};
-  const EventNumber event = FindEventFor(found, name);
-  if (event == kNoEvent) return false;
-  if (!IsWanted(&graph, *found.graph, object, *found.instance, event)) return true;
-  if (Enqueue(*found.graph, *found.instance, found.busyIn, event)) return true;
+  const std::optional<Event> event = MakeEventFor(found, name, data);
+  if (!event) return false;
+  if (!IsWanted(&graph, *found.graph, object, *found.instance, event->number)) return true;
+  if (Enqueue(*found.graph, *found.instance, found.busyIn, *event)) return true;
   Call call{graph, object, found.instance};
-  Enqueue(*found.graph, *found.instance, &call, event);
+  Enqueue(*found.graph, *found.instance, &call, *event);
   RunWhatWaits(call);
   return true;
 }
 
 STANCE_DETAIL_API bool Buffer(const UntypedGraph& graph, void* object, const EventName& name,
-                              float timeOut) {
+                              const Payload& data, float timeOut) {
   const FoundAgent found{graph, object};
-  const EventNumber event = FindEventFor(found, name);
-  if ((found && !RequireTime(timeOut)) || event == kNoEvent) return false;
-  if (!IsWanted(&graph, *found.graph, object, *found.instance, event)) return true;
+  const std::optional<Event> event = MakeEventFor(found, name, data);
+  if ((found && !RequireTime(timeOut)) || !event) return false;
+  if (!IsWanted(&graph, *found.graph, object, *found.instance, event->number)) return true;
   const Duration end = found.instance->Clock() + ToStep(timeOut);
-  WaitingEvents{*found.graph, *found.instance}.SetBuffered(event, BufferedEvent{end, false});
+  WaitingEvents{*found.graph, *found.instance}.Buffer(*event, {end, false});
+  return true;
+}
+
+STANCE_DETAIL_API bool ClearBuffered(const UntypedGraph& graph, void* object,
+                                     const EventName* name) {
+  const FoundAgent found{graph, object};
+  const std::optional<Event> only = name != nullptr ? MakeEventFor(found, *name, {}) : std::nullopt;
+  if (!found || found.instance->mark == 0 || (name != nullptr && !only)) return false;
+  WaitingEvents waiting{*found.graph, *found.instance,
+                        found.busyIn != nullptr ? found.busyIn->events : nullptr};
+  waiting.ForEachBuffered([&](EventNumber event, BufferedEvent) {
+    if (!only || event == only->number) waiting.SetBuffered(event, std::nullopt);
+  });
   return true;
 }
 
 STANCE_DETAIL_API DispatchResult Dispatch(const UntypedGraph& graph, void* object,
-                                          const EventName& name, const Payload* payload) {
+                                          const EventName& name, const Payload& data) {
   const FoundAgent found{graph, object};
   if (found.busyIn != nullptr) return AlreadyBusy(), DispatchResult::Invalid;
-  const EventNumber event = FindEventFor(found, name);
-  if (event == kNoEvent) return DispatchResult::Invalid;
+  const std::optional<Event> event = MakeEventFor(found, name, data);
+  if (!event) return DispatchResult::Invalid;
   Call call{graph, object, found.instance};
-  call.Frame().payload = payload;
-  const DispatchResult result = RunDispatch(call, event);
+  call.Frame().payload = &data;
+  const DispatchResult result = RunDispatch(call, *event, false);
   RunWhatWaits(call);
   return result;
 }

@@ -52,16 +52,17 @@ inline std::string FindFault(const LoadedGraph& graph, const Save& save) {
   // With no `Back` rule, a state that the agent merely came from doesn't have to exist.
   if (graph.hasBackRule && !save.backState.empty()) note(lacks("'Back' state", save.backState));
 
-  const auto isNamed = [&](const std::string& name) {
-    const EventNumber event = MatchEvent(graph, name);
-    if (event == kNoEvent) note("has the event " + Quoted(name) + ", which these bindings lack");
-    return event < graph.namedEventCount;
+  const auto checkEvent = [&](const SavedEvent& event) {
+    if (MatchEvent(graph, event.name) == kNoEvent)
+      note("has the event " + Quoted(event.name) + ", which these bindings lack");
   };
-  for (const SavedPress& press : save.presses) isNamed(press.event);
-  const auto count = static_cast<std::size_t>(std::ranges::count_if(save.events, isNamed));
-  if (count > graph.layout.sentCapacity) {
-    note("has " + std::to_string(count) + " waiting events, and the instance has room for " +
-         std::to_string(graph.layout.sentCapacity) + "; use a larger SizedGraphInstance");
+  for (const SavedPress& press : save.presses) checkEvent(press.event);
+  for (const SavedEvent& event : save.events) checkEvent(event);
+  const std::size_t bytes = BytesOfEvents(graph, save, graph.namedEventCount);
+  if (bytes > graph.layout.sent.count) {
+    note("has " + std::to_string(bytes) +
+         " bytes of waiting events, and the instance has room for " +
+         std::to_string(graph.layout.sent.count) + "; use a larger SizedGraphInstance");
   }
   return fault;
 }
@@ -111,13 +112,14 @@ STANCE_DETAIL_API ImportResult Import(const UntypedGraph& graph, void* object,
     areTimes = areTimes && isTime;
     return isTime ? std::llround(seconds * (kUnitsPerSecond / kGrid)) * kGrid : 0;
   };
-  Save save{1, 0, {saved.state, {}, {}}, saved.defaultState, saved.backState, saved.events, {}, {}};
+  Save save{1, 0, {saved.state, {}, {}}, saved.defaultState, saved.backState, {}, {}, {}};
+  for (const std::string& event : saved.events) save.events.push_back({event});
   for (const double seconds : saved.times) save.current.times.push_back(toTime(seconds));
   const Duration timeOut = toTime(saved.bufferedTimeOut);
   if (!areTimes) return refuse("has a time that is negative, NaN or too long for the clock");
   if (saved.bufferedEvent.empty() && timeOut != 0)
     return refuse("has a time-out, but no buffered event");
-  if (!saved.bufferedEvent.empty()) save.presses.push_back({saved.bufferedEvent, timeOut});
+  if (!saved.bufferedEvent.empty()) save.presses.push_back({{saved.bufferedEvent}, timeOut});
   GiveClock(save);
   return ImportSave(graph, object, save);
 }
@@ -150,7 +152,7 @@ class Adoption {
     Change{call_, from, to, kept}.Exit();
     Save save = MakeSave(old_, instance_);
     for (; call_.HasOverflow(); ++call_.extras->overflowHandled) {
-      save.events.emplace_back(old_.NameOf(call_.extras->overflow[call_.extras->overflowHandled]));
+      save.events.push_back(SaveEvent(old_, call_.extras->overflow[call_.extras->overflowHandled]));
     }
     Restorer::Times times{};
     std::ranges::copy(save.current.times, times.begin());

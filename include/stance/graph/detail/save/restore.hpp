@@ -12,6 +12,23 @@
 
 namespace stance::detail {
 
+/// Its number is `kNoEvent` if it is gone. Data of another size than the event's is dropped.
+inline Event RestoreEvent(const LoadedGraph& graph, const SavedEvent& saved) {
+  const EventNumber event = MatchEvent(graph, saved.name);
+  const bool fits = event != kNoEvent && graph.events[event].dataBytes == saved.data.size();
+  return Event::Of(event, saved.data.data(), fits ? saved.data.size() : 0);
+}
+
+/// The room that the save's sent events need, of those whose numbers are below `end`.
+inline std::size_t BytesOfEvents(const LoadedGraph& graph, const Save& save, std::size_t end) {
+  std::size_t bytes = 0;
+  for (const SavedEvent& saved : save.events) {
+    const Event event = RestoreEvent(graph, saved);
+    if (event.number < end) bytes += event.size != 0 ? graph.events[event.number].SentBytes() : 2;
+  }
+  return bytes;
+}
+
 /// Puts a save into an instance. It drops what no longer exists.
 class Restorer {
  public:
@@ -44,16 +61,17 @@ class Restorer {
       const NameIndex::Match match = graph_.variableNames.Find(name);
       if (match.IsUnique()) SetVariable(graph_, instance_, match.value, value, nullptr);
     }
-    for (const std::string& name : save_.events) {
-      const EventNumber event = MatchEvent(graph_, name);
-      // One that no rule names gives way to those that may be used.
-      const bool isCrowded = save_.events.size() > graph_.layout.sentCapacity;
-      if (event < (isCrowded ? graph_.namedEventCount : graph_.events.size()))
+    // One that no rule names gives way to those that may be used.
+    const bool isCrowded =
+        BytesOfEvents(graph_, save_, graph_.events.size()) > graph_.layout.sent.count;
+    for (const SavedEvent& saved : save_.events) {
+      const Event event = RestoreEvent(graph_, saved);
+      if (event.number < (isCrowded ? graph_.namedEventCount : graph_.events.size()))
         Enqueue(graph_, instance_, &call_, event);
     }
     for (const SavedPress& press : save_.presses) {
-      WaitingEvents{call_}.SetBuffered(MatchEvent(graph_, press.event),
-                                       BufferedEvent{save_.clock + press.left, press.isHeard});
+      WaitingEvents{call_}.Buffer(RestoreEvent(graph_, press.event),
+                                  {save_.clock + press.left, press.isHeard});
     }
     SeedIfNew(graph_, call_.Frame().agent, instance_);
   }

@@ -29,8 +29,18 @@ struct SavedPlace {
   std::vector<SavedSlot> slots;
 };
 
+struct SavedEvent {
+  std::string name;
+  std::vector<std::byte> data{};
+};
+
+inline SavedEvent SaveEvent(const LoadedGraph& graph, const Event& event) {
+  return {std::string{graph.NameOf(event.number)},
+          {event.data.begin(), event.data.begin() + event.size}};
+}
+
 struct SavedPress {
-  std::string event;
+  SavedEvent event;
   Duration left = 0;
   bool isHeard = false;
 };
@@ -41,7 +51,7 @@ struct Save {
   Duration clock = 0;
   SavedPlace current;  ///< It has the slots that last, too.
   std::string defaultState, backState;
-  std::vector<std::string> events;  ///< The oldest first.
+  std::vector<SavedEvent> events;  ///< The oldest first.
   std::vector<SavedPress> presses;
   std::vector<SavedPlace> places;  ///< The newest first.
   std::vector<std::pair<std::string, double>> variables{};
@@ -96,10 +106,10 @@ inline Save MakeSave(const LoadedGraph& graph, Instance& instance) {
   save.defaultState = Resolve(graph, instance, {Target::Kind::Default}).state->name;
   if (const ProgramState* const back = graph.At(instance.backState)) save.backState = back->name;
   const WaitingEvents waiting{graph, instance};
-  for (std::size_t i = 0; i < instance.sentCount; ++i)
-    save.events.emplace_back(graph.NameOf(waiting.At(i)));
+  for (const Event& event : waiting.ListSent()) save.events.push_back(SaveEvent(graph, event));
   waiting.ForEachBuffered([&](EventNumber event, BufferedEvent press) {
-    save.presses.push_back({std::string{graph.NameOf(event)}, press.end - clock, press.isHeard});
+    save.presses.push_back(
+        {SaveEvent(graph, waiting.Pressed(event)), press.end - clock, press.isHeard});
   });
   const Places places{graph, instance};
   for (std::size_t i = 0; const ProgramState* const place = places.At(i); ++i) {

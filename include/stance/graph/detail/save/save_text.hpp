@@ -52,6 +52,16 @@ inline std::string NumberText(double number) {
   return text.str();
 }
 
+/// The end of an event's line.
+inline std::string DataText(const SavedEvent& event) {
+  std::string text = event.data.empty() ? "" : " data ";
+  for (const std::byte byte : event.data) {
+    for (const int shift : {4, 0})
+      text += "0123456789abcdef"[std::to_integer<int>(byte) >> shift & 15];
+  }
+  return text + '\n';
+}
+
 inline std::string SlotsText(const SavedPlace& place, std::string_view keyword) {
   std::string text;
   for (const SavedSlot& slot : place.slots) {
@@ -80,10 +90,10 @@ inline std::string WriteSaveText(const Save& save) {
   if (!save.backState.empty()) text += "back " + save.backState + '\n';
   for (const auto& [name, value] : save.variables)
     text += "variable " + name + ' ' + NumberText(value) + '\n';
-  for (const std::string& event : save.events) text += "event " + event + '\n';
+  for (const SavedEvent& event : save.events) text += "event " + event.name + DataText(event);
   for (const SavedPress& press : save.presses) {
-    text += "buffered " + press.event + ' ' + SecondsText(press.left) +
-            (press.isHeard ? " heard\n" : "\n");
+    text += "buffered " + press.event.name + ' ' + SecondsText(press.left) +
+            (press.isHeard ? " heard" : "") + DataText(press.event);
   }
   text += SlotsText(save.current, "memory");
   for (const SavedPlace& place : save.places)
@@ -152,7 +162,8 @@ class SaveTextReader {
     if (keyword == "default") return ReadOnce(save.defaultState);
     if (keyword == "back") return ReadOnce(save.backState);
     if (keyword == "variable") return ReadVariable();
-    if (keyword == "event") return ReadOnce(save.events.emplace_back());
+    if (keyword == "event")
+      return ReadOnce(save.events.emplace_back().name) && ReadData(save.events.back());
     if (keyword == "buffered") return ReadPress(save.presses.emplace_back());
     if (keyword == "memory") return ReadSlot(save.current.slots);
     if (keyword == "place") return ReadPlace(save.places.emplace_back());
@@ -177,10 +188,19 @@ class SaveTextReader {
   }
 
   bool ReadPress(SavedPress& press) {
-    if (!ReadOnce(press.event) || !ReadSeconds(press.left)) return false;
+    if (!ReadOnce(press.event.name) || !ReadSeconds(press.left)) return false;
     if (save.version == 1 && press.left == kForEverInFormat1 * kGrid) press.left = kLongestDuration;
-    press.isHeard = !line_.empty();
-    return !press.isHeard || TakeField() == "heard";
+    press.isHeard = line_.starts_with("heard");
+    return (!press.isHeard || TakeField() == "heard") && ReadData(press.event);
+  }
+
+  bool ReadData(SavedEvent& event) {
+    if (line_.empty()) return true;
+    std::string_view digits = TakeField() == "data" ? TakeField() : "";
+    for (std::uint8_t byte = 0; digits.size() >= 2 && ToWhole(digits.substr(0, 2), byte, 16);
+         digits.remove_prefix(2))
+      event.data.push_back(std::byte{byte});
+    return digits.empty() && !event.data.empty() && event.data.size() <= kMaxEventBytes;
   }
 
   bool ReadSlot(std::vector<SavedSlot>& slots) {
@@ -247,9 +267,9 @@ class SaveTextReader {
   }
 
   template <class TWhole>
-  static bool ToWhole(std::string_view text, TWhole& number) {
+  static bool ToWhole(std::string_view text, TWhole& number, int base = 10) {
     const char* const end = text.data() + text.size();
-    const auto [stop, failure] = std::from_chars(text.data(), end, number);
+    const auto [stop, failure] = std::from_chars(text.data(), end, number, base);
     return failure == std::errc{} && stop == end;
   }
 
