@@ -30,8 +30,9 @@ stance_test_tool(run_debug ARGS run ${PROJECT_SOURCE_DIR}/examples/arena/boss.fs
   INPUT ${data}/run_debug.txt EXIT 1 OUTPUT ${data}/run_debug.expected)
 stance_test_tool(run_expect ARGS run slam.fsm INPUT ${data}/run_expect.txt EXIT 1 OUTPUT ${data}/run_expect.expected)
 
-# Each case is a graph file, with a script in its "#> " lines.
-file(GLOB cases CONFIGURE_DEPENDS ${data}/cases/*.fsm)
+# Each case is a graph file, with a script in its "#> " lines. A whole game's is also played
+# at other frame rates.
+file(GLOB_RECURSE cases CONFIGURE_DEPENDS ${data}/cases/*.fsm)
 foreach(case IN LISTS cases)
   get_filename_component(name ${case} NAME_WE)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${case})
@@ -40,7 +41,14 @@ foreach(case IN LISTS cases)
   list(JOIN script "\n" script)
   file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${name}.script "${script}\n")
   stance_test_tool(case_${name} ARGS run ${case} INPUT ${CMAKE_CURRENT_BINARY_DIR}/${name}.script)
+  if(case MATCHES /games/)
+    foreach(rate 24 144)
+      stance_test_tool(case_${name}_at_${rate}_hz ARGS run ${case} --rate ${rate} INPUT ${CMAKE_CURRENT_BINARY_DIR}/${name}.script)
+    endforeach()
+  endif()
 endforeach()
+file(GLOB games ${data}/cases/games/*.fsm)
+stance_test_tool(games_have_no_lint ARGS check --strict ${games} MATCH ": ok")
 
 stance_test_tool(run_bad_seed ARGS run frozen_1.fsm --seed -1 EXIT 2 MATCH "--seed")
 stance_test_tool(lint_traps ARGS check lint/traps.fsm OUTPUT ${data}/lint/traps.expected)

@@ -14,26 +14,32 @@
 
 namespace tool {
 
-class Stats {
+class Stats final : public AgentObserver {
  public:
-  /// A parent counts as entered when the agent comes from outside it.
-  void CountChange(const stance::GraphChangeReport& report) {
-    const std::string previous = std::string{report.previousName} + '.';
-    for (const std::string& level : LevelsOf(report.nextName)) {
-      if (level == report.nextName || !previous.starts_with(level + '.'))
-        ++states_[MatchKey(level)].entries;
-    }
-    fired_.emplace(report.line, report.rule);
+  void OnEntered(void* /*agent*/, std::string_view state) override {
+    ++states_[MatchKey(state)].entries;
+  }
+
+  void OnReport(void* /*agent*/, const stance::GraphChangeReport& report) override {
+    if (report.result == stance::ChangeResult::Allowed) fired_.emplace(report.line, report.rule);
   }
 
   /// For after each tick and each dispatch.
-  void CountRecord(const stance::TickRecord& record) {
+  void CountRules(const stance::TickRecord& record) {
     for (const stance::RuleRecord& rule : record.rules) {
       if (rule.status == stance::RuleStatus::Fired) fired_.emplace(rule.line, rule.text);
     }
-    if (!record.dispatched.empty()) return;
+  }
+
+  /// For before each tick, with the innermost states.
+  void CountTick(const std::vector<std::string_view>& states) {
     ++ticks_;
-    for (const std::string& level : LevelsOf(record.state)) ++states_[MatchKey(level)].ticks;
+    for (const std::string_view state : states) {
+      for (const std::string& level : LevelsOf(state)) {
+        Counts& counts = states_[MatchKey(level)];
+        if (std::exchange(counts.lastTick, ticks_) != ticks_) ++counts.ticks;
+      }
+    }
   }
 
   [[nodiscard]] std::string Text(const Document& document) {
@@ -60,6 +66,7 @@ class Stats {
   struct Counts {
     long long entries = 0;
     long long ticks = 0;
+    long long lastTick = 0;
   };
 
   /// The full names of its parents, and its own.

@@ -51,6 +51,7 @@ class Stepper {
         script_{ReadDefinition(file_), list_} {
     puppet_.seed = settings.seed;
     recorder_.Follow({graph_, puppet_});
+    Follow(graph_, stats_);
     puppet_.onAction = [this](const std::string& name, const std::string& arguments) {
       ++runs_[{name, ""}];
       if (!arguments.empty()) ++runs_[{name, arguments}];
@@ -107,7 +108,7 @@ class Stepper {
       return word == "start" ? graph_.Start(puppet_, state) : graph_.ForceSetState(puppet_, state);
     }
     if (word == "why") return AtEnd(rest) && Why();
-    if (word == "stats") return AtEnd(rest) && (Print(stats_.Text(script_.Source())), true);
+    if (word == "stats") return AtEnd(rest) && (Print(stats_->Text(script_.Source())), true);
     if (word == "save") return AtEnd(rest) && (saved_ = graph_.ExportText(puppet_), Show());
     if (word == "show") return AtEnd(rest) && Show();
     if (word == "load") return AtEnd(rest) && Load();
@@ -116,6 +117,14 @@ class Stepper {
     if (word == "quit") return finished_ = true;
     return marked ? Fail("unknown command " + Quoted(word) + "; try 'help'")
                   : Tick(in, 1, 1 / Rate());
+  }
+
+  /// Each innermost state.
+  [[nodiscard]] std::string Where() const {
+    std::string text;
+    for (const std::string_view name : graph_.ActiveNames(puppet_))
+      text.append(text.empty() ? "" : " and ").append(name);
+    return text;
   }
 
   /// Ticks a second.
@@ -146,7 +155,7 @@ class Stepper {
 
   void Hear(const stance::GraphChangeReport& report) {
     std::string text = std::string{report.previousName} + " -> " + std::string{report.nextName};
-    if (report.previousName.empty()) text = "starts in " + std::string{report.nextName};
+    if (report.previousName.empty()) text = "starts in " + Where();
     if (!report.rule.empty())
       text += ", by line " + std::to_string(report.line) + ": " + std::string{report.rule};
     if (report.result != stance::ChangeResult::Allowed) {
@@ -154,7 +163,6 @@ class Stepper {
       return transcript_.SayRepeatable(tick_, text);
     }
     Say(text);
-    stats_.CountChange(report);
     changed_ = true;
   }
 
@@ -228,12 +236,13 @@ class Stepper {
     for (changed_ = false; ticks > 0; --ticks) {
       ++tick_;
       changed_ = false;
+      stats_->CountTick(graph_.ActiveNames(puppet_));
       // As a game would work it out, so that N frames are N ticks.
       graph_.Update(puppet_, seconds == 1 / Rate() ? 1.0f / static_cast<float>(Rate())
                                                    : static_cast<float>(seconds));
-      stats_.CountRecord(recorder_.LastTick());
+      stats_->CountRules(recorder_.LastTick());
     }
-    if (!changed_) Say("stays in " + std::string{graph_.CurrentName(puppet_)});
+    if (!changed_) Say("stays in " + Where());
     return true;
   }
 
@@ -294,7 +303,7 @@ class Stepper {
 
   bool SayResult(const std::string& event, stance::DispatchResult result) {
     using Result = stance::DispatchResult;
-    stats_.CountRecord(recorder_.LastTick());
+    stats_->CountRules(recorder_.LastTick());
     return Say(event + (result == Result::Fired     ? " fired a rule"
                         : result == Result::Refused ? " was refused"
                         : result == Result::NoRule  ? " is named by no active rule"
@@ -324,7 +333,7 @@ class Stepper {
       const std::string state = in.TakePath();
       if (!HasState(state)) return false;
       return graph_.IsIn(puppet_, state) != isNot ||
-             Unexpected((isNot ? "not " : "") + Quoted(state), Quoted(graph_.CurrentName(puppet_)));
+             Unexpected((isNot ? "not " : "") + Quoted(state), Quoted(Where()));
     }
     const std::size_t next = in.SkipName();
     std::size_t last = next;
@@ -420,7 +429,7 @@ class Stepper {
   bool Reload() {
     if (!Use({ReadDefinition(file_), list_}))
       return Fail("the file has errors, so the old graph keeps running");
-    return Say("reloaded, and is in " + std::string{graph_.CurrentName(puppet_)});
+    return Say("reloaded, and is in " + Where());
   }
 
   bool Load() {
@@ -434,7 +443,7 @@ class Stepper {
     const auto inMs = [](float seconds) {
       return std::to_string(std::llround(seconds * 1000.0)) + "ms";
     };
-    std::string text = "is in " + agent.current.name + " for " + inMs(agent.current.seconds) +
+    std::string text = "is in " + Where() + " for " + inMs(agent.current.seconds) +
                        "; Default is " + agent.defaultState;
     if (!agent.backState.empty()) text += "; Back is " + agent.backState;
     for (const auto& [name, value] : agent.variables)
@@ -521,7 +530,7 @@ class Stepper {
   std::set<std::string> warnings_;
   stance::Graph<Puppet> graph_;
   stance::TickRecorder recorder_;
-  Stats stats_;
+  std::shared_ptr<Stats> stats_ = std::make_shared<Stats>();
   Puppet puppet_;
   std::optional<std::string> saved_;
   Transcript transcript_;

@@ -29,7 +29,7 @@ inline bool UsedToGoOnHolding(const GraphView& graph, State owner, const Written
   // In [AnyState] it starts again at each change, as it did.
   if (owner == 0) return !rule.resets && &rule != &graph.Rules(0).back();
   return std::ranges::any_of(
-      rule.targets, [&](const WrittenTarget& target) { return graph.MayLieInside(target, owner); });
+      rule.targets, [&](const WrittenTarget& target) { return graph.MayBeActive(target, owner); });
 }
 
 /// In the order of the file. With no list of names, any bare name may be an event.

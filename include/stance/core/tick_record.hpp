@@ -39,7 +39,7 @@ enum class RuleStatus : std::uint8_t {
   ConditionFalse,  ///< One of its terms was false.
   Refused,         ///< It held, but a guard or a cooldown said no.
   HeldBack,        ///< It held, but its target is active.
-  Skipped,         ///< An earlier rule of its section keeps the character in a state.
+  Skipped,         ///< An earlier rule keeps the character in a state, or has changed its region.
   Shielded,        ///< The agent is in an uninterruptible state.
   FiredBefore,     ///< It begins with `once`, or is a lone wait.
   NotReached,      ///< No pass got to it.
@@ -64,7 +64,7 @@ struct CooldownRecord {
 
 /// One agent's tick, or one `Dispatch`.
 struct TickRecord {
-  std::string state;       ///< The innermost one, as it began.
+  std::string state;       ///< The innermost one, as it began. With regions, the first's.
   std::string dispatched;  ///< The event, if it was a `Dispatch`.
   /// In the order of the file, and then those of each state that a later pass was made in.
   std::vector<RuleRecord> rules;

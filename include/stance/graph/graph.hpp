@@ -5,6 +5,7 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "stance/graph/agent_ref.hpp"
 #include "stance/graph/detail/api/graph_calls.hpp"
@@ -151,7 +152,7 @@ class Graph {
 
   // ---- Where an agent is
 
-  /// The innermost state. Empty while the agent is stopped.
+  /// The innermost state, and with regions the first one's. Empty while the agent is stopped.
   [[nodiscard]] StateId CurrentState(const TAgent& agent) const {
     return detail::CurrentState(untyped_, Address(agent)).id;
   }
@@ -162,7 +163,12 @@ class Graph {
     return detail::CurrentState(untyped_, Address(agent)).name;
   }
 
-  /// True of the innermost state and of its parents.
+  /// The full name of each innermost state, in the order of the regions. It allocates.
+  [[nodiscard]] std::vector<std::string_view> ActiveNames(const TAgent& agent) const {
+    return detail::ActiveNames(untyped_, Address(agent));
+  }
+
+  /// True of each innermost state and of its parents.
   [[nodiscard]] bool IsIn(const TAgent& agent, const StateName& state) const {
     return detail::IsIn(untyped_, Address(agent), state);
   }

@@ -64,6 +64,9 @@ class AnyStateMachine {
   /// Empty while the machine is.
   [[nodiscard]] std::string CurrentName() const { return inspected_->Current().name; }
 
+  /// The current state, and then that of each further region of a graph.
+  [[nodiscard]] std::vector<std::string> ActiveNames() const { return inspected_->ActiveNames(); }
+
   /// Seconds in the current state.
   [[nodiscard]] float TimeInState() const { return inspected_->Current().seconds; }
 

@@ -51,6 +51,7 @@ inline Diagram Draw(const Definition& definition) {
   for (std::size_t i = 1; i < states.size(); ++i) {
     Diagram::Node& node = diagram.nodes[diagram.AddNode(ShortName(states[i].section->name.text))];
     node.parent = states[i].parent;
+    node.isRegion = states[i].region == i;
     for (std::string& note : StateNotes(*states[i].section)) node.lines.push_back(std::move(note));
   }
 
@@ -78,7 +79,10 @@ inline Diagram Draw(const Definition& definition) {
   diagram.Nest();
   for (std::size_t i = 1; i < states.size(); ++i) {
     const std::vector<std::size_t>& children = diagram.nodes[i].children;
-    if (!children.empty()) diagram.AddArrow(i, children.front(), "");
+    for (const std::size_t child : children) {
+      if (child == children.front() || diagram.nodes[child].isRegion)
+        diagram.AddArrow(i, child, "");
+    }
   }
   return diagram;
 }
@@ -108,7 +112,8 @@ inline Diagram Draw(const ChangeLog& log) {
 }  // namespace detail
 
 /// Every state and rule, as Mermaid text. The rules are numbered in the order of the
-/// file. A parent is a cluster, with a dot that leads to its first child.
+/// file. A parent is a cluster, with a dot that leads to its first child, or to each of
+/// its regions, whose borders are dashed.
 inline std::string ToMermaid(const GraphDefinition& definition) {
   return detail::WriteMermaid(detail::Draw(*detail::DefinitionAccess::Read(definition)));
 }

@@ -33,6 +33,8 @@ inline void DrawTimes(const char* label, const std::vector<NamedTime>& times) {
 inline void DrawOverview(const AnyStateMachine& machine) {
   ImGui::Text("Current   %s, for %.2f s", NameOrNone(machine.CurrentName()).c_str(),
               static_cast<double>(machine.TimeInState()));
+  const std::vector<std::string> active = machine.ActiveNames();
+  for (std::size_t i = 1; i < active.size(); ++i) ImGui::Text("          %s", active[i].c_str());
   ImGui::Text("Default   %s", NameOrNone(machine.DefaultName()).c_str());
   // One line however many there are, so that the buttons below don't move as presses come and go.
   std::string buffered;

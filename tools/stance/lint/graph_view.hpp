@@ -39,6 +39,8 @@ class GraphView {
         conditions_[MatchKey(word.name)] = &word;
       }
     }
+    std::size_t rank = 0;
+    for (const State state : outline_.SectionOrder()) facts_[state].rank = rank++;
     ForEachRule([this](State owner, const WrittenRule& rule) { Note(owner, rule); });
   }
 
@@ -72,7 +74,7 @@ class GraphView {
 
   /// Whether the first section's rules are tried before the second's.
   [[nodiscard]] bool IsAbove(State first, State second) const {
-    return &Section(first) < &Section(second);
+    return facts_[first].rank < facts_[second].rank;
   }
 
   /// Every state is within `[AnyState]`.
@@ -80,8 +82,8 @@ class GraphView {
     return outline_.IsWithin(state, outer);
   }
 
-  [[nodiscard]] bool MayLieInside(const WrittenTarget& target, State section) const {
-    return outline_.MayLieInside(*outline_.TargetOf(target.name), section);
+  [[nodiscard]] bool MayBeActive(const WrittenTarget& target, State section) const {
+    return outline_.MayBeActive(*outline_.TargetOf(target.name), section);
   }
 
   [[nodiscard]] bool ChangesState(const WrittenRule& rule) const {
@@ -204,6 +206,7 @@ class GraphView {
     bool goesBack = false, hasWayOut = false, endsByItself = false;
     bool isTargetOfStates = false, isLeft = false;
     const WrittenRule* backRule = nullptr;
+    std::size_t rank = 0;  ///< Of its section, in the file.
   };
 
   void Note(State owner, const WrittenRule& rule) {

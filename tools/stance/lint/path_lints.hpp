@@ -15,7 +15,10 @@ inline void LintEndlessLoop(const GraphView& graph, Findings& findings) {
     const bool always = std::ranges::all_of(
         rule.terms, [](const Expression& term) { return GraphView::FixedWait(term) == 0.0; });
     const State target = graph.OnlyTarget(rule);
-    return always && target != 0 && !graph.MayRefuse(target) ? graph.Leaf(target) : 0;
+    return always && target != 0 && !graph.MayBeActive(rule.targets[0], state) &&
+                   !graph.MayRefuse(target)
+               ? graph.Leaf(target)
+               : 0;
   };
   std::vector<State> reachedFrom(graph.StateCount() + 1);
   for (State start = 1; start <= graph.StateCount(); ++start) {

@@ -140,7 +140,7 @@ inline void LintBeatenWait(const GraphView& graph, Findings& findings) {
     if (owner == 0 || target == 0 || rule.once || rule.pushes || rule.terms.size() != 1 ||
         !GraphView::FixedWait(rule.terms[0]))
       return;
-    if ((target != owner && graph.IsWithin(target, owner)) || graph.MayRefuse(target) ||
+    if (graph.MayBeActive(rule.targets[0], owner) || graph.MayRefuse(target) ||
         graph.MayRefuse(owner))
       return;
     if (shortest[owner] == nullptr || lengthOf(rule) < lengthOf(*shortest[owner]))

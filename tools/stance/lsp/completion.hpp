@@ -60,7 +60,8 @@ class Completion {
                                                    "=", "<", "..", "+", "-", "*", "/"}))
       return AddNumbers();
     if (Has("]"))
-      return AddKeywords({"final", "uninterruptible", "instant", "cooldown", "replace"});
+      return AddKeywords(
+          {"final", "parallel", "history", "uninterruptible", "instant", "cooldown", "replace"});
     if (Has("[")) return AddHeaders();
     const bool isOnLine =
         !words_.empty() &&

@@ -109,7 +109,10 @@ class Symbols {
       written.remove_prefix((std::min)(at + part.size(), written.size()));
     }
     for (; !parts.empty() && state != 0; parts.pop_back(), state = outline.Nodes()[state].parent) {
-      all.push_back({Symbol::Kind::State, PlaceOf(outline.Nodes()[state].section->name.span),
+      // A region that has no header shares the line of its first state.
+      const Outline::Node& node = outline.Nodes()[state];
+      all.push_back({Symbol::Kind::State,
+                     PlaceOf(node.section->name.span) + ':' + std::to_string(node.depth),
                      parts.back().text, parts.back().span, std::exchange(isHeader, false), state});
     }
   }

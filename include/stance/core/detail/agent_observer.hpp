@@ -21,6 +21,9 @@ class AgentObserver {
   /// `agent` points at the graph's type of agent.
   virtual void OnReport(void* agent, const GraphChangeReport& report) = 0;
 
+  /// For each state that a change enters, parents and regions too, just before its hook.
+  virtual void OnEntered(void* /*agent*/, std::string_view /*state*/) {}
+
   /// Returns whether it wants a record of that agent's tick.
   virtual bool OnTickBegun(void* /*agent*/) { return false; }
   virtual void OnTickEnded(void* /*agent*/, const TickRecord& /*record*/) {}

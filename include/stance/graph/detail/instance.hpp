@@ -2,8 +2,9 @@
 
 // What one agent holds. It is all zero while the agent is stopped, and so is whatever is unused.
 //
-//   header | when each active state was entered | slots | places | buffered events | sent events
+//   header | visits | other lanes | slots that last | places | buffered events | sent events
 //
+// A visit is when an active state was entered, and then its slots. The top-level state's is first.
 // Only the header has a fixed shape. `Layout`, in program.hpp, says where the rest is.
 
 #include <cstddef>
@@ -41,23 +42,13 @@ struct Instance {
   }
   STANCE_DETAIL_ALWAYS_INLINE void SetClock(Duration moment) { Store(clock, 0, moment); }
 
-  /// When the active state at that level was entered. The top level is 0.
-  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE Duration Entered(std::size_t level) const {
-    return Load<Duration>(this, EnteredOffset(level));
-  }
-  void SetEntered(std::size_t level, Duration moment) { Store(this, EnteredOffset(level), moment); }
-
-  STANCE_DETAIL_ALWAYS_INLINE static constexpr std::size_t EnteredOffset(std::size_t level) {
-    return sizeof(Instance) + level * sizeof(Duration);
-  }
-
   [[nodiscard]] std::byte* Bytes() { return reinterpret_cast<std::byte*>(this); }
   [[nodiscard]] const std::byte* Bytes() const { return reinterpret_cast<const std::byte*>(this); }
 
   bool operator==(const Instance&) const = default;
 
   std::uint32_t mark = 0;  ///< Of the graph that the numbers here belong to.
-  StateIndex state = 0;    ///< The innermost active one.
+  StateIndex state = 0;    ///< The innermost active one. With regions, the first lane's.
   StateIndex defaultState = 0;
   std::uint16_t sentBytes = 0;
   std::uint16_t bufferedCount = 0;

@@ -3,6 +3,7 @@
 // A graph as it runs: plain arrays that never change once they are compiled. They refer to each
 // other, and to the game's bindings, by index.
 
+#include <algorithm>
 #include <array>
 #include <bitset>
 #include <cstdint>
@@ -180,14 +181,18 @@ struct Slot {
     Count,     ///< 1 more than the time from which a `for` has held.
     Cooldown,  ///< The moment at which it ends.
     Streak,    ///< The section's last pick, and how many times in a row.
+    History,   ///< The child that was last entered.
     Random,    ///< The state of the agent's SplitMix64.
     Variable,  ///< The bits of a `double`.
   };
 
-  /// `base` is the instance, or what `Layout::PlaceSlots` gives.
+  /// It has four bytes, and not eight.
+  [[nodiscard]] bool IsSmall() const { return kind == Kind::Streak || kind == Kind::History; }
+
+  /// `base` is the instance, or what `Places::Visits` gives.
   [[nodiscard]] std::int64_t Get(const void* base) const {
     if (kind == Kind::Fired) return Load<std::uint8_t>(base, offset) >> bit & 1;
-    if (kind == Kind::Streak) return Load<std::uint32_t>(base, offset);
+    if (IsSmall()) return Load<std::uint32_t>(base, offset);
     const auto value = Load<std::int64_t>(base, offset);
     return kind >= Kind::Random ? value : value & kLongestDuration;  // Even if it is corrupt.
   }
@@ -196,7 +201,7 @@ struct Slot {
     if (kind == Kind::Fired) {
       const int others = Load<std::uint8_t>(base, offset) & ~(1 << bit);
       Store(base, offset, static_cast<std::uint8_t>(others | (value != 0 ? 1 << bit : 0)));
-    } else if (kind == Kind::Streak) {
+    } else if (IsSmall()) {
       Store(base, offset, static_cast<std::uint32_t>(value));
     } else {
       Store(base, offset, value);
@@ -230,47 +235,75 @@ struct ProgramState : StateLabel {
     return other.depth != 0 && path[other.depth - 1U] == other.index;
   }
 
+  /// Whether one of two regions holds the other. The root holds all.
+  [[nodiscard]] bool Overlaps(const ProgramState& other) const {
+    return depth == 0 || other.depth == 0 || IsWithin(other) || other.IsWithin(*this);
+  }
+
+  /// When it was entered, if it is active. For the root it is the agent's start.
+  [[nodiscard]] Duration Entered(const Instance& instance) const {
+    const auto moment = depth != 0 ? Load<std::uint64_t>(&instance, visit.first) : 0;
+    return static_cast<Duration>(
+        (std::min<std::uint64_t>)(moment, kLatestClock + kLongestTick));  // Even if it is corrupt.
+  }
+
   StateIndex index = 0;
-  StateIndex leaf = 0;                    ///< Itself, or down through first children.
-  std::uint8_t depth = 0;                 ///< 1 at the top level.
+  StateIndex parent = 0, firstChild = 0, nextSibling = 0;
+  StateIndex leaf = 0;    ///< Itself, or down through first children.
+  StateIndex region = 0;  ///< The innermost that it is in, which may be itself. Else the root.
+  StateIndex scope = 0;   ///< That region's place in `scopes`.
+  std::uint8_t lane = 0, width = 1;  ///< The first of the lanes that it may use, and how many.
+  std::uint8_t laneDepth = 1;        ///< Of the outermost state on its path that has the same lane.
+  std::uint8_t depth = 0;            ///< 1 at the top level.
   std::uint8_t uninterruptibleDepth = 0;  ///< Of the innermost such state on its path, or 0.
   bool isInstant = false;
+  bool isParallel = false;
+  bool mayKeep = false;  ///< One of its rules may.
   bool isInFinal = false;
-  /// It is instant, or it or a parent has a `Back` or `Resume` rule.
+  /// It is instant, or it or a parent inside its region has a `Back` or `Resume` rule.
   bool isPassedOverByBack = false;
   std::array<StateIndex, kMaxDepth> path{};
   std::uint32_t hooks = kNone;  ///< Among the bound states.
   Range rules;                  ///< By their `order`.
   Range waits, onEnter, onStay, onExit;
   Range slots;
-  Range visitBytes;  ///< Its slots that don't last.
+  Range visit;  ///< The bytes of when it was entered, and of its slots that don't last.
   std::uint32_t cooldownSlot = kNone;
   std::uint32_t streakSlot = kNone;
+  std::uint32_t historySlot = kNone;
   Length cooldown;
   EventSet namedEvents;  ///< By its own rules.
 };
 
-/// Where the parts of an instance are, in bytes from its start.
-struct Layout {
-  /// A place is its innermost state, the time at each level, and a copy of `visits`.
-  [[nodiscard]] std::uint32_t PlaceBytes() const {
-    return static_cast<std::uint32_t>(sizeof(StateIndex) + depth * sizeof(Duration)) + visits.count;
-  }
-  [[nodiscard]] std::size_t Place(std::size_t index) const {
-    return visits.End() + index * PlaceBytes();
-  }
-  [[nodiscard]] std::size_t PlaceTime(std::size_t index, std::size_t level) const {
-    return Place(index) + sizeof(StateIndex) + level * sizeof(Duration);
-  }
-  /// Stands in for the instance, to get or set that place's copy of a slot.
-  template <class TByte>
-  [[nodiscard]] TByte* PlaceSlots(TByte* instance, std::size_t index) const {
-    return instance + (PlaceTime(index, depth) - visits.first);
+/// The states that are active at once, as the innermost one in each lane. A parent's first region
+/// goes on in its lane, and each other region has the next that is free. So the lanes are in the
+/// order of the file, and a graph with no regions has one. An unused lane is 0.
+using Lanes = std::array<StateIndex, kMaxRegions>;
+
+/// Where some lanes are kept: the first, and from `rest` on, the others.
+struct LaneBytes {
+  static LaneBytes From(std::uint32_t first) { return {first, first + 2}; }
+  [[nodiscard]] std::size_t Of(std::size_t index) const {
+    return index == 0 ? first : rest + 2 * (index - 1);
   }
 
-  std::uint32_t depth = 0;       ///< Of the deepest state.
-  Range visits;                  ///< States that can't be active together share these bytes.
-  std::uint32_t placeCount = 0;  ///< The newest is first.
+  std::uint32_t first = 0;  ///< 0 if they aren't kept.
+  std::uint32_t rest = 0;
+};
+
+/// What `Back`, `push` and `Resume` concern: the whole machine, or one region.
+struct Scope {
+  StateIndex region = 0;
+  bool goesBack = false;  ///< One of its rules has `Back` or `Resume`.
+  Range visits;           ///< Of its states. Those that can't be active together share bytes.
+  LaneBytes back;
+  std::uint32_t placeCount = 0;
+  Range places;  ///< Each is its lanes, and a copy of `visits`. The newest is first.
+};
+
+/// Where the other parts of an instance are, in bytes from its start.
+struct Layout {
+  LaneBytes lanes;
   std::uint32_t pressCount = 0;  ///< So many events can be buffered.
   Range sent;                    ///< Event numbers, each with any data, the oldest first.
   std::uint32_t leastBytes = 0;  ///< Of the smallest instance that would do.
@@ -304,6 +337,46 @@ struct Program {
     return states[Runs(instance) ? instance.state : 0];
   }
 
+  [[nodiscard]] std::size_t LaneCount() const { return states[0].width; }
+
+  /// The region's lanes, from where they are kept. A number that can't be there is 0.
+  [[nodiscard]] Lanes LoadLanes(const void* base, LaneBytes bytes,
+                                const ProgramState& region) const {
+    Lanes lanes{};
+    for (std::size_t i = 0; i < region.width; ++i) {
+      const ProgramState* const state = At(Load<StateIndex>(base, bytes.Of(i)));
+      if (state != nullptr && state->lane == region.lane + i &&
+          (region.depth == 0 || state->IsWithin(region)))
+        lanes[state->lane] = state->index;
+    }
+    return lanes;
+  }
+
+  /// All 0 if the agent is in no state.
+  [[nodiscard]] Lanes Active(const Instance& instance) const {
+    return Runs(instance) ? LoadLanes(&instance, layout.lanes, states[0]) : Lanes{};
+  }
+
+  [[nodiscard]] bool Has(const Lanes& lanes, const ProgramState& state) const {
+    return states[lanes[state.lane]].IsWithin(state);
+  }
+
+  [[nodiscard]] bool IsIn(const Instance& instance, const ProgramState& state) const {
+    const ProgramState* const leaf =
+        Runs(instance) ? At(Load<StateIndex>(&instance, layout.lanes.Of(state.lane))) : nullptr;
+    return leaf != nullptr && leaf->IsWithin(state);
+  }
+
+  /// Calls `visit` with each of those states and their parents, in the order of entering.
+  template <class TVisit>
+  void ForEachState(const Lanes& lanes, TVisit visit) const {
+    for (std::size_t lane = 0; lane < LaneCount(); ++lane) {
+      const ProgramState& leaf = states[lanes[lane]];
+      for (std::size_t depth = leaf.laneDepth; depth <= leaf.depth; ++depth)
+        visit(states[leaf.path[depth - 1]]);
+    }
+  }
+
   [[nodiscard]] std::string_view Text(Range range) const {
     return std::string_view{text}.substr(range.first, range.count);
   }
@@ -311,16 +384,18 @@ struct Program {
   /// A hash of all that gives an instance its meaning, the constants included. Never 0.
   std::uint32_t mark = 0;
   std::uint32_t stateCount = 0;
-  StateIndex first = 0;  ///< The first top-level state.
   bool hasBackRule = false;
   bool hasGuards = false;  ///< Or cooldowns.
   bool hasFinal = false;
+  bool hasShields = false;
+  bool hasInstant = false;
   bool hasEventData = false;  ///< That its rules could see.
   Layout layout;
   std::uint32_t randomSlot = kNone;
 
   std::vector<ProgramState> states;
-  std::vector<Rule> rules;  ///< Section after section, in the order of the file.
+  std::vector<Scope> scopes;  ///< The whole machine's is first.
+  std::vector<Rule> rules;    ///< Section after section, in the order of the file.
   std::vector<std::uint32_t>
       rulesAsWritten;  ///< Their indices, with each section in the order of the file.
   std::vector<Op> ops;

@@ -56,6 +56,7 @@ using detail::WrittenStateAction;
 using detail::WrittenTarget;
 
 // Running
+using detail::AgentObserver;
 using detail::AgentSummary;
 using detail::Argument;
 using detail::kUnitsPerSecond;
@@ -103,6 +104,12 @@ std::size_t BytesNeeded(const Graph<TAgent>& graph) {
 template <class TAgent>
 AgentSummary SummaryOf(const Graph<TAgent>& graph, TAgent& agent) {
   return Summarise(GraphAccess::UntypedOf(graph), &agent);
+}
+
+/// It is told for as long as it lives, and the variable is assigned or not.
+template <class TAgent>
+void Follow(const Graph<TAgent>& graph, const std::shared_ptr<AgentObserver>& follower) {
+  GraphAccess::UntypedOf(graph).followers.Add(follower);
 }
 
 // ---- Bindings that stand in for a game's

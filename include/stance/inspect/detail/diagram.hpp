@@ -18,6 +18,7 @@ struct Diagram {
   struct Node {
     std::vector<std::string> lines;  ///< Its name, and then any notes.
     bool isState = true;
+    bool isRegion = false;
     std::size_t parent = 0;
     std::vector<std::size_t> children{};
   };
@@ -80,6 +81,8 @@ inline void WriteMermaidNodes(const Diagram& diagram, std::size_t parent, const 
     out.append(indent).append("  n").append(number).append("((\" \"))\n");
     WriteMermaidNodes(diagram, index, indent + "  ", out);
     out.append(indent).append("end\n");
+    if (node.isRegion)
+      out.append(indent).append("style c").append(number).append(" stroke-dasharray: 5 5\n");
   }
 }
 
@@ -120,7 +123,10 @@ inline void WriteDotNodes(const Diagram& diagram, std::size_t parent, const std:
       continue;
     }
     out.append(indent).append("subgraph cluster").append(number).append(" {\n");
-    out.append(indent).append("  label=").append(label).append("; style=rounded\n");
+    out.append(indent)
+        .append("  label=")
+        .append(label)
+        .append(node.isRegion ? "; style=\"rounded,dashed\"\n" : "; style=rounded\n");
     out.append(indent).append("  n").append(number).append(
         " [shape=point, width=0.12, fillcolor=black]\n");
     WriteDotNodes(diagram, index, indent + "  ", out);

@@ -22,6 +22,10 @@ class Inspected {
   [[nodiscard]] virtual std::vector<std::string> StateNames() const = 0;
   /// The current state, and the time in it.
   [[nodiscard]] virtual NamedTime Current() const = 0;
+  [[nodiscard]] virtual std::vector<std::string> ActiveNames() const {
+    const std::string name = Current().name;
+    return name.empty() ? std::vector<std::string>{} : std::vector{name};
+  }
   [[nodiscard]] virtual std::string DefaultName() const = 0;
   [[nodiscard]] virtual std::vector<NamedTime> Presses() const = 0;
   [[nodiscard]] virtual std::vector<NamedTime> History() const { return {}; }

@@ -82,6 +82,12 @@ class InspectedAgent final : public Inspected {
     return {current.name, current.seconds};
   }
 
+  [[nodiscard]] std::vector<std::string> ActiveNames() const override {
+    if (!graph_) return {};
+    const auto names = graph_.ActiveNames(agent_);
+    return {names.begin(), names.end()};
+  }
+
   [[nodiscard]] std::string DefaultName() const override {
     return graph_.Summarise(agent_).defaultState;
   }

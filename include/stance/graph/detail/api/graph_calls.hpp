@@ -96,6 +96,8 @@ STANCE_DETAIL_API bool SetVariable(const UntypedGraph& graph, void* object, std:
 
 // run/queries.hpp. A null `state` is the innermost.
 STANCE_DETAIL_API const StateLabel& CurrentState(const UntypedGraph& graph, void* object);
+STANCE_DETAIL_API std::vector<std::string_view> ActiveNames(const UntypedGraph& graph,
+                                                            void* object);
 STANCE_DETAIL_API bool IsIn(const UntypedGraph& graph, void* object, const StateName& state);
 STANCE_DETAIL_API float TimeInState(const UntypedGraph& graph, void* object,
                                     const StateName* state);

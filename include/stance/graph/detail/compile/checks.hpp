@@ -22,8 +22,60 @@ inline std::size_t NextInstantState(const Outline& outline, std::size_t state) {
   const WrittenSection& section = *outline.Nodes()[state].section;
   if (!section.words.instant || section.rules.empty()) return 0;
   const WrittenRule& rule = section.rules[0];
-  return rule.terms.empty() && rule.targets.size() == 1 ? InstantStateAt(outline, rule.targets[0])
-                                                        : 0;
+  if (!rule.terms.empty() || rule.targets.size() != 1) return 0;
+  const bool mayFindItActive =
+      outline.MayBeActive(outline.TargetOf(rule.targets[0].name).value_or(Target{}), state);
+  return mayFindItActive ? 0 : InstantStateAt(outline, rule.targets[0]);
+}
+
+/// `parallel` and `history`.
+inline void CheckParent(const Outline& outline, std::size_t index, DiagnosticList& diagnostics) {
+  const std::vector<Outline::Node>& nodes = outline.Nodes();
+  const Outline::Node& node = nodes[index];
+  const HeaderWords& words = node.section->words;
+  const std::string name{node.section->name.text};
+  if (words.history && (node.firstChild == 0 || words.parallel)) {
+    diagnostics.Error(
+        *words.history,
+        words.parallel ? "all the regions of a parallel state are active at once; put 'history' on "
+                         "each that should remember its child"
+                       : "'history' remembers a child, and this state has none; add one, as in [" +
+                             name + ".First]");
+  }
+  if (!words.parallel) return;
+  if (node.firstChild == 0) {
+    diagnostics.Error(*words.parallel, "a parallel state needs regions; add them, as in [" + name +
+                                           ".Legs.Stand] and [" + name + ".Arms.Rest]");
+  }
+  std::size_t widest = 0;
+  for (std::size_t child = node.firstChild; child != 0; child = nodes[child].nextSibling)
+    widest = (std::max)(widest, nodes[child].width);
+  if (node.width > kMaxRegions && widest <= kMaxRegions) {
+    diagnostics.Error(*words.parallel, "more regions would be active at once than the limit of " +
+                                           std::to_string(kMaxRegions));
+  }
+}
+
+/// A region needs no header, so a typo in a state's would make a new one, of that state alone.
+inline void WarnOfMisspeltRegion(const Outline& outline, std::size_t index,
+                                 DiagnosticList& diagnostics) {
+  const std::vector<Outline::Node>& nodes = outline.Nodes();
+  const Outline::Node& node = nodes[index];
+  const WrittenName& name = node.section->name;
+  if (node.region != index || node.firstChild == 0 || nodes[node.parent].width > kMaxRegions)
+    return;
+  const Outline::Node& child = nodes[node.firstChild];
+  if (child.nextSibling != 0 || child.section->name.span.Start() != name.span.Start()) return;
+  NearestName nearest{ShortName(name.text), name.text.size() - name.text.rfind('.') < 7 ? 1U : 2U};
+  for (std::size_t other = nodes[node.parent].firstChild; other != 0;
+       other = nodes[other].nextSibling) {
+    if (other != index && ShortName(name.text).size() > 2)
+      nearest.Offer(ShortName(nodes[other].section->name.text));
+  }
+  if (nearest.Name().empty()) return;
+  diagnostics.Warning(name.span, "this makes a region " + Quoted(ShortName(name.text)) +
+                                     " of one state, though there is a region " +
+                                     Quoted(nearest.Name()));
 }
 
 inline void CheckHeaders(const Outline& outline, DiagnosticList& diagnostics) {
@@ -40,6 +92,8 @@ inline void CheckHeaders(const Outline& outline, DiagnosticList& diagnostics) {
                         "only a top-level state can be final; take it out of its parent, as in [" +
                             std::string{ShortName(section.name.text)} + "] final");
     }
+    CheckParent(outline, start, diagnostics);
+    WarnOfMisspeltRegion(outline, start, diagnostics);
     std::size_t state = start;
     for (; state != 0 && reachedFrom[state] == 0; state = NextInstantState(outline, state)) {
       reachedFrom[state] = start;

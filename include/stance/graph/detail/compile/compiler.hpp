@@ -29,6 +29,7 @@ class Compiler {
     AddConstants();
     program_.states.resize(nodes_.size());
     program_.stateCount = SizeOf(nodes_) - 1;
+    program_.scopes.emplace_back();
     // Parents first, wherever they stand in the file.
     for (std::size_t depth = 1; depth <= kMaxDepth; ++depth) {
       for (std::size_t i = 1; i < nodes_.size(); ++i) {
@@ -43,7 +44,7 @@ class Compiler {
       AddSection(program_.states[owner], *nodes_[owner].section, orders);
     }
     if (diagnostics_.HasErrors()) return {};
-    FinishStates();
+    FinishState(program_.states[0]);
     NumberEvents();
     IdentifyStates(program_);
     CheckRoom();
@@ -95,11 +96,18 @@ class Compiler {
     state.path[parent.depth] = index;
     state.uninterruptibleDepth = words.uninterruptible ? state.depth : parent.uninterruptibleDepth;
     state.isInstant = state.isPassedOverByBack = words.instant.has_value();
+    state.parent = node.parent;
+    state.region = node.region;
+    state.scope =
+        node.region == index ? static_cast<StateIndex>(program_.scopes.size()) : parent.scope;
+    if (node.region == index)
+      program_.scopes.push_back({.region = index, .visits = {}, .back = {}, .places = {}});
+    state.isParallel = words.parallel.has_value();
     state.isInFinal = parent.isInFinal || words.final;
 
     const bool byFullName = bindings_.states.index.Find(written.text).Exists();
     const std::string_view name = byFullName ? written.text : ShortName(written.text);
-    state.hooks = rules_.names.State(name, written.span);
+    state.hooks = rules_.names.State(name, written.span, node.region == index);
     const std::string_view spelled =
         state.hooks != kNone ? bindings_.states.items[state.hooks].name : name;
     state.name = program_.texts.emplace_back(
@@ -111,12 +119,12 @@ class Compiler {
                              ", and both mean " + Quoted(state.name));
     }
     program_.fullNames.Add(state.name, index);
-    program_.shortNames.Add(ShortName(state.name), index);
+    program_.shortNames.AddEnds(state.name, index);
   }
 
   /// Where states may be unbound, a typo would silently lose a state its hooks.
   void WarnOfMisspeltStates() {
-    if (!bindings_.allowsUnboundStates) return;
+    if (!bindings_.allowsUnboundStates && program_.scopes.size() == 1) return;
     std::vector<bool> isUsed(bindings_.states.items.size());
     for (const ProgramState& state : program_.states) {
       if (state.hooks != kNone) isUsed[state.hooks] = true;
@@ -157,6 +165,8 @@ class Compiler {
       state.cooldown = rules_.MakeLength(cooldown);
       state.cooldownSlot = rules_.AddSlot(state, Slot::Kind::Cooldown, true, cooldown.span);
     }
+    if (section.words.history)
+      state.historySlot = rules_.AddSlot(state, Slot::Kind::History, true, *section.words.history);
     state.onEnter = AddStateActions(section, WrittenStateAction::Moment::Enter);
     state.onStay = AddStateActions(section, WrittenStateAction::Moment::Stay);
     state.onExit = AddStateActions(section, WrittenStateAction::Moment::Exit);
@@ -198,18 +208,28 @@ class Compiler {
       action.once = action.once || (action.assigns && !undone[action.bound]);
   }
 
-  void FinishStates() {
-    for (ProgramState& state : program_.states) {
-      if (state.depth == 1 && program_.first == 0) program_.first = state.index;
-      for (const StateIndex level : state.Path()) {
-        state.isPassedOverByBack =
-            state.isPassedOverByBack || program_.states[level].isPassedOverByBack;
-      }
-      const BoundState* const hooks =
-          state.hooks != kNone ? &bindings_.states.items[state.hooks] : nullptr;
-      program_.hasGuards = program_.hasGuards || state.cooldownSlot != kNone ||
-                           (hooks != nullptr && (hooks->canEnter || hooks->canExit));
-      program_.hasFinal = program_.hasFinal || state.isInFinal;
+  /// And all inside it. It has its lane.
+  void FinishState(ProgramState& state) {
+    const Outline::Node& node = nodes_[state.index];
+    const BoundState* const hooks =
+        state.hooks != kNone ? &bindings_.states.items[state.hooks] : nullptr;
+    program_.hasGuards = program_.hasGuards || state.cooldownSlot != kNone ||
+                         (hooks != nullptr && (hooks->canEnter || hooks->canExit));
+    program_.hasFinal = program_.hasFinal || state.isInFinal;
+    program_.hasShields = program_.hasShields || state.uninterruptibleDepth != 0;
+    program_.hasInstant = program_.hasInstant || state.isInstant;
+    state.firstChild = node.firstChild;
+    state.nextSibling = node.nextSibling;
+    state.width = static_cast<std::uint8_t>(node.width);
+    std::size_t lane = state.lane;
+    for (StateIndex index = node.firstChild; index != 0; index = nodes_[index].nextSibling) {
+      ProgramState& child = program_.states[index];
+      child.lane = static_cast<std::uint8_t>(lane);
+      child.laneDepth = lane == state.lane ? state.laneDepth : child.depth;
+      child.isPassedOverByBack =
+          child.isPassedOverByBack || (state.isPassedOverByBack && !state.isParallel);
+      FinishState(child);
+      if (state.isParallel) lane += child.width;
     }
   }
 
@@ -237,8 +257,7 @@ class Compiler {
       program_.lastingSlots.push_back(program_.randomSlot);
     }
     const std::size_t given = bindings_.locator.size;
-    const std::uint32_t places = rules_.pushed.empty() ? 0 : SizeOf(rules_.pushed) + 1;
-    const std::uint64_t needed = LayOut(program_, places, given);
+    const std::uint64_t needed = LayOut(program_, given);
     if (needed <= (std::min)(given, kMaxInstanceBytes)) return;
 
     for (const Outline::Node& node : nodes_) {

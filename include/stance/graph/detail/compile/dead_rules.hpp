@@ -20,7 +20,6 @@ class DeadRuleFinder {
       : program_{program}, keys_{keys}, written_{written}, facts_(program.states.size()) {
     for (const ProgramState& state : std::span{program.states}.subspan(1)) {
       hasEnterGuard_ = hasEnterGuard_ || MayRefuseEntry(state);
-      hasUninterruptible_ = hasUninterruptible_ || state.uninterruptibleDepth != 0;
       if (!HasExitGuard(state)) continue;
       for (std::size_t depth = 0; depth <= state.depth; ++depth) {
         facts_[program.Level(state, depth).index].holdsExitGuard = true;
@@ -104,16 +103,22 @@ class DeadRuleFinder {
   [[nodiscard]] bool RunsWhileKept(const Rule& rule) const {
     if (!rule.changesState) return rule.wantsEvent || rule.hasBeat;
     return std::ranges::any_of(rule.options.Of(program_.options), [&](const Option& option) {
-      return option.target.kind != Target::Kind::State ||
+      return option.target.kind != Target::Kind::State || LeadsToOtherRegion(rule, option.target) ||
              program_.states[option.target.state].depth > program_.states[rule.owner].depth + 1;
     });
+  }
+
+  /// Such a rule leaves its own region's others to be tried.
+  [[nodiscard]] bool LeadsToOtherRegion(const Rule& rule, Target target) const {
+    const StateIndex region = program_.states[target.state].region;
+    return region != 0 && region != program_.states[rule.owner].region;
   }
 
   /// Whether the winner fires, or keeps the rule from firing, whenever the rule would.
   [[nodiscard]] bool Outranks(const Rule& winner, const Rule& rule) const {
     // On an event's own turn, only the rules that name it can fire.
     if (rule.leadsToFinal || EventsOf(rule) != EventsOf(winner)) return false;
-    const bool mayBeShielded = hasUninterruptible_ && !winner.forces;
+    const bool mayBeShielded = program_.hasShields && !winner.forces;
     const ProgramState& owner = program_.states[rule.owner];
     if (winner.owner != rule.owner) {
       // If that is an event after all, the inner state wins.
@@ -132,6 +137,9 @@ class DeadRuleFinder {
     const ProgramState& owner = program_.states[rule.owner];
     // An exit guard may refuse one target and not the other.
     if (facts_[rule.owner].holdsExitGuard) return nullptr;
+    // So may another region's guard or shield.
+    if (program_.scopes.size() > 1 && (facts_[0].holdsExitGuard || program_.hasShields))
+      return nullptr;
     for (const StateIndex level : owner.Path()) {
       if (HasExitGuard(program_.states[level])) return nullptr;
     }
@@ -196,14 +204,15 @@ class DeadRuleFinder {
   void Remember(const Rule& rule) {
     Facts& facts = facts_[rule.owner];
     facts.mayKeep = facts.mayKeep || rule.MayKeep();
-    hasAction_ = hasAction_ || (rule.actions.count != 0 && (!rule.changesState || rule.isChoice));
+    bool goesOn = !rule.changesState || rule.isChoice;  // The pass may.
     bool guarded = false;
     for (const Option& option : rule.options.Of(program_.options)) {
       guarded = RememberTarget(rule, option.target) || guarded;
+      goesOn = goesOn || LeadsToOtherRegion(rule, option.target);
     }
+    hasAction_ = hasAction_ || (goesOn && rule.actions.count != 0) || program_.scopes.size() > 1;
     // A rule below one of these is a fallback.
-    if (!rule.changesState || rule.isChoice || rule.firedSlot != kNone || Written(rule).once)
-      return;
+    if (goesOn || rule.firedSlot != kNone || Written(rule).once) return;
     if (guarded && !rule.forces) return;
     earlier_.emplace(Scramble(rule.owner, keys_.Of(Written(rule))), &rule);
     const Duration wait = rule.isLoneWait ? FixedWait(Terms(rule)[0]) : -1;
@@ -225,9 +234,8 @@ class DeadRuleFinder {
   const std::vector<const WrittenRule*>& written_;
   std::vector<Facts> facts_;    ///< For each state.
   bool hasEnterGuard_ = false;  ///< Any state has one, or a cooldown.
-  bool hasUninterruptible_ = false;
-  bool hasStay_ = false;    ///< Among the rules so far,
-  bool hasAction_ = false;  ///< and among those of them after which a pass goes on.
+  bool hasStay_ = false;        ///< Among the rules so far,
+  bool hasAction_ = false;      ///< and among those of them after which a pass goes on.
   std::unordered_map<std::uint64_t, const Rule*> earlier_;  ///< By section and condition.
   std::unordered_set<std::uint32_t> targets_;               ///< What each section's rules name,
   std::unordered_set<std::uint32_t> below_;                 ///< and all that they enter.

@@ -19,7 +19,7 @@ inline Range PackSlots(Program& program, const ProgramState& owner, bool lasting
     if (slot.lasts != lasting) continue;
     slot.offset = bytes.End();
     if (slot.kind != Slot::Kind::Fired) {
-      bytes.count += slot.kind == Slot::Kind::Streak ? 4 : 8;
+      bytes.count += slot.IsSmall() ? 4 : 8;
       continue;
     }
     if (nextBit == 8) byteOfBits = first + bytes.count++, nextBit = 0;
@@ -29,37 +29,47 @@ inline Range PackSlots(Program& program, const ProgramState& owner, bool lasting
   return bytes;
 }
 
-/// Returns how many bytes the program needs, which may be more than `given`. `placeCount` is how
-/// many places it must remember.
-inline std::uint64_t LayOut(Program& program, std::uint32_t placeCount, std::size_t given) {
+/// Places the visits of a state and of all inside it from that byte, and returns their end.
+inline std::uint32_t PackVisits(Program& program, ProgramState& state, std::uint32_t first) {
+  std::uint32_t end = first;
+  if (state.depth != 0) {
+    end = PackSlots(program, state, false, first + sizeof(Duration)).End();
+    state.visit = {first, end - first};
+  }
+  const std::uint32_t inner = end;
+  for (StateIndex child = state.firstChild; child != 0; child = program.states[child].nextSibling) {
+    end =
+        (std::max)(end, PackVisits(program, program.states[child], state.isParallel ? end : inner));
+  }
+  if (state.depth == 0) end = (state.visit = PackSlots(program, state, false, end)).End();
+  if (state.region == state.index) program.scopes[state.scope].visits = {first, end - first};
+  return end;
+}
+
+/// Returns how many bytes the program needs, which may be more than `given`.
+inline std::uint64_t LayOut(Program& program, std::size_t given) {
   Layout& layout = program.layout;
-  for (const ProgramState& state : program.states) {
-    layout.depth = (std::max<std::uint32_t>)(layout.depth, state.depth);
-  }
-  auto end = static_cast<std::uint32_t>(Instance::EnteredOffset(layout.depth));
-  if (program.randomSlot != kNone)
-    program.slots[program.randomSlot].offset = std::exchange(end, end + 8);
+  std::uint64_t used = PackVisits(program, program.states[0], sizeof(Instance));
+  const auto take = [&used](std::uint64_t bytes) {
+    return static_cast<std::uint32_t>(std::exchange(used, used + bytes));
+  };
+  layout.lanes = {offsetof(Instance, state), take(2 * (program.LaneCount() - 1))};
+  if (program.randomSlot != kNone) program.slots[program.randomSlot].offset = take(8);
   for (const ProgramVariable& variable : program.variables)
-    program.slots[variable.slot].offset = std::exchange(end, end + 8);
-  for (const ProgramState& state : program.states) end = PackSlots(program, state, true, end).End();
-
-  // Each state's follow its parent's, wherever that stands in the file.
-  layout.visits.first = end;
-  for (std::size_t depth = 0; depth <= layout.depth; ++depth) {
-    for (ProgramState& state : program.states) {
-      if (state.depth != depth) continue;
-      const std::uint32_t first =
-          depth != 0 ? program.Level(state, depth - 1).visitBytes.End() : end;
-      state.visitBytes = PackSlots(program, state, false, first);
-      end = (std::max)(end, state.visitBytes.End());
-    }
+    program.slots[variable.slot].offset = take(8);
+  for (const ProgramState& state : program.states)
+    take(PackSlots(program, state, true, take(0)).count);
+  for (Scope& scope : program.scopes) {
+    const std::uint64_t laneBytes = 2 * std::uint64_t{program.states[scope.region].width};
+    if (scope.region == 0) scope.back = {offsetof(Instance, backState), take(laneBytes - 2)};
+    if (scope.region != 0 && scope.goesBack) scope.back = LaneBytes::From(take(laneBytes));
+    scope.places.first = take(scope.placeCount * (laneBytes + scope.visits.count));
+    scope.places.count = take(0) - scope.places.first;
   }
-  layout.visits.count = end - layout.visits.first;
 
-  std::uint64_t used = end + std::uint64_t{placeCount} * layout.PlaceBytes();
   std::uint32_t largestSent = 0;
   const auto addPress = [&](ProgramEvent& event) {
-    event.press = static_cast<std::uint32_t>(std::exchange(used, used + event.PressBytes()));
+    event.press = take(event.PressBytes());
     ++layout.pressCount;
   };
   for (ProgramEvent& event : std::span{program.events}.first(program.namedEventCount)) {
@@ -77,7 +87,6 @@ inline std::uint64_t LayOut(Program& program, std::uint32_t placeCount, std::siz
          used + program.events[layout.pressCount].PressBytes() <= half)
     addPress(program.events[layout.pressCount]);
   layout.leastBytes = static_cast<std::uint32_t>(least);
-  layout.placeCount = placeCount;
   layout.sent = {static_cast<std::uint32_t>(used),
                  static_cast<std::uint32_t>((room - used) / 2 * 2)};
   return least;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <deque>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -22,6 +23,9 @@ class Outline {
     StateIndex parent = 0;
     std::size_t depth = 0;
     std::size_t leaf = 0;  ///< Itself, or down through first children.
+    StateIndex firstChild = 0, nextSibling = 0;
+    StateIndex region = 0;  ///< The innermost that it is in, which may be itself. 0 for none.
+    std::size_t width = 1;  ///< The most innermost states that can be active in it at once.
   };
 
   Outline(const Document& document, DiagnosticList& faults)
@@ -37,9 +41,12 @@ class Outline {
         if (nodes_[i].depth == depth) Attach(i);
       }
     }
-    FindLeaves();
+    LinkChildren();
     for (const StateIndex index : order_) FindTargets(nodes_[index]);
   }
+
+  Outline(const Outline&) = delete;
+  Outline& operator=(const Outline&) = delete;
 
   [[nodiscard]] const Document& Source() const { return document_; }
 
@@ -73,11 +80,18 @@ class Outline {
     return state == outer;
   }
 
-  /// Whether the target may be a state inside the section, and so be active as its rule is tried.
-  [[nodiscard]] bool MayLieInside(Target target, std::size_t section) const {
+  [[nodiscard]] bool IsParallel(std::size_t state) const {
+    return state != 0 && nodes_[state].section->words.parallel;
+  }
+
+  /// Whether the target may be inside the section or in another region, and so be active as its
+  /// rule is tried.
+  [[nodiscard]] bool MayBeActive(Target target, std::size_t section) const {
     if (target.kind == Target::Kind::Stay) return false;
     if (target.kind != Target::Kind::State) return section == 0 || nodes_[section].leaf != section;
-    return target.state != section && IsWithin(target.state, section);
+    std::size_t shared = section;
+    while (!IsWithin(target.state, shared)) shared = nodes_[shared].parent;
+    return shared != target.state && (shared == section || IsParallel(shared));
   }
 
   /// Whether each of the rule's targets is in a final state that its section is outside of.
@@ -104,8 +118,38 @@ class Outline {
   [[nodiscard]] const std::vector<StateIndex>& SectionOrder() const { return order_; }
 
  private:
-  bool ListStates() {
+  /// The file's, and before the first state of a region that has no header, one for it.
+  std::vector<const WrittenSection*> ListSections() {
+    NameIndex parallel, known;
+    const auto isParallel = [](const WrittenSection& section) {
+      return section.words.parallel.has_value();
+    };
+    const bool hasRegions = std::ranges::any_of(document_.sections, isParallel);
     for (const WrittenSection& section : document_.sections) {
+      if (hasRegions) known.Add(section.name.text, 0);
+      if (isParallel(section)) parallel.Add(section.name.text, 0);
+    }
+    std::vector<const WrittenSection*> sections;
+    for (const WrittenSection& section : document_.sections) {
+      const std::string_view name = section.name.text;
+      constexpr std::size_t kEnd = std::string_view::npos;
+      for (std::size_t dot = name.find('.');
+           hasRegions && dot != kEnd && CountParts(name) <= kMaxDepth;) {
+        const std::string_view parent = name.substr(0, dot);
+        const std::string_view region = name.substr(0, dot = name.find('.', dot + 1));
+        if (!parallel.Find(parent).Exists() || known.Find(region).Exists()) continue;
+        known.Add(region, 0);
+        sections.push_back(&implied_.emplace_back());
+        implied_.back().name = {region, section.name.span};
+      }
+      sections.push_back(&section);
+    }
+    return sections;
+  }
+
+  bool ListStates() {
+    for (const WrittenSection* const listed : ListSections()) {
+      const WrittenSection& section = *listed;
       if (section.IsAnyState()) {
         if (nodes_[0].section != nullptr) {
           Duplicate(section, *nodes_[0].section);
@@ -150,6 +194,8 @@ class Outline {
         return;
       }
       node.parent = static_cast<StateIndex>(parent.value);
+      node.region =
+          IsParallel(node.parent) ? static_cast<StateIndex>(index) : nodes_[node.parent].region;
     }
     if (const NameIndex::Match twin = children_.Find(name, node.parent); twin.Exists()) {
       const WrittenSection& other = *nodes_[twin.value].section;
@@ -163,7 +209,7 @@ class Outline {
                                " only in case or suffix");
     }
     children_.Add(name, index, node.parent);
-    shortNames_.Add(name, index);
+    shortNames_.AddEnds(section.name.text, index);
   }
 
   [[nodiscard]] NameIndex::Match FindPath(std::string_view path) const {
@@ -172,13 +218,25 @@ class Outline {
     return match;
   }
 
-  void FindLeaves() {
-    std::vector<std::size_t> firstChild(nodes_.size());
-    for (std::size_t i = nodes_.size(); i-- > 1;) firstChild[nodes_[i].parent] = i;
-    for (std::size_t i = 1; i < nodes_.size(); ++i) {
-      std::size_t& leaf = nodes_[i].leaf = i;
-      while (firstChild[leaf] != 0) leaf = firstChild[leaf];
+  void LinkChildren() {
+    for (std::size_t i = nodes_.size(); i-- > 1;) {
+      nodes_[i].nextSibling =
+          std::exchange(nodes_[nodes_[i].parent].firstChild, static_cast<StateIndex>(i));
     }
+    Measure(0);
+    nodes_[0].leaf = 0;
+  }
+
+  void Measure(std::size_t index) {
+    Node& node = nodes_[index];
+    std::size_t width = 0;
+    for (std::size_t child = node.firstChild; child != 0; child = nodes_[child].nextSibling) {
+      Measure(child);
+      width =
+          IsParallel(index) ? width + nodes_[child].width : (std::max)(width, nodes_[child].width);
+    }
+    node.leaf = node.firstChild != 0 ? nodes_[node.firstChild].leaf : index;
+    node.width = (std::max)(width, std::size_t{1});
   }
 
   void FindTargets(const Node& owner) {
@@ -202,7 +260,9 @@ class Outline {
     const bool isShort = ShortName(name) == name;
     NameIndex::Match match = isShort ? children_.Find(name, owner.parent) : orphans_.Find(name);
     if (!match.Exists()) match = FindPath(name);
-    if (!match.Exists() && isShort) match = shortNames_.Find(name);
+    if (!match.Exists() && isShort)
+      match = children_.Find(name, static_cast<std::size_t>(&owner - nodes_.data()));
+    if (!match.Exists()) match = shortNames_.Find(name);
     if (match.IsUnique()) return Target{Target::Kind::State, static_cast<StateIndex>(match.value)};
     if (!match.Exists() && FindBuiltInTarget(name)) return FindBuiltInTarget(name);
 
@@ -237,8 +297,9 @@ class Outline {
   std::unordered_map<const WrittenName*, Target> targets_;
   std::vector<Node> nodes_ = std::vector<Node>(1);
   std::vector<StateIndex> order_;
-  NameIndex children_;  ///< Scoped by parent.
-  NameIndex shortNames_;
+  NameIndex children_;    ///< Scoped by parent.
+  NameIndex shortNames_;  ///< And the other ends of the full names.
+  std::deque<WrittenSection> implied_;
   NameIndex orphans_;  ///< Their parent is missing, which is one error and not one for each rule.
 };
 

@@ -58,6 +58,7 @@ class RuleCompiler : public OperandCompiler {
     rule.actions = AddActions(written.actions);
     rule.wantsData = !dataEvents_.empty();
     program_.hasEventData = program_.hasEventData || rule.wantsData;
+    owner.mayKeep = owner.mayKeep || rule.MayKeep();
     program_.rules.push_back(rule);
     BeginRule(nullptr);
   }
@@ -84,7 +85,6 @@ class RuleCompiler : public OperandCompiler {
 
   std::optional<Span> firstNeed;
   bool draws = false;
-  std::set<std::pair<Target::Kind, StateIndex>> pushed;
 
  private:
   using Kind = Expression::Kind;
@@ -299,14 +299,21 @@ class RuleCompiler : public OperandCompiler {
       program_.options.push_back(option);
 
       const Target::Kind kind = option.target.kind;
-      const bool mayLieInside = outline_.MayLieInside(option.target, owner.index);
-      rule.mayFindTargetActive = rule.mayFindTargetActive || (mayLieInside && !written.resets);
-      endsVisit = endsVisit && kind != Target::Kind::Stay && (!mayLieInside || owner.index == 0);
-      if (written.pushes && kind != Target::Kind::Stay) pushed.emplace(kind, option.target.state);
-      program_.hasBackRule = program_.hasBackRule || kind == Target::Kind::Back;
+      const bool mayBeActive = outline_.MayBeActive(option.target, owner.index);
+      rule.mayFindTargetActive = rule.mayFindTargetActive || (mayBeActive && !written.resets);
+      endsVisit = endsVisit && kind != Target::Kind::Stay && (!mayBeActive || owner.index == 0);
+      const StateIndex scope =
+          kind == Target::Kind::State ? program_.states[option.target.state].scope : owner.scope;
+      if (written.pushes && kind != Target::Kind::Stay &&
+          pushed_.emplace(scope, kind, option.target.state).second) {
+        std::uint32_t& count = program_.scopes[scope].placeCount;
+        count = (std::max)(count, 1U) + 1;
+      }
+      program_.hasBackRule = program_.hasBackRule || (kind == Target::Kind::Back && scope == 0);
       // A state that returns is an interruption, and no place to return to.
       if (kind == Target::Kind::Back || kind == Target::Kind::Resume) {
-        owner.isPassedOverByBack = owner.index != 0;
+        owner.isPassedOverByBack = owner.index != owner.region;
+        program_.scopes[scope].goesBack = true;
       }
     }
     if (rule.isChoice) NeedSeed(written.targets[0].name.span);
@@ -339,6 +346,7 @@ class RuleCompiler : public OperandCompiler {
   std::map<const char*, std::uint32_t>
       constantTexts_;  ///< From a line to its place in the program's text.
   std::unordered_map<std::uint64_t, std::uint32_t> repeats_;
+  std::set<std::tuple<StateIndex, Target::Kind, StateIndex>> pushed_;  ///< Each with its scope.
   // Of the rule that is being added.
   std::set<EventNumber> dataEvents_;
   std::optional<std::uint64_t> ruleHash_;

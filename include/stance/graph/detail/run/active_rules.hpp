@@ -6,15 +6,17 @@
 
 namespace stance::detail {
 
-/// Goes through the rules that are active in a state, in the order in which they are tried.
+/// Goes through the rules of some active states, in the order in which they are tried.
 class ActiveRules {
  public:
   /// `[AnyState]` is left out in a final state.
-  ActiveRules(const Program& program, const ProgramState& leaf) {
-    for (std::size_t depth = leaf.isInFinal ? 1 : 0; depth <= leaf.depth; ++depth) {
-      const std::span rules = program.Level(leaf, depth).rules.Of(program.rules);
-      if (!rules.empty()) sections_[count_++] = {rules.data(), rules.data() + rules.size()};
-    }
+  ActiveRules(const Program& program, const Lanes& lanes) : rules_{program.rules.data()} {
+    const auto add = [this](const ProgramState& section) {
+      if (section.rules.count != 0)
+        sections_[count_++] = {section.rules.first, section.rules.End()};
+    };
+    if (lanes[0] != 0 && !program.states[lanes[0]].isInFinal) add(program.states[0]);
+    program.ForEachState(lanes, add);
   }
 
   /// Null after the last.
@@ -22,20 +24,20 @@ class ActiveRules {
     if (count_ == 0) return nullptr;
     Section* first = sections_.data();
     for (std::size_t i = 1; i < count_; ++i) {
-      if (sections_[i].next->order < first->next->order) first = &sections_[i];
+      if (rules_[sections_[i].next].order < rules_[first->next].order) first = &sections_[i];
     }
-    const Rule* const rule = first->next++;
+    const Rule* const rule = &rules_[first->next++];
     if (first->next == first->end) *first = sections_[--count_];
     return rule;
   }
 
  private:
   struct Section {
-    const Rule* next;
-    const Rule* end;
+    std::uint32_t next, end;
   };
 
-  std::array<Section, kMaxDepth + 1> sections_;  ///< Those that have rules left.
+  const Rule* rules_;
+  std::array<Section, kMaxRegions * kMaxDepth + 1> sections_;  ///< Those that have rules left.
   std::size_t count_ = 0;
 };
 

@@ -76,9 +76,22 @@ class Call {
   }
   [[nodiscard]] const ProgramState& Current() const { return graph->Current(*instance); }
 
-  /// For a hook or a rule of that section. One of `[AnyState]` sees the innermost state's time.
+  [[nodiscard]] Lanes Active() const { return graph->Active(*instance); }
+
+  /// The innermost state, and with regions the youngest of those.
+  [[nodiscard]] const ProgramState& Youngest() const {
+    const ProgramState* youngest = &Current();
+    if (graph->LaneCount() == 1) return *youngest;
+    for (const StateIndex leaf : Active()) {
+      if (graph->states[leaf].Entered(*instance) > youngest->Entered(*instance))
+        youngest = &graph->states[leaf];
+    }
+    return *youngest;
+  }
+
+  /// For a hook or a rule of that section. One of `[AnyState]` sees the youngest state's time.
   HookContext& ContextFor(const ProgramState& section) {
-    Frame().state = section.depth != 0 ? &section : &Current();
+    Frame().state = section.depth != 0 ? &section : &Youngest();
     return context;
   }
 
@@ -167,12 +180,9 @@ STANCE_DETAIL_COLD inline bool AlreadyBusy() {
 /// Whether the numbers of an instance that has the graph's mark are all safe to compute with.
 inline bool IsSound(const Program& program, const Instance& instance) {
   const auto clock = static_cast<std::uint64_t>(instance.Clock());
-  bool isSound = clock <= kLatestClock + kLongestTick && instance.state <= program.stateCount &&
-                 instance.sentBytes <= program.layout.sent.count && instance.sentBytes % 2 == 0;
-  for (std::size_t level = 0; level < program.layout.depth; ++level) {
-    isSound = isSound && static_cast<std::uint64_t>(instance.Entered(level)) <= clock;
-  }
-  return isSound;
+  return clock <= kLatestClock + kLongestTick && instance.state <= program.stateCount &&
+         instance.sentBytes <= program.layout.sent.count && instance.sentBytes % 2 == 0 &&
+         Load<std::uint64_t>(&instance, sizeof instance) <= clock;
 }
 
 /// The graph to read an instance with, or null after misuse. It is this one, except in a hook that

@@ -7,7 +7,7 @@
 #include "stance/core/detail/scoped_flag.hpp"
 #include "stance/graph/detail/run/events.hpp"
 #include "stance/graph/detail/run/game_calls.hpp"
-#include "stance/graph/detail/run/memory.hpp"
+#include "stance/graph/detail/run/places.hpp"
 
 namespace stance::detail {
 
@@ -28,62 +28,74 @@ struct GuardAnswer {
 class Change {
  public:
   /// To the root is a stop.
-  Change(Call& call, ResolvedTarget target) : Change{call, call.Current(), *target.state, 0} {
-    // Targeting an active state re-enters it, so the target itself is never kept.
-    while (kept_ + 1 < target_.depth && from_.path[kept_] == target_.path[kept_]) ++kept_;
-    kind_ = target.kind;
+  Change(Call& call, ResolvedTarget target) : call_{call}, target_{target} {
+    const Reach reach{graph_, instance_, *target.state};
+    const ProgramState& area = *reach.area;
+    const ProgramState& parent = graph_.states[reach.top->parent];
+    scope_ = area.scope;
+    std::fill_n(kept_.begin() + area.lane, area.width, StateIndex{0});
+    if (parent.lane == area.lane) kept_[area.lane] = parent.index;
+    to_ = kept_;
+    if (target.kind == Target::Kind::Back || Resumes()) {
+      const Places places = PlacesOf(target.scope);
+      Lanes wanted = Resumes() ? places.At(0) : places.Back();
+      if (places.Innermost(wanted) == nullptr) wanted = {target.state->index};
+      Descend(graph_, &instance_, *reach.top, wanted, to_);
+    } else if (target.state->depth != 0) {
+      Descend(graph_, &instance_, *reach.top, {&target.state->index, 1}, to_);
+    }
+    previous_ = &graph_.states[from_[area.lane]];
+    next_ = &graph_.states[to_[area.lane]];
   }
 
-  /// Neither asks, exits nor enters the outer `kept` levels.
-  Change(Call& call, const ProgramState& from, const ProgramState& target, std::size_t kept)
-      : call_{call},
-        graph_{*call.graph},
-        instance_{*call.instance},
-        from_{from},
-        target_{target},
-        to_{target.leaf == target.index ? target : graph_.states[target.leaf]},
-        kept_{kept} {}
+  /// Neither asks, exits nor enters the `kept` states. It is not for `Make`.
+  Change(Call& call, const Lanes& kept, const Lanes& to, const StateLabel& previous,
+         const StateLabel& next)
+      : call_{call}, kept_{kept}, to_{to}, previous_{&previous}, next_{&next} {}
 
-  [[nodiscard]] std::size_t Kept() const { return kept_; }
+  [[nodiscard]] const Lanes& Kept() const { return kept_; }
+  [[nodiscard]] const Lanes& To() const { return to_; }
+  /// The innermost that holds all that it changes, or the root.
+  [[nodiscard]] const ProgramState& Region() const {
+    return graph_.states[graph_.scopes[scope_].region];
+  }
 
   /// Asks the states being left, inside out, and then those being entered, outside in.
   [[nodiscard]] GuardAnswer Ask(bool onlyAsking = false) const {
     if (!graph_.hasGuards) return {};
     const Shown shown{*this, onlyAsking};
-    for (std::size_t depth = from_.depth; depth > kept_; --depth) {
-      const ProgramState& state = graph_.Level(from_, depth);
+    GuardAnswer answer;
+    ForEachLeft([&](const ProgramState& state) {
       const Hook& guard = graph_.HooksOf(state).canExit;
-      if (guard && !guard(call_.ContextFor(state), nullptr))
-        return {ChangeResult::ExitRefused, &state};
-    }
-    for (std::size_t depth = kept_ + 1; depth <= to_.depth && !Resumes(); ++depth) {
-      const ProgramState& state = graph_.Level(to_, depth);
+      if (answer.Allows() && guard && !guard(call_.ContextFor(state), nullptr))
+        answer = {ChangeResult::ExitRefused, &state};
+    });
+    ForEachEntered([&](const ProgramState& state) {
+      if (!answer.Allows() || Resumes()) return;
       const Hook& guard = graph_.HooksOf(state).canEnter;
-      if (IsCoolingDown(state)) return {ChangeResult::EnterRefused, &state, true};
-      if (guard && !guard(call_.ContextFor(state), nullptr))
-        return {ChangeResult::EnterRefused, &state};
-    }
-    return {};
+      const bool isCoolingDown = IsCoolingDown(state);
+      if (isCoolingDown || (guard && !guard(call_.ContextFor(state), nullptr)))
+        answer = {ChangeResult::EnterRefused, &state, isCoolingDown};
+    });
+    return answer;
   }
 
   /// Exits, switches, enters and reports. `rule` is null if code asked for the change.
   void Make(const Rule* rule = nullptr, bool forced = false) {
-    Places places{graph_, instance_};
-    const bool pushes = rule != nullptr && rule->pushes && !from_.IsWithin(target_);
-    if (pushes) {
-      if (!Resumes()) places.EraseWithin(target_);
-      places.Push(from_, call_.Now());
-    }
+    const bool pushes = rule != nullptr && rule->pushes && Push();
     Exit(pushes);
     if (rule != nullptr && rule->actions.count != 0) RunRuleActions(*rule);
-    if (to_.depth == 0) {
+    if (to_[0] == 0) {
       Clear(graph_, instance_);
-    } else if (from_.depth == 0) {
-      StartAfresh();
-    } else if (&from_ != &to_ && !from_.isPassedOverByBack) {
-      instance_.backState = from_.index;
+    } else if (from_[0] == 0) {
+      StartAfresh(*target_.state);
+    } else {
+      if (Resumes()) TakePlace(pushes ? 1 : 0);
+      Places places = PlacesOf(scope_);
+      const ProgramState* const reached = places.Innermost(to_);
+      if (places.Innermost(from_) != reached) places.SetBack(from_);
+      if (graph_.scopes[scope_].placeCount != 0) places.EraseWithin(*reached);
     }
-    if (Resumes()) TakePlace(places, pushes ? 1 : 0);
     Enter();
     Report({}, rule, forced);
   }
@@ -92,8 +104,7 @@ class Change {
   void Exit(bool isPause = false) const {
     if (call_.Outer() != nullptr) call_.EndTickInCrowds();
     const Shown shown{*this};
-    for (std::size_t depth = from_.depth; depth > kept_; --depth) {
-      const ProgramState& state = graph_.Level(from_, depth);
+    ForEachLeft([&](const ProgramState& state) {
       HookContext& context = call_.ContextFor(state);
       RunActions(call_, state.onExit, isPause);
       if (const Hook& hook = graph_.HooksOf(state).onExit) hook(context, nullptr);
@@ -102,42 +113,50 @@ class Change {
         graph_.slots[state.cooldownSlot].Set(
             &instance_, length != kForEver ? call_.Now() + length : kLongestDuration);
       }
+      if (state.region == state.index && !isPause) PlacesOf(state.scope).Clear();
       Forget(state);
       Forget(graph_.states[0]);
-      instance_.SetEntered(depth - 1, 0);
-      instance_.state = graph_.Level(from_, depth - 1).index;
-    }
+      Store(&instance_, graph_.layout.lanes.Of(state.lane),
+            state.depth != state.laneDepth ? state.parent : StateIndex{0});
+    });
   }
 
-  /// Makes the instance a new one, with the target as its default.
-  void StartAfresh() const {
+  /// Makes the instance a new one.
+  void StartAfresh(const ProgramState& defaultState) const {
     Clear(graph_, instance_);
     if (call_.extras != nullptr) call_.extras->overflowHandled = call_.extras->overflow.size();
     SeedIfNew(graph_, call_.Frame().agent, instance_);
     GiveFirstValues(graph_, instance_);
     instance_.mark = graph_.mark;
-    instance_.defaultState = target_.index;
+    instance_.defaultState = defaultState.index;
   }
 
   void Enter() const {
     const Shown shown{*this};
-    Places{graph_, instance_}.EraseWithin(to_);
-    for (std::size_t level = kept_; level < to_.depth; ++level) {
-      const ProgramState& state = graph_.Level(to_, level + 1);
+    ForEachEntered([&](const ProgramState& state) {
+      const ProgramState& parent = graph_.states[state.parent];
+      // A hook that threw in a `Resume` may have left another state's visit here.
+      if (!Resumes() && state.visit.count > sizeof(Duration)) Wipe(state);
+      if (!Resumes() && state.region == state.index) PlacesOf(state.scope).Clear();
+      const Duration spent = Resumes() ? Places::TimeSpent(instance_.Bytes(), state) : 0;
       // No child is older than its parent.
-      const Duration earliest = level > 0 ? instance_.Entered(level - 1) : 0;
-      instance_.SetEntered(level, (std::max)(call_.Now() - resumedTimes_[level], earliest));
-      instance_.state = state.index;
+      Store(&instance_, state.visit.first,
+            (std::max)(call_.Now() - spent, parent.Entered(instance_)));
+      Store(&instance_, graph_.layout.lanes.Of(state.lane), state.index);
+      if (parent.historySlot != kNone)
+        graph_.slots[parent.historySlot].Set(&instance_, state.index);
+      if (call_.variable->followers) [[unlikely]]
+        ReportEntry(state);
       HookContext& context = call_.ContextFor(state);
       if (const Hook& hook = graph_.HooksOf(state).onEnter) hook(context, nullptr);
       RunActions(call_, state.onEnter, Resumes());
-    }
+    });
   }
 
   /// Tells the logs and the observer of the change, or of its refusal.
   void Report(GuardAnswer answer, const Rule* rule = nullptr, bool forced = false) const {
     if (call_.variable->observer || call_.variable->followers) [[unlikely]]
-      Report(call_, from_, to_, answer, rule, forced);
+      Report(call_, *previous_, *next_, answer, rule, forced);
   }
 
   STANCE_DETAIL_NOINLINE static void Report(Call& call, const StateLabel& from,
@@ -164,8 +183,8 @@ class Change {
   class Shown {
    public:
     explicit Shown(const Change& change, bool onlyAsking = false) : frame_{change.call_.Frame()} {
-      frame_.previous = &change.from_;
-      frame_.next = &change.to_;
+      frame_.previous = change.previous_;
+      frame_.next = change.next_;
       frame_.resuming = change.Resumes();
       frame_.onlyAsking = onlyAsking;
     }
@@ -180,19 +199,66 @@ class Change {
     HookFrame& frame_;
   };
 
-  [[nodiscard]] bool Resumes() const { return kind_ == Target::Kind::Resume; }
+  [[nodiscard]] bool Resumes() const { return target_.kind == Target::Kind::Resume; }
+  [[nodiscard]] Places PlacesOf(StateIndex scope) const {
+    return {graph_, instance_, graph_.scopes[scope]};
+  }
+
+  /// The first depth in that lane that the change concerns.
+  [[nodiscard]] std::size_t FirstChanged(const ProgramState& leaf) const {
+    return (std::max<std::size_t>)(graph_.states[kept_[leaf.lane]].depth + 1, leaf.laneDepth);
+  }
+
+  template <class TVisit>
+  void ForEachLeft(TVisit visit) const {
+    for (std::size_t lane = graph_.LaneCount(); lane-- > 0;) {
+      const ProgramState& leaf = graph_.states[from_[lane]];
+      for (std::size_t depth = leaf.depth, first = FirstChanged(leaf); depth >= first; --depth)
+        visit(graph_.states[leaf.path[depth - 1]]);
+    }
+  }
+
+  template <class TVisit>
+  void ForEachEntered(TVisit visit) const {
+    for (std::size_t lane = 0; lane < graph_.LaneCount(); ++lane) {
+      const ProgramState& leaf = graph_.states[to_[lane]];
+      for (std::size_t depth = FirstChanged(leaf); depth <= leaf.depth; ++depth)
+        visit(graph_.states[leaf.path[depth - 1]]);
+    }
+  }
 
   [[nodiscard]] bool IsCoolingDown(const ProgramState& state) const {
-    return state.cooldownSlot != kNone && kind_ != Target::Kind::Back &&
-           (from_.IsWithin(state) || CooldownLeft(graph_, instance_, state, call_.Now()) != 0);
+    return state.cooldownSlot != kNone && target_.kind != Target::Kind::Back &&
+           (graph_.Has(from_, state) || CooldownLeft(graph_, instance_, state, call_.Now()) != 0);
+  }
+
+  /// False if there is nothing to remember: the target is active, or its region isn't.
+  bool Push() {
+    const ProgramState& region = graph_.states[graph_.scopes[target_.scope].region];
+    if (graph_.Has(from_, *target_.state) || (region.depth != 0 && !graph_.Has(from_, region)))
+      return false;
+    Places places = PlacesOf(target_.scope);
+    if (!Resumes()) places.EraseWithin(*target_.state);
+    places.Push(from_, call_.Now());
+    return true;
+  }
+
+  void Wipe(const ProgramState& section) const {
+    if (section.visit.count == sizeof(Duration))
+      return Store(&instance_, section.visit.first, Duration{0});
+    if (section.visit.count != 0)
+      std::memset(instance_.Bytes() + section.visit.first, 0, section.visit.count);
   }
 
   /// Ends what a section remembers of one visit.
   void Forget(const ProgramState& section) const {
-    if (section.visitBytes.count != 0) {
-      std::memset(instance_.Bytes() + section.visitBytes.first, 0, section.visitBytes.count);
-    }
+    Wipe(section);
     if (instance_.sentBytes != 0 || instance_.bufferedCount != 0) DropStateEvents(call_, section);
+  }
+
+  STANCE_DETAIL_NOINLINE void ReportEntry(const ProgramState& state) const {
+    call_.variable->followers.ForEach(
+        [&](AgentObserver& follower) { follower.OnEntered(call_.Frame().agent, state.name); });
   }
 
   /// Between top-level states the agent is in none, so an action that throws leaves it stopped.
@@ -205,31 +271,32 @@ class Change {
       }
     } stopOnThrow{this};
     const Shown shown{*this};
-    call_.Frame().state = rule.owner != 0 ? &graph_.states[rule.owner] : &from_;
+    call_.Frame().state = rule.owner != 0 ? &graph_.states[rule.owner] : previous_;
     RunActions(call_, rule.actions);
     stopOnThrow.change = nullptr;
     Forget(graph_.states[0]);  // A state event that they have sent was about the state before.
   }
 
-  /// Takes a remembered place's times and slots, and forgets the place.
-  void TakePlace(Places& places, std::size_t index) {
-    places.RestoreSlots(index, graph_.states[0]);
-    for (std::size_t level = kept_; level < to_.depth; ++level) {
-      resumedTimes_[level] = places.TimeAt(index, level);
-      places.RestoreSlots(index, graph_.Level(to_, level + 1));
-    }
+  /// Takes a remembered place's visits, and forgets the place.
+  void TakePlace(std::size_t index) {
+    Places places = PlacesOf(target_.scope);
+    if (target_.scope == 0) places.Restore(index, graph_.states[0]);
+    ForEachEntered([&](const ProgramState& state) { places.Restore(index, state); });
     places.Erase(index);
   }
 
   Call& call_;
-  const LoadedGraph& graph_;
-  Instance& instance_;
-  const ProgramState& from_;    ///< The innermost state before.
-  const ProgramState& target_;  ///< As it was named, which may be a parent.
-  const ProgramState& to_;      ///< The innermost state after.
-  std::size_t kept_;
-  Target::Kind kind_ = Target::Kind::State;
-  std::array<Duration, kMaxDepth> resumedTimes_{};  ///< 0 unless it resumes.
+  const LoadedGraph& graph_ = *call_.graph;
+  Instance& instance_ = *call_.instance;
+  ResolvedTarget target_{};  ///< As it was named, which may be a parent.
+  StateIndex scope_ = 0;
+  Lanes from_ = call_.Active();
+  Lanes kept_ = from_;
+  Lanes to_;
+  // The innermost states that hooks and observers are told of: those of the first lane that
+  // changes.
+  const StateLabel* previous_;
+  const StateLabel* next_;
 };
 
 }  // namespace stance::detail

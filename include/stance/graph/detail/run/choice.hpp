@@ -8,6 +8,7 @@
 #include <span>
 
 #include "stance/graph/detail/run/change.hpp"
+#include "stance/graph/detail/run/obstacles.hpp"
 
 namespace stance::detail {
 
@@ -29,12 +30,6 @@ struct Streak {
   Target target;
   std::size_t count;
 };
-
-/// Whether going there would leave `kept`, in which another rule keeps the character. That may be
-/// null.
-inline bool WouldLeave(const ProgramState& target, const ProgramState* kept) {
-  return kept != nullptr && (&target == kept || !target.IsWithin(*kept));
-}
 
 /// 0 for an option that is left out.
 inline double WeightOf(Call& call, const Option& option) {
@@ -64,7 +59,8 @@ inline std::size_t DrawByWeight(Call& call, std::span<const double> weights) {
 /// The option to take, which its guards have agreed to. If there is none it is null, and the
 /// observers hear of the first refusal, which `refusal` then has.
 STANCE_DETAIL_NOINLINE inline const Option* Choose(Call& call, const Rule& rule,
-                                                   const ProgramState* kept, GuardAnswer& refusal) {
+                                                   const Obstacles& obstacles,
+                                                   GuardAnswer& refusal) {
   const LoadedGraph& graph = *call.graph;
   const ProgramState& section = graph.states[rule.owner];
   const std::span options = rule.options.Of(graph.options);
@@ -75,9 +71,9 @@ STANCE_DETAIL_NOINLINE inline const Option* Choose(Call& call, const Rule& rule,
     call.ContextFor(section);
     weights[i] = WeightOf(call, options[i]);
     if (weights[i] == 0 || options[i].target.kind == Target::Kind::Stay) continue;
-    const ResolvedTarget target = Resolve(graph, *call.instance, options[i].target);
+    const ResolvedTarget target = obstacles.Resolve(rule, options[i].target);
     const Change change{call, target};
-    const bool isOpen = !WouldLeave(*target.state, kept);
+    const bool isOpen = !obstacles.Find(rule, *target.state, false);
     const GuardAnswer answer = rule.forces || !isOpen ? GuardAnswer{} : change.Ask(true);
     if (!isOpen || !answer.Allows()) weights[i] = 0;
     if (!answer.Allows() && !firstRefused) firstRefused.emplace(change), refusal = answer;

@@ -7,6 +7,7 @@
 
 #include "stance/graph/detail/run/events.hpp"
 #include "stance/graph/detail/run/recording.hpp"
+#include "stance/graph/detail/run/short_list.hpp"
 #include "stance/graph/detail/run/waits.hpp"
 
 namespace stance::detail {
@@ -15,7 +16,15 @@ namespace stance::detail {
 struct SeenEvents {
   bool buffered = false;
   EventNumber turn = kNoEvent;  ///< As the pass began, though a rule may have used it since.
-  EventSet used;                ///< Those that led to the change that has just been made.
+  EventSet used;                ///< Those that led to the changes that have just been made.
+
+  /// With regions, each sees an event that another has used.
+  struct Use {
+    EventNumber event;
+    bool changedState;
+    const ProgramState* region;
+  };
+  ShortList<Use> uses;
 };
 
 class Conditions {
@@ -52,6 +61,21 @@ class Conditions {
     return rule.wantsEvent && Wants(rule.ops.first, rule.ops.End(), event);
   }
 
+  /// Whether a rule has used the event, and yet this one sees it. `-> Stay` hides it from the rules
+  /// in its own region, and from those around that.
+  [[nodiscard]] bool SeesUsed(const Rule& rule, EventNumber event) const {
+    bool sees = seen.used[event];
+    for (const SeenEvents::Use& use : seen.uses) {
+      if (use.event != event) continue;
+      if (!use.changedState &&
+          use.region->Overlaps(graph_.states[graph_.states[rule.owner].region]))
+        return false;
+      sees = true;
+    }
+    return sees;
+  }
+
+  const Lanes* began = nullptr;  ///< The states as the pass began, for `in`. Null outside one.
   EventSet held;
   bool isInstant = false;  ///< The pass.
   SeenEvents seen;
@@ -71,7 +95,7 @@ class Conditions {
       const auto event = static_cast<EventNumber>(op.index);
       if (!op.Wants(event) || graph_.events[event].dataBytes == 0 || !Sees(rule, event)) continue;
       shown[event] = true;
-      if (event == events.turn || seen.used[event]) continue;
+      if (event == events.turn || SeesUsed(rule, event)) continue;
       const std::size_t due = FindPartner(event);
       events.data.Put(due != kNone ? waiting.At(due) : waiting.Pressed(event), seen.turn);
     }
@@ -99,7 +123,7 @@ class Conditions {
       }
       case Op::Kind::Event: {
         const auto event = static_cast<EventNumber>(op.index);
-        if (op.isTurned) return IsWaiting(event) != op.negated;
+        if (op.isTurned) return IsWaiting(rule, event) != op.negated;
         if (!Sees(rule, event)) return op.negated;
         return held.set(event), !op.negated;
       }
@@ -108,10 +132,14 @@ class Conditions {
         return graph_.wordTests[op.index].HoldsFor(call_.Frame().agent) != op.negated;
       case Op::Kind::Compare:
         return Compares(op.index, op.relation, noted) != op.negated;
-      case Op::Kind::In:
-        return call_.Current().IsWithin(
-                   *Resolve(graph_, *call_.instance, graph_.options[op.index].target).state) !=
-               op.negated;
+      case Op::Kind::In: {
+        const ProgramState& state =
+            *Resolve(graph_, *call_.instance, graph_.options[op.index].target,
+                     graph_.states[rule.owner].scope)
+                 .state;
+        return (began != nullptr ? graph_.Has(*began, state)
+                                 : graph_.IsIn(*call_.instance, state)) != op.negated;
+      }
       case Op::Kind::Wait: {
         Waits waits{call_};
         const Waits::Period period = waits.Of(graph_.waits[op.index], false);
@@ -169,17 +197,17 @@ class Conditions {
     return holds;
   }
 
-  [[nodiscard]] bool IsWaiting(EventNumber event) const {
+  [[nodiscard]] bool IsWaiting(const Rule& rule, EventNumber event) const {
     if (call_.events == nullptr) return false;  // A screen asks, in a quiet tick.
     const TickEvents& events = *call_.events;
-    return event == events.turn || seen.used[event] || events.pressed[event] ||
+    return event == events.turn || SeesUsed(rule, event) || events.pressed[event] ||
            WaitingEvents{call_}.FindDue(event) != kNone;
   }
 
   [[nodiscard]] bool Sees(const Rule& rule, EventNumber event) const {
     if (call_.events == nullptr || sides_ == Sides::WithNoEvent) return false;
     const TickEvents& events = *call_.events;
-    if (event == events.turn || seen.used[event]) return true;
+    if (event == events.turn || SeesUsed(rule, event)) return true;
     if (FindPartner(event) != kNone) return true;
     if (!seen.buffered || !events.pressed[event]) return false;
     const std::optional<BufferedEvent> press = WaitingEvents{call_}.Buffered(event);

@@ -33,13 +33,14 @@ struct TickEvents {
   SeenData data;
 };
 
-/// Whether a rule that is active for an agent in `leaf` names the event.
-inline bool IsNamed(const Program& program, const ProgramState& leaf, EventNumber event) {
-  for (std::size_t depth = leaf.isInFinal ? 1 : 0; event < kMaxEvents && depth <= leaf.depth;
-       ++depth) {
-    if (program.Level(leaf, depth).namedEvents[event]) return true;
-  }
-  return false;
+/// Whether an active rule names the event.
+inline bool IsNamed(const Program& program, const Instance& instance, EventNumber event) {
+  if (event >= program.namedEventCount) return false;
+  bool isNamed = !program.Current(instance).isInFinal && program.states[0].namedEvents[event];
+  program.ForEachState(program.Active(instance), [&](const ProgramState& state) {
+    isNamed = isNamed || state.namedEvents[event];
+  });
+  return isNamed;
 }
 
 class WaitingEvents {

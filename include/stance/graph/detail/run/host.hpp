@@ -12,8 +12,7 @@ namespace stance::detail {
 /// null.
 inline bool IsWanted(const UntypedGraph* variable, const LoadedGraph& graph, void* agent,
                      const Instance& instance, EventNumber event) {
-  if (!graph.BoundOf(event).isStateEvent || IsNamed(graph, graph.Current(instance), event))
-    return true;
+  if (!graph.BoundOf(event).isStateEvent || IsNamed(graph, instance, event)) return true;
   ReportDropped(variable, graph, agent, event, "it is a state event, and no active rule names it");
   return false;
 }

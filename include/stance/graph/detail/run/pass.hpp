@@ -8,7 +8,7 @@
 
 #include "stance/graph/detail/run/active_rules.hpp"
 #include "stance/graph/detail/run/choice.hpp"
-#include "stance/graph/detail/run/conditions.hpp"
+#include "stance/graph/detail/run/event_uses.hpp"
 #include "stance/graph/dispatch_result.hpp"
 
 namespace stance::detail {
@@ -26,7 +26,7 @@ struct Pass {
     First,    ///< Every rule may fire.
     Event,    ///< Only those that name the event whose turn it is, or read a variable just changed.
     Wait,     ///< One with no target only if its own wait has ended.
-    Instant,  ///< Only the innermost state's.
+    Instant,  ///< Only those of the instant states that have just been entered.
   };
 
   Kind kind = Kind::First;
@@ -36,15 +36,17 @@ struct Pass {
   // A screen has found the rules before this order false, and maybe this one's first term true.
   std::uint32_t firstUntried = 0;
   bool firstTermHolds = false;
+  const ShortList<const ProgramState*>* onlyIn =
+      nullptr;  ///< Unless it is null, the regions whose rules are tried.
 };
 
 /// Makes the passes of one tick, or of one other call.
 class Passes {
  public:
-  explicit Passes(Call& call)
-      : conditions{call}, call_{call}, graph_{*call.graph}, recording_{call.recording} {
+  explicit Passes(Call& call) : call_{call} {
     call.events = &events;
-    call.changed = &changed_;
+    call.changed = &changedVariables_;
+    stayed.fill(kMaxDepth);
   }
   Passes(const Passes&) = delete;
   Passes& operator=(const Passes&) = delete;
@@ -54,208 +56,223 @@ class Passes {
     call_.Frame().moment = kEndOfTick;
   }
 
-  /// Returns the rule that changed the state and so ended the pass, or null.
+  /// Returns the first rule that changed the state, or null.
   const Rule* Run(const Pass& pass) {
-    conditions.seen = {pass.kind != Pass::Kind::Event, events.turn, {}};
-    const Rule* const fired = TryRules(pass);
-    if (fired != nullptr) RunInstantStates(changedAt_);
-    return fired;
+    SeenEvents& seen = conditions.seen;
+    seen.buffered = pass.kind != Pass::Kind::Event;
+    seen.turn = events.turn;
+    seen.used.reset();
+    seen.uses.Keep(0);
+    if (pass.kind == Pass::Kind::First) changedInTurn_.Keep(0);
+    if (std::exchange(lastMoment_, pass.wait.moment) != pass.wait.moment) firedAtMoment_.Keep(0);
+    ownEvent_ = pass.kind == Pass::Kind::Event ? events.turn : kNoEvent;
+    if (recording_ != nullptr && pass.kind != Pass::Kind::Event) recording_->ListRules(nullptr);
+
+    Begin(pass);
+    const Rule* first = nullptr;
+    for (ActiveRules rules{graph_, began_};
+         const Rule* const rule = GoesOn() ? rules.Next() : nullptr;) {
+      if (IsLeftOut(*rule, pass) || !Try(*rule, pass)) continue;
+      first = first != nullptr ? first : rule;
+      if (obstacles_.changed.Has(graph_.states.data()) && !graph_.hasFinal) break;
+    }
+    const Rule* const fatal = End(pass);
+    RunInstantStates();
+    return first != nullptr ? first : fatal;
   }
 
-  /// For after a change at that moment. If it has entered an instant state, this tries that state's
-  /// own rules, and so on for any that they lead to.
-  void RunInstantStates(Duration moment = kEndOfTick) {
+  /// For after the first pass, if one region has used the event whose turn it was. Any that changed
+  /// without it haven't seen it yet, and get a turn of their own.
+  void RepeatTurnInRegions(Duration moment) {
+    const SeenEvents& seen = conditions.seen;
+    if (seen.turn == kNoEvent || seen.uses.size() == 0 || changedInTurn_.Has(graph_.states.data()))
+      return;
+    ShortList<const ProgramState*> missed;
+    for (const ProgramState* const region : changedInTurn_) {
+      const auto isOwn = [&](const SeenEvents::Use& use) {
+        return use.event == seen.turn && use.region->Overlaps(*region);
+      };
+      if (std::ranges::none_of(seen.uses, isOwn)) missed.Add(region);
+    }
+    if (missed.size() == 0) return;
+    events.turn = seen.turn;
+    Run({.kind = Pass::Kind::Event, .wait = {moment}, .onlyIn = &missed});
+    events.turn = kNoEvent;
+  }
+
+  /// Any instant state that it has entered is then due, from that moment.
+  void NoteChange(const Change& change, Duration moment) {
+    for (std::size_t lane = 0; lane < graph_.LaneCount(); ++lane) {
+      if (change.To()[lane] == change.Kept()[lane]) continue;
+      stayed[lane] = (std::min)(stayed[lane], graph_.states[change.Kept()[lane]].depth);
+      dueInstants_[lane] = graph_.states[change.To()[lane]].isInstant;
+      enteredAt_[lane] = moment;
+    }
+  }
+
+  /// Tries the own rules of the instant states that are due, and so on for any that they lead to.
+  void RunInstantStates() {
     conditions.seen.buffered = true;
-    for (int changes = 1; call_.Current().isInstant && !call_.IsEnded(); ++changes) {
+    ownEvent_ = kNoEvent;
+    for (int changes = 1; dueInstants_.any() && !call_.IsEnded(); ++changes) {
       if (changes == kMaxChainedChanges) {
+        dueInstants_.reset();
         Misuse(
             "Instant states led to each other 128 times, so the agent stays in the last. Give one "
             "of their rules a condition that ends the loop.");
         return;
       }
-      if (TryRules({Pass::Kind::Instant, {moment}}) == nullptr) return;
+      const std::bitset<kMaxRegions> due = std::exchange(dueInstants_, {});
+      Pass pass{Pass::Kind::Instant};
+      Begin(pass);
+      for (std::size_t lane = 0; lane < graph_.LaneCount(); ++lane) {
+        const ProgramState& leaf = graph_.states[began_[lane]];
+        if (!due[lane] || !leaf.isInstant) continue;
+        if (recording_ != nullptr) recording_->ListRules(&leaf);
+        pass.wait.moment = enteredAt_[lane];
+        // No outer rule is tried, so none goes early.
+        for (const std::uint32_t index : leaf.rules.Of(graph_.rulesAsWritten)) {
+          if (GoesOn() && obstacles_.FindChangedAround(leaf) == nullptr)
+            Try(graph_.rules[index], pass);
+        }
+      }
+      End({Pass::Kind::Instant});
     }
   }
 
-  /// Whether a rule with no target has acted on the event whose turn it is.
-  [[nodiscard]] bool HasActedOnTurn() const {
-    return std::any_of(acted_.begin(), acted_.begin() + actedCount_,
-                       [this](const Rule* rule) { return conditions.Wants(*rule, events.turn); });
-  }
+ private:
+  Call& call_;
+  const LoadedGraph& graph_ = *call_.graph;
 
-  /// For before the next event's turn, or the next wait's pass.
-  void ForgetActs() { actedCount_ = 0, actedOverflowed_ = false; }
-
-  /// Whether the event whose turn it is may have another. It may not if too many rules have acted
-  /// on it to remember them all.
-  [[nodiscard]] bool MayRepeatTurn() const { return events.turnIsWaiting && !actedOverflowed_; }
-
+ public:
   TickEvents events;
-  Conditions conditions;
-  std::size_t leastKept = kMaxDepth;  ///< Of the levels that the changes so far have left alone.
+  Conditions conditions{call_};
+  EventUses uses{call_, events, conditions};
+  /// For each lane, the depth down to which its states have stayed in this tick.
+  std::array<std::uint8_t, kMaxRegions> stayed;
   DispatchResult result = DispatchResult::NoRule;  ///< Of an event's own pass.
 
  private:
-  /// The rule of a section that keeps the character in a state, and that state.
-  struct Keeper {
-    const Rule* rule = nullptr;
-    const ProgramState* state = nullptr;
-  };
-
-  const Rule* TryRules(const Pass& pass) {
-    const ProgramState& leaf = call_.Current();
-    const std::size_t firstDepth = pass.kind == Pass::Kind::Instant ? leaf.depth : 0;
-    if (recording_ != nullptr && pass.kind != Pass::Kind::Event) recording_->ListRules(firstDepth);
-    call_.Frame().moment = pass.wait.moment;
-    ownEvent_ = pass.kind == Pass::Kind::Event ? events.turn : kNoEvent;
+  void Begin(const Pass& pass) {
+    began_ = call_.Active();
+    expected_ = began_[0];
+    conditions.began = &began_;
     conditions.isInstant = pass.kind == Pass::Kind::Instant;
-    changed_.reset();
-    const Rule* fired =
-        pass.kind == Pass::Kind::Instant ? TryOwnRules(leaf, pass) : TryActiveRules(leaf, pass);
-    if (changed_ && graph_.hasFinal) {
-      const Rule* const fatal = RetryRulesToFinalStates(pass);
-      fired = fired != nullptr ? fired : fatal;
-    }
-    MarkHeard();
-    events.data.shown.reset();
-    return fired;
+    obstacles_.changed.Keep(0);
+    obstacles_.keepers.Keep(0);
+    changedVariables_.reset();
   }
 
-  const Rule* TryActiveRules(const ProgramState& leaf, const Pass& pass) {
-    std::array<Keeper, kMaxDepth + 1> keepers{};  // By the depth of their sections.
-    ActiveRules rules{graph_, leaf};
-    while (const Rule* const rule = GoesOn(leaf) ? rules.Next() : nullptr) {
-      // Trying a rule that a screen had no need to test makes no call, and tells a recorder why.
-      if (rule->order < pass.firstUntried &&
-          (recording_ == nullptr || recording_->HasStatus(*rule)))
-        continue;
-      if (!Try(*rule, pass, keepers[graph_.states[rule->owner].depth])) continue;
-      if (graph_.hasFinal) TryRulesToFinalStates(rules, pass);
-      return rule;
+  /// If the pass has changed a variable, the rules to final states that read it are tried again.
+  /// Returns the one that fired, or null.
+  const Rule* End(const Pass& pass) {
+    const Rule* fatal = nullptr;
+    if (changedVariables_ && graph_.hasFinal) {
+      began_ = call_.Active();
+      for (ActiveRules rules{graph_, began_};
+           const Rule* const rule = fatal == nullptr && GoesOn() ? rules.Next() : nullptr;) {
+        if (rule->leadsToFinal && ReadsChangedVariable(*rule) &&
+            Try(*rule, {Pass::Kind::Wait, {pass.wait.moment}}))
+          fatal = rule;
+      }
     }
-    return nullptr;
-  }
-
-  /// No outer rule is tried, so none goes early.
-  const Rule* TryOwnRules(const ProgramState& leaf, const Pass& pass) {
-    for (const std::uint32_t index : leaf.rules.Of(graph_.rulesAsWritten)) {
-      if (Keeper none; GoesOn(leaf) && Try(graph_.rules[index], pass, none))
-        return &graph_.rules[index];
-    }
-    return nullptr;
-  }
-
-  /// Nothing stops one of these, not even a change by a rule above it.
-  void TryRulesToFinalStates(ActiveRules& rest, const Pass& pass) {
-    while (const Rule* const rule = call_.IsEnded() ? nullptr : rest.Next()) {
-      if (!rule->leadsToFinal || !IsActive(graph_.states[rule->owner])) continue;
-      call_.Frame().moment = pass.wait.moment;
-      if (Keeper none; Try(*rule, pass, none)) return;
-    }
-  }
-
-  /// For after a pass that has changed a variable. Returns the rule that fired, or null.
-  const Rule* RetryRulesToFinalStates(const Pass& pass) {
-    const ProgramState& leaf = call_.Current();
-    ActiveRules rules{graph_, leaf};
-    while (const Rule* const rule = leaf.depth != 0 && GoesOn(leaf) ? rules.Next() : nullptr) {
-      if (!rule->leadsToFinal || !ReadsChangedVariable(*rule)) continue;
-      call_.Frame().moment = pass.wait.moment;
-      if (Keeper none; Try(*rule, {Pass::Kind::Wait, {pass.wait.moment}}, none)) return rule;
-    }
-    return nullptr;
+    uses.MarkHeard();
+    if (graph_.hasEventData) events.data.shown.reset();
+    conditions.began = nullptr;
+    return fatal;
   }
 
   [[nodiscard]] bool ReadsChangedVariable(const Rule& rule) const {
-    return changed_ &&
+    return changedVariables_ &&
            std::ranges::any_of(rule.numbers.Of(graph_.numbers), [this](const Number& number) {
-             return number.kind == Number::Kind::Variable && (*changed_)[number.index];
+             return number.kind == Number::Kind::Variable && (*changedVariables_)[number.index];
            });
   }
 
   /// False once a hook has ended the tick, or has overwritten the instance.
-  [[nodiscard]] bool GoesOn(const ProgramState& leaf) const {
-    return !call_.IsEnded() && &call_.Current() == &leaf;
+  [[nodiscard]] bool GoesOn() const {
+    return !call_.IsEnded() && call_.instance->state == expected_ &&
+           call_.instance->mark == graph_.mark;
   }
 
-  [[nodiscard]] bool IsActive(const ProgramState& section) const {
-    const ProgramState& leaf = call_.Current();
-    return section.depth != 0 ? leaf.IsWithin(section) : leaf.depth != 0 && !leaf.isInFinal;
+  [[nodiscard]] bool IsLeftOut(const Rule& rule, const Pass& pass) const {
+    // Trying a rule that a screen had no need to test makes no call, and tells a recorder why.
+    if (rule.order < pass.firstUntried && (recording_ == nullptr || recording_->HasStatus(rule)))
+      return true;
+    const ProgramState& section = graph_.states[rule.owner];
+    const auto holdsIt = [&section](const ProgramState* region) {
+      return section.IsWithin(*region);
+    };
+    if (pass.onlyIn != nullptr && std::ranges::none_of(*pass.onlyIn, holdsIt)) return true;
+    if (obstacles_.changed.size() == 0) return false;
+    if (!rule.leadsToFinal) return obstacles_.FindChangedAround(section) != nullptr;
+    // Nothing stops one of these, not even a change by a rule above it.
+    return section.depth != 0 ? !graph_.IsIn(*call_.instance, section) : call_.Current().isInFinal;
   }
 
   /// Returns whether it changed the state.
-  bool Try(const Rule& rule, const Pass& pass, Keeper& keeper) {
-    const ProgramState& section = graph_.states[rule.owner];
+  bool Try(const Rule& rule, const Pass& pass) {
     const bool isOwnEvent = conditions.Wants(rule, ownEvent_);
     if (isOwnEvent) Rank(DispatchResult::ConditionFalse);
-    if (HasFired(rule)) return false;
-    call_.ContextFor(section);
-    const ProgramState* const active = rule.mayFindTargetActive ? FindActiveTarget(rule) : nullptr;
+    if (rule.firedSlot != kNone && graph_.slots[rule.firedSlot].Get(call_.instance) != 0)
+      return false;
+    call_.Frame().moment = pass.wait.moment;
+    call_.ContextFor(graph_.states[rule.owner]);
+    const ProgramState* const active = obstacles_.FindActiveTarget(rule);
     const bool keeps = active != nullptr && rule.MayKeep();
     const bool isDue = IsDue(rule, pass);
-    const bool isWoken =
-        pass.kind == Pass::Kind::Event && rule.options.count != 0 && ReadsChangedVariable(rule);
+    const bool hasTarget = rule.options.count != 0;
+    const bool isWoken = pass.kind == Pass::Kind::Event && hasTarget && ReadsChangedVariable(rule);
     const bool mayFire = pass.kind == Pass::Kind::Event ? isOwnEvent || isWoken
                          : pass.kind == Pass::Kind::Wait
-                             ? isDue || rule.changesState || UsesEvents(rule)
+                             ? isDue || rule.changesState || (hasTarget && rule.needsEvent)
                              : true;
-    if ((!mayFire && !keeps) || HasActed(rule)) return false;
-
-    const auto passOver = [&](RuleStatus status, auto reason) {
-      if (isOwnEvent) Rank(DispatchResult::Refused);
-      if (recording_ != nullptr) recording_->OnStatus(rule, status, reason());
+    if ((!mayFire && !keeps) || uses.HasActed(rule) || (isDue && firedAtMoment_.Has(&rule)))
       return false;
-    };
-    const ProgramState& leaf = call_.Current();
-    if (!keeps && rule.changesState && !rule.forces && section.depth < leaf.uninterruptibleDepth) {
-      return passOver(RuleStatus::Shielded, [&] {
-        return std::string{graph_.Level(leaf, leaf.uninterruptibleDepth).name} +
-               " is uninterruptible";
-      });
-    }
-    const Keeper keptBy =
-        rule.isTriedEarly && keeper.rule == nullptr ? FindKeeperAbove(rule) : keeper;
-    if (IsKept(rule, keptBy.state)) {
-      return passOver(RuleStatus::Skipped, [&] {
-        return "line " + std::to_string(keptBy.rule->line) + " keeps the character in " +
-               std::string{keptBy.state->name};
-      });
-    }
 
-    const bool isScreened = pass.firstTermHolds && rule.order == pass.firstUntried;
+    const std::size_t keeperCount = obstacles_.keepers.size();
+    Obstacle obstacle = obstacles_.Find(rule, keeps);
+    if (!obstacle && rule.isTriedEarly && pass.kind != Pass::Kind::Instant && AddKeepersAbove(rule))
+      obstacle = obstacles_.Find(rule, keeps);
     // A rule keeps the character somewhere only by what goes on holding.
+    const auto sides = keeps                                        ? Conditions::Sides::WithNoEvent
+                       : pass.kind == Pass::Kind::Event && !isWoken ? Conditions::Sides::WithTurn
+                                                                    : Conditions::Sides::Any;
+    const bool isScreened = pass.firstTermHolds && rule.order == pass.firstUntried;
     const bool holds =
+        !obstacle &&
         conditions.Holds(rule, isScreened ? graph_.ops[rule.firstTried].end : rule.firstTried,
-                         keeps ? Conditions::Sides::WithNoEvent
-                         : pass.kind == Pass::Kind::Event && !isWoken ? Conditions::Sides::WithTurn
-                                                                      : Conditions::Sides::Any);
-    if (!GoesOn(leaf)) return false;
-    if (holds && active == nullptr) return Fire(rule, pass, isDue, keptBy.state, isOwnEvent);
-    if (rule.hasBeat) Waits{call_}.SpendBeats(rule);
-    if (!holds) {
-      if (recording_ != nullptr) recording_->OnStatus(rule, RuleStatus::ConditionFalse);
-      return false;
+                         sides);
+    if (!GoesOn()) return false;
+    const bool changed = holds && active == nullptr && Fire(rule, pass, isDue, isOwnEvent);
+    obstacles_.keepers.Keep(keeperCount);
+    if (holds && active == nullptr) return changed;
+
+    if (rule.hasBeat && !obstacle) Waits{call_}.SpendBeats(rule);
+    if (holds && keeps) obstacles_.keepers.Add({&rule, active});
+    if (isOwnEvent && (holds || obstacle)) Rank(DispatchResult::Refused);
+    if (recording_ != nullptr) {
+      obstacle
+          ? recording_->OnStatus(rule, obstacle.status, obstacle.Reason())
+          : recording_->OnStatus(rule, holds ? RuleStatus::HeldBack : RuleStatus::ConditionFalse);
     }
-    if (keeps) keeper = {&rule, active};
-    return passOver(RuleStatus::HeldBack, [] { return std::string{}; });
+    return false;
   }
 
   /// For a rule whose condition holds. Returns whether it changed the state.
-  bool Fire(const Rule& rule, const Pass& pass, bool isDue, const ProgramState* kept,
-            bool isOwnEvent) {
+  bool Fire(const Rule& rule, const Pass& pass, bool isDue, bool isOwnEvent) {
     // An instant state's rules carry on from the change that entered it.
     const Duration moment =
         isDue || pass.kind == Pass::Kind::Instant ? pass.wait.moment : kEndOfTick;
-    const ProgramState& section = graph_.states[rule.owner];
     HookFrame& frame = call_.Frame();
     if (rule.wantsData) conditions.ShowData(conditions.held);
     const Option* option = rule.options.count != 0 ? &graph_.options[rule.options.first] : nullptr;
     GuardAnswer answer;
     frame.moment = moment;
-    if (rule.isChoice) option = Choose(call_, rule, kept, answer);
+    if (rule.isChoice) option = Choose(call_, rule, obstacles_, answer);
     std::optional<Change> change;
     if (option != nullptr && option->target.kind != Target::Kind::Stay) {
-      change.emplace(call_, Resolve(graph_, *call_.instance, option->target));
+      change.emplace(call_, obstacles_.Resolve(rule, option->target));
       answer = rule.isChoice || rule.forces ? GuardAnswer{} : change->Ask();
       if (!answer.Allows()) change->Report(answer, &rule);
     }
@@ -268,10 +285,12 @@ class Passes {
     }
     if (isRefused) return false;
 
-    call_.ContextFor(section);
+    call_.ContextFor(graph_.states[rule.owner]);
+    if (isDue) firedAtMoment_.Add(&rule);
     if (rule.hasBeat) Waits{call_}.SpendBeats(rule);
     if (rule.firedSlot != kNone) graph_.slots[rule.firedSlot].Set(call_.instance, 1);
-    if (rule.wantsEvent && conditions.held.any()) TakeEvents(rule, change.has_value());
+    if (rule.wantsEvent && conditions.held.any())
+      uses.Take(rule, change ? &change->Region() : nullptr);
     frame.moment = moment;
     if (rule.waits.count != 0) Waits{call_}.RestartCounts(rule);
     if (!change) {
@@ -279,14 +298,12 @@ class Passes {
       RunActions(call_, rule.actions);
       return false;
     }
-    leastKept = (std::min)(leastKept, change->Kept());
-    changedAt_ = moment;
+    NoteChange(*change, moment);
+    obstacles_.changed.Add(&change->Region());
+    if (!changedInTurn_.Has(&change->Region())) changedInTurn_.Add(&change->Region());
     change->Make(&rule, rule.forces);
+    expected_ = change->To()[0];
     return true;
-  }
-
-  [[nodiscard]] bool HasFired(const Rule& rule) const {
-    return rule.firedSlot != kNone && graph_.slots[rule.firedSlot].Get(call_.instance) != 0;
   }
 
   bool IsDue(const Rule& rule, const Pass& pass) {
@@ -296,107 +313,37 @@ class Passes {
     });
   }
 
-  // ---- Rules from outside
-
-  /// The first of the rule's targets that lies inside its section and is active, or null.
-  [[nodiscard]] const ProgramState* FindActiveTarget(const Rule& rule) const {
-    for (const Option& option : rule.options.Of(graph_.options)) {
-      if (option.target.kind == Target::Kind::Stay) continue;
-      const ProgramState& target = *Resolve(graph_, *call_.instance, option.target).state;
-      if (target.depth > graph_.states[rule.owner].depth && call_.Current().IsWithin(target))
-        return &target;
-    }
-    return nullptr;
-  }
-
-  /// Whether a rule is passed over because another keeps the character in `kept`, which may be
-  /// null.
-  [[nodiscard]] bool IsKept(const Rule& rule, const ProgramState* kept) const {
-    if (kept == nullptr || rule.leadsToFinal) return false;
-    if (!rule.changesState) return !rule.wantsEvent && !rule.hasBeat;
-    return std::ranges::all_of(rule.options.Of(graph_.options), [&](const Option& option) {
-      return option.target.kind == Target::Kind::Stay ||
-             WouldLeave(*Resolve(graph_, *call_.instance, option.target).state, kept);
-    });
-  }
-
   /// A rule that is tried early comes before those that stand above it in its section. They can
-  /// still keep it from firing.
-  Keeper FindKeeperAbove(const Rule& rule) {
-    Keeper keeper;
+  /// still keep it from firing. Returns whether any of them keeps the character somewhere.
+  bool AddKeepersAbove(const Rule& rule) {
     const ProgramState& section = graph_.states[rule.owner];
-    if (section.leaf == section.index) return keeper;
-    for (const Rule& above : section.rules.Of(graph_.rules)) {
+    const std::size_t count = obstacles_.keepers.size();
+    for (const Rule& above : (section.mayKeep ? section.rules : Range{}).Of(graph_.rules)) {
       if (!above.MayKeep() || above.text.first > rule.text.first || above.order <= rule.order)
         continue;
-      const ProgramState* const active = FindActiveTarget(above);
-      if (active == nullptr || IsKept(above, keeper.state)) continue;
+      const ProgramState* const active = obstacles_.FindActiveTarget(above);
+      if (active == nullptr || obstacles_.Find(above, true)) continue;
       if (conditions.Holds(above, above.firstTried, Conditions::Sides::WithNoEvent))
-        keeper = {&above, active};
+        obstacles_.keepers.Add({&above, active});
     }
-    return keeper;
-  }
-
-  // ---- Events
-
-  static bool UsesEvents(const Rule& rule) { return rule.needsEvent && rule.options.count != 0; }
-
-  [[nodiscard]] bool HasActed(const Rule& rule) const {
-    return rule.wantsEvent && std::find(acted_.begin(), acted_.begin() + actedCount_, &rule) !=
-                                  acted_.begin() + actedCount_;
-  }
-
-  /// For a rule that fires. One with a target uses its events up, and one with none leaves them.
-  void TakeEvents(const Rule& rule, bool changesState) {
-    if (actedCount_ < std::ssize(acted_))
-      acted_[static_cast<std::size_t>(actedCount_++)] = &rule;
-    else
-      actedOverflowed_ = true;
-    WaitingEvents waiting{call_};
-    const bool isOnTurn = conditions.Wants(rule, conditions.seen.turn);
-    EventSet taken = conditions.seen.used;
-    for (const Op& op : rule.ops.Of(graph_.ops)) {
-      const auto event = static_cast<EventNumber>(op.index);
-      if (op.kind != Op::Kind::Event || !conditions.held[event] || taken[event]) continue;
-      taken[event] = true;
-      const std::size_t due = isOnTurn ? waiting.FindDue(event) : kNone;
-      const bool isBuffered = due == kNone && event != events.turn;
-      if (rule.options.count == 0) {
-        if (isBuffered) heard_[event] = true;
-        continue;
-      }
-      if (due != kNone) waiting.Erase(due);
-      if (isBuffered) waiting.SetBuffered(event, std::nullopt);
-      if (event == events.turn) events.turn = kNoEvent;
-      if (changesState) conditions.seen.used[event] = true;
-    }
-  }
-
-  /// A buffered event goes on waiting, but the rules with no target have had it.
-  void MarkHeard() {
-    if (call_.instance->bufferedCount == 0 || heard_.none()) return;
-    WaitingEvents waiting{call_};
-    waiting.ForEachBuffered([&](EventNumber event, BufferedEvent press) {
-      if (heard_[event] && events.pressed[event])
-        waiting.SetBuffered(event, BufferedEvent{press.end, true});
-    });
-    heard_.reset();
+    return obstacles_.keepers.size() != count;
   }
 
   /// The enumerators go from the most telling to the least.
   void Rank(DispatchResult outcome) { result = (std::min)(result, outcome); }
 
-  Call& call_;
-  const LoadedGraph& graph_;
-  TickRecording* recording_;         ///< It may be null.
+  TickRecording* recording_ = call_.recording;  ///< It may be null.
+  Obstacles obstacles_{call_};
+  Lanes began_;
+  StateIndex expected_ = 0;          ///< The first lane's state, as the rules have left it.
   EventNumber ownEvent_ = kNoEvent;  ///< In an event's own pass.
-  Duration changedAt_ = kEndOfTick;
-  EventSet heard_;
-  ChangedVariables changed_;
-  /// The rules that have fired on an event in this turn. None acts on it twice.
-  std::array<const Rule*, 32> acted_;
-  std::ptrdiff_t actedCount_ = 0;
-  bool actedOverflowed_ = false;
+  ChangedVariables changedVariables_;
+  ShortList<const ProgramState*> changedInTurn_;  ///< The regions, since the first pass began.
+  std::bitset<kMaxRegions> dueInstants_;          ///< By lane,
+  std::array<Duration, kMaxRegions> enteredAt_;   ///< each with the moment of its change.
+  // Where one region's change skips a rule whose wait has ended, that moment gets another pass.
+  Duration lastMoment_ = kEndOfTick;
+  ShortList<const Rule*> firedAtMoment_;  ///< These have had theirs.
 };
 
 }  // namespace stance::detail

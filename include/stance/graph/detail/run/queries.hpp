@@ -7,7 +7,7 @@
 
 #include "stance/graph/detail/run/events.hpp"
 #include "stance/graph/detail/run/lookup.hpp"
-#include "stance/graph/detail/run/memory.hpp"
+#include "stance/graph/detail/run/places.hpp"
 
 namespace stance::detail {
 
@@ -22,10 +22,20 @@ STANCE_DETAIL_API const StateLabel& CurrentState(const UntypedGraph& graph, void
   return found ? found.graph->Current(*found.instance) : kNoState;
 }
 
+STANCE_DETAIL_API std::vector<std::string_view> ActiveNames(const UntypedGraph& graph,
+                                                            void* object) {
+  const FoundAgent found{graph, object};
+  std::vector<std::string_view> names;
+  for (const StateIndex leaf : found ? found.graph->Active(*found.instance) : Lanes{}) {
+    if (leaf != 0) names.push_back(found.graph->states[leaf].name);
+  }
+  return names;
+}
+
 STANCE_DETAIL_API bool IsIn(const UntypedGraph& graph, void* object, const StateName& name) {
   const FoundAgent found{graph, object};
   const ProgramState* const state = FindState(found, name);
-  return state != nullptr && found.graph->Current(*found.instance).IsWithin(*state);
+  return state != nullptr && found.graph->IsIn(*found.instance, *state);
 }
 
 STANCE_DETAIL_API float TimeInState(const UntypedGraph& graph, void* object,
@@ -97,9 +107,11 @@ STANCE_DETAIL_API AgentSummary Summarise(const UntypedGraph& variable, void* obj
   waiting.ForEachBuffered([&](EventNumber event, BufferedEvent press) {
     summary.presses.push_back(timed(graph.NameOf(event), press.end - instance.Clock()));
   });
-  const Places places{graph, instance};
-  for (std::size_t i = 0; const ProgramState* const place = places.At(i); ++i) {
-    summary.places.push_back(timed(place->name, places.TimeAt(i, place->depth - 1U)));
+  for (const Scope& scope : graph.scopes) {
+    const Places places{graph, instance, scope};
+    for (std::size_t i = 0; const ProgramState* const place = places.Innermost(places.At(i)); ++i) {
+      summary.places.push_back(timed(place->name, Places::TimeSpent(places.Visits(i), *place)));
+    }
   }
   for (const ProgramState& state : graph.states) {
     if (state.cooldownSlot == kNone) continue;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "stance/core/tick_record.hpp"
+#include "stance/graph/detail/run/active_rules.hpp"
 #include "stance/graph/detail/run/change.hpp"
 #include "stance/graph/detail/run/waits.hpp"
 
@@ -33,22 +34,19 @@ class TickRecording {
     call.recording = this;
     record_.state = call.Current().name;
     record_.dispatched = graph_.NameOf(event);
-    ListRules(0, event);
+    ListRules(nullptr, event);
   }
 
-  /// For before a pass through the active sections, from that depth inwards.
-  STANCE_DETAIL_COLD void ListRules(std::size_t firstDepth, EventNumber event = kNoEvent) {
-    const ProgramState& leaf = graph_.states[call_.Current().leaf];
+  /// For before a pass. Unless `only` is null, it is through that section alone.
+  STANCE_DETAIL_COLD void ListRules(const ProgramState* only, EventNumber event = kNoEvent) {
     std::vector<const Rule*> rules;
-    for (std::size_t depth = firstDepth == 0 && leaf.isInFinal ? 1 : firstDepth;
-         depth <= leaf.depth; ++depth) {
-      for (const Rule& rule : graph_.Level(leaf, depth).rules.Of(graph_.rules)) {
-        const auto isEvent = [event](const Op& op) {
-          return op.kind == Op::Kind::Event && op.index == event;
-        };
-        if (event == kNoEvent || std::ranges::any_of(rule.ops.Of(graph_.ops), isEvent))
-          rules.push_back(&rule);
-      }
+    const auto isEvent = [event](const Op& op) {
+      return op.kind == Op::Kind::Event && op.index == event;
+    };
+    for (ActiveRules active{graph_, call_.Active()}; const Rule* const rule = active.Next();) {
+      if (only != nullptr && rule->owner != only->index) continue;
+      if (event == kNoEvent || std::ranges::any_of(rule->ops.Of(graph_.ops), isEvent))
+        rules.push_back(rule);
     }
     std::ranges::sort(rules, {}, [](const Rule* rule) { return rule->text.first; });
     for (const Rule* const rule : rules) {
@@ -118,7 +116,7 @@ class TickRecording {
       term.innerCount = op.end - rule.ops.first - record.terms.size();
       const Wait* const wait = op.kind == Op::Kind::Wait ? &graph_.waits[op.index] : nullptr;
       if (wait == nullptr || wait->kind != Wait::Kind::After || !Waits::IsFixed(*wait)) continue;
-      const ProgramState& timed = section.depth != 0 ? section : call_.Current();
+      const ProgramState& timed = section.depth != 0 ? section : call_.Youngest();
       term.wait = {ToSeconds(TimeIn(graph_, *call_.instance, timed, call_.Now())),
                    ToSeconds(wait->least.fixed)};
     }

@@ -35,7 +35,7 @@ class ScreenPlanner {
       }
     }
     for (const StateIndex level : leaf_.Path()) AddStays(graph_.states[level]);
-    ActiveRules rules{graph_, leaf_};
+    ActiveRules rules{graph_, {leaf_.index}};
     const Rule* rule = rules.Next();
     for (count = 0; rule != nullptr && count < kMostSteps && AddRule(*rule); ++count)
       rule = rules.Next();
@@ -74,7 +74,7 @@ class ScreenPlanner {
     const std::size_t depth = section.depth != 0 || isBeat ? section.depth : leaf_.depth;
     graph_.screenWaits.push_back(
         {wait.isRange ? 0 : wait.least.fixed,
-         depth != 0 ? static_cast<std::uint32_t>(Instance::EnteredOffset(depth - 1)) : 0,
+         depth != 0 ? graph_.Level(leaf_, depth).visit.first : 0,
          wait.slot != kNone ? graph_.slots[wait.slot].offset : 0,
          isBeat ? std::uint8_t{0} : std::uint8_t{1},
          isBeat || wait.isRange ||
@@ -88,7 +88,7 @@ class ScreenPlanner {
     const ProgramState& section = graph_.states[rule.owner];
     if (rule.changesState && !rule.forces && section.depth < leaf_.uninterruptibleDepth)
       return !rule.MayKeep();
-    if (rule.ops.count == 0 || (rule.isTriedEarly && section.leaf != section.index)) return false;
+    if (rule.ops.count == 0 || (rule.isTriedEarly && section.mayKeep)) return false;
     const Op& op = graph_.ops[rule.ops.first];
     if (op.kind == Op::Kind::Event) return !op.negated;
     if (op.kind == Op::Kind::Wait && !op.negated) return true;
@@ -124,7 +124,8 @@ class ScreenPlanner {
 inline void PlanScreens(LoadedGraph& graph) {
   graph.screens.resize(graph.states.size());
   for (const ProgramState& state : graph.states) {
-    if (state.depth != 0 && state.leaf == state.index) ScreenPlanner{graph, state}.Plan();
+    if (state.depth != 0 && state.leaf == state.index && state.region == 0)
+      ScreenPlanner{graph, state}.Plan();
   }
 }
 

@@ -22,7 +22,8 @@ class Tick {
     passes_.events.dueBytes = instance_.sentBytes;
     waiting.ForEachBuffered(
         [this](EventNumber event, BufferedEvent) { passes_.events.pressed[event] = true; });
-    Stay(0);
+    passes_.stayed = {};
+    Stay();
     if (!call_.IsEnded()) SampleCounts();
     RunPasses({.wait = NextWait()});
     if (!call_.IsEnded()) DropExpired(instance_.Clock());
@@ -34,7 +35,11 @@ class Tick {
     BeginTurn();
     const Rule* const fired = RunAtWait(first);
     // If that pass changed the state without using the event, it gets another turn.
-    if (fired == nullptr || !passes_.MayRepeatTurn() || call_.IsEnded()) EndTurn();
+    if (fired == nullptr || !passes_.uses.RemembersAllActs() || call_.IsEnded()) {
+      EndTurn();
+    } else if (!passes_.events.turnIsWaiting) {
+      passes_.RepeatTurnInRegions(first.wait.moment);
+    }
     while (!call_.IsEnded() && BeginTurn()) {
       passes_.Run({Pass::Kind::Event, {first.wait.moment}});
       EndTurn();
@@ -46,9 +51,9 @@ class Tick {
       DropExpired(done_.moment);
       call_.Frame().moment = wait.moment;
       const float dt = std::exchange(call_.Frame().dt, 0.0f);
-      Stay(std::exchange(passes_.leastKept, kMaxDepth));
+      Stay();
       call_.Frame().dt = dt;
-      passes_.ForgetActs();
+      passes_.uses.ForgetActs();
       RunAtWait({Pass::Kind::Wait, wait});
     }
   }
@@ -70,32 +75,33 @@ class Tick {
   }
 
  private:
-  /// Each state's hook and then its actions, from that level inwards.
-  void Stay(std::size_t firstLevel) {
-    const ProgramState& leaf = call_.Current();
-    for (std::size_t depth = firstLevel + 1; depth <= leaf.depth; ++depth) {
-      const ProgramState& state = graph_.Level(leaf, depth);
+  /// The hook and then the actions of each state that hasn't stayed in this tick.
+  void Stay() {
+    graph_.ForEachState(call_.Active(), [this](const ProgramState& state) {
+      if (state.depth <= passes_.stayed[state.lane]) return;
       HookContext& context = call_.ContextFor(state);
       const Hook& hook = graph_.HooksOf(state).onStay;
       if (hook && !call_.IsEnded()) hook(context, nullptr);
       for (const GameCall& action : state.onStay.Of(graph_.calls)) {
         if (!call_.IsEnded()) RunAction(call_, action);
       }
-    }
+    });
+    passes_.stayed.fill(kMaxDepth);
   }
 
-  /// Calls `visit` with each wait of the active states and of `[AnyState]`, its rule, and whether
+  /// Calls `visit` with each wait of `[AnyState]` and of the active states, its rule, and whether
   /// that is active. The context is set for the rule.
   template <class TVisit>
   void ForEachWait(TVisit visit) {
-    const ProgramState& leaf = call_.Current();
-    for (std::size_t depth = 0; leaf.depth != 0 && depth <= leaf.depth; ++depth) {
-      const ProgramState& section = graph_.Level(leaf, depth);
+    const auto visitSection = [&](const ProgramState& section) {
       for (const Wait& wait : section.waits.Of(graph_.waits)) {
         call_.ContextFor(section);
-        visit(wait, graph_.rules[wait.rule], depth != 0 || !leaf.isInFinal);
+        visit(wait, graph_.rules[wait.rule], section.depth != 0 || !call_.Current().isInFinal);
       }
-    }
+    };
+    if (graph_.waits.empty() || !graph_.Runs(instance_)) return;
+    visitSection(graph_.states[0]);
+    graph_.ForEachState(call_.Active(), visitSection);
   }
 
   /// The part before each `for`, whether or not its rule will be reached.
@@ -154,12 +160,12 @@ class Tick {
   /// there is none.
   bool BeginTurn() {
     TickEvents& events = passes_.events;
-    if (!events.turnIsWaiting) passes_.ForgetActs();
+    if (!events.turnIsWaiting) passes_.uses.ForgetActs();
     while (events.dueBytes != 0 && instance_.sentBytes != 0) {
       const WaitingEvents waiting{call_};
       events.turn = waiting.NumberAt(0);
       events.turnIsWaiting = true;
-      if (!IsNamed(graph_, call_.Current(), events.turn)) {
+      if (!IsNamed(graph_, instance_, events.turn)) {
         DropTurn(false);
         continue;
       }
@@ -171,13 +177,15 @@ class Tick {
 
   /// If a force has ended the tick, the event keeps for the next, unless a rule has acted on it.
   void EndTurn() {
-    if (passes_.events.turnIsWaiting && (!call_.IsEnded() || passes_.HasActedOnTurn())) DropTurn();
+    if (passes_.events.turnIsWaiting && (!call_.IsEnded() || passes_.uses.HasActedOnTurn()))
+      DropTurn();
   }
 
   void DropTurn(bool wasNamed = true) {
-    if (!passes_.HasActedOnTurn()) ReportDropped(call_, passes_.events.turn, WhyUnused(wasNamed));
+    if (!passes_.uses.HasActedOnTurn())
+      ReportDropped(call_, passes_.events.turn, WhyUnused(wasNamed));
     WaitingEvents{call_}.Erase(0);
-    passes_.ForgetActs();
+    passes_.uses.ForgetActs();
   }
 
   static const char* WhyUnused(bool wasNamed) {
@@ -201,11 +209,16 @@ class Tick {
   WaitEnd done_;  ///< The waits up to this have had their passes.
 };
 
-/// Enters the first child of a parent that a throwing hook left without one.
-inline void EnterMissingChild(Call& call) {
-  const ProgramState& parent = call.Current();
-  if (parent.leaf == parent.index) return;
-  const Change change{call, parent, parent, parent.depth};
+/// Enters what a throwing hook has left out: a parent's child, or a region.
+inline void EnterMissingStates(Call& call) {
+  const LoadedGraph& graph = *call.graph;
+  if (graph.LaneCount() == 1 && call.Current().firstChild == 0) return;
+  const Lanes active = call.Active();
+  Lanes whole{};
+  Descend(graph, call.instance, graph.states[0], std::span{active}.first(graph.LaneCount()), whole);
+  if (whole == active) return;
+  const auto [from, to] = std::ranges::mismatch(active, whole);
+  const Change change{call, active, whole, graph.states[*from], graph.states[*to]};
   change.Enter();
   change.Report({});
 }
@@ -215,12 +228,12 @@ STANCE_DETAIL_COLD inline void TurnClockBack(const Program& program, Instance& i
   const auto earlier = [](Duration moment) {
     return (std::max)(moment - kLongestTick, Duration{0});
   };
-  const ProgramState& leaf = program.Current(instance);
   instance.SetClock(earlier(instance.Clock()));
-  for (std::size_t level = 0; level < leaf.depth; ++level)
-    instance.SetEntered(level, earlier(instance.Entered(level)));
+  program.ForEachState(program.Active(instance), [&](const ProgramState& state) {
+    Store(&instance, state.visit.first, earlier(state.Entered(instance)));
+  });
   for (const Slot& slot : program.slots) {
-    const bool isLive = slot.lasts || leaf.IsWithin(program.states[slot.owner]);
+    const bool isLive = slot.lasts || program.IsIn(instance, program.states[slot.owner]);
     if (isLive && (slot.kind == Slot::Kind::Beat || slot.kind == Slot::Kind::Count))
       slot.Set(&instance, 0);
     if (slot.kind == Slot::Kind::Cooldown && slot.Get(&instance) != kLongestDuration) {
@@ -241,7 +254,7 @@ STANCE_DETAIL_NOINLINE inline void RunWholeTick(Call& call) {
   const Duration start = instance.Clock();
   instance.SetClock(start + (std::min)(ToStep(call.Frame().dt), kLongestTick));
   const std::unique_ptr<TickRecording> recording = TickRecording::Begin(call);
-  EnterMissingChild(call);
+  EnterMissingStates(call);
   Tick{call, start}.RunWhole();
   if (recording != nullptr) recording->Finish();
 }
@@ -249,16 +262,20 @@ STANCE_DETAIL_NOINLINE inline void RunWholeTick(Call& call) {
 STANCE_DETAIL_NOINLINE inline DispatchResult RunDispatch(Call& call, const Event& event,
                                                          bool isOldest) {
   const auto recording = TickRecording::Begin(call, event.number);
-  EnterMissingChild(call);
+  EnterMissingStates(call);
   const DispatchResult result = Tick{call, call.instance->Clock()}.Dispatch(event, isOldest);
   if (recording != nullptr) recording->Finish();
   return result;
 }
 
 /// For after a change that code has made.
-inline void RunInstantStates(Call& call) {
-  if (call.Current().isInstant) [[unlikely]]
-    [&call]() STANCE_DETAIL_NOINLINE { Passes{call}.RunInstantStates(); }();
+inline void RunInstantStates(Call& call, const Change& change) {
+  if (!call.graph->hasInstant) return;
+  [&]() STANCE_DETAIL_NOINLINE {
+    Passes passes{call};
+    passes.NoteChange(change, kEndOfTick);
+    passes.RunInstantStates();
+  }();
 }
 
 /// The limit is for each agent, as a chain through many agents is no loop.
@@ -267,10 +284,11 @@ inline void RunRequests(Call& call) {
     call.requester = Call::Requester::Nobody;
     if (count == kMaxChainedChanges) return static_cast<void>(ChainTooLong());
     if (call.request != Target{}) {
-      Change{call, Resolve(*call.graph, *call.instance, call.request)}.Make(nullptr, true);
-      RunInstantStates(call);
+      Change change{call, Resolve(*call.graph, *call.instance, call.request)};
+      change.Make(nullptr, true);
+      RunInstantStates(call, change);
     } else if (call.graph->Runs(*call.instance)) {
-      Change{call, {call.graph->states.data(), Target::Kind::State}}.Make();
+      Change{call, {call.graph->states.data()}}.Make();
       call.requester = Call::Requester::Nobody;  // Whatever the exits asked for.
     }
   }

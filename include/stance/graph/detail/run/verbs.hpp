@@ -29,7 +29,7 @@ STANCE_DETAIL_NOINLINE inline ChangeResult RequestOfIdle(const UntypedGraph& gra
       verb == GraphVerb::Force ? GuardAnswer{} : AskForGame(call, change, verb == GraphVerb::Check);
   if (verb != GraphVerb::Check && answer.Allows()) {
     change.Make(nullptr, verb == GraphVerb::Force);
-    RunInstantStates(call);
+    RunInstantStates(call, change);
   } else if (verb != GraphVerb::Check) {
     change.Report(answer);
   }
@@ -49,7 +49,8 @@ STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, 
   const ResolvedTarget target = Resolve(loaded, *found.instance, *named);
   const ProgramState& current = loaded.Current(*found.instance);
   if (found.busyIn == nullptr) {
-    if (verb == GraphVerb::Try && current.IsWithin(*target.state)) return ChangeResult::Allowed;
+    if (verb == GraphVerb::Try && loaded.IsIn(*found.instance, *target.state))
+      return ChangeResult::Allowed;
     return RequestOfIdle(graph, object, *found.instance, verb, target);
   }
   if (verb == GraphVerb::Force) return found.busyIn->Postpone(*named), ChangeResult::Allowed;
@@ -69,8 +70,7 @@ STANCE_DETAIL_API Explanation Explain(const UntypedGraph& graph, void* object, S
   Call call{graph, object, found.instance};
   std::byte* const bytes = found.instance->Bytes();
   const std::vector<std::byte> before(bytes, bytes + found.graph->bindings.locator.size);
-  const Change change{call,
-                      {FindSuccessor(*found.graph, IdAccess::Of(state)), Target::Kind::State}};
+  const Change change{call, {FindSuccessor(*found.graph, IdAccess::Of(state))}};
   const GuardAnswer answer = AskForGame(call, change, true);
   std::ranges::copy(before, bytes);
   return {answer.result, std::string{answer.refusedBy->name}};
@@ -80,18 +80,20 @@ STANCE_DETAIL_API bool Start(const UntypedGraph& graph, void* object, const Stat
   const FoundAgent found{graph, object};
   if (found.busyIn != nullptr) return AlreadyBusy();
   if (!found) return false;
-  const std::optional<Target> target = state != nullptr
-                                           ? FindTarget(*found.graph, *state, Absent::IsMisuse)
-                                           : Target{Target::Kind::State, found.graph->first};
+  const std::optional<Target> target =
+      state != nullptr ? FindTarget(*found.graph, *state, Absent::IsMisuse)
+                       : Target{Target::Kind::State, found.graph->states[0].firstChild};
   if (!target) return false;
   Call call{graph, object, found.instance};
-  const Change change{call, call.Current(), *Resolve(*found.graph, *found.instance, *target).state,
-                      0};
+  const ProgramState& first = *Resolve(*found.graph, *found.instance, *target).state;
+  Lanes to{};
+  Descend(*found.graph, nullptr, found.graph->states[0], {&first.index, 1}, to);
+  const Change change{call, {}, to, call.Current(), found.graph->states[to[0]]};
   change.Exit();
-  change.StartAfresh();
+  change.StartAfresh(first);
   change.Enter();
   change.Report({});
-  RunInstantStates(call);
+  RunInstantStates(call, change);
   RunWhatWaits(call);
   return true;
 }

@@ -23,7 +23,7 @@ class Waits {
   /// A range is drawn when it is first asked for.
   Period Of(const Wait& wait, bool isSilent) {
     const ProgramState& section = graph_.states[graph_.rules[wait.rule].owner];
-    const Duration start = SectionStart(instance_, section);
+    const Duration start = section.Entered(instance_);
     if (wait.kind == Wait::Kind::For) {
       const Duration count = Get(wait);
       const Duration length = ReadLength(call_, wait.least, isSilent);
@@ -37,7 +37,7 @@ class Waits {
       if (Get(wait) == 0) Set(wait, (std::max)(NewLength(wait), Duration{1}));
       return {start, start + Get(wait)};
     }
-    const Duration entered = section.depth != 0 ? start : SectionStart(instance_, call_.Current());
+    const Duration entered = section.depth != 0 ? start : call_.Youngest().Entered(instance_);
     if (!wait.isRange) return {entered, entered + ReadLength(call_, wait.least, isSilent)};
     if (Get(wait) == 0) Set(wait, NewLength(wait) + 1);
     return {entered, entered + Get(wait) - 1};
@@ -86,7 +86,7 @@ class Waits {
 
   void Restart(const Wait& wait) {
     const ProgramState& section = graph_.states[graph_.rules[wait.rule].owner];
-    Set(wait, (std::max)(call_.Now() - SectionStart(instance_, section), Duration{0}) + 1);
+    Set(wait, (std::max)(call_.Now() - section.Entered(instance_), Duration{0}) + 1);
   }
 
   /// The two values of a range may come in either order.

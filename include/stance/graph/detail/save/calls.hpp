@@ -31,26 +31,33 @@ inline std::string FindFault(const LoadedGraph& graph, const Save& save) {
                ? "has the " + role + ' ' + Quoted(name) + ", which this graph lacks"
                : "";
   };
-  const auto checkTimes = [&](const SavedPlace& place) -> std::string {
-    const std::size_t levels = CountParts(place.state);
-    if (place.times.size() != levels) {
-      return "has " + std::to_string(place.times.size()) + " times for the " +
-             std::to_string(levels) + " levels of " + Quoted(place.state);
-    }
-    if (!std::is_sorted(place.times.rbegin(), place.times.rend()))
-      return "has a child that is older than its parent";
-    const bool isOnClock = &place != &save.current || place.times[0] <= save.clock;
-    return isOnClock && (std::max)(save.clock, place.times[0]) <= kLatestClock + kLongestTick
-               ? ""
-               : "has a time that its clock can't show";
-  };
-  std::string fault = lacks("state", save.current.state);
+  std::string fault;
   const auto note = [&fault](const std::string& found) { fault = fault.empty() ? found : fault; };
-  note(checkTimes(save.current));
-  for (const SavedPlace& place : save.places) note(checkTimes(place));
+  const auto checkTimes = [&](const SavedPlace& place) {
+    for (const auto& [name, times] : place.states) {
+      if (times.size() != CountParts(name)) {
+        return note("has " + std::to_string(times.size()) + " times for the " +
+                    std::to_string(CountParts(name)) + " levels of " + Quoted(name));
+      }
+      if (!std::is_sorted(times.rbegin(), times.rend()))
+        note("has a child that is older than its parent");
+      const bool isOnClock = &place != &save.current || times[0] <= save.clock;
+      if (!isOnClock || (std::max)(save.clock, times[0]) > kLatestClock + kLongestTick)
+        note("has a time that its clock can't show");
+    }
+  };
+  // With regions, one state that is left will do.
+  const auto isGone = [&](const SavedPlace::State& state) {
+    return FindSuccessor(graph, state.name) == nullptr;
+  };
+  if (std::ranges::all_of(save.current.states, isGone))
+    note(lacks("state", save.current.states[0].name));
+  checkTimes(save.current);
+  for (const SavedScope& scope : save.scopes) std::ranges::for_each(scope.places, checkTimes);
   note(lacks("default state", save.defaultState));
   // With no `Back` rule, a state that the agent merely came from doesn't have to exist.
-  if (graph.hasBackRule && !save.backState.empty()) note(lacks("'Back' state", save.backState));
+  if (graph.hasBackRule && save.scopes[0].back.size() == 1)
+    note(lacks("'Back' state", save.scopes[0].back[0]));
 
   const auto checkEvent = [&](const SavedEvent& event) {
     if (MatchEvent(graph, event.name) == kNoEvent)
@@ -73,18 +80,15 @@ inline ImportResult ImportSave(const UntypedGraph& variable, void* object, const
   Instance& instance = graph.bindings.locator(object);
   if (Call::Running(graph, instance) != nullptr)
     return AlreadyBusy(), ImportResult{"The agent is being ticked or changed."};
-  const std::string fault = save.current.state.empty() ? "" : FindFault(graph, save);
+  const std::string fault = save.current.states.empty() ? "" : FindFault(graph, save);
   if (!fault.empty()) return ImportResult{"The save " + fault + '.'};
 
   Call call{variable, object, &instance};
   call.EndTickInCrowds();
-  if (const ProgramState* const state = FindSuccessor(graph, save.current.state)) {
-    Restorer{call, save, nullptr}.Run(
-        graph.states[state->leaf], Restorer::TimesFor(graph, *state, save.current),
-        *FindSuccessor(graph, save.defaultState), FindSuccessor(graph, save.backState));
-  } else {
-    Clear(graph, instance);
-  }
+  Restorer restorer{call, save, nullptr};
+  save.current.states.empty() ? Clear(graph, instance)
+                              : restorer.Run(restorer.Locate(save.current, graph.states[0]),
+                                             *FindSuccessor(graph, save.defaultState));
   return ImportResult{""};
 }
 
@@ -112,9 +116,11 @@ STANCE_DETAIL_API ImportResult Import(const UntypedGraph& graph, void* object,
     areTimes = areTimes && isTime;
     return isTime ? std::llround(seconds * (kUnitsPerSecond / kGrid)) * kGrid : 0;
   };
-  Save save{1, 0, {saved.state, {}, {}}, saved.defaultState, saved.backState, {}, {}, {}};
+  Save save{1, 0, {}, saved.defaultState, {}, {}};
+  if (!saved.state.empty()) save.current.states.push_back({saved.state, {}});
+  if (!saved.backState.empty()) save.scopes[0].back = {saved.backState};
   for (const std::string& event : saved.events) save.events.push_back({event});
-  for (const double seconds : saved.times) save.current.times.push_back(toTime(seconds));
+  for (const double seconds : saved.times) save.current.states[0].times.push_back(toTime(seconds));
   const Duration timeOut = toTime(saved.bufferedTimeOut);
   if (!areTimes) return refuse("has a time that is negative, NaN or too long for the clock");
   if (saved.bufferedEvent.empty() && timeOut != 0)
@@ -137,37 +143,59 @@ class Adoption {
         old_{*shares_[1]} {}
 
   void Run() {
-    const ProgramState& from = old_.Current(instance_);
+    const Lanes from = old_.Active(instance_);
     const ProgramState* defaultState = Survivor(instance_.defaultState);
-    if (defaultState == nullptr) defaultState = &fresh_.states[fresh_.first];
-    const ProgramState* const target = Survivor(instance_.state);
-    const ProgramState& to = fresh_.states[(target != nullptr ? target : defaultState)->leaf];
-    std::size_t kept = 0;
-    while (kept < from.depth && kept < to.depth &&
-           Counterpart(from.path[kept]) == &fresh_.Level(to, kept + 1))
-      ++kept;
+    if (defaultState == nullptr) defaultState = &fresh_.states[fresh_.states[0].firstChild];
+    std::vector<StateIndex> wanted;
+    for (const StateIndex leaf : from) {
+      if (const ProgramState* const survivor = Survivor(leaf)) wanted.push_back(survivor->index);
+    }
+    if (wanted.empty()) wanted = {defaultState->index};
+    Lanes to{};
+    Descend(fresh_, nullptr, fresh_.states[0], wanted, to);
+
+    // A state is kept if its parent is, and it is still that one's active child.
+    Lanes keptOld{}, keptNew{};
+    old_.ForEachState(from, [&](const ProgramState& state) {
+      const ProgramState* const same = Counterpart(state.index);
+      if (same == nullptr || !fresh_.Has(to, *same) || same->depth != state.depth ||
+          fresh_.Has(keptNew, *same))
+        return;
+      if (state.depth > 1 && (!old_.Has(keptOld, old_.states[state.parent]) ||
+                              Counterpart(state.parent)->index != same->parent))
+        return;
+      keptOld[state.lane] = state.index;
+      keptNew[same->lane] = same->index;
+    });
+    const auto firstChanged = [](const Program& program, const Lanes& lanes,
+                                 const Lanes& kept) -> const ProgramState& {
+      return program.states[lanes == kept ? lanes[0] : *std::ranges::mismatch(lanes, kept).in1];
+    };
+    const ProgramState& previous = firstChanged(old_, from, keptOld);
+    const ProgramState& next = firstChanged(fresh_, to, keptNew);
 
     // The old graph's hooks see the exits, and the new graph's the enters.
     Use(oldVariable_, old_);
-    Change{call_, from, to, kept}.Exit();
+    Change{call_, keptOld, {}, previous, next}.Exit();
     Save save = MakeSave(old_, instance_);
     for (; call_.HasOverflow(); ++call_.extras->overflowHandled) {
       save.events.push_back(SaveEvent(old_, call_.extras->overflow[call_.extras->overflowHandled]));
     }
-    Restorer::Times times{};
-    std::ranges::copy(save.current.times, times.begin());
+    for (std::string& back : save.scopes[0].back) back = NameOfSurvivor(back);
     Use(variable_, fresh_);
     RenumberRequest();
-    Restorer{call_, save, &old_}.Run(fresh_.Level(to, kept), times, *defaultState,
-                                     Survivor(instance_.backState));
+    Restorer{call_, save, &old_}.Run(keptNew, *defaultState);
 
-    if (kept < from.depth || kept < to.depth) {
-      const Change change{call_, from, to, kept};
-      for (std::size_t depth = kept + 1; depth <= to.depth; ++depth)
-        DropStateEvents(call_, fresh_.Level(to, depth));
+    if (keptOld != from || keptNew != to) {
+      const Change change{call_, keptNew, to, previous, next};
+      fresh_.ForEachState(to, [&](const ProgramState& state) {
+        if (!fresh_.Has(keptNew, state)) DropStateEvents(call_, state);
+      });
+      Places places{fresh_, instance_, fresh_.scopes[0]};
+      places.EraseWithin(*places.Innermost(to));
       change.Enter();
       change.Report({});
-      RunInstantStates(call_);
+      RunInstantStates(call_, change);
     }
     RunWhatWaits(call_);
   }
@@ -191,6 +219,13 @@ class Adoption {
       if (const ProgramState* const found = Counterpart(state->path[level])) return found;
     }
     return nullptr;
+  }
+
+  /// From an old state's name to that of itself, or of its nearest parent that has a counterpart.
+  [[nodiscard]] std::string NameOfSurvivor(const std::string& name) const {
+    const ProgramState* state = old_.At(old_.fullNames.Find(name));
+    while (state != nullptr && Counterpart(state->index) == nullptr) state = old_.At(state->parent);
+    return state != nullptr ? std::string{state->name} : name;
   }
 
   /// For a force that an exit hook made.

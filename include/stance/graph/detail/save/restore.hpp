@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
+#include <map>
 #include <span>
 #include <string>
 
@@ -32,8 +32,6 @@ inline std::size_t BytesOfEvents(const LoadedGraph& graph, const Save& save, std
 /// Puts a save into an instance. It drops what no longer exists.
 class Restorer {
  public:
-  using Times = std::array<Duration, kMaxDepth>;
-
   /// `earlier` is the graph that the names are from, or null for a stored save.
   Restorer(Call& call, const Save& save, const Program* earlier)
       : call_{call},
@@ -42,25 +40,21 @@ class Restorer {
         save_{save},
         earlier_{earlier} {}
 
-  /// The agent is then in `current`, which is the root in the middle of a reload.
-  void Run(const ProgramState& current, const Times& times, const ProgramState& defaultState,
-           const ProgramState* back) {
+  /// The agent is then in those states, which in the middle of a reload aren't whole.
+  void Run(const Lanes& lanes, const ProgramState& defaultState) {
     Clear(graph_, instance_);
     instance_.mark = graph_.mark;
-    instance_.state = current.index;
     instance_.defaultState = defaultState.index;
-    if (back != nullptr && !graph_.states[back->leaf].isPassedOverByBack)
-      instance_.backState = back->leaf;
     instance_.SetClock(save_.clock);
-    for (std::size_t level = 0; level < current.depth; ++level)
-      instance_.SetEntered(level, save_.clock - times[level]);
-    WriteSlots(save_.current, current, times, instance_.Bytes());
-    WritePlaces();
+    for (std::size_t lane = 0; lane < graph_.LaneCount(); ++lane)
+      Store(&instance_, graph_.layout.lanes.Of(lane), lanes[lane]);
     GiveFirstValues(graph_, instance_);
     for (const auto& [name, value] : save_.variables) {
       const NameIndex::Match match = graph_.variableNames.Find(name);
       if (match.IsUnique()) SetVariable(graph_, instance_, match.value, value, nullptr);
     }
+    WriteVisits(save_.current, graph_.states[0], lanes, instance_.Bytes());
+    for (const SavedScope& scope : save_.scopes) WriteScope(scope);
     // One that no rule names gives way to those that may be used.
     const bool isCrowded =
         BytesOfEvents(graph_, save_, graph_.events.size()) > graph_.layout.sent.count;
@@ -76,23 +70,31 @@ class Restorer {
     SeedIfNew(graph_, call_.Frame().agent, instance_);
   }
 
-  /// The time at each level of `state`, from those of the place that it succeeds. A parent that was
-  /// added since takes its child's time. A child that was added starts at 0.
-  static Times TimesFor(const Program& program, const ProgramState& state,
-                        const SavedPlace& place) {
-    Times times{};
-    std::string_view oldName = place.state;
-    for (std::size_t level = 0, oldLevel = 0; level < state.depth; ++level) {
-      times[level] = level + 1 == state.depth ? place.times.back() : place.times[oldLevel];
-      std::string_view rest = oldName;
-      const bool isSame =
-          NamesMatch(TakePart(rest), ShortName(program.Level(state, level + 1).name));
-      if (isSame && oldLevel + 1 < place.times.size()) oldName = rest, ++oldLevel;
+  /// The states of that region which succeed the saved ones. A region with none has its first
+  /// child. They are all 0 if no saved state is left.
+  [[nodiscard]] Lanes Locate(const std::vector<std::string>& names,
+                             const ProgramState& region) const {
+    std::vector<StateIndex> wanted;
+    for (const std::string& name : names) {
+      const ProgramState* const state = Find(name);
+      if (state != nullptr && (region.depth == 0 || state->IsWithin(region)))
+        wanted.push_back(state->index);
     }
-    return times;
+    Lanes lanes{};
+    if (!wanted.empty()) Descend(graph_, nullptr, region, wanted, lanes);
+    return lanes;
+  }
+
+  [[nodiscard]] Lanes Locate(const SavedPlace& place, const ProgramState& region) const {
+    std::vector<std::string> names(place.states.size());
+    std::ranges::transform(place.states, names.begin(), &SavedPlace::State::name);
+    return Locate(names, region);
   }
 
  private:
+  /// By state. The root has the time of the agent's clock.
+  using Times = std::map<StateIndex, Duration>;
+
   /// The root for an empty name. Null if the state is gone.
   [[nodiscard]] const ProgramState* Find(const std::string& name) const {
     if (name.empty()) return graph_.states.data();
@@ -101,45 +103,78 @@ class Restorer {
     return old != nullptr ? FindSuccessor(graph_, IdAccess::Of(old->id), earlier_) : nullptr;
   }
 
-  void WritePlaces() {
-    const Layout& layout = graph_.layout;
-    std::vector<StateIndex> seen;
+  /// A parent that was added since takes its child's time. A child that was added has none.
+  [[nodiscard]] Times FindTimes(const SavedPlace& place) const {
+    Times times;
+    for (const SavedPlace::State& saved : place.states) {
+      const ProgramState* const state = Find(saved.name);
+      std::string_view oldName = saved.name;
+      std::size_t oldLevel = 0;
+      for (const StateIndex level :
+           state != nullptr ? state->Path() : std::span<const StateIndex>{}) {
+        times.emplace(level, level == state->index ? saved.times.back() : saved.times[oldLevel]);
+        std::string_view rest = oldName;
+        const bool isSame = NamesMatch(TakePart(rest), ShortName(graph_.states[level].name));
+        if (isSame && oldLevel + 1 < saved.times.size()) oldName = rest, ++oldLevel;
+      }
+    }
+    times[0] = save_.clock;
+    return times;
+  }
+
+  void WriteScope(const SavedScope& saved) {
+    const ProgramState* const region = Find(saved.region);
+    if (region == nullptr || region->region != region->index) return;
+    const Scope& scope = graph_.scopes[region->scope];
+    Places places{graph_, instance_, scope};
+    places.SetBack(Locate(saved.back, *region));
     // Format 1 kept a place in a state that had been entered again since.
-    if (save_.version == 1) seen.push_back(instance_.state);
+    std::vector<Lanes> seen{call_.Active()};
     std::size_t index = 0;
-    for (const SavedPlace& place : save_.places) {
-      const ProgramState* const state = index < layout.placeCount ? Find(place.state) : nullptr;
-      if (state == nullptr || std::ranges::count(seen, state->leaf) != 0) continue;
-      if (save_.version == 1) seen.push_back(state->leaf);
-      const Times times = TimesFor(graph_, *state, place);
-      Store(&instance_, layout.Place(index), state->leaf);
-      for (std::size_t level = 0; level < layout.depth; ++level)
-        Store(&instance_, layout.PlaceTime(index, level), times[level]);
-      WriteSlots(place, graph_.states[state->leaf], times,
-                 layout.PlaceSlots(instance_.Bytes(), index++));
+    for (const SavedPlace& place : saved.places) {
+      const Lanes lanes = index < scope.placeCount ? Locate(place, *region) : Lanes{};
+      if (lanes == Lanes{} || (save_.version == 1 && std::ranges::count(seen, lanes) != 0))
+        continue;
+      seen.push_back(lanes);
+      places.Set(index, lanes);
+      WriteVisits(place, *region, lanes, places.Visits(index++));
     }
   }
 
-  void WriteSlots(const SavedPlace& place, const ProgramState& leaf, const Times& times,
-                  std::byte* base) {
+  /// `base` is the instance, or a place's copy of the region's visits.
+  void WriteVisits(const SavedPlace& place, const ProgramState& region, const Lanes& lanes,
+                   std::byte* base) {
+    const bool isCurrent = &place == &save_.current;
+    Times times = FindTimes(place);
+    graph_.ForEachState(lanes, [&](const ProgramState& state) {
+      Duration& time = times[state.index];
+      if (state.depth > 1) time = (std::min)(time, times[state.parent]);
+      if (state.depth >= region.depth)
+        Store(base, state.visit.first, isCurrent ? save_.clock - time : time);
+    });
     for (const SavedSlot& saved : place.slots) {
       const ProgramState* const owner = Find(saved.owner);
       const Slot* const slot = owner != nullptr ? FindSlot(*owner, saved) : nullptr;
       if (slot == nullptr) continue;
       // A state that isn't active shares its bytes with others, and a place has no slot that lasts.
-      const bool isActive = owner->depth == 0 || leaf.IsWithin(*owner);
-      if (slot->lasts ? &place != &save_.current : !isActive) continue;
-      const Duration time = owner->depth != 0 ? times[owner->depth - 1U] : save_.clock;
-      slot->Set(base, ValueOf(saved, *owner, time));
+      const bool isActive = owner->depth >= region.depth &&
+                            (owner->depth == 0 || graph_.Has(lanes, *owner)) &&
+                            (region.depth == 0 || owner->IsWithin(region));
+      if (slot->lasts ? isCurrent : isActive)
+        slot->Set(base, ValueOf(saved, *owner, times[owner->index]));
     }
-    if (save_.version == 1) MarkEndedWaits(leaf, times, base);
+    if (save_.version != 1 || lanes[0] == 0 || region.depth != 0) return;
+    MarkEndedWaits(graph_.states[0], times[lanes[0]], base);
+    graph_.ForEachState(
+        lanes, [&](const ProgramState& state) { MarkEndedWaits(state, times[state.index], base); });
   }
 
   [[nodiscard]] const Slot* FindSlot(const ProgramState& owner, const SavedSlot& saved) const {
-    std::uint32_t index = saved.kind == Slot::Kind::Cooldown ? owner.cooldownSlot
-                          : saved.kind == Slot::Kind::Streak ? owner.streakSlot
-                          : saved.kind == Slot::Kind::Random ? graph_.randomSlot
-                                                             : kNone;
+    std::uint32_t index = saved.kind == Slot::Kind::Cooldown  ? owner.cooldownSlot
+                          : saved.kind == Slot::Kind::Streak  ? owner.streakSlot
+                          : saved.kind == Slot::Kind::History ? owner.historySlot
+                          : saved.kind == Slot::Kind::Random  ? graph_.randomSlot
+                                                              : kNone;
     const auto found = graph_.slotsByName.find(
         SlotName(owner.index, saved.kind, HashRule(saved.subject), saved.repeat));
     if (found != graph_.slotsByName.end()) index = found->second;
@@ -160,6 +195,11 @@ class Restorer {
         return std::clamp(save_.clock + saved.value, Duration{0}, kLongestDuration);
       case Slot::Kind::Streak:
         return ToStreak(saved, owner).ToSlot();
+      case Slot::Kind::History: {
+        const ProgramState* child = Find(saved.subject);
+        while (child != nullptr && child->parent != owner.index) child = graph_.At(child->parent);
+        return child != nullptr ? child->index : 0;
+      }
       case Slot::Kind::Fired:
       case Slot::Kind::Random:
       case Slot::Kind::Variable:
@@ -187,19 +227,15 @@ class Restorer {
   }
 
   /// Format 1 had no mark for a lone wait, so one that has ended counts as fired.
-  void MarkEndedWaits(const ProgramState& leaf, const Times& times, std::byte* base) {
-    for (std::size_t depth = 0; leaf.depth != 0 && depth <= leaf.depth; ++depth) {
-      const ProgramState& section = graph_.Level(leaf, depth);
-      for (const Wait& wait : section.waits.Of(graph_.waits)) {
-        const Rule& rule = graph_.rules[wait.rule];
-        if (!rule.isLoneWait || rule.firedSlot == kNone) continue;
-        call_.ContextFor(section);
-        const Duration length = wait.isRange ? graph_.slots[wait.slot].Get(base) - 1
-                                             : ReadLength(call_, wait.least, true);
-        const Duration time = times[(depth != 0 ? depth : leaf.depth) - 1U];
-        // A wait of no length ends on the state's first tick.
-        if (length >= 0 && time >= length && time > 0) graph_.slots[rule.firedSlot].Set(base, 1);
-      }
+  void MarkEndedWaits(const ProgramState& section, Duration time, std::byte* base) {
+    for (const Wait& wait : section.waits.Of(graph_.waits)) {
+      const Rule& rule = graph_.rules[wait.rule];
+      if (!rule.isLoneWait || rule.firedSlot == kNone) continue;
+      call_.ContextFor(section);
+      const Duration length = wait.isRange ? graph_.slots[wait.slot].Get(base) - 1
+                                           : ReadLength(call_, wait.least, true);
+      // A wait of no length ends on the state's first tick.
+      if (length >= 0 && time >= length && time > 0) graph_.slots[rule.firedSlot].Set(base, 1);
     }
   }
 

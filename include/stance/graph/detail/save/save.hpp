@@ -8,7 +8,7 @@
 
 #include "stance/graph/detail/run/choice.hpp"
 #include "stance/graph/detail/run/events.hpp"
-#include "stance/graph/detail/run/memory.hpp"
+#include "stance/graph/detail/run/places.hpp"
 
 namespace stance::detail {
 
@@ -18,15 +18,26 @@ struct SavedSlot {
   /// A drawn wait's length; the time left until a beat or the end of a cooldown; the time that a
   /// `for` has counted; the picks in a streak; or the random stream.
   std::int64_t value = 0;
-  std::string subject{};  ///< Its rule, or the target of a streak. In format 1, a streak's rule.
+  std::string subject{};  ///< Its rule, the target of a streak, or the child of a history. In
+                          ///< format 1, a streak's rule.
   std::uint32_t repeat = 1;
 };
 
 /// Where the agent is, or a place that it remembers.
 struct SavedPlace {
-  std::string state;            ///< The innermost one's full name.
-  std::vector<Duration> times;  ///< One for each part of the name.
+  struct State {
+    std::string name;             ///< An innermost one's, in full.
+    std::vector<Duration> times;  ///< One for each part of the name.
+  };
+
+  std::vector<State> states;  ///< One for each lane.
   std::vector<SavedSlot> slots;
+};
+
+struct SavedScope {
+  std::string region;  ///< Empty for the whole machine.
+  std::vector<std::string> back;
+  std::vector<SavedPlace> places;  ///< The newest first.
 };
 
 struct SavedEvent {
@@ -50,10 +61,10 @@ struct Save {
   int version = 2;
   Duration clock = 0;
   SavedPlace current;  ///< It has the slots that last, too.
-  std::string defaultState, backState;
+  std::string defaultState;
   std::vector<SavedEvent> events;  ///< The oldest first.
   std::vector<SavedPress> presses;
-  std::vector<SavedPlace> places;  ///< The newest first.
+  std::vector<SavedScope> scopes{1};  ///< The whole machine's is first.
   std::vector<std::pair<std::string, double>> variables{};
 };
 
@@ -75,46 +86,80 @@ inline void SaveSlot(const Program& program, const Slot& slot, const void* base,
     saved.value = static_cast<std::int64_t>(streak.count);
     saved.subject = state != nullptr ? state->name : BuiltInName(streak.target.kind);
   }
+  if (slot.kind == Slot::Kind::History) {
+    const ProgramState* const child = program.At(static_cast<std::size_t>(held));
+    saved.value = 1;
+    saved.subject = child != nullptr ? child->name : "";
+  }
   place.slots.push_back(std::move(saved));
 }
 
-/// With the slots of its visits. `timeAt` takes a level.
-template <class TTimeAt>
-SavedPlace SavePlace(const Program& program, const ProgramState& leaf, const void* base,
-                     TTimeAt timeAt) {
-  SavedPlace place{std::string{leaf.name}, {}, {}};
-  for (std::size_t depth = 0; depth <= leaf.depth; ++depth) {
-    if (depth != 0) place.times.push_back(timeAt(depth - 1));
-    for (const Slot& slot : program.Level(leaf, depth).slots.Of(program.slots)) {
-      if (!slot.lasts) SaveSlot(program, slot, base, depth != 0 ? place.times.back() : 0, 0, place);
+/// The region's states among `lanes`, with the slots of their visits. `timeIn` takes a state.
+template <class TTimeIn>
+SavedPlace SavePlace(const Program& program, const ProgramState& region, const Lanes& lanes,
+                     const void* base, TTimeIn timeIn) {
+  SavedPlace place;
+  const auto saveSlots = [&](const ProgramState& section) {
+    for (const Slot& slot :
+         (section.depth >= region.depth ? section.slots : Range{}).Of(program.slots)) {
+      if (!slot.lasts)
+        SaveSlot(program, slot, base, section.depth != 0 ? timeIn(section) : 0, 0, place);
     }
+  };
+  saveSlots(program.states[0]);
+  program.ForEachState(lanes, saveSlots);
+  for (const StateIndex leaf : lanes) {
+    if (leaf == 0) continue;
+    SavedPlace::State& saved = place.states.emplace_back();
+    saved.name = program.states[leaf].name;
+    // A region's place doesn't have the times of the states around it, so they take its own.
+    for (const StateIndex level : program.states[leaf].Path())
+      saved.times.push_back(
+          timeIn(program.states[level].depth > region.depth ? program.states[level] : region));
   }
   return place;
+}
+
+inline SavedScope SaveScope(const Program& program, Instance& instance, const Scope& scope) {
+  const Places places{program, instance, scope};
+  const ProgramState& region = program.states[scope.region];
+  SavedScope saved{std::string{region.name}, {}, {}};
+  for (const StateIndex leaf : places.Back()) {
+    if (leaf != 0) saved.back.emplace_back(program.states[leaf].name);
+  }
+  for (std::size_t i = 0; places.Innermost(places.At(i)) != nullptr; ++i) {
+    const auto timeIn = [&](const ProgramState& state) {
+      return Places::TimeSpent(places.Visits(i), state);
+    };
+    saved.places.push_back(SavePlace(program, region, places.At(i), places.Visits(i), timeIn));
+  }
+  return saved;
 }
 
 /// The instance has the graph's mark, but may be in no state.
 inline Save MakeSave(const LoadedGraph& graph, Instance& instance) {
   Save save;
   const Duration clock = save.clock = instance.Clock();
-  save.current = SavePlace(graph, graph.Current(instance), &instance,
-                           [&](std::size_t level) { return clock - instance.Entered(level); });
+  save.current =
+      SavePlace(graph, graph.states[0], graph.Active(instance), &instance,
+                [&](const ProgramState& state) { return clock - state.Entered(instance); });
   for (const std::uint32_t slot : graph.lastingSlots) {
     SaveSlot(graph, graph.slots[slot], &instance, clock, clock, save.current);
   }
   for (std::size_t i = 0; i < graph.variables.size(); ++i)
     save.variables.emplace_back(graph.variables[i].name, GetVariable(graph, instance, i));
   save.defaultState = Resolve(graph, instance, {Target::Kind::Default}).state->name;
-  if (const ProgramState* const back = graph.At(instance.backState)) save.backState = back->name;
   const WaitingEvents waiting{graph, instance};
   for (const Event& event : waiting.ListSent()) save.events.push_back(SaveEvent(graph, event));
   waiting.ForEachBuffered([&](EventNumber event, BufferedEvent press) {
     save.presses.push_back(
         {SaveEvent(graph, waiting.Pressed(event)), press.end - clock, press.isHeard});
   });
-  const Places places{graph, instance};
-  for (std::size_t i = 0; const ProgramState* const place = places.At(i); ++i) {
-    save.places.push_back(SavePlace(graph, *place, graph.layout.PlaceSlots(instance.Bytes(), i),
-                                    [&](std::size_t level) { return places.TimeAt(i, level); }));
+  save.scopes.clear();
+  for (const Scope& scope : graph.scopes) {
+    SavedScope saved = SaveScope(graph, instance, scope);
+    if (scope.region == 0 || !saved.back.empty() || !saved.places.empty())
+      save.scopes.push_back(std::move(saved));
   }
   return save;
 }

@@ -18,8 +18,8 @@ namespace stance::detail {
 inline constexpr std::string_view kSaveHeading = "stance agent ";
 inline constexpr std::string_view kRootInSave = "*";
 /// By `Slot::Kind`.
-inline constexpr std::string_view kSlotWords[] = {"fired",    "wait",   "beat",  "count",
-                                                  "cooldown", "streak", "random"};
+inline constexpr std::string_view kSlotWords[] = {"fired",    "wait",   "beat",    "count",
+                                                  "cooldown", "streak", "history", "random"};
 
 constexpr bool HoldsTime(Slot::Kind kind) {
   return kind >= Slot::Kind::Drawn && kind <= Slot::Kind::Cooldown;
@@ -79,15 +79,24 @@ inline std::string SlotsText(const SavedPlace& place, std::string_view keyword) 
 
 inline std::string WriteSaveText(const Save& save) {
   const auto placeText = [](const SavedPlace& place) {
-    std::string text = place.state;
-    for (const Duration time : place.times) text += ' ' + SecondsText(time);
-    return text + '\n';
+    std::string text;
+    for (const auto& [name, times] : place.states) {
+      text += (text.empty() ? "" : "also ") + name;
+      for (const Duration time : times) text += ' ' + SecondsText(time);
+      text += '\n';
+    }
+    return text;
+  };
+  const auto backText = [](const SavedScope& scope) {
+    std::string text;
+    for (const std::string& name : scope.back) text += ' ' + name;
+    return text.empty() ? text : "back" + text + '\n';
   };
   std::string text = std::string{kSaveHeading} + "2\n";
-  if (save.current.state.empty()) return text + "end\n";
+  if (save.current.states.empty()) return text + "end\n";
   text += "state " + placeText(save.current) + "clock " + SecondsText(save.clock) + '\n';
   text += "default " + save.defaultState + '\n';
-  if (!save.backState.empty()) text += "back " + save.backState + '\n';
+  text += backText(save.scopes[0]);
   for (const auto& [name, value] : save.variables)
     text += "variable " + name + ' ' + NumberText(value) + '\n';
   for (const SavedEvent& event : save.events) text += "event " + event.name + DataText(event);
@@ -96,21 +105,26 @@ inline std::string WriteSaveText(const Save& save) {
             (press.isHeard ? " heard" : "") + DataText(press.event);
   }
   text += SlotsText(save.current, "memory");
-  for (const SavedPlace& place : save.places)
-    text += "place " + placeText(place) + SlotsText(place, "  with");
+  for (const SavedScope& scope : save.scopes) {
+    if (!scope.region.empty()) text += "region " + scope.region + '\n' + backText(scope);
+    for (const SavedPlace& place : scope.places)
+      text += "place " + placeText(place) + SlotsText(place, "  with");
+  }
   return text + "end\n";
 }
 
 /// Format 1 had no clock. Any will do that is as old as all that the agent remembers.
 inline void GiveClock(Save& save) {
   const auto cover = [&save](const SavedPlace& place) {
-    for (const Duration time : place.times) save.clock = (std::max)(save.clock, time);
+    for (const SavedPlace::State& state : place.states) {
+      for (const Duration time : state.times) save.clock = (std::max)(save.clock, time);
+    }
     for (const SavedSlot& slot : place.slots) {
       if (slot.kind == Slot::Kind::Count) save.clock = (std::max)(save.clock, slot.value);
     }
   };
   cover(save.current);
-  for (const SavedPlace& place : save.places) cover(place);
+  for (const SavedPlace& place : save.scopes[0].places) cover(place);
 }
 
 /// Reads a save's text. It checks the form, and leaves the names to whoever has the graph.
@@ -156,24 +170,34 @@ class SaveTextReader {
 
   bool ReadLine() {
     const std::string_view keyword = TakeField();
-    if (keyword == "state") return ReadPlace(save.current);
-    if (save.current.state.empty()) return false;
+    if (keyword == "state") return save.current.states.empty() && ReadState(save.current);
+    if (save.current.states.empty()) return false;
+    SavedScope& scope = save.scopes.back();
+    if (keyword == "also")
+      return ReadState(scope.places.empty() ? save.current : scope.places.back());
+    if (keyword == "region") return ReadOnce(save.scopes.emplace_back().region);
     if (keyword == "clock") return save.version != 1 && save.clock == 0 && ReadSeconds(save.clock);
     if (keyword == "default") return ReadOnce(save.defaultState);
-    if (keyword == "back") return ReadOnce(save.backState);
+    if (keyword == "back") return scope.back.empty() && ReadNames(scope.back);
     if (keyword == "variable") return ReadVariable();
     if (keyword == "event")
       return ReadOnce(save.events.emplace_back().name) && ReadData(save.events.back());
     if (keyword == "buffered") return ReadPress(save.presses.emplace_back());
     if (keyword == "memory") return ReadSlot(save.current.slots);
-    if (keyword == "place") return ReadPlace(save.places.emplace_back());
-    return keyword == "with" && !save.places.empty() && ReadSlot(save.places.back().slots);
+    if (keyword == "place") return ReadState(scope.places.emplace_back());
+    return keyword == "with" && !scope.places.empty() && ReadSlot(scope.places.back().slots);
   }
 
-  bool ReadPlace(SavedPlace& place) {
-    if (!ReadOnce(place.state)) return false;
+  bool ReadNames(std::vector<std::string>& names) {
+    while (!line_.empty() && names.size() < kMaxRegions) names.emplace_back(TakeField());
+    return !names.empty();
+  }
+
+  bool ReadState(SavedPlace& place) {
+    SavedPlace::State& state = place.states.emplace_back();
+    if (!ReadOnce(state.name) || place.states.size() > kMaxRegions) return false;
     while (!line_.empty()) {
-      if (line_.starts_with('-') || !ReadSeconds(place.times.emplace_back())) return false;
+      if (line_.starts_with('-') || !ReadSeconds(state.times.emplace_back())) return false;
     }
     return true;
   }

@@ -36,9 +36,10 @@ class Definition {
   void AddSection(std::string_view header) {
     const std::string name{header.substr(0, header.find(' '))};
     const std::string words{header.substr(name.size())};
-    const auto startsWith = [&](const char* word) { return LineReader{words}.AtWord(word); };
-    const bool areWords =
-        std::ranges::any_of(kHeaderWords, startsWith) && IsOneLineWithNoComment(words);
+    const LineReader in{words};
+    const auto isNext = [&in](const auto& mark) { return in.AtWord(mark.first); };
+    const bool areWords = (in.AtWord("cooldown") || std::ranges::any_of(kHeaderMarks, isNext)) &&
+                          IsOneLineWithNoComment(words);
     if (!IsName(name, true) || (!words.empty() && !areWords)) {
       return Reject(header, "this is not a state's name");
     }

@@ -122,16 +122,24 @@ struct HeaderWords {
   [[nodiscard]] std::vector<std::string> Texts() const {
     std::vector<std::string> texts;
     if (final) texts.emplace_back("final");
+    if (parallel) texts.emplace_back("parallel");
+    if (history) texts.emplace_back("history");
     if (uninterruptible) texts.emplace_back("uninterruptible");
     if (instant) texts.emplace_back("instant");
     if (!cooldown.empty()) texts.emplace_back(cooldownText);
     return texts;
   }
 
-  std::optional<Span> final, uninterruptible, instant, replace;
+  std::optional<Span> final, parallel, history, uninterruptible, instant, replace;
   std::vector<Expression> cooldown;  ///< One or none.
   std::string_view cooldownText;     ///< As written.
 };
+
+/// Those that stand alone, as all but `cooldown` do.
+inline constexpr std::pair<const char*, std::optional<Span> HeaderWords::*> kHeaderMarks[] = {
+    {"final", &HeaderWords::final},     {"parallel", &HeaderWords::parallel},
+    {"history", &HeaderWords::history}, {"uninterruptible", &HeaderWords::uninterruptible},
+    {"instant", &HeaderWords::instant}, {"replace", &HeaderWords::replace}};
 
 /// A line `...`, and how much of its section stands above it.
 struct BaseLinesMark {

@@ -4,7 +4,7 @@
 //
 //   file    = {setting} {header {rule | ['once'] 'on' moment actions | '...'}}
 //   setting = ['var'] name '=' condition | 'rate' number | 'extends' text
-//   header  = '[' path ']' {'final' | 'uninterruptible' | 'instant' | 'cooldown' time | 'replace'}
+//   header  = '[' path ']' {mark | 'cooldown' sum}
 
 #include <optional>
 #include <string>
@@ -13,9 +13,6 @@
 #include "stance/graph/detail/syntax/rule_parser.hpp"
 
 namespace stance::detail {
-
-inline constexpr const char* kHeaderWords[] = {"final", "uninterruptible", "instant", "cooldown",
-                                               "replace"};
 
 /// Adds one line to a document.
 class LineParser : public RuleParser {
@@ -146,17 +143,14 @@ class LineParser : public RuleParser {
     if (section.IsAnyState() && !words.Texts().empty()) {
       Fail(section.name.span,
            "[AnyState] is never entered, so its header can't have " + Quoted(words.Texts()[0]));
-      words = {{}, {}, {}, words.replace, {}, {}};
+      words.replace = std::exchange(words, {}).replace;
     }
     return section;
   }
 
   bool ReadHeaderWord(HeaderWords& words) {
-    std::optional<Span>* const mark = AtWord("final")             ? &words.final
-                                      : AtWord("uninterruptible") ? &words.uninterruptible
-                                      : AtWord("instant")         ? &words.instant
-                                      : AtWord("replace")         ? &words.replace
-                                                                  : nullptr;
+    std::optional<Span>* mark = nullptr;
+    for (const auto& [word, member] : kHeaderMarks) mark = AtWord(word) ? &(words.*member) : mark;
     if ((mark != nullptr && *mark) || (AtWord("cooldown") && !words.cooldown.empty())) {
       return Fail(Here(), Describe() + " is here twice");
     }
@@ -169,7 +163,8 @@ class LineParser : public RuleParser {
       return true;
     }
     NearestName nearest{Peek().written};
-    for (const char* const known : kHeaderWords) nearest.Offer(known);
+    for (const auto& known : kHeaderMarks) nearest.Offer(known.first);
+    nearest.Offer("cooldown");
     if (nearest.Name().empty()) return Expected("the end of the line after ']'");
     return Fail(Here(), Describe() + " can't follow a header", nearest.Name());
   }

@@ -44,9 +44,9 @@ inline void MergeSection(WrittenSection& base, WrittenSection& variant, Diagnost
   const BaseLinesMark mark = variant.baseLines.value_or(BaseLinesMark{});
   SurroundLines(base.rules, variant.rules, mark.rulesAbove);
   SurroundLines(base.stateActions, variant.stateActions, mark.stateActionsAbove);
-  if (variant.words.final) base.words.final = variant.words.final;
-  if (variant.words.uninterruptible) base.words.uninterruptible = variant.words.uninterruptible;
-  if (variant.words.instant) base.words.instant = variant.words.instant;
+  for (const auto& [word, member] : kHeaderMarks) {
+    if (variant.words.*member) base.words.*member = variant.words.*member;
+  }
   if (!variant.words.cooldown.empty()) {
     base.words.cooldown = variant.words.cooldown;
     base.words.cooldownText = variant.words.cooldownText;

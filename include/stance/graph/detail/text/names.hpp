@@ -114,6 +114,12 @@ class NameIndex {
     }
   }
 
+  /// Adds `Ready`, `Gun.Ready` and so on for `Alive.Gun.Ready`, but not the whole if it has a dot.
+  void AddEnds(std::string_view name, std::size_t value) {
+    if (ShortName(name) == name) return Add(name, value);
+    for (TakePart(name); !name.empty(); TakePart(name)) Add(name, value);
+  }
+
   [[nodiscard]] Match Find(std::string_view name, std::uint64_t scope = 0) const {
     for (const Likeness likeness : kBestFirst) {
       const Match match = FindHash(HashName(name, likeness, scope));

@@ -1,0 +1,81 @@
+#pragma once
+
+// What the rules that fire do with their events.
+
+#include <algorithm>
+
+#include "stance/graph/detail/run/conditions.hpp"
+
+namespace stance::detail {
+
+class EventUses {
+ public:
+  EventUses(Call& call, TickEvents& events, Conditions& conditions)
+      : call_{call}, events_{events}, conditions_{conditions} {}
+
+  /// No rule acts twice in one turn.
+  [[nodiscard]] bool HasActed(const Rule& rule) const {
+    return rule.wantsEvent && acted_.Has(&rule);
+  }
+
+  /// Whether a rule with no target has acted on the event whose turn it is.
+  [[nodiscard]] bool HasActedOnTurn() const {
+    return std::ranges::any_of(
+        acted_, [this](const Rule* rule) { return conditions_.Wants(*rule, events_.turn); });
+  }
+
+  /// For before the next event's turn, or the next wait's pass.
+  void ForgetActs() { acted_.Keep(0); }
+
+  /// A turn isn't repeated if too many rules have acted in it to remember them all.
+  [[nodiscard]] bool RemembersAllActs() const { return !acted_.IsFull(); }
+
+  /// For a rule that fires. One with a target uses its events up, and one with none leaves them.
+  /// `changed` is the region that it changes, or null.
+  void Take(const Rule& rule, const ProgramState* changed) {
+    const Program& program = *call_.graph;
+    SeenEvents& seen = conditions_.seen;
+    acted_.Add(&rule);
+    WaitingEvents waiting{call_};
+    const bool isOnTurn = conditions_.Wants(rule, seen.turn);
+    for (const Op& op : rule.ops.Of(program.ops)) {
+      const auto event = static_cast<EventNumber>(op.index);
+      if (op.kind != Op::Kind::Event || !conditions_.held[event]) continue;
+      conditions_.held[event] = false;
+      if (event == events_.turn) {
+        if (rule.options.count != 0)
+          events_.turnIsWaiting ? waiting.Erase(0) : static_cast<void>(events_.turn = kNoEvent);
+      } else if (!conditions_.SeesUsed(rule, event)) {
+        const std::size_t due = isOnTurn && event != seen.turn ? waiting.FindDue(event) : kNone;
+        if (rule.options.count == 0 && due == kNone) heard_[event] = true;
+        if (rule.options.count != 0)
+          due != kNone ? waiting.Erase(due) : waiting.SetBuffered(event, std::nullopt);
+      }
+      if (changed != nullptr) seen.used[event] = true;
+      if (rule.options.count == 0 || program.scopes.size() == 1) continue;
+      seen.uses.Add(
+          {event, changed != nullptr,
+           changed != nullptr ? changed : &program.states[program.states[rule.owner].region]});
+    }
+  }
+
+  /// For after a pass. A buffered event goes on waiting, but the rules with no target have had it.
+  void MarkHeard() {
+    if (call_.instance->bufferedCount == 0 || heard_.none()) return;
+    WaitingEvents waiting{call_};
+    waiting.ForEachBuffered([&](EventNumber event, BufferedEvent press) {
+      if (heard_[event] && events_.pressed[event])
+        waiting.SetBuffered(event, BufferedEvent{press.end, true});
+    });
+    heard_.reset();
+  }
+
+ private:
+  Call& call_;
+  TickEvents& events_;
+  Conditions& conditions_;
+  EventSet heard_;
+  ShortList<const Rule*> acted_;
+};
+
+}  // namespace stance::detail

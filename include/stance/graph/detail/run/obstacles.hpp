@@ -1,0 +1,119 @@
+#pragma once
+
+// What keeps a rule from a target in one pass, before any guard is asked.
+
+#include <algorithm>
+#include <string>
+
+#include "stance/core/tick_record.hpp"
+#include "stance/graph/detail/run/places.hpp"
+#include "stance/graph/detail/run/short_list.hpp"
+
+namespace stance::detail {
+
+struct Obstacle {
+  explicit operator bool() const { return state != nullptr; }
+
+  [[nodiscard]] std::string Reason() const {
+    const std::string name{state->name};
+    if (status == RuleStatus::Shielded) return name + " is uninterruptible";
+    if (keeper == nullptr) return name + " has changed in this pass";
+    return "line " + std::to_string(keeper->line) + " keeps the character in " + name;
+  }
+
+  RuleStatus status = RuleStatus::Skipped;
+  const ProgramState* state = nullptr;  ///< Null if there is no obstacle.
+  const Rule* keeper = nullptr;
+};
+
+class Obstacles {
+ public:
+  /// A rule that holds while its target is active, and that state.
+  struct Keeper {
+    const Rule* rule;
+    const ProgramState* state;
+  };
+
+  explicit Obstacles(Call& call) : graph_{*call.graph}, instance_{*call.instance} {}
+
+  [[nodiscard]] ResolvedTarget Resolve(const Rule& rule, Target target) const {
+    return detail::Resolve(graph_, instance_, target, graph_.states[rule.owner].scope);
+  }
+
+  /// The first of the rule's targets that is active, and that its section is outside of. Or null.
+  [[nodiscard]] const ProgramState* FindActiveTarget(const Rule& rule) const {
+    for (const Option& option :
+         (rule.mayFindTargetActive ? rule.options : Range{}).Of(graph_.options)) {
+      if (option.target.kind == Target::Kind::Stay) continue;
+      const ProgramState& target = *Resolve(rule, option.target).state;
+      if (!graph_.states[rule.owner].IsWithin(target) && graph_.IsIn(instance_, target))
+        return &target;
+    }
+    return nullptr;
+  }
+
+  /// The region that has changed in this pass and holds the section, or null. After a change
+  /// outside any region, it is the root.
+  [[nodiscard]] const ProgramState* FindChangedAround(const ProgramState& section) const {
+    for (const ProgramState* const region : changed) {
+      if (region->depth == 0 || section.IsWithin(*region)) return region;
+    }
+    return nullptr;
+  }
+
+  /// What keeps the rule from all of its targets. One that only `keeps` the character where it is
+  /// changes nothing, so no shield stops it.
+  [[nodiscard]] Obstacle Find(const Rule& rule, bool keeps) const {
+    if (IsClear()) return {};
+    Obstacle obstacle;
+    if (!rule.changesState) {
+      // Those on an event or a beat still run.
+      for (const Keeper& keeper : keepers) {
+        if (keeper.rule->owner == rule.owner && !rule.wantsEvent && !rule.hasBeat)
+          obstacle = {RuleStatus::Skipped, keeper.state, keeper.rule};
+      }
+      return obstacle;
+    }
+    for (const Option& option : rule.options.Of(graph_.options)) {
+      if (option.target.kind == Target::Kind::Stay) continue;
+      obstacle = Find(rule, *Resolve(rule, option.target).state, keeps);
+      if (!obstacle) break;
+    }
+    return obstacle;
+  }
+
+  [[nodiscard]] Obstacle Find(const Rule& rule, const ProgramState& target, bool keeps) const {
+    if (rule.leadsToFinal || IsClear()) return {};
+    const Reach reach{graph_, instance_, target};
+    for (const ProgramState* const region : changed) {
+      if (region->Overlaps(graph_.states[reach.area->region])) return {RuleStatus::Skipped, region};
+    }
+    const Lanes lanes =
+        graph_.hasShields && !keeps && !rule.forces ? graph_.Active(instance_) : Lanes{};
+    for (const StateIndex leaf : std::span{lanes}.subspan(reach.area->lane, reach.area->width)) {
+      const ProgramState& shield =
+          graph_.Level(graph_.states[leaf], graph_.states[leaf].uninterruptibleDepth);
+      if (shield.depth != 0 && !graph_.states[rule.owner].IsWithin(shield))
+        return {RuleStatus::Shielded, &shield};
+    }
+    for (const Keeper& keeper : keepers) {
+      if (keeper.rule->owner == rule.owner && reach.Leaves(*keeper.state))
+        return {RuleStatus::Skipped, keeper.state, keeper.rule};
+    }
+    return {};
+  }
+
+  ShortList<const ProgramState*>
+      changed;  ///< The regions, each of which may change once in a pass.
+  ShortList<Keeper> keepers;
+
+ private:
+  [[nodiscard]] bool IsClear() const {
+    return !graph_.hasShields && changed.size() + keepers.size() == 0;
+  }
+
+  const LoadedGraph& graph_;
+  Instance& instance_;
+};
+
+}  // namespace stance::detail
