@@ -114,7 +114,7 @@ TEST_CASE("Memory, choices, actions and Dispatch allocate nothing") {
   bindings.SetSeed([](const Boss&) { return 1U; });
   bindings.AddValue("Played", &Boss::played);
   bindings.AddAction("Play", [](Boss& boss, std::string_view) { ++boss.played; });
-  bindings.AddStateEvent("Hit");
+  bindings.AddStateEvent<int>("Hit");
   const auto graph = *stance::ParseGraph(bindings, R"(
 [AnyState]
 Hit > push Stagger
@@ -171,4 +171,37 @@ TEST_CASE("A log allocates nothing once it is watching or following") {
   CHECK(AllocationsIn(play) == 0);
   CHECK(log.size() == 8);
   CHECK(follower[7].IsAboutPress());
+}
+
+TEST_CASE("Regions, variables and events with data allocate nothing") {
+  struct Player {
+    stance::GraphInstance brain;
+  };
+  stance::Bindings<Player> bindings{&Player::brain};
+  bindings.AllowUnboundStates();
+  bindings.AddEvent<float>("Hit").Field("Damage", [](float damage) { return damage; });
+  const auto graph = *stance::ParseGraph(bindings, R"(
+var Health = 9
+[AnyState]
+Hit do Health -= Hit.Damage
+Health <= 0 -> Dead
+[Alive] parallel
+[Alive.Legs.Run]
+Hit or Health < 5 -> push Limp
+[Alive.Legs.Limp]
+after Health / 100 -> Resume
+[Alive.Gun] history
+[Alive.Gun.Ready] instant
+in Limp -> Ready
+[Dead] final
+)");
+  std::vector<Player> players(300);
+  CHECK(AllocationsIn([&] {
+          for (Player& player : players) graph.Start(player), graph.Buffer(player, "Hit", 1.0f, 1);
+          for (int tick = 0; tick < 3; ++tick) {
+            for (Player& player : players) graph.Send(player, "Hit", 3.0f);
+            graph.Update(std::span{players}, 0.1f);
+          }
+        }) == 0);
+  CHECK(graph.CurrentName(players[299]) == "Dead");
 }

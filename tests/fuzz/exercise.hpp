@@ -15,7 +15,7 @@ inline void Expect(bool promise) {
 
 struct Agent {
   bool Flip() { return (seed = seed * 1664525 + 1013904223) >> 30 == 0; }
-  stance::SizedGraphInstance<512> brain;
+  stance::SizedGraphInstance<1024> brain;
   std::uint32_t seed = 0;
   std::ptrdiff_t depth = 0;  ///< Enters less exits.
 };
@@ -23,7 +23,10 @@ using Graph = stance::Graph<Agent>;
 
 inline constexpr const char* kEveryConstruct = R"(rate 60
 Rest = 800ms
+var Ammo = 3
+Can = X & Ammo > 0 or in E
 [AnyState]
+Hit & Hit.Damage > Ammo do Ammo = min(Ammo + dt, 8) * 2
 Die > force Dead
 Hit > push D
 once Windup > 1 -> reset A
@@ -43,6 +46,17 @@ every 100ms..Rest & !Press -> Stay do Flash
 after 300ms do Flash
 [E]
 Done > Back
+Can -> P do Ammo -= 1
+[P] parallel
+[P.L] history
+[P.L.A]
+Press or Y -> push B
+[P.L.B]
+after Ammo / 4 -> Resume
+[P.R.C] uninterruptible
+(Z or in L.B) for 100ms -> F
+[P.R.F]
+Hit -> Back | L.A | E
 [Dead] final
 )";
 
@@ -53,12 +67,14 @@ inline stance::Bindings<Agent> Bind(const std::vector<std::string>& states) {
     bindings.AddState(name)
         .OnEnter([](Agent& agent) { ++agent.depth; })
         .OnExit([](Agent& agent) { --agent.depth; })
-        .OnStay(
-            [](Agent& agent, stance::HookContext& context) { agent.Flip() && context.Send("Hit"); })
+        .OnStay([](Agent& agent, stance::HookContext& context) {
+          agent.Flip() && context.Send("Hit", 5.0f);
+        })
         .CanEnter([](Agent& agent) { return !agent.Flip(); });
   }
   for (const char* name : {"X", "Y", "Z"}) bindings.AddTrigger(name, &Agent::Flip);
-  for (const char* name : {"Hit", "Die", "Press"}) bindings.AddEvent(name);
+  bindings.AddEvent<float>("Hit").Field("Damage", [](float damage) { return damage; });
+  for (const char* name : {"Die", "Press"}) bindings.AddEvent(name);
   bindings.AddTrigger("Below", [](Agent& agent, float limit) { return agent.Flip() && limit > 0; });
   bindings.AddTrigger("Count", [](Agent& agent, int count) { return agent.Flip() && count > 0; });
   bindings.AddTrigger(
@@ -76,9 +92,11 @@ inline stance::Bindings<Agent> Bind(const std::vector<std::string>& states) {
   return bindings;
 }
 
+/// How many states it is in.
 inline std::ptrdiff_t DepthOf(const Graph& graph, const Agent& agent) {
-  const std::string_view name = graph.CurrentName(agent);
-  return name.empty() ? 0 : 1 + std::ranges::count(name, '.');
+  const stance::AnyStateMachine machine{graph, const_cast<Agent&>(agent)};
+  return std::ranges::count_if(machine.StateNames(),
+                               [&](const std::string& name) { return machine.IsIn(name); });
 }
 
 /// Ticks, saves, draws and reloads an agent.
@@ -163,8 +181,8 @@ inline void ImportSave(std::string_view bytes) {
 
 /// A save is refused and changes nothing, or else gives an agent that runs.
 inline void ImportText(std::string_view text) {
-  static const Graph graph =
-      *stance::ParseGraph(Bind({"A", "B", "C", "D", "E", "Dead"}), kEveryConstruct);
+  static const Graph graph = *stance::ParseGraph(
+      Bind({"A", "B", "C", "D", "E", "F", "P", "L", "R", "Dead"}), kEveryConstruct);
   Agent agent;
   graph.Start(agent);
   const auto before = agent.brain;

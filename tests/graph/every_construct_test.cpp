@@ -12,11 +12,13 @@ using namespace test;
 
 namespace {
 
-using SizedActor = ActorWith<stance::SizedGraphInstance<2048>>;
+using SizedActor = ActorWith<stance::SizedGraphInstance<4096>>;
 
 RandomGraph WithEveryConstruct(Dice& dice, bool variesBindings) {
   RandomGraph random{dice};
+  if (dice.OneIn(2)) random.UseRegions(dice, dice.OneIn(4));
   random.UseEveryConstruct(dice);
+  if (dice.OneIn(2)) random.UseExpressions(dice);
   if (variesBindings) random.VaryBindings(dice);
   return random;
 }
@@ -29,7 +31,7 @@ TEST_CASE("Random graphs do what the model does, through long frames, bursts, sa
   for (std::uint64_t seed = 0; seed < 600; ++seed) {
     Dice dice{seed};
     RandomGraph random{dice};
-    if (seed % 3 != 0) random.UseEveryConstruct(dice);
+    if (seed % 5 != 0) random = WithEveryConstruct(dice, false);
     if (seed % 4 != 0) random.VaryBindings(dice);
     CAPTURE(seed, random.Text());
     auto graph = BuildPlain<SizedActor>(random);
@@ -37,19 +39,30 @@ TEST_CASE("Random graphs do what the model does, through long frames, bursts, sa
     SizedActor actor{Mind{{seed}}};
     Model model{random, actor.mind, start};
     graph.Start(actor, StateName(start));
+    const auto rollData = [&](int event) {
+      return event == 0 && random.hasExpressions && !dice.OneIn(5) ? Model::Data{dice.Roll(9)}
+                                                                   : std::nullopt;
+    };
     std::string broken;
     int tick = 0;
     for (; tick < 120 && broken.empty(); ++tick) {
       const int event = dice.Roll(kEvents);
       for (int burst = dice.OneIn(4) ? 1 + dice.Roll(4) : 0; burst > 0; --burst) {
         const int sent = dice.Roll(kEvents);
-        graph.Send(actor, EventName(sent)), model.Send(sent);
+        const Model::Data data = rollData(sent);
+        data ? graph.Send(actor, "E0", *data) : graph.Send(actor, EventName(sent));
+        model.Send(sent, data);
       }
-      if (dice.OneIn(10))
-        graph.Buffer(actor, EventName(event), 3 * kStep), model.Buffer(event, 3 * kFrame);
+      if (const Model::Data data = rollData(event); dice.OneIn(10)) {
+        data ? graph.Buffer(actor, "E0", *data, 3 * kStep)
+             : graph.Buffer(actor, EventName(event), 3 * kStep);
+        model.Buffer(event, data, 3 * kFrame);
+      }
       if (const int other = dice.Roll(kEvents); dice.OneIn(5)) {
-        const stance::DispatchResult result = graph.Dispatch(actor, EventName(other));
-        if (result != model.Dispatch(other)) broken = "Dispatch's result";
+        const Model::Data data = rollData(other);
+        const stance::DispatchResult result =
+            data ? graph.Dispatch(actor, "E0", *data) : graph.Dispatch(actor, EventName(other));
+        if (result != model.Dispatch(other, data)) broken = "Dispatch's result";
         ++results[result];
       }
       const auto before = actor.brain;
@@ -66,7 +79,10 @@ TEST_CASE("Random graphs do what the model does, through long frames, bursts, sa
       graph.Update(actor, InSeconds(length));
       model.Tick(length);
       if (actor.mind.trace != model.mind.trace) broken = "the calls";
-      if (graph.CurrentName(actor) != model.Name()) broken = "the state";
+      if (!std::ranges::equal(graph.ActiveNames(actor), model.Names())) broken = "the states";
+      if (random.hasExpressions && (graph.Variable(actor, "V0") != model.variables[0] ||
+                                    graph.Variable(actor, "V1") != model.variables[1]))
+        broken = "the variables";
     }
     CAPTURE(tick);
     REQUIRE(broken == "");  // NOLINT(readability-container-size-empty): a failure shows it
@@ -99,8 +115,11 @@ TEST_CASE("An agent with memory survives a reload or a save into any other graph
     const RandomGraph first = WithEveryConstruct(dice, false);
     RandomGraph second = first;
     Dice edits{seed + 1000};
-    second.sections = RandomGraph{dice = {seed}}.sections;  // The same states, with other rules.
-    second.UseEveryConstruct(edits);
+    // The same states, with fewer rules and in another order.
+    for (RandomGraph::Section& section : second.sections) {
+      std::erase_if(section.rules, [&edits](const auto&) { return edits.OneIn(3); });
+      if (edits.OneIn(2)) std::ranges::reverse(section.rules);
+    }
     const auto old = BuildPlain<SizedActor>(first);
     const auto fresh = BuildPlain<SizedActor>(second);
     SizedActor adopted{Mind{{seed}}};

@@ -1,7 +1,8 @@
 #pragma once
 
 // The rules of docs/format-reference.md and docs/graph.md, written plainly and with no thought for
-// speed. model_states.hpp has the states and their changes, and this file has the tick.
+// speed. model_states.hpp has the states and their changes, model_conditions.hpp has the
+// conditions, and this file has the tick.
 
 #include <algorithm>
 #include <map>
@@ -10,15 +11,15 @@
 #include <span>
 #include <vector>
 
-#include "graph/model_states.hpp"
+#include "graph/model_conditions.hpp"
 
 namespace test {
 
-class Model : public ModelStates {
+class Model : public ModelConditions {
  public:
-  Model(const RandomGraph& graph, Mind own, int start) : ModelStates{graph, own, start} {
+  Model(const RandomGraph& graph, Mind own, int start) : ModelConditions{graph, own, start} {
     Change(start);
-    RunInstantStates(clock_);
+    RunInstantStates();
     RunForced();
   }
 
@@ -27,7 +28,8 @@ class Model : public ModelStates {
     now_ = clock_ += length;
     for (Sent& sent : sent_) sent.isDue = true;
     for (auto& [event, press] : presses_) press.isDue = true;
-    stayed_ = 0;
+    dt_ = static_cast<double>(static_cast<float>(length) / kStepsInSecond);
+    stayed_.clear();
     Stay();
     SampleCounts();
 
@@ -36,6 +38,7 @@ class Model : public ModelStates {
     if (!IsEnded()) BeginTurn();
     const bool changed = !IsEnded() && RunAtWait(Pass::First, first);
     if (!changed || IsEnded()) EndTurn();
+    if (changed && !IsEnded() && !turnWaits_) RepeatTurnInRegions(moment);
     while (!IsEnded() && BeginTurn()) {
       Run(Pass::Event, moment);
       EndTurn();
@@ -45,7 +48,9 @@ class Model : public ModelStates {
       if (!wait) break;
       DropExpired(done_.first);
       now_ = wait->first;
+      const double dt = std::exchange(dt_, 0);
       Stay();
+      dt_ = dt;
       acted_.clear();
       RunAtWait(Pass::Wait, wait);
     }
@@ -53,15 +58,10 @@ class Model : public ModelStates {
     Finish();
   }
 
-  stance::DispatchResult Dispatch(int event) {
-    for (const Listed& listed : BySection()) {
-      bool isBefore = false;
-      for (const Term& term : listed.rule->terms) {
-        isBefore = isBefore || (term.kind == Kind::Event && term.number == event);
-        if (isBefore && term.kind == Kind::For) Memory(listed.owner, term).erase(&term);
-      }
-    }
+  stance::DispatchResult Dispatch(int event, Data data) {
     turn_ = event;
+    data_ = dispatchedData_ = data;
+    SampleCounts(event);
     result_ = Result::NoRule;
     Run(Pass::Event, clock_);
     const Result result = result_;
@@ -73,7 +73,8 @@ class Model : public ModelStates {
   using Result = stance::DispatchResult;
   enum class Pass { First, Event, Wait, Instant };
   using WaitEnd = std::pair<int, int>;  ///< Its moment, and its rule's place in the whole order.
-  static constexpr int kLast = 1 << 30;
+  using Keepers =
+      std::multimap<int, int>;  ///< From a section to a state in which it keeps the agent.
 
   struct Listed {
     int owner;
@@ -84,36 +85,47 @@ class Model : public ModelStates {
   // ---- The tick
 
   void Stay() {
-    for (; stayed_ < active_.size(); ++stayed_) {
-      if (!IsEnded()) Hook(Call::Stay, active_[stayed_]);
-      if (!IsEnded()) StateAction(Call::Stay, active_[stayed_]);
+    for (const int state : active_) {
+      if (!stayed_.insert(state).second) continue;
+      if (!IsEnded()) Hook(Call::Stay, state);
+      if (!IsEnded()) StateAction(Call::Stay, state);
     }
   }
 
-  /// [AnyState] and the active states, outermost first, and the rules of each in the order tried.
+  /// [AnyState] and the active states, in the order of entering, and the rules of each in the order
+  /// tried.
   [[nodiscard]] std::vector<Listed> BySection() const {
     std::vector<Listed> rules = order_;
     std::erase_if(rules, [this](const Listed& listed) {
       return listed.owner != kNone && !IsActive(listed.owner);
     });
     std::ranges::sort(rules, {}, [this](const Listed& listed) {
-      return std::pair{graph_.Path(listed.owner).size(), PlaceOf(listed.rule)};
+      return std::pair{
+          listed.owner == kNone ? -1 : std::ranges::find(active_, listed.owner) - active_.begin(),
+          PlaceOf(listed.rule)};
     });
     return rules;
   }
 
-  void SampleCounts() {
-    for (const auto& [owner, rule, isEarly] : BySection()) {
-      bool holds = IsTried(owner);
-      for (const Term& term :
-           std::span{rule->terms}.first(HasTerm(*rule, Kind::For) ? FirstTried(*rule) + 1 : 0)) {
-        if (IsEnded()) return;
-        if (term.kind == Kind::For) {
-          holds ? void(Memory(owner, term).emplace(&term, clock_ - Start(owner)))
-                : void(Memory(owner, term).erase(&term));
-          holds = IsTried(owner);
-        }
-        holds = holds && Holds(owner, *rule, term);
+  /// With an event, it only breaks the counts that it stands before.
+  void SampleCounts(int event = kNone) {
+    const auto isEvent = [event](const Term& term, bool) {
+      return term.kind == Kind::Event && term.number == event;
+    };
+    for (const Listed& listed : BySection()) {
+      const std::span<const Term> terms = listed.rule->terms;
+      for (std::size_t first = 0, end = 0; end < terms.size() && !IsEnded(); ++end) {
+        if (terms[end].kind != Kind::For) continue;
+        const auto sampled = terms.subspan(first, end - first);
+        first = end;
+        if (event != kNone && !RandomGraph::HasTerm(terms.first(end), isEvent)) continue;
+        Attempt attempt{listed.owner, *listed.rule};
+        const bool holds =
+            (event != kNone || IsTried(listed.owner)) &&
+            std::ranges::all_of(sampled, [&](const Term& term) { return Holds(attempt, term); });
+        auto& memory = Memory(listed.owner, terms[end]);
+        if (!holds) memory.erase(&terms[end]);
+        if (holds && event == kNone) memory.emplace(&terms[end], clock_ - Start(listed.owner));
       }
     }
   }
@@ -121,11 +133,11 @@ class Model : public ModelStates {
   std::optional<WaitEnd> NextWait() {
     std::optional<WaitEnd> next;
     for (const auto& [owner, rule, isEarly] : IsEnded() ? std::vector<Listed>{} : BySection()) {
-      for (const Term& term : rule->terms) {
-        if (!IsTried(owner) || !IsWait(term) || term.negated || HasFired(owner, *rule)) continue;
-        const auto [start, end] = Period(owner, term);
+      for (const Term* const term : WaitsOf(*rule)) {
+        if (!IsTried(owner) || HasFired(owner, *rule)) continue;
+        const auto [start, end] = Period(owner, *term);
         const WaitEnd wait{end, PlaceOf(rule)};
-        if ((end > start || term.kind == Kind::For) && wait > done_ && end <= clock_)
+        if ((end > start || term->kind == Kind::For) && wait > done_ && end <= clock_)
           next = std::min(wait, next.value_or(wait));
       }
     }
@@ -144,6 +156,7 @@ class Model : public ModelStates {
     while (!sent_.empty() && sent_.front().isDue) {
       turn_ = sent_.front().event;
       turnWaits_ = true;
+      if (turn_ == 0) data_ = sent_.front().data;
       if (IsNamed(turn_)) return true;
       EraseSent(0);
       acted_.clear();
@@ -153,7 +166,7 @@ class Model : public ModelStates {
 
   void EndTurn() {
     const bool hasActed =
-        std::ranges::any_of(acted_, [this](const Rule* rule) { return Needs(*rule, turn_); });
+        std::ranges::any_of(acted_, [this](const Rule* rule) { return Wants(*rule, turn_); });
     if (turnWaits_ && (!IsEnded() || hasActed)) EraseSent(0);
   }
 
@@ -164,6 +177,8 @@ class Model : public ModelStates {
   void Finish() {
     ForgetTick();
     RunForced();
+    dt_ = 0;
+    dispatchedData_ = std::nullopt;
   }
 
   void ForgetTick() {
@@ -172,14 +187,16 @@ class Model : public ModelStates {
     turn_ = kNone;
     turnWaits_ = false;
     acted_.clear();
-    used_.clear();
+    uses_.clear();
+    passTurn_ = kNone;
+    dueInstants_.clear();
     now_ = clock_;
   }
 
   void RunForced() {
     for (ForgetTick(); IsEnded(); ForgetTick()) {
       Change(std::exchange(forced_, kNone));
-      RunInstantStates(clock_);
+      RunInstantStates();
     }
   }
 
@@ -199,11 +216,11 @@ class Model : public ModelStates {
     if (!IsInside(inner.owner, outer.owner) || (outer.owner == kNone && IsInFinal(inner.owner)))
       return false;
     if (rule.options.empty() || IsForced(outer.owner, rule) ||
-        std::ranges::any_of(rule.terms, IsWait))
+        RandomGraph::HasTerm(rule.terms, [](const Term& term, bool) { return IsWait(term); }))
       return false;
-    const bool isOneEvent =
-        !rule.once && rule.terms.size() == 1 && Needs(rule, rule.terms[0].number);
-    return (isOneEvent && Needs(*inner.rule, rule.terms[0].number)) ||
+    const bool isOneEvent = !rule.once && rule.terms.size() == 1 &&
+                            rule.terms[0].kind == Kind::Event && !rule.terms[0].negated;
+    return (isOneEvent && Wants(*inner.rule, rule.terms[0].number)) ||
            (rule.once == inner.rule->once &&
             std::ranges::is_permutation(rule.terms, inner.rule->terms));
   }
@@ -229,56 +246,107 @@ class Model : public ModelStates {
 
   // ---- A pass
 
-  /// Returns the rule that ended it, or null.
-  const Rule* Run(Pass pass, int moment, int firstDue = kLast) {
-    used_.clear();
+  /// Returns the first rule that changed the state, or null.
+  const Rule* Run(Pass pass, int moment, int firstDue = kLast,
+                  const std::vector<int>& onlyIn = {kNone}) {
+    uses_.clear();
     seesPresses_ = pass != Pass::Event;
+    passTurn_ = turn_;
     ownEvent_ = pass == Pass::Event ? turn_ : kNone;
+    if (pass == Pass::First) changedInTurn_.clear();
+    if (std::exchange(lastMoment_, moment) != moment || pass == Pass::First) firedAtMoment_.clear();
+    BeginPass(pass);
+    const Rule* first = nullptr;
+    for (const Listed& listed : TriedRules()) {
+      const bool isLeftOut = LeadsToFinal(listed.owner, *listed.rule)
+                                 ? !IsTried(listed.owner)
+                                 : IsInAny(listed.owner, changed_);
+      if (IsEnded() || isLeftOut || !IsInAny(listed.owner, onlyIn)) continue;
+      now_ = moment;
+      if (Try(listed, pass, firstDue) && first == nullptr) first = listed.rule;
+    }
+    const Rule* const fatal = EndPass(moment);
+    RunInstantStates();
+    return first != nullptr ? first : fatal;
+  }
+
+  [[nodiscard]] bool IsInAny(int owner, const std::vector<int>& regions) const {
+    return std::ranges::any_of(regions, [&](int region) { return IsWithin(owner, region); });
+  }
+
+  [[nodiscard]] std::vector<Listed> TriedRules() const {
     std::vector<Listed> rules = order_;
     std::erase_if(rules, [this](const Listed& listed) { return !IsTried(listed.owner); });
-    std::map<int, int> keptIn;
-    const Rule* fired = nullptr;
-    for (const Listed& listed : rules) {
-      if (IsEnded()) break;
-      now_ = moment;
-      int notKept = kNone;
-      if (fired == nullptr) {
-        if (Try(listed, pass, firstDue, keptIn.emplace(listed.owner, kNone).first->second))
-          fired = listed.rule;
-      } else if (LeadsToFinal(listed.owner, *listed.rule) && IsTried(listed.owner)) {
-        if (Try(listed, pass, firstDue, notKept)) break;
-      }
-    }
-    MarkHeard();
-    if (fired != nullptr) RunInstantStates(changedAt_);
-    return fired;
+    return rules;
   }
 
-  void RunInstantStates(int moment) {
+  void BeginPass(Pass pass) {
+    began_ = active_;
+    isInstant_ = pass == Pass::Instant;
+    changed_.clear();
+    keepers_.clear();
+    changedVariable_ = false;
+  }
+
+  [[nodiscard]] bool ReadsChangedVariable(const Rule& rule) const {
+    return changedVariable_ && HasTerm(rule, Kind::Variable);
+  }
+
+  const Rule* EndPass(int moment) {
+    const Rule* fatal = nullptr;
+    began_ = active_;
+    for (const Listed& listed : TriedRules()) {
+      if (IsEnded() || fatal != nullptr || !LeadsToFinal(listed.owner, *listed.rule) ||
+          !ReadsChangedVariable(*listed.rule))
+        continue;
+      now_ = moment;
+      if (Try(listed, Pass::Wait, kLast)) fatal = listed.rule;
+    }
+    for (const int event : std::exchange(heard_, {})) {
+      if (IsPressed(event)) presses_[event].isHeard = true;
+    }
+    began_ = std::nullopt;
+    shownData_ = std::nullopt;
+    return fatal;
+  }
+
+  void RunInstantStates() {
     seesPresses_ = true;
     ownEvent_ = kNone;
-    for (bool changed = true; changed && !IsEnded() && graph_.SectionOf(active_.back()).instant;
-         MarkHeard()) {
-      changed = std::ranges::any_of(
-          RulesOf({&graph_.SectionOf(active_.back()), 1}), [&](const Listed& listed) {
-            int notKept = kNone;
-            now_ = moment;
-            return !IsEnded() && Try(listed, Pass::Instant, kLast, notKept);
-          });
+    while (!dueInstants_.empty() && !IsEnded()) {
+      const std::map<int, int> due = std::exchange(dueInstants_, {});
+      BeginPass(Pass::Instant);
+      for (const int state : std::vector{active_}) {
+        for (const Listed& listed : RulesOf({&graph_.SectionOf(state), 1})) {
+          if (!due.contains(state) || IsEnded() || IsInAny(state, changed_)) continue;
+          now_ = due.at(state);
+          Try(listed, Pass::Instant, kLast);
+        }
+      }
+      EndPass(clock_);
     }
   }
 
-  void MarkHeard() {
-    for (const int event : std::exchange(heard_, {})) {
-      if (presses_.contains(event) && presses_[event].isDue) presses_[event].isHeard = true;
-    }
+  /// The regions that changed in the first pass without the event that another used get a turn.
+  void RepeatTurnInRegions(int moment) {
+    if (passTurn_ == kStateEvent || IsInAny(kNone, changedInTurn_)) return;
+    std::vector<int> missed = changedInTurn_;
+    std::erase_if(missed, [this](int region) {
+      return std::ranges::any_of(uses_, [&](const Use& use) {
+        return use.event == passTurn_ && Overlap(use.region, region);
+      });
+    });
+    if (missed.empty() || std::ranges::count(uses_, passTurn_, &Use::event) == 0) return;
+    turn_ = passTurn_;
+    Run(Pass::Event, moment, kLast, missed);
+    turn_ = kNone;
   }
 
   /// Whether it changed the state.
-  bool Try(const Listed& listed, Pass pass, int firstDue, int& keptIn) {
-    const auto [owner, pointer, isEarly] = listed;
-    const Rule& rule = *pointer;
-    const auto note = [&, isOwn = Needs(rule, ownEvent_)](Result result) {
+  bool Try(const Listed& listed, Pass pass, int firstDue) {
+    const int owner = listed.owner;
+    const Rule& rule = *listed.rule;
+    const auto note = [&, isOwn = Wants(rule, ownEvent_)](Result result) {
       if (isOwn) result_ = std::min(result_, result);
       return false;
     };
@@ -287,46 +355,53 @@ class Model : public ModelStates {
     const int activeTarget = ActiveTarget(owner, rule);
     const bool keeps = activeTarget != kNone && MayKeep(rule);
     const bool isDue =
-        PlaceOf(&rule) >= firstDue && std::ranges::any_of(rule.terms, [&](const Term& term) {
-          return IsWait(term) && !term.negated && Period(listed.owner, term).second == now_;
+        PlaceOf(&rule) >= firstDue && std::ranges::any_of(WaitsOf(rule), [&](const Term* wait) {
+          return Period(owner, *wait).second == now_;
         });
+    const bool isWoken = !rule.options.empty() && ReadsChangedVariable(rule);
     const bool usesEvents = NeedsEvent(rule) && !rule.options.empty();
     const bool mayFire = pass == Pass::Event
-                             ? Needs(rule, ownEvent_)
+                             ? Wants(rule, ownEvent_) || isWoken
                              : pass != Pass::Wait || isDue || ChangesState(rule) || usesEvents;
-    if ((!mayFire && !keeps) || acted_.contains(&rule)) return false;
-    if (!keeps && ChangesState(rule) && !IsForced(owner, rule) && IsShielded(owner))
-      return note(Result::Refused);
-    const int kept = isEarly && keptIn == kNone ? KeptByRulesAbove(listed) : keptIn;
-    if (IsKept(owner, rule, kept)) return note(Result::Refused);
+    if ((!mayFire && !keeps) || acted_.contains(&rule) || (isDue && firedAtMoment_.contains(&rule)))
+      return false;
+    Keepers keepers = keepers_;
+    if (IsBlocked(listed, keeps, keepers)) return note(Result::Refused);
+    if (listed.isEarly) AddKeepersAbove(listed, keepers);
+    if (IsBlocked(listed, keeps, keepers)) return note(Result::Refused);
 
-    const bool holds = Holds(owner, rule);
+    Attempt attempt{owner, rule, keeps, !keeps && pass == Pass::Event && !isWoken};
+    const bool holds = Holds(attempt);
     if (!holds || activeTarget != kNone) {
       SpendBeats(owner, rule);
-      if (holds && keeps) keptIn = activeTarget;
+      if (holds && keeps) keepers_.emplace(owner, activeTarget);
       return holds && note(Result::Refused);
     }
+    ShowData(attempt.held.contains(0));
     const int passMoment = now_;
     const int moment = now_ = isDue || pass == Pass::Instant ? now_ : clock_;
-    const Option* const option = rule.options.empty() ? nullptr : Pick(owner, rule, kept);
+    const auto isOpen = [&](int state) { return IsOpen(listed, state, false, keepers); };
+    const Option* const option = rule.options.empty() ? nullptr : Pick(owner, rule, isOpen);
     now_ = passMoment;
     if (!rule.options.empty() && option == nullptr) return note(Result::Refused);
     note(Result::Fired);
     const bool changes = option != nullptr && option->target != kStay;
+    const int region =
+        changes ? RouteTo(Resolve(owner, option->target)).region : graph_.RegionOf(owner);
+    if (isDue) firedAtMoment_.insert(&rule);
     SpendBeats(owner, rule);
     if (rule.once || IsLoneWait(rule)) OnceMarks(owner, rule)[&rule] = 1;
-    TakeEvents(rule, changes);
+    TakeEvents(attempt, region, changes);
     for (const Term& term : rule.terms) {
       if (term.kind == Kind::For && !HasTerm(rule, Kind::EveryTick))
         Memory(owner, term)[&term] = std::max(moment - Start(owner), 0);
     }
-    if (changes) {
-      changedAt_ = now_ = moment;
-      Change(option->target, &rule);
-    } else if (rule.action != 0) {
-      mind.Note(Call::Action, rule.action);
-    }
-    return changes;
+    if (!changes) return RunActions(rule), false;
+    now_ = moment;
+    changed_.push_back(region);
+    changedInTurn_.push_back(region);
+    Change(option->target, owner, &rule);
+    return true;
   }
 
   // ---- Rules from outside
@@ -335,185 +410,63 @@ class Model : public ModelStates {
     return !NeedsEvent(rule) && !rule.once && !IsLoneWait(rule) && !HasBeat(rule);
   }
 
-  [[nodiscard]] int ActiveTarget(int owner, const Rule& rule) const {
+  int ActiveTarget(int owner, const Rule& rule) {
     for (const Option& option : rule.options) {
       if (rule.resets || option.target == kStay) continue;
-      if (IsInside(Resolve(option.target), owner) && IsActive(Resolve(option.target)))
-        return Resolve(option.target);
+      const int state = Resolve(owner, option.target);
+      // In an innermost state, a built-in target is entered as its own name would be.
+      const bool mayBeActive = option.target >= 0 || owner == kNone || graph_.Leaf(owner) != owner;
+      if (mayBeActive && !IsWithin(owner, state) && IsActive(state)) return state;
     }
     return kNone;
   }
 
-  [[nodiscard]] bool IsKept(int owner, const Rule& rule, int kept) const {
-    if (kept == kNone || LeadsToFinal(owner, rule)) return false;
-    if (!ChangesState(rule)) return !NeedsEvent(rule) && !HasBeat(rule);
+  /// Whether no change, shield or keeper stands between the rule and that state.
+  bool IsOpen(const Listed& listed, int target, bool keeps, const Keepers& keepers) {
+    if (LeadsToFinal(listed.owner, *listed.rule)) return true;
+    const Route route = RouteTo(target);
+    const auto isLeft = [&](int state) { return std::ranges::count(route.leave, state) != 0; };
+    const auto shields = [&](int state) {
+      return graph_.SectionOf(state).uninterruptible && !IsWithin(listed.owner, state) &&
+             (isLeft(state) || IsInside(route.leave[0], state));
+    };
+    return std::ranges::none_of(changed_,
+                                [&](int region) { return Overlap(region, route.region); }) &&
+           (keeps || listed.rule->forces || std::ranges::none_of(active_, shields)) &&
+           std::ranges::none_of(keepers, [&](const auto& kept) {
+             return kept.first == listed.owner && isLeft(kept.second);
+           });
+  }
+
+  bool IsBlocked(const Listed& listed, bool keeps, const Keepers& keepers) {
+    const Rule& rule = *listed.rule;
+    if (!ChangesState(rule))
+      return keepers.contains(listed.owner) && !WantsEvent(rule) && !HasBeat(rule);
     return std::ranges::none_of(rule.options, [&](const Option& option) {
-      return option.target != kStay && IsInside(Resolve(option.target), kept);
+      return option.target != kStay &&
+             IsOpen(listed, Resolve(listed.owner, option.target), keeps, keepers);
     });
   }
 
-  int KeptByRulesAbove(const Listed& early) {
-    int kept = kNone;
-    for (const auto& [owner, rule, isEarly] : order_) {
-      if (owner != early.owner || rule > early.rule || PlaceOf(rule) <= PlaceOf(early.rule) ||
-          !MayKeep(*rule))
+  void AddKeepersAbove(const Listed& early, Keepers& keepers) {
+    for (const Listed& above : order_) {
+      if (above.owner != early.owner || above.rule > early.rule ||
+          PlaceOf(above.rule) <= PlaceOf(early.rule) || !MayKeep(*above.rule))
         continue;
-      const int target = ActiveTarget(owner, *rule);
-      if (target != kNone && !IsKept(owner, *rule, kept) && Holds(owner, *rule)) kept = target;
-    }
-    return kept;
-  }
-
-  /// Whether the agent is in an uninterruptible state inside that one.
-  [[nodiscard]] bool IsShielded(int owner) const {
-    return std::ranges::any_of(active_, [&](int state) {
-      return IsInside(state, owner) && graph_.SectionOf(state).uninterruptible;
-    });
-  }
-
-  // ---- Conditions
-
-  static bool IsWait(const Term& term) {
-    return term.kind == Kind::After || term.kind == Kind::AfterValue ||
-           (term.kind >= Kind::Range && term.kind != Kind::EveryTick);
-  }
-  static bool HasTerm(const Rule& rule, Kind kind) {
-    return std::ranges::count(rule.terms, kind, &Term::kind) != 0;
-  }
-  static bool HasBeat(const Rule& rule) {
-    return HasTerm(rule, Kind::Every) || HasTerm(rule, Kind::EveryRange);
-  }
-  static bool IsLoneWait(const Rule& rule) {
-    return rule.terms.size() == 1 && IsWait(rule.terms[0]) && !rule.terms[0].negated &&
-           !HasBeat(rule);
-  }
-  static bool Needs(const Rule& rule, int event) {
-    return std::ranges::count(rule.terms, Term{Kind::Event, false, event}) != 0;
-  }
-  static bool NeedsEvent(const Rule& rule) {
-    return Needs(rule, 0) || Needs(rule, 1) || Needs(rule, 2);
-  }
-
-  /// The terms before the last `for` are sampled, and not tried.
-  static std::size_t FirstTried(const Rule& rule) {
-    std::size_t first = 0;
-    for (std::size_t i = 0; i < rule.terms.size(); ++i)
-      first = rule.terms[i].kind == Kind::For ? i : first;
-    return first;
-  }
-
-  std::map<const void*, int>& OnceMarks(int owner, const Rule& rule) {
-    return owner == kNone && rule.once ? lasting_ : marks_[owner];
-  }
-  bool HasFired(int owner, const Rule& rule) { return OnceMarks(owner, rule).contains(&rule); }
-
-  std::map<const void*, int>& Memory(int owner, const Term& term) {
-    return owner == kNone && term.kind != Kind::Range ? lasting_ : marks_[owner];
-  }
-
-  int Start(int owner) { return owner == kNone ? 0 : entered_[owner]; }
-
-  int NewLength(const Term& term) {
-    if (term.kind == Kind::Every) return term.number * kFrame;
-    return (term.number + static_cast<int>(Draw() % static_cast<unsigned>(6 - term.number))) *
-           kFrame;
-  }
-
-  /// When a wait began, and when it ends.
-  std::pair<int, int> Period(int owner, const Term& term) {
-    const int entered = entered_[owner == kNone ? active_.back() : owner];
-    if (term.kind == Kind::After) return {entered, entered + term.number * 3 * kFrame};
-    if (term.kind == Kind::AfterValue) return {entered, entered + mind.delay * kFrame};
-    auto& memory = Memory(owner, term);
-    if (term.kind == Kind::For) {
-      if (!memory.contains(&term)) return {now_, kLast};
-      return {Start(owner) + memory[&term], Start(owner) + memory[&term] + term.number * kFrame};
-    }
-    if (!memory.contains(&term)) memory[&term] = NewLength(term);
-    const int start = term.kind == Kind::Range ? entered : Start(owner);
-    return {start, start + memory[&term]};
-  }
-
-  bool HasEnded(int owner, const Term& term) {
-    const auto [start, end] = Period(owner, term);
-    return std::max(now_, start) >= end;
-  }
-
-  void SpendBeats(int owner, const Rule& rule) {
-    for (const Term& term : rule.terms) {
-      if ((term.kind != Kind::Every && term.kind != Kind::EveryRange) || !HasEnded(owner, term))
-        continue;
-      const int length = NewLength(term);
-      int& next = Memory(owner, term)[&term];
-      while (Start(owner) + next <= now_) next += length;
-    }
-  }
-
-  bool Holds(int owner, const Rule& rule) {
-    return std::ranges::all_of(std::span{rule.terms}.subspan(FirstTried(rule)),
-                               [&](const Term& term) { return Holds(owner, rule, term); });
-  }
-
-  bool Holds(int owner, const Rule& rule, const Term& term) {
-    if (term.kind == Kind::Event)
-      return term.negated ? !IsWaiting(term.number) : Sees(rule, term.number);
-    if (IsWait(term)) return HasEnded(owner, term) != term.negated;
-    if (term.kind == Kind::EveryTick) return true;
-    if (term.kind == Kind::Compare) return (mind.Mood() > term.number) != term.negated;
-    if (term.kind == Kind::In) return IsActive(term.number) != term.negated;
-    if (graph_.triggerReadsContext)
-      mind.NoteContext(TimeIn(owner == kNone ? active_.back() : owner), "", "");
-    return mind.Trigger(term.kind == Kind::Chance ? term.number : mind.sides) != term.negated;
-  }
-
-  // ---- Events
-
-  [[nodiscard]] std::size_t FindDue(int event) const {
-    const auto found = std::ranges::find_if(
-        sent_, [event](Sent sent) { return sent.isDue && sent.event == event; });
-    return static_cast<std::size_t>(found - sent_.begin());
-  }
-
-  bool IsPressed(int event) { return presses_.contains(event) && presses_[event].isDue; }
-
-  bool IsWaiting(int event) {
-    return event == turn_ || used_.contains(event) || IsPressed(event) ||
-           FindDue(event) < sent_.size();
-  }
-
-  bool Sees(const Rule& rule, int event) {
-    if (event == turn_ || used_.contains(event) ||
-        (Needs(rule, turn_) && FindDue(event) < sent_.size()))
-      return true;
-    return seesPresses_ && IsPressed(event) && (!rule.options.empty() || !presses_[event].isHeard);
-  }
-
-  void TakeEvents(const Rule& rule, bool changes) {
-    if (NeedsEvent(rule)) acted_.insert(&rule);
-    const bool isOnTurn = Needs(rule, turn_);
-    std::set<int> taken = used_;
-    for (const Term& term : rule.terms) {
-      const int event = term.number;
-      if (term.kind != Kind::Event || term.negated || !taken.insert(event).second) continue;
-      const bool isSent = isOnTurn && FindDue(event) < sent_.size();
-      const bool isBuffered = !isSent && event != turn_;
-      if (isBuffered && rule.options.empty()) heard_.insert(event);
-      if (rule.options.empty()) continue;
-      if (isSent) EraseSent(FindDue(event));
-      if (isBuffered) presses_.erase(event);
-      if (event == turn_) turn_ = kNone;
-      if (changes) used_.insert(event);
+      const int target = ActiveTarget(above.owner, *above.rule);
+      Attempt attempt{above.owner, *above.rule, true};
+      if (target != kNone && !IsBlocked(above, true, keepers) && Holds(attempt))
+        keepers.emplace(above.owner, target);
     }
   }
 
   const std::vector<Listed> order_ = OrderRules();
   WaitEnd done_;
-  int changedAt_ = 0;
   int ownEvent_ = kNone;
-  bool seesPresses_ = false;
-  std::set<int> used_, heard_;
-  std::set<const Rule*> acted_;
-  std::map<const void*, int> lasting_;  ///< The marks, beats and counts of [AnyState].
+  std::vector<int> changed_, changedInTurn_;  ///< Regions.
+  Keepers keepers_;
+  int lastMoment_ = 0;
+  std::set<const Rule*> firedAtMoment_;
   Result result_ = Result::NoRule;
 };
 

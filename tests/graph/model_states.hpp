@@ -3,6 +3,8 @@
 // The half of the model that knows states: guards, choices, changes, places and waiting events.
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -17,16 +19,23 @@ namespace test {
 
 class ModelStates {
  public:
-  void Send(int event) {
-    if (IsWanted(event)) sent_.push_back({event});
+  using Data = std::optional<int>;
+
+  void Send(int event, Data data = {}) {
+    if (IsWanted(event)) sent_.push_back({event, data});
   }
 
-  void Buffer(int event, int timeOut) {
-    if (IsWanted(event)) presses_[event] = {clock_ + timeOut};
+  void Buffer(int event, Data data, int timeOut) {
+    if (IsWanted(event)) presses_[event] = {clock_ + timeOut, data};
   }
 
-  [[nodiscard]] std::string Name() const { return graph_.FullName(active_.back()); }
+  [[nodiscard]] std::vector<std::string> Names() const {
+    std::vector<std::string> names;
+    for (const int leaf : Leaves(active_)) names.push_back(graph_.FullName(leaf));
+    return names;
+  }
 
+  double variables[2] = {1, 0.5};
   Mind mind;
 
  protected:
@@ -40,16 +49,18 @@ class ModelStates {
 
   struct Sent {
     int event;
+    Data data;
     bool isDue = false;  ///< It was sent before this tick.
   };
 
   struct Press {
     int end = 0;
+    Data data{};
     bool isDue = false, isHeard = false;
   };
 
   struct Place {
-    int state;
+    std::vector<int> states;  ///< In the order of entering.
     std::map<int, int> times;
     Marks marks;
   };
@@ -68,6 +79,20 @@ class ModelStates {
   [[nodiscard]] bool IsInside(int state, int outer) const {
     return state != outer && state != kNone &&
            (outer == kNone || std::ranges::count(graph_.Path(state), outer) != 0);
+  }
+
+  [[nodiscard]] bool IsWithin(int state, int outer) const {
+    return state == outer || IsInside(state, outer);
+  }
+  [[nodiscard]] bool Overlap(int a, int b) const { return IsWithin(a, b) || IsWithin(b, a); }
+
+  [[nodiscard]] std::vector<int> Leaves(std::vector<int> states) const {
+    std::erase_if(states, [this](int state) { return graph_.Leaf(state) != state; });
+    return states;
+  }
+
+  int Youngest() {
+    return std::ranges::max(Leaves(active_), {}, [this](int state) { return entered_[state]; });
   }
 
   [[nodiscard]] bool IsInFinal(int state) const {
@@ -99,7 +124,7 @@ class ModelStates {
 
   static bool Names(const Section& section, int event) {
     return std::ranges::any_of(section.rules, [event](const Rule& rule) {
-      return std::ranges::any_of(rule.terms, [event](Term term) {
+      return RandomGraph::HasTerm(rule.terms, [event](const Term& term, bool) {
         return term.kind == Kind::Event && term.number == event;
       });
     });
@@ -130,12 +155,12 @@ class ModelStates {
 
   // ---- Targets
 
-  /// Null if none may be entered. Another rule may be keeping the agent in `kept`.
-  const Option* Pick(int owner, const Rule& rule, int kept) {
+  /// Null if none may be entered. `isOpen` takes a state.
+  const Option* Pick(int owner, const Rule& rule, const std::function<bool(int)>& isOpen) {
     const auto allows = [&](const Option& option) {
       if (option.target == kStay) return true;
-      return IsInside(Resolve(option.target), LeadsToFinal(owner, rule) ? kNone : kept) &&
-             (IsForced(owner, rule) || GuardsAllow(option.target));
+      return isOpen(Resolve(owner, option.target)) &&
+             (IsForced(owner, rule) || GuardsAllow(owner, option.target));
     };
     if (rule.options.size() == 1) return allows(rule.options[0]) ? rule.options.data() : nullptr;
 
@@ -162,109 +187,205 @@ class ModelStates {
 
   std::uint64_t Draw() { return stance::detail::Avalanche(random_ += 0x9E3779B97F4A7C15); }
 
-  [[nodiscard]] bool Resumes(int target) const { return target == kResume && !places_.empty(); }
-
-  [[nodiscard]] int Resolve(int target) const {
-    if (Resumes(target)) return places_.back().state;
-    if (target == kBack || target == kResume) return back_.value_or(default_);
-    return target >= 0 ? target : default_;
+  bool Resumes(int owner, int target) {
+    return target == kResume && !places_[graph_.RegionOf(owner)].empty();
   }
 
-  /// The states to leave, inside out, and to enter, outside in.
-  [[nodiscard]] std::pair<std::vector<int>, std::vector<int>> Route(int target) const {
-    std::vector<int> leave{active_.rbegin(), active_.rend()};
-    std::vector<int> enter = graph_.Path(graph_.Leaf(target));
-    while (!leave.empty() && leave.back() == enter.front() && enter.front() != target) {
-      leave.pop_back();
-      enter.erase(enter.begin());
+  /// The states that a built-in target remembers, if any.
+  std::vector<int> Remembered(int owner, int target) {
+    if (Resumes(owner, target)) return places_[graph_.RegionOf(owner)].back().states;
+    return target == kBack || target == kResume ? back_[graph_.RegionOf(owner)]
+                                                : std::vector<int>{};
+  }
+
+  /// The innermost of the states that is in the region, and in no inner one.
+  [[nodiscard]] int Innermost(const std::vector<int>& states, int region) const {
+    int innermost = kNone;
+    for (const int state : states) innermost = graph_.RegionOf(state) == region ? state : innermost;
+    return innermost;
+  }
+
+  int Resolve(int owner, int target) {
+    const int region = graph_.RegionOf(owner);
+    if (target >= 0) return target;
+    if (!Remembered(owner, target).empty()) return Innermost(Remembered(owner, target), region);
+    if (region == kNone) return default_;
+    return graph_.Leaf(region) == region || graph_.SectionOf(region).isParallel
+               ? region
+               : graph_.Children(region)[0];
+  }
+
+  /// Adds the state and all that entering it enters.
+  void Descend(int state, const std::vector<int>& wanted, std::vector<int>& entered) {
+    entered.push_back(state);
+    std::vector<int> children = graph_.Children(state);
+    if (!children.empty() && !graph_.SectionOf(state).isParallel) {
+      const auto child = std::ranges::find_first_of(children, wanted);
+      const bool recalls = graph_.SectionOf(state).hasHistory && lastChild_.contains(state);
+      children = {child != children.end() ? *child : recalls ? lastChild_[state] : children[0]};
     }
-    return {leave, enter};
+    for (const int child : children) Descend(child, wanted, entered);
   }
 
-  bool GuardsAllow(int target) {
-    const auto [leave, enter] = Route(Resolve(target));
-    NoteEnds(enter.back());
+  struct Route {
+    std::vector<int> leave, enter;  ///< Both in the order of entering.
+    int region;                     ///< The innermost that holds them all.
+  };
+
+  /// `wanted` are states inside it.
+  Route RouteTo(int state, std::vector<int> wanted = {}) {
+    const std::vector<int> path = graph_.Path(state);
+    const int top =
+        *std::ranges::find_if(path, [&](int level) { return level == state || !IsActive(level); });
+    const bool isRegion = graph_.RegionOf(top) == top;
+    Route route{{}, {}, graph_.RegionOf(top)};
+    for (const int active : active_) {
+      if (isRegion ? IsWithin(active, top) : IsInside(active, graph_.Parent(top)))
+        route.leave.push_back(active);
+    }
+    wanted.insert(wanted.end(), path.begin(), path.end());
+    Descend(top, wanted, route.enter);
+    return route;
+  }
+
+  Route Begin(int owner, int target) {
+    Route route = RouteTo(Resolve(owner, target), Remembered(owner, target));
+    previousName_ = route.leave.empty() ? "" : graph_.FullName(Leaves(route.leave)[0]);
+    nextName_ = graph_.FullName(Leaves(route.enter)[0]);
+    return route;
+  }
+
+  bool GuardsAllow(int owner, int target) {
+    const Route route = Begin(owner, target);
     const auto mayEnter = [&](int state) {
       const bool hasCooldown =
           graph_.SectionOf(state).cooldown != kNone && target != kBack && target != kResume;
       return !(hasCooldown && (IsActive(state) || cooldownEnds_[state] > now_)) &&
              Hook(Call::CanEnter, state);
     };
-    return std::ranges::all_of(leave, [this](int state) { return Hook(Call::CanExit, state); }) &&
-           (Resumes(target) || std::ranges::all_of(enter, mayEnter));
+    return std::all_of(route.leave.rbegin(), route.leave.rend(),
+                       [this](int state) { return Hook(Call::CanExit, state); }) &&
+           (Resumes(owner, target) || std::ranges::all_of(route.enter, mayEnter));
   }
 
   // ---- Changes
 
-  void Change(int target, const Rule* rule = nullptr) {
-    const int resolved = Resolve(target);
-    const auto [leave, enter] = Route(resolved);
-    NoteEnds(enter.back());
-    const bool resumes = Resumes(target);
-    const bool pushes = rule != nullptr && rule->pushes && !IsActive(resolved);
-    if (pushes) Push(resumes ? kNone : resolved);
+  /// Those of the active states that are in the region.
+  [[nodiscard]] std::vector<int> ActiveIn(int region) const {
+    std::vector<int> states = active_;
+    std::erase_if(states, [&](int state) { return !IsWithin(state, region); });
+    return states;
+  }
+
+  void Change(int target, int owner = kNone, const Rule* rule = nullptr) {
+    const int resolved = Resolve(owner, target);
+    const auto [leave, enter, region] = Begin(owner, target);
+    const bool resumes = Resumes(owner, target);
+    const int scope = graph_.RegionOf(target >= 0 ? target : owner);
+    const bool pushes = rule != nullptr && rule->pushes && !IsActive(resolved) &&
+                        (scope == kNone || IsActive(scope));
+    if (pushes) Push(scope, resumes ? kNone : resolved);
     Place resumed{};
     if (resumes) {
-      const auto place = places_.end() - (pushes ? 2 : 1);
+      const auto place = places_[scope].end() - (pushes ? 2 : 1);
       resumed = *place;
-      places_.erase(place);
+      places_[scope].erase(place);
     }
-    if (!leave.empty() && leave.front() != enter.back() && !GoesBack(leave.front()))
-      back_ = leave.front();
+    const std::vector<int> before = ActiveIn(region);
+    auto at = leave.empty() ? 0 : std::ranges::find(active_, leave[0]) - active_.begin();
 
-    for (const int state : leave) Exit(state, pushes);
-    stayed_ = std::min(stayed_, active_.size());
-    if (rule != nullptr && rule->action != 0) mind.Note(Call::Action, rule->action);
-    marks_[kNone] = resumed.marks[kNone];
-    std::erase_if(places_,
-                  [&](const Place& place) { return place.state == graph_.Leaf(resolved); });
+    for (std::size_t i = leave.size(); i-- > 0;) Exit(leave[i], pushes);
+    if (rule != nullptr) RunActions(*rule);
+    if (resumes && scope == kNone) marks_[kNone] = resumed.marks[kNone];
     for (const int state : enter) {
+      const int parent = graph_.Parent(state);
       entered_[state] =
-          std::max(now_ - resumed.times[state], active_.empty() ? 0 : entered_[active_.back()]);
-      active_.push_back(state);
+          std::max(now_ - resumed.times[state], parent == kNone ? 0 : entered_[parent]);
+      active_.insert(active_.begin() + at++, state);
+      lastChild_[parent] = state;
       marks_[state] = resumed.marks[state];
+      if (!resumes) places_[state].clear(), back_[state].clear();
+      if (graph_.SectionOf(state).instant) dueInstants_[state] = now_;
       Hook(Call::Enter, state);
       StateAction(Call::Enter, state, resumes);
     }
+    const int left = Innermost(before, region);
+    const int reached = Innermost(active_, region);
+    if (left != kNone && left != reached && enter[0] != region && !GoesBack(left))
+      back_[region] = before;
+    ForgetPlacesIn(region, reached);
   }
 
-  void Push(int target) {
-    std::erase_if(places_, [&](const Place& place) {
-      return target != kNone && IsInside(place.state, target);
-    });
-    std::erase_if(places_, [&](const Place& place) { return place.state == target; });
-    places_.push_back({active_.back(), {}, marks_});
-    for (const int state : active_) places_.back().times[state] = TimeIn(state);
+  void ForgetPlacesIn(int region, int state) {
+    std::erase_if(places_[region],
+                  [&](const Place& place) { return std::ranges::count(place.states, state) != 0; });
+  }
+
+  void Push(int region, int target) {
+    ForgetPlacesIn(region, target);
+    std::vector<Place>& places = places_[region];
+    places.push_back({ActiveIn(region), {}, marks_});
+    for (const int state : active_) places.back().times[state] = TimeIn(state);
     std::set<int> pushed;
     for (const Section& section : graph_.sections) {
       for (const Rule& rule : section.rules) {
         for (const Option& option : rule.options) {
-          if (rule.pushes && option.target != kStay) pushed.insert(option.target);
+          const bool isOwn =
+              graph_.RegionOf(option.target >= 0 ? option.target : section.owner) == region;
+          if (rule.pushes && option.target != kStay && isOwn) pushed.insert(option.target);
         }
       }
     }
-    if (places_.size() > pushed.size() + 1) places_.erase(places_.begin());
+    if (places.size() > pushed.size() + 1) places.erase(places.begin());
   }
 
   void Exit(int state, bool isPause) {
     StateAction(Call::Exit, state, isPause);
     Hook(Call::Exit, state);
-    active_.pop_back();
+    std::erase(active_, state);
+    stayed_.erase(state);
+    dueInstants_.erase(state);
     cooldownEnds_[state] = now_ + graph_.SectionOf(state).cooldown * kFrame;
     marks_[state].clear();
+    marks_[kNone].clear();
+    if (!isPause) places_[state].clear(), back_[state].clear();
     DropStateEvent(state);
     DropStateEvent(kNone);
+  }
+
+  // ---- Actions
+
+  void Act(int action) {
+    mind.Note(Call::Action, action);
+    if (shownData_ || dispatchedData_)
+      mind.Note(Call::Action, shownData_ ? *shownData_ : *dispatchedData_);
+  }
+
+  void Assign(int assignment) {
+    const auto [v0, v1] = variables;
+    // Each step is rounded by itself.
+    const volatile double scaled = v1 * 0.1;
+    const double values[] = {v0 + 1, 0, scaled + (v0 != 2 ? dt_ / (v0 - 2) : 0),
+                             std::min(std::abs(v1 - mind.Mood()), 3.0),
+                             static_cast<double>(shownData_.value_or(0))};
+    const double before = std::exchange(variables[assignment < 2 ? 0 : 1], values[assignment]);
+    changedVariable_ = changedVariable_ || before != values[assignment];
+  }
+
+  void RunActions(const Rule& rule) {
+    if (rule.action != 0) Act(rule.action);
+    if (rule.assignment != kNone) Assign(rule.assignment);
   }
 
   void StateAction(Call call, int state, bool isPause = false) {
     const Section& section = graph_.SectionOf(state);
     if (section.actions.contains(call) && !(isPause && section.pausesActions))
-      mind.Note(Call::Action, section.actions.at(call));
-  }
-
-  void NoteEnds(int next) {
-    previousName_ = active_.empty() ? "" : Name();
-    nextName_ = graph_.FullName(next);
+      Act(section.actions.at(call));
+    if (!section.assignments.contains(call)) return;
+    const int assignment = section.assignments.at(call);
+    const bool isUndone = section.assignments.contains(Call::Exit) &&
+                          (section.assignments.at(Call::Exit) < 2) == (assignment < 2);
+    if (call != Call::Enter || !isPause || isUndone) Assign(assignment);
   }
 
   bool Hook(Call call, int state) {
@@ -281,6 +402,7 @@ class ModelStates {
 
   [[nodiscard]] bool GoesBack(int state) const {
     for (const int level : graph_.Path(state)) {
+      if (!IsInside(level, graph_.RegionOf(state))) continue;
       for (const Rule& rule : graph_.SectionOf(level).rules) {
         for (const Option& option : rule.options) {
           if (option.target == kBack || option.target == kResume) return true;
@@ -293,12 +415,16 @@ class ModelStates {
   const RandomGraph& graph_;
   int clock_ = 0;  ///< In a tick, its end.
   int now_ = 0;    ///< The moment of the pass or the change.
-  std::vector<int> active_;
-  std::size_t stayed_ = 0;  ///< How many of those have, in this tick.
-  std::map<int, int> entered_, cooldownEnds_;
+  double dt_ = 0;
+  std::vector<int> active_;  ///< In the order of entering.
+  std::set<int> stayed_;     ///< In this tick.
+  std::map<int, int> entered_, cooldownEnds_, lastChild_;
+  std::map<int, int> dueInstants_;  ///< Each with the moment of its change.
+  bool changedVariable_ = false;    ///< In this pass.
+  Data shownData_, dispatchedData_;
   std::string previousName_, nextName_;  ///< Of the latest change.
   int default_;
-  std::optional<int> back_;
+  std::map<int, std::vector<int>> back_;  ///< By region.
   int forced_ = kNone;
   std::vector<Sent> sent_;
   std::map<int, Press> presses_;
@@ -306,7 +432,7 @@ class ModelStates {
   bool turnWaits_ = false;  ///< It is the first of `sent_`.
   Marks marks_;
   std::map<int, std::pair<int, int>> streaks_;  ///< By section: a target, and a count.
-  std::vector<Place> places_;                   ///< The newest last.
+  std::map<int, std::vector<Place>> places_;    ///< By region, the newest last.
   std::uint64_t random_;
 };
 

@@ -6,6 +6,7 @@
 #include <stance/graph.hpp>
 
 #include "graph/model.hpp"
+#include "support/test.hpp"
 
 namespace test {
 
@@ -55,12 +56,17 @@ stance::Graph<TAgent> Build(const RandomGraph& random, THook hook) {
   }
   for (int event = 0; event < kEvents; ++event) {
     const bool aboutState = random.hasEveryConstruct && event == kStateEvent;
-    aboutState ? bindings.AddStateEvent(EventName(event)) : bindings.AddEvent(EventName(event));
+    if (event == 0 && random.hasExpressions) {
+      bindings.template AddEvent<int>("E0").Field("Number", [](int number) { return number; });
+    } else {
+      aboutState ? bindings.AddStateEvent(EventName(event)) : bindings.AddEvent(EventName(event));
+    }
   }
   bindings.SetSeed([](const TAgent& agent) { return agent.mind.dice.seed; });
   bindings.AddValue("Mood", [](const TAgent& agent) { return agent.mind.Mood(); });
-  bindings.AddAction("Act", [](TAgent& agent, int number, std::string_view text) {
+  bindings.AddAction("Act", [](TAgent& agent, int number, std::string_view text, Context& context) {
     agent.mind.Note(Call::Action, text == "#" ? number : 0);
+    if (const int* const data = context.Payload<int>()) agent.mind.Note(Call::Action, *data);
   });
   bindings.AddTrigger(
       "OneIn", [reads = random.triggerReadsContext](TAgent& agent, int sides, Context& context) {
@@ -70,7 +76,9 @@ stance::Graph<TAgent> Build(const RandomGraph& random, THook hook) {
   bindings.AddValue("Sides", [](const TAgent& agent) { return agent.mind.sides; });
   bindings.AddValue(
       "Delay", [](const TAgent& agent) { return static_cast<float>(agent.mind.delay) * kStep; });
-  return *stance::ParseGraph(bindings, random.Text());
+  const auto loaded = stance::ParseGraph(bindings, random.Text());
+  if (!loaded) FAIL(loaded.Report());
+  return *loaded;
 }
 
 template <class TAgent>

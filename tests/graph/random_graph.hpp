@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,10 @@ inline constexpr int kStateEvent = 2;  ///< In a graph with every construct.
 inline std::string StateName(int state) { return 'S' + std::to_string(state); }
 inline std::string EventName(int event) { return 'E' + std::to_string(event); }
 
+/// The first two are of V0, and the others of V1. The last needs a rule that names E0.
+inline constexpr const char* kAssignments[] = {"V0 += 1", "V0 = 0", "V1 = V1 * 0.1 + dt / (V0 - 2)",
+                                               "V1 = min(abs(V1 - Mood), 3)", "V1 = E0.Number"};
+
 enum class Call { CanEnter, CanExit, Enter, Exit, Stay, Trigger, Action };
 enum class Binding { Plain, Unbound, ReadsContext };
 
@@ -48,7 +53,11 @@ struct RandomGraph {
     Every,
     EveryRange,
     EveryTick,
-    For
+    For,
+    Variable,  ///< A formula of both.
+    Field,
+    All,
+    Any
   };
   struct Term {
     bool operator==(const Term&) const = default;
@@ -56,6 +65,7 @@ struct RandomGraph {
     Kind kind;
     bool negated;
     int number;  ///< Sides of the die, the event, the state, frames, or for `After` threes of them.
+    std::vector<Term> parts{};  ///< Of a group.
   };
   struct Option {
     int target;
@@ -66,7 +76,8 @@ struct RandomGraph {
     std::vector<Term> terms;
     std::vector<Option> options;
     bool once = false, forces = false, resets = false, pushes = false;
-    int action = 0;  ///< 0 for none.
+    int action = 0;          ///< 0 for none.
+    int assignment = kNone;  ///< Among `kAssignments`. It follows the action.
   };
   struct Section {
     int owner;
@@ -75,6 +86,8 @@ struct RandomGraph {
     bool pausesActions = false;  ///< Its enter and exit actions have `once`.
     int cooldown = kNone;        ///< In frames.
     std::map<Call, int> actions{};
+    bool isParallel = false, hasHistory = false;
+    std::map<Call, int> assignments{};
   };
 
   explicit RandomGraph(Dice& dice) : count{2 + dice.Roll(kStates - 1)} {
@@ -102,7 +115,88 @@ struct RandomGraph {
     triggerReadsContext = dice.OneIn(2);
   }
 
-  /// Mixes in every construct of the language.
+  /// Makes a tree in which most states are in regions, or with `isDeep`, a tall one.
+  void UseRegions(Dice& dice, bool isDeep) {
+    const int regions = 2 + dice.Roll(2);
+    for (int state = 0; state < count; ++state) {
+      const int parent = state == 0 || (state > regions && dice.OneIn(5)) ? kNone
+                         : isDeep           ? state - 1 - (state > 1 ? dice.Roll(5) / 4 : 0)
+                         : state <= regions ? 0
+                                            : 1 + dice.Roll(dice.OneIn(3) ? state - 1 : regions);
+      parents[static_cast<std::size_t>(state)] = Path(parent).size() < 8 ? parent : kNone;
+    }
+    for (Section& section : sections) {
+      if (section.owner == kNone || Children(section.owner).empty()) continue;
+      section.isParallel = (section.owner == 0 && !isDeep) || dice.OneIn(5);
+      section.hasHistory = !section.isParallel && dice.OneIn(3);
+      // Most rules should stay in their regions.
+      const std::vector<int> children = Children(section.owner);
+      for (Section& child : sections) {
+        if (section.isParallel || std::ranges::count(children, child.owner) == 0) continue;
+        for (Rule& rule : child.rules) {
+          if (!dice.OneIn(3))
+            rule.options[0].target =
+                children[static_cast<std::size_t>(dice.Roll(static_cast<int>(children.size())))];
+        }
+      }
+    }
+  }
+
+  /// Mixes in variables, groups of terms and the data of E0. It follows `UseEveryConstruct`.
+  void UseExpressions(Dice& dice) {
+    hasExpressions = true;
+    for (Section& section : sections) {
+      for (const Call call : {Call::Enter, Call::Stay, Call::Exit}) {
+        if (section.owner != kNone && dice.OneIn(5)) section.assignments[call] = dice.Roll(4);
+      }
+      for (Rule& rule : section.rules) {
+        bool isSampled = false;
+        for (std::size_t i = rule.terms.size(); i-- > 0;) {
+          isSampled = isSampled || rule.terms[i].kind == Kind::For;
+          const bool endsChain = section.instant && i + 1 == rule.terms.size();
+          if (rule.terms[i].kind < Kind::Range && !endsChain)
+            VaryTerm(dice, rule.terms[i], isSampled);
+        }
+        const bool hasData = Wants(rule.terms, 0);
+        if (hasData && dice.OneIn(3)) rule.terms.push_back({Kind::Field, false, dice.Roll(5)});
+        if (dice.OneIn(3)) rule.assignment = dice.Roll(hasData ? 5 : 4);
+      }
+    }
+  }
+
+  /// Whether any of the terms or their parts passes `test`, which is told too if `!` turns it
+  /// around.
+  template <class TTest>
+  static bool HasTerm(std::span<const Term> terms, TTest test, bool isTurned = false) {
+    return std::ranges::any_of(terms, [&](const Term& term) {
+      return test(term, isTurned != term.negated) ||
+             HasTerm(term.parts, test, isTurned != term.negated);
+    });
+  }
+
+  static bool Wants(std::span<const Term> terms, int event) {
+    return HasTerm(terms, [event](const Term& term, bool isTurned) {
+      return term.kind == Kind::Event && term.number == event && !isTurned;
+    });
+  }
+
+  /// In the order of the file.
+  [[nodiscard]] std::vector<int> Children(int state) const {
+    std::vector<int> children;
+    for (const Section& section : sections) {
+      if (section.owner != kNone && Parent(section.owner) == state)
+        children.push_back(section.owner);
+    }
+    return children;
+  }
+
+  /// The innermost that it is in, which may be itself. `kNone` if there is none.
+  [[nodiscard]] int RegionOf(int state) const {
+    while (state != kNone && !SectionOf(Parent(state)).isParallel) state = Parent(state);
+    return state;
+  }
+
+  /// Mixes in the constructs of a flat or a nested graph.
   void UseEveryConstruct(Dice& dice) {
     hasEveryConstruct = true;
     for (Section& section : sections) {
@@ -161,18 +255,22 @@ struct RandomGraph {
 
   [[nodiscard]] std::string Text() const {
     std::string text = hasEveryConstruct ? "rate 60\nSpread = 5 frames\n" : "";
+    if (hasExpressions) text += "var V0 = 1\nvar V1 = 0.5\nSum = V0 + V1 * 2\n";
     for (const Section& section : sections) {
       text += '[' + (section.owner == kNone ? "AnyState" : FullName(section.owner)) + ']';
       if (section.uninterruptible) text += " uninterruptible";
       if (section.isFinal) text += " final";
+      if (section.isParallel) text += " parallel";
+      if (section.hasHistory) text += " history";
       if (section.instant) text += " instant";
       if (section.cooldown != kNone) text += " cooldown " + Frames(section.cooldown);
       text += '\n';
       for (const auto& [call, action] : section.actions) {
         if (section.pausesActions && call != Call::Stay) text += "once ";
-        text += call == Call::Enter ? "on enter " : call == Call::Stay ? "on stay " : "on exit ";
-        text += ActionText(action) + '\n';
+        text += MomentText(call) + ActionText(action) + '\n';
       }
+      for (const auto& [call, assignment] : section.assignments)
+        text += MomentText(call) + kAssignments[assignment] + '\n';
       for (const Rule& rule : section.rules) text += Text(rule) + '\n';
     }
     return text;
@@ -184,6 +282,7 @@ struct RandomGraph {
   std::map<std::pair<int, Call>, Binding> bindings;
   bool triggerReadsContext = false;
   bool hasEveryConstruct = false;
+  bool hasExpressions = false;
 
  private:
   Rule MakeRule(Dice& dice) const {
@@ -236,11 +335,35 @@ struct RandomGraph {
     rule.terms = rule.once || !dice.OneIn(12) ? terms : std::vector<Term>{};
   }
 
+  /// An event can't stand before a `for`.
+  void VaryTerm(Dice& dice, Term& term, bool isSampled) const {
+    if (dice.OneIn(5)) term = {Kind::Variable, dice.OneIn(4), dice.Roll(5)};
+    if (!dice.OneIn(3)) return;
+    Term other = MakeRule(dice).terms[0];
+    if (other.kind == Kind::Event && isSampled) other.negated = true;
+    VaryTerm(dice, other, isSampled);
+    const bool negated = !isSampled && dice.OneIn(5);
+    std::vector<Term> parts{term, other};
+    if (dice.OneIn(2)) std::swap(parts[0], parts[1]);
+    // A plain chain in a chain is no group, so one is always turned around or in an `or`.
+    if (!isSampled && dice.OneIn(4))
+      parts[0] = {Kind::All, false, 0, {parts[0], MakeRule(dice).terms[0]}};
+    term = {negated && parts[0].kind != Kind::All && dice.OneIn(2) ? Kind::All : Kind::Any, negated,
+            0, parts};
+  }
+
+  static std::string MomentText(Call call) {
+    return call == Call::Enter ? "on enter " : call == Call::Stay ? "on stay " : "on exit ";
+  }
   static std::string Frames(int frames) { return std::to_string(frames) + " frames"; }
   static std::string ActionText(int action) { return "Act(" + std::to_string(action) + ", \"#\")"; }
 
   static std::string Text(const Term& term) {
     const std::string number = std::to_string(term.number);
+    if (term.kind >= Kind::All) {
+      return (term.negated ? "!(" : "(") + Text(term.parts[0]) +
+             (term.kind == Kind::All ? " & " : " or ") + Text(term.parts[1]) + ')';
+    }
     const std::string forms[] = {"OneIn(" + number + ')',
                                  "OneIn(Sides)",
                                  EventName(term.number),
@@ -252,7 +375,9 @@ struct RandomGraph {
                                  "every " + Frames(term.number),
                                  "every " + Frames(term.number) + "..Spread",
                                  "every tick",
-                                 "for " + Frames(term.number)};
+                                 "for " + Frames(term.number),
+                                 "Sum > " + number,
+                                 "E0.Number > " + number};
     return (term.negated ? "!" : "") + forms[static_cast<int>(term.kind)];
   }
 
@@ -276,7 +401,10 @@ struct RandomGraph {
       text += ": " + (option.weight < 0 ? "Mood" : std::to_string(option.weight));
       if (option.most != 0) text += " max " + std::to_string(option.most);
     }
-    return rule.action != 0 ? text + " do " + ActionText(rule.action) : text;
+    if (rule.action != 0) text += " do " + ActionText(rule.action);
+    return rule.assignment != kNone
+               ? text + (rule.action != 0 ? ", " : " do ") + kAssignments[rule.assignment]
+               : text;
   }
 };
 

@@ -108,9 +108,6 @@ TEST_CASE_METHOD(Fight, "A loop of instant states is cut, and reported") {
 }
 
 TEST_CASE_METHOD(Fight, "Dispatch says what came of the event, and carries its payload") {
-  struct Blow {
-    int damage;
-  };
   boss.onRun = [this](stance::HookContext& context) {
     const Blow* const blow = context.Payload<Blow>();
     boss.log.Add(blow != nullptr ? std::to_string(blow->damage) : "none");

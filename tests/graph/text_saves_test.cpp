@@ -120,3 +120,18 @@ end
   CHECK(boss.log.Take() == "due");
   CHECK(TicksUntil("B", {"X"}) == 59);
 }
+
+TEST_CASE_METHOD(Fight, "The frozen save with regions opens whole, and has its future") {
+  Begin(DataFile("frozen_2_regions.fsm"));
+  const std::string saved = DataFile("frozen_2_regions.save");
+  REQUIRE(graph.ImportText(boss, saved));
+  CHECK(graph.ExportText(boss) == saved);
+  CHECK(TicksUntil("Fight.Legs.B", {"Y"}) == 15);
+  CHECK(graph.Variable(boss, "Poise") == 30);
+  CHECK(graph.IsIn(boss, "Slam"));
+  CHECK(TicksUntil("Fight.Legs.A", {"Y"}) == 30);
+  Tick({}, 29);
+  CHECK(graph.Variable(boss, "Ammo") == 0);
+  Tick();
+  CHECK(graph.Variable(boss, "Ammo") == 3);
+}

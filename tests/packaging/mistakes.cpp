@@ -19,6 +19,12 @@ void Use(stance::StateMachine<NoExit>& machine, NoExit& state) {
   machine.Update(1);
 }
 
+// error: An event's data is kept in the instance
+struct Speaker {
+  stance::GraphInstance brain;
+};
+void Use(stance::Bindings<Speaker>& bindings) { bindings.AddEvent<std::string>("Say"); }
+
 // error: OnStayState would never be called
 struct NoDt : NoExit {
   void OnExitState() {}

@@ -26,7 +26,7 @@ TEST_CASE(
   stance::Bindings<Pawn> bindings{&Pawn::brain};
   bindings.AddState("A").OnEnter([&](Pawn& own) { heard = plugin.checkAgent(graph, own); });
   std::vector<int> damages;
-  bindings.AddEvent("Hit");
+  bindings.AddEvent<Blow>("Hit");
   bindings.AddAction("Hurt", [&](Pawn&, stance::HookContext& context) {
     damages.push_back(plugin.readDamage(context));
   });
@@ -35,7 +35,7 @@ TEST_CASE(
   graph.Start(pawn);
   CHECK(heard == stance::ChangeResult::Busy);
   graph.Dispatch(pawn, "Hit", Blow{12});
-  graph.Dispatch(pawn, "Hit", 12);
+  graph.Dispatch(pawn, "Hit");
   CHECK(damages == std::vector{12, -1});
 
   stance::DelegateState state;

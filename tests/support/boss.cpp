@@ -15,7 +15,8 @@ stance::Bindings<Boss> MakeBossBindings() {
   bindings.AddTrigger("Is", [](const Boss& boss, std::string_view fact) {
     return boss.facts.contains(std::string{fact});
   });
-  for (const char* name : {"Hit", "Killed", "Open", "Close"}) bindings.AddEvent(name);
+  bindings.AddEvent<Blow>("Hit").Field("Damage", &Blow::damage);
+  for (const char* name : {"Killed", "Open", "Close"}) bindings.AddEvent(name);
   bindings.AddStateEvent("Done");
   bindings.AddValue("Health", &Boss::health);
   bindings.AddValue("Windup", &Boss::windup);

@@ -11,6 +11,10 @@
 
 namespace test {
 
+struct Blow {
+  int damage;
+};
+
 struct Boss {
   stance::SizedGraphInstance<512> brain;
   std::uint64_t seed = 1;

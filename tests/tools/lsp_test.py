@@ -126,12 +126,28 @@ class Editor(unittest.TestCase):
         self.assertLessEqual({"Sees", "Health", "after", "once"}, self.labels("Se"))
         self.assertLessEqual({"B", "A.B", "Resume", "push"}, self.labels("Sees > "))
         self.assertEqual(self.labels("Sees do P"), {"Play"})
-        self.assertEqual(self.labels("after 1s.."), {"Rest", "Health"})
+        self.assertEqual(self.labels("after 1s.."), {"Rest", "Health", "dt", "min", "max", "abs"})
         self.assertIn("cooldown", self.labels("[C] "))
         self.assertEqual(self.labels("# Se"), set())
         self.open('[A]\non enter Play("a")')
         self.assertIn("action Play(text)", self.use("hover", 1, 10)["contents"]["value"])
         self.assertEqual(self.use("definition", 1, 10)["range"], span(2, 0, 0))
+
+    def test_variables_fields_and_regions(self):
+        (self.folder / "game.names").write_text(
+            "trigger Fire\nevent Hit with 4 bytes\nfield Hit.Damage\nallow unbound states\n")
+        self.assertIn("Hit.Damage", self.labels("Hit & 2 * "))
+        self.assertLessEqual({"parallel", "history"}, self.labels("[C] "))
+        self.open("var Ammo = 8\nCan = Fire & Ammo > 0\n[A] parallel\n[A.Gun.Ready]\n"
+                  "Can or Hit -> Gun.Ready do Ammo -= Hit.Damage\n")
+        self.assertEqual(self.problems(), [])
+        self.assertEqual(self.use("definition", 4, 28)["range"], span(0, 4, 8))
+        self.assertEqual(self.use("definition", 4, 1)["range"], span(1, 0, 3))
+        self.assertEqual(self.use("definition", 4, 15)["range"], span(3, 3, 6))
+        self.assertEqual(self.use("definition", 4, 20)["range"], span(3, 7, 12))
+        self.assertIn("field Hit.Damage", self.use("hover", 4, 41)["contents"]["value"])
+        uses = self.use("references", 0, 5, context={"includeDeclaration": True})
+        self.assertEqual(sorted(use["range"]["start"]["line"] for use in uses), [0, 1, 4])
 
     def test_definitions_hovers_and_the_outline(self):
         self.open(BASE)

@@ -2,9 +2,6 @@
 
 // An agent whose triggers and values are typed in, and not computed by a game.
 
-#include <array>
-#include <cstdio>
-#include <cstdlib>
 #include <functional>
 #include <map>
 #include <set>
@@ -12,16 +9,6 @@
 #include "vocabulary.hpp"
 
 namespace tool {
-
-/// The fewest digits that give the same `float` back.
-inline std::string NumberText(float number) {
-  std::array<char, 32> text{};
-  for (int digits = 6; digits <= 9; ++digits) {
-    std::snprintf(text.data(), text.size(), "%.*g", digits, static_cast<double>(number));
-    if (std::strtof(text.data(), nullptr) == number) break;
-  }
-  return text.data();
-}
 
 /// Such as `("slam", 2.5)`. Empty if there are no parameters.
 inline std::string ArgumentsText(const std::vector<Parameter>& parameters,

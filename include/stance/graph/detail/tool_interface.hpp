@@ -27,6 +27,7 @@ using detail::Lower;
 using detail::NameIndex;
 using detail::NearestName;
 using detail::NormalPath;
+using detail::NumberText;
 using detail::Printable;
 using detail::Quoted;
 using detail::ShortName;

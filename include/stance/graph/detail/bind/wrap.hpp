@@ -121,15 +121,18 @@ ExactNumber ToExactNumber(const TValue& value) {
 
 template <class TData>
 void SetDataType(BoundCondition& event) {
-  static_assert(std::is_trivially_copyable_v<TData> && sizeof(TData) <= kMaxEventBytes &&
-                    alignof(TData) <= 16,
+  constexpr bool kFits = std::is_trivially_copyable_v<TData> && sizeof(TData) <= kMaxEventBytes &&
+                         alignof(TData) <= 16;
+  static_assert(kFits,
                 "An event's data is kept in the instance, so it is trivially copyable, at most 32 "
                 "bytes, and aligned to at most 16. For more, send an id.");
   event.dataType = Payload::Of<std::remove_cv_t<TData>>(nullptr);
 #if defined(__GNUC__) && !defined(__clang__)
-  event.clearPadding = [](void* data) {
-    __builtin_clear_padding(static_cast<std::remove_cv_t<TData>*>(data));
-  };
+  if constexpr (kFits) {
+    event.clearPadding = [](void* data) {
+      __builtin_clear_padding(static_cast<std::remove_cv_t<TData>*>(data));
+    };
+  }
 #endif
 }
 

@@ -52,7 +52,7 @@ class EventUses {
           due != kNone ? waiting.Erase(due) : waiting.SetBuffered(event, std::nullopt);
       }
       if (changed != nullptr) seen.used[event] = true;
-      if (rule.options.count == 0 || program.scopes.size() == 1) continue;
+      if (rule.options.count == 0) continue;
       seen.uses.Add(
           {event, changed != nullptr,
            changed != nullptr ? changed : &program.states[program.states[rule.owner].region]});

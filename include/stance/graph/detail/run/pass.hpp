@@ -85,8 +85,10 @@ class Passes {
   /// without it haven't seen it yet, and get a turn of their own.
   void RepeatTurnInRegions(Duration moment) {
     const SeenEvents& seen = conditions.seen;
-    if (seen.turn == kNoEvent || seen.uses.size() == 0 || changedInTurn_.Has(graph_.states.data()))
+    if (changedInTurn_.Has(graph_.states.data()) ||
+        std::ranges::count(seen.uses, seen.turn, &SeenEvents::Use::event) == 0)
       return;
+    if (graph_.stateEvents[seen.turn]) return;  // It was about the states before.
     ShortList<const ProgramState*> missed;
     for (const ProgramState* const region : changedInTurn_) {
       const auto isOwn = [&](const SeenEvents::Use& use) {

@@ -5,13 +5,12 @@
 
 #include <algorithm>
 #include <charconv>
-#include <iomanip>
 #include <string>
 #include <string_view>
 
 #include "stance/graph/detail/save/save.hpp"
-#include "stance/graph/detail/syntax/line_reader.hpp"
 #include "stance/graph/detail/text/decode.hpp"
+#include "stance/graph/detail/text/numbers.hpp"
 
 namespace stance::detail {
 
@@ -40,16 +39,6 @@ inline std::string SecondsText(Duration time) {
   while (text.back() == '0') text.pop_back();
   if (text.back() == '.') text.pop_back();
   return text;
-}
-
-/// With few digits, but enough to give the very same number back.
-inline std::string NumberText(double number) {
-  std::ostringstream text;
-  text.imbue(std::locale::classic());
-  text << std::setprecision(15) << number;
-  if (LineReader{text.str()}.TakeNumber()->nearest != number)
-    text.str(""), text << std::setprecision(17) << number;
-  return text.str();
 }
 
 /// The end of an event's line.
@@ -205,10 +194,9 @@ class SaveTextReader {
   bool ReadVariable() {
     auto& [name, value] = save.variables.emplace_back();
     if (!ReadOnce(name) || line_.size() > kMaxNameBytes) return false;
-    LineReader in{TakeField()};
-    const std::optional<ExactNumber> number = in.TakeNumber();
-    value = number.value_or(ExactNumber{}).nearest;
-    return number && in.AtEnd() && IsFinite(value);
+    const std::optional<double> number = ReadDouble(std::string{TakeField()});
+    value = number.value_or(0);
+    return number && IsFinite(value);
   }
 
   bool ReadPress(SavedPress& press) {

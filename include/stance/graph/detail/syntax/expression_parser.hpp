@@ -184,8 +184,11 @@ class ExpressionParser : public OperandParser {
   bool ReadWait(Expression& term, const char* what) {
     Expression& least = term.operands.emplace_back();
     if (!ReadTime(least, what)) return false;
-    if (At("~") || IsRangeWithDash(least))
-      return Fail(At("~") ? Here() : least.span, "a range takes two dots, as in 'after 3s..7s'");
+    if (At("~") || IsRangeWithDash(least)) {
+      Span dash = Here();
+      if (!At("~")) dash.endColumn = (dash.column = least.operands[0].span.endColumn) + 1;
+      return Fail(dash, "a range takes two dots, as in 'after 3s..7s'");
+    }
     return !Take("..") || ReadTime(term.operands.emplace_back(), "the longest time after '..'");
   }
 

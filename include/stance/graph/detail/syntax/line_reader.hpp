@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
-#include <locale>
 #include <optional>
-#include <sstream>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,6 +10,7 @@
 #include "stance/core/detail/exact_number.hpp"
 #include "stance/graph/detail/syntax/tokens.hpp"
 #include "stance/graph/detail/text/diagnostic_list.hpp"
+#include "stance/graph/detail/text/numbers.hpp"
 
 namespace stance::detail {
 
@@ -114,12 +113,7 @@ class LineReader {
     const char* const end = digits.data() + digits.size();
     const auto [stop, failure] = std::from_chars(digits.data(), end, whole);
     ExactNumber number = ExactNumber::Of(whole);
-    if (stop != end || failure != std::errc{}) {
-      // libc++ has `from_chars` for a double only from version 20.
-      std::istringstream stream{digits};
-      stream.imbue(std::locale::classic());
-      stream >> (number = {}).nearest;
-    }
+    if (stop != end || failure != std::errc{}) number = {ReadDouble(digits).value_or(0)};
     return isNegative ? number.Negated() : number;
   }
 

@@ -83,9 +83,9 @@ class OperandParser : public LineReader {
 
   /// Reports what stands here instead. Always false.
   STANCE_DETAIL_COLD bool Expected(const std::string& what) {
+    if (At("%")) return Fail(Here(), "a number takes no '%'; write 25 or 0.25");
     std::string hint;
     if (At("|")) hint = "; for \"or\", write 'or', as in 'Hit or Burnt -> Hurt'";
-    if (At("%")) hint = "; a number takes no '%', so write 25 or 0.25";
     if (At(";")) hint = "; a comment starts with '#' or '//'";
     if (At("'")) hint = "; a text is in double quotes";
     if (At("-") || AtName()) hint = "; a name is one word of letters, digits and '_'";

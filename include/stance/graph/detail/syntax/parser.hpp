@@ -77,7 +77,8 @@ class LineParser : public RuleParser {
     const Span span = Here();
     if (!document.sections.empty()) {
       Fail(span,
-           std::string{"constants, 'var', 'rate' and 'extends' go above the first section"} +
+           std::string{AtVariable() ? "variables" : "constants, 'rate' and 'extends'"} +
+               " go above the first section" +
                (AtConstant() && !AtVariable() ? "; to set a variable here, begin with 'on enter'"
                                               : ""));
       if (!AtConstant()) return;
