@@ -108,7 +108,8 @@ if(GDB AND CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_CXX_COMPILER_ID STREQUAL G
 
   stance_test_gdb(gdb_printers debuggee
     "= in Idle for 1.5 s\n.*= in Stride::Fast .Walk. for 0 s\n.*= Stride::Slow, 0.25 s left\n"
-    ".*brain = in state 1, at the top level for 0.5 s.*\"Patrol\".*#0  Walk::OnEnterState.*walk \\? 0 : 1.\n[0-9]+\t}")
+    ".*brain = in state 2, at the top level for 0.5 s.*\"Patrol.Legs and Patrol.Gun\".*\"Ammo = 8\""
+    ".*#0  Walk::OnEnterState.*walk \\? 0 : 1.\n[0-9]+\t}")
   stance_test_gdb(gdb_names_and_helpers debuggee_helpers
     "= in Flinch for 0 s, only asking about Idle. before that Run for 0 s, Idle for 2 s\n"
     ".*= in Open for 0 s\n.*= in Unnamed for 0 s\n.*= in Told for 0 s\n"

@@ -22,8 +22,9 @@ int main() {
   buffer.Buffer(Stride::Slow, 0.25f);
   machine.Update(1.5f);
   stance::Bindings<Guard> bindings{&Guard::brain};
-  bindings.AddState("Patrol");
-  const auto graph = *stance::ParseGraph(bindings, "[Patrol]");
+  bindings.AllowUnboundStates();
+  const auto graph =
+      *stance::ParseGraph(bindings, "var Ammo = 8\n[Patrol] parallel\n[Patrol.Legs]\n[Patrol.Gun]");
   Guard guard;
   graph.Start(guard);
   graph.Update(guard, 0.5f);

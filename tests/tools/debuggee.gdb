@@ -6,6 +6,7 @@ print keyed
 print buffer
 print guard
 print $stance_state(graph, guard.brain)
+print $stance_variables(graph, guard.brain)
 stance-step
 continue
 finish

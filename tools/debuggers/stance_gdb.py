@@ -191,15 +191,52 @@ def find_printer(value: gdb.Value) -> Optional[Printer]:
     return None
 
 
-class StateOf(gdb.Function):
-    """$stance_state(GRAPH, INSTANCE) gives the state's name. It needs libstdc++."""
+def item(vector: gdb.Value, index: int) -> gdb.Value:
+    return vector["_M_impl"]["_M_start"][index]
 
-    def invoke(self, graph: gdb.Value, instance: gdb.Value) -> gdb.Value:
-        tables = graph["untyped_"]["loaded"]["_M_ptr"]
-        index = int(instance["header_"]["state"])
-        if not tables or index > int(tables["stateCount"]):
-            raise gdb.GdbError("The instance is not one of this graph's.")
-        return tables["states"]["_M_impl"]["_M_start"][index]["name"]
+
+def read_at(instance: gdb.Value, offset: int, type_name: str) -> gdb.Value:
+    start = instance.address.cast(gdb.lookup_type("char").pointer())
+    return (start + offset).cast(gdb.lookup_type(type_name).pointer()).dereference()
+
+
+def text_of(view: gdb.Value) -> str:
+    return str(view["_M_str"].string(encoding="utf-8", length=int(view["_M_len"])))
+
+
+def program_of(graph: gdb.Value, instance: gdb.Value) -> gdb.Value:
+    program = graph["untyped_"]["loaded"]["_M_ptr"]
+    if not program or int(instance["header_"]["mark"]) not in (0, int(program["mark"])):
+        raise gdb.GdbError("The instance is not one of this graph's.")
+    return program
+
+
+class StateOf(gdb.Function):
+    """$stance_state(GRAPH, INSTANCE) names each innermost state. It needs libstdc++."""
+
+    def invoke(self, graph: gdb.Value, instance: gdb.Value) -> str:
+        program = program_of(graph, instance)
+        rest = int(program["layout"]["lanes"]["rest"])
+        others = range(int(item(program["states"], 0)["width"]) - 1)
+        states = [instance["header_"]["state"]]
+        states += [read_at(instance, rest + 2 * lane, "unsigned short") for lane in others]
+        names = [text_of(item(program["states"], int(state))["name"]) for state in states]
+        return " and ".join(name for name in names if name)
+
+
+class VariablesOf(gdb.Function):
+    """$stance_variables(GRAPH, INSTANCE) gives the file's variables. It needs libstdc++."""
+
+    def invoke(self, graph: gdb.Value, instance: gdb.Value) -> str:
+        program = program_of(graph, instance)
+        array = program["variables"]["_M_impl"]
+        texts = []
+        for index in range(int(array["_M_finish"] - array["_M_start"])):
+            variable = item(program["variables"], index)
+            offset = int(item(program["slots"], int(variable["slot"]))["offset"])
+            value = float(read_at(instance, offset, "double"))
+            texts.append(f"{text_of(variable['name'])} = {value:g}")
+        return ", ".join(texts)
 
 
 class StepToHook(gdb.Command):
@@ -216,6 +253,7 @@ class StepToHook(gdb.Command):
 
 gdb.pretty_printers.append(find_printer)
 StateOf("stance_state")
+VariablesOf("stance_variables")
 StepToHook("stance-step", gdb.COMMAND_RUNNING)
 # `step` passes over the calls that can't reach a hook.
 gdb.execute(f"skip -rfunction ^stance::.*::({ACCESSORS})[A-Za-z]*[(<]", to_string=True)
