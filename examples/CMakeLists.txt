@@ -14,6 +14,7 @@ stance_plain_example(quick_start quick_start.cpp)
 stance_plain_example(hero hero/main.cpp)
 stance_plain_example(nested_machine nested_machine.cpp)
 stance_plain_example(guards guards/main.cpp)
+stance_plain_example(player player/main.cpp)
 stance_plain_example(rollback_duel rollback_duel.cpp)
 
 find_package(EnTT QUIET)

@@ -6,6 +6,7 @@ stance_test_program(hero_bad_script hero ARGS hero_bad.txt IN ${data} EXIT 1
 stance_test_program(hero_missing_script hero ARGS nowhere.txt EXIT 1 MATCH "nowhere.txt: can't be read")
 stance_test_program(guards guards OUTPUT ${data}/guards.expected)
 stance_test_program(guards_bad_file guards ARGS faults.fsm IN ${data} EXIT 1 MATCH "faults.fsm:2:13: ")
+stance_test_program(player player OUTPUT ${data}/player.expected)
 stance_test_program(rollback_duel rollback_duel MATCH "[1-9] rollbacks.*Both sides agree")
 if(TARGET entt_saves)
   stance_test_program(entt_saves entt_saves MATCH "tick 40: the 1.0 s fuse ends\ntick 70: the 1.5 s")

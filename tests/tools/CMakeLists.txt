@@ -30,6 +30,9 @@ stance_test_tool(run_debug ARGS run ${PROJECT_SOURCE_DIR}/examples/arena/boss.fs
   INPUT ${data}/run_debug.txt EXIT 1 OUTPUT ${data}/run_debug.expected)
 stance_test_tool(run_expect ARGS run slam.fsm INPUT ${data}/run_expect.txt EXIT 1 OUTPUT ${data}/run_expect.expected)
 
+stance_test_tool(run_player ARGS run ${PROJECT_SOURCE_DIR}/examples/player/player.fsm --names player.names
+  INPUT ${data}/run_player.txt EXIT 1 OUTPUT ${data}/run_player.expected)
+
 # Each case is a graph file, with a script in its "#> " lines. A whole game's is also played
 # at other frame rates.
 file(GLOB_RECURSE cases CONFIGURE_DEPENDS ${data}/cases/*.fsm)

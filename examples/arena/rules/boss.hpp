@@ -30,7 +30,6 @@ struct BossBody {
 
   std::uint32_t seed = 0;
   int health = kFullHealth;
-  int poise = 0;  ///< Hits taken since the last stagger.
   float x = 700, facing = -1;
   float height = 0, rise = 0;  ///< Above the floor, and its speed.
   float reach = 0;             ///< Of the last strike,
@@ -52,7 +51,7 @@ inline stance::Bindings<Boss> MakeBossBindings() {
   bindings.SetSeed(&Boss::seed);
   bindings.AddValue("Health", &Boss::health);
   bindings.AddValue("Distance", &Boss::distance);
-  bindings.AddEvent("PoiseBroken");
+  bindings.AddEvent("Hit");
 
   bindings.AddAction("Face", [](Boss& boss) { boss.Face(); });
   bindings.AddAction("Walk", [](Boss& boss, float speed) { boss.Walk(speed); });

@@ -72,9 +72,7 @@ class BossFight {
  private:
   void TakeHit() {
     boss.health = std::max(0, boss.health - 1);
-    if (++boss.poise < 4) return;
-    boss.poise = 0;
-    File().Current().Send(boss, "PoiseBroken");
+    File().Current().Send(boss, "Hit");
   }
 
   std::array<stance::GraphFile<Boss>, 2> files_;

@@ -1,4 +1,4 @@
-// A crowd of the arena's boss, and a switch that does all that examples/arena/boss.fsm does.
+// A crowd of the arena's boss, and a switch that does all that boss.fsm does.
 
 #include "../../../examples/arena/rules/boss.hpp"
 
@@ -17,9 +17,13 @@ struct FromFile {
   void BreakPoise(Agent& boss) { graph.Send(boss, poiseBroken); }
   void Tick(std::span<Agent> bosses) { graph.Update(bosses, arena::kDt); }
 
-  stance::Graph<Agent> graph = *stance::LoadGraph(
-      arena::MakeBossBindings(),
-      std::filesystem::path{__FILE__}.replace_filename("../../../examples/arena/boss.fsm"));
+  static stance::Graph<Agent> Load() {
+    stance::Bindings<Agent> bindings = arena::MakeBossBindings();
+    bindings.AddEvent("PoiseBroken");
+    return *stance::LoadGraph(bindings, std::filesystem::path{__FILE__}.replace_extension("fsm"));
+  }
+
+  stance::Graph<Agent> graph = Load();
   stance::EventId poiseBroken = graph.FindEvent("PoiseBroken");
 };
 
