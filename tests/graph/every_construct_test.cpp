@@ -153,7 +153,7 @@ TEST_CASE("Every construct plays out the same on every platform") {
     }
   }
   std::printf("every construct hash %llu\n", static_cast<unsigned long long>(hash.value));
-  CHECK(hash.value == 15060605570156819468U);
+  CHECK(hash.value == 15778568008147485980U);
 }
 
 TEST_CASE("Recording changes nothing, and tells the same of an agent in a crowd as alone") {

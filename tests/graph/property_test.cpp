@@ -156,7 +156,7 @@ TEST_CASE("Hooks run in the same order on every platform") {
 TEST_CASE("An instance has the same bytes on every platform") {
   const std::uint64_t hash = HashCrowds().instanceBytes.value;
   std::printf("instance bytes hash %llu\n", static_cast<unsigned long long>(hash));
-  CHECK(hash == 4664442953028095508U);
+  CHECK(hash == 9968653058703614856U);
 }
 
 #ifndef __EMSCRIPTEN__

@@ -131,7 +131,7 @@ TEST_CASE_METHOD(Fight, "The frozen save with regions opens whole, and has its f
   CHECK(graph.IsIn(boss, "Slam"));
   CHECK(TicksUntil("Fight.Legs.A", {"Y"}) == 30);
   Tick({}, 29);
-  CHECK(graph.Variable(boss, "Ammo") == 0);
+  CHECK(graph.Variable(boss, "Shells") == 0);
   Tick();
-  CHECK(graph.Variable(boss, "Ammo") == 3);
+  CHECK(graph.Variable(boss, "Shells") == 3);
 }

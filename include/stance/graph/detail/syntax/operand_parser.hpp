@@ -54,6 +54,10 @@ class OperandParser : public LineReader {
     if (inMs) operand.number = {operand.number.nearest / 1000};
     operand.countsFrames = operand.kind != Kind::Time && TakeFrames();
     Close(operand, start);
+    if (At("%"))
+      return Fail(Here(), takesWeight
+                              ? "a weight takes no '%': it counts against the sum of the others"
+                              : "a number takes no '%'; write 25 or 0.25");
     return std::abs(operand.number.nearest) <= 3.4e38 ||
            Fail(operand.span, "the number is too large");
   }
@@ -83,7 +87,6 @@ class OperandParser : public LineReader {
 
   /// Reports what stands here instead. Always false.
   STANCE_DETAIL_COLD bool Expected(const std::string& what) {
-    if (At("%")) return Fail(Here(), "a number takes no '%'; write 25 or 0.25");
     std::string hint;
     if (At("|")) hint = "; for \"or\", write 'or', as in 'Hit or Burnt -> Hurt'";
     if (At(";")) hint = "; a comment starts with '#' or '//'";
@@ -101,6 +104,7 @@ class OperandParser : public LineReader {
   }
 
   Document& document;
+  bool takesWeight = false;  ///< For the wording of an error.
 
  private:
   bool CheckLength(std::string_view word, Span span) {

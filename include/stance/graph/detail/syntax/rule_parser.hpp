@@ -122,13 +122,11 @@ class RuleParser : public ExpressionParser {
 
   bool ReadTarget(WrittenTarget& target) {
     if (!ReadPath(target.name, "a target state after '->'")) return false;
-    const bool hasWeight = Take(":");
+    const bool hasWeight = takesWeight = Take(":");
     const std::size_t odds = Position();
     if (hasWeight) {
       if (!ReadSum(target.weight.emplace_back(), "a weight after ':'")) return false;
-      if (At("%")) {
-        return Fail(Here(), "a weight takes no '%': it counts against the sum of the others");
-      }
+      takesWeight = false;
       if (At(",")) {
         return Fail(Here(), "targets are separated by '|', and a fraction takes a point");
       }
