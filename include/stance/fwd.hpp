@@ -46,6 +46,7 @@ template <class TAgent>
 class Graph;
 template <class TAgent>
 class GraphFile;
+class Deferred;
 class GraphDefinition;
 template <std::size_t kBytes>
 class SizedGraphInstance;

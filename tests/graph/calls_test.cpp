@@ -136,7 +136,7 @@ TEST_CASE_METHOD(Scene, "The observer hears changes and refusals, with their rul
   graph.TrySetState(agent, "C");
   Tick({"Y"});
   CHECK(heard.Take() ==
-        "A.B C A X>C 2ExitRefused; A.B C A 0ExitRefused; D A.B 0Busy; A.B D Y > D 3Allowed;");
+        "A.B C A X>C 2ExitRefused; A.B C A 0ExitRefused; A.B D Y > D 3Allowed; D A.B 0Busy;");
   graph.SetObserver(nullptr);
   graph.Stop(agent);
   CHECK(heard.Take().empty());

@@ -76,7 +76,8 @@ stance::Graph<TAgent> Build(const RandomGraph& random, THook hook) {
   bindings.AddValue("Sides", [](const TAgent& agent) { return agent.mind.sides; });
   bindings.AddValue(
       "Delay", [](const TAgent& agent) { return static_cast<float>(agent.mind.delay) * kStep; });
-  const auto loaded = stance::ParseGraph(bindings, random.Text());
+  const auto loaded =
+      stance::ParseGraph(bindings, random.editedText.empty() ? random.Text() : random.editedText);
   if (!loaded) FAIL(loaded.Report());
   return *loaded;
 }

@@ -283,6 +283,7 @@ struct RandomGraph {
   bool triggerReadsContext = false;
   bool hasEveryConstruct = false;
   bool hasExpressions = false;
+  std::string editedText;  ///< Unless it is empty, it is loaded in place of `Text()`.
 
  private:
   Rule MakeRule(Dice& dice) const {

@@ -162,7 +162,7 @@ Hit do Say("hit")
   CHECK(boss.log.Take() == (hasEvent ? "hit" : ""));
 }
 
-TEST_CASE_METHOD(Fight, "Dispatch is misuse on a busy agent, and works on any other") {
+TEST_CASE_METHOD(Fight, "Dispatch is a Send on a busy agent, and works on any other") {
   Begin("[A]\non stay Run\nHit -> B\n[B]");
   Boss other = boss;
   DispatchResult result{};
@@ -171,8 +171,8 @@ TEST_CASE_METHOD(Fight, "Dispatch is misuse on a busy agent, and works on any ot
   CHECK(result == DispatchResult::Fired);
   boss.onRun = [&](stance::HookContext&) { result = graph.Dispatch(boss, "Hit"); };
   CHECK(Tick() == "A");
-  CHECK(result == DispatchResult::Invalid);
-  CHECK(misuse.Said("use Send"));
+  CHECK(result == DispatchResult::Queued);
+  CHECK(Tick() == "B");
 }
 
 TEST_CASE_METHOD(Fight, "'max' counts the picks of all the choices in a section") {

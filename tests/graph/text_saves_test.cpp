@@ -60,7 +60,8 @@ Y for 1s > B
   Reload(R"(
 [New] cooldown 1s
 [A]
-once X do Say("new")
+once X & Y do Say("new")
+once !X do Say("never")
 Y   for 1s > B  # Spaces and comments are no change.
 once X do Say("kept")
 [B]

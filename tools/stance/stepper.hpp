@@ -435,6 +435,7 @@ class Stepper {
   bool Load() {
     if (!saved_) return Fail("there is nothing to load; 'save' first");
     const stance::ImportResult result = graph_.ImportText(puppet_, *saved_);
+    if (result) transcript_.Flush(), Print(result.Report());
     return result ? Show() : Fail(result.Report());
   }
 

@@ -98,7 +98,8 @@ template <class TAgent>
 class Bindings {
  public:
   /// `locate` is a member pointer, or a callable that gives an agent's `GraphInstance&`. Either may
-  /// be of a `SizedGraphInstance` instead.
+  /// be of a `SizedGraphInstance` instead. A callable is asked again after each hook. It may give a
+  /// pointer, which is null once the agent is gone.
   template <class TLocate>
     requires(!std::is_same_v<TLocate, Bindings>)
   explicit Bindings(TLocate locate) {

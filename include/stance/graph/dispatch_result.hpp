@@ -12,6 +12,7 @@ enum class DispatchResult : std::uint8_t {
                    ///< spent.
   NoRule,          ///< No rule of the active states names it.
   Invalid,         ///< The agent is stopped, or the call was misuse.
+  Queued,  ///< The agent is busy, so the event was sent. In a job, it waits in the `Deferred`.
 };
 
 /// The enumerator's name.
@@ -25,6 +26,8 @@ constexpr const char* ToString(DispatchResult result) {
       return "ConditionFalse";
     case DispatchResult::NoRule:
       return "NoRule";
+    case DispatchResult::Queued:
+      return "Queued";
     case DispatchResult::Invalid:
       break;
   }

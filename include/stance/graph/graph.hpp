@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "stance/graph/agent_ref.hpp"
+#include "stance/graph/deferred.hpp"
 #include "stance/graph/detail/api/graph_calls.hpp"
 #include "stance/graph/hook_context.hpp"
 
@@ -16,6 +17,7 @@
 #include "stance/graph/detail/run/queries.hpp"
 #include "stance/graph/detail/run/update.hpp"
 #include "stance/graph/detail/run/verbs.hpp"
+#include "stance/graph/detail/save/adoption.hpp"
 #include "stance/graph/detail/save/calls.hpp"
 #endif
 
@@ -65,9 +67,28 @@ class Graph {
   }
 
   /// One tick for each agent. It is much faster than a call for each, as it batches them by state.
+  /// If a hook changes the vector's size or storage, the update ends there, as misuse: spawn and
+  /// erase in `HookContext::Defer`.
+  template <class TAllocator>
+  void Update(std::vector<TAgent, TAllocator>& agents, float dt) const {
+    const auto read = [](const void* vector) {
+      return ArrayOf(*static_cast<std::vector<TAgent, TAllocator>*>(const_cast<void*>(vector)));
+    };
+    detail::UpdateCrowd(untyped_, ArrayOf(agents), dt,
+                        {&agents, read, std::is_same_v<TAllocator, std::allocator<TAgent>>},
+                        nullptr);
+  }
+
+  /// The same for agents that stay in place.
   void Update(std::span<TAgent> agents, float dt) const {
-    auto* const first = reinterpret_cast<std::byte*>(agents.data());
-    detail::UpdateCrowd(untyped_, {first, agents.size(), sizeof(TAgent)}, dt);
+    detail::UpdateCrowd(untyped_, ArrayOf(agents), dt, {}, nullptr);
+  }
+
+  /// The same as one job of several that run at once. What its hooks defer goes into `later`, and
+  /// so does each `Send`, `Buffer`, `Dispatch`, `ForceSetState` and `Stop` on another agent. Any
+  /// other call that could change another agent is misuse.
+  void Update(std::span<TAgent> agents, float dt, Deferred& later) const {
+    detail::UpdateCrowd(untyped_, ArrayOf(agents), dt, {}, &later.Work());
   }
 
   // ---- Events
@@ -109,7 +130,7 @@ class Graph {
   }
 
   /// Handles the event now, and says what came of it. No time passes, and only a rule that names
-  /// the event can fire. From a hook of this agent, it is misuse: use `Send` there.
+  /// the event can fire. On a busy agent it is a `Send`, and gives `Queued`.
   DispatchResult Dispatch(AgentRef<TAgent> agent, const EventName& event) const {
     return detail::Dispatch(untyped_, Address(agent.Get()), event, {});
   }
@@ -214,9 +235,9 @@ class Graph {
     return detail::FindEventId(untyped_, name);
   }
 
-  /// The observer takes the agent and a `GraphChangeReport`. It hears each change, after its hooks,
-  /// and each refusal. It belongs to this copy of the graph and those made from it. Null removes
-  /// it.
+  /// The observer takes the agent and a `GraphChangeReport`. It hears each change, just before its
+  /// enter hooks, and each refusal. It belongs to this copy of the graph and those made from it.
+  /// Null removes it.
   template <class TObserver>
   void SetObserver(TObserver observer) {
     if constexpr (std::is_null_pointer_v<TObserver>) {
@@ -229,7 +250,8 @@ class Graph {
   // ---- Reloads and saves
 
   /// Takes over an agent from the graph that this one replaces. States that haven't moved keep
-  /// their timers and run no hook.
+  /// their timers and run no hook. It does nothing to an agent that is up to date. A `GraphFile`'s
+  /// graph needs no such call.
   bool Adopt(AgentRef<TAgent> agent, const Graph& oldGraph) const {
     return detail::Adopt(untyped_, Address(agent.Get()), oldGraph.untyped_);
   }
@@ -239,12 +261,14 @@ class Graph {
     return detail::Import(untyped_, Address(agent.Get()), saved);
   }
 
-  /// One readable string with all that the agent remembers, by name. Empty after misuse.
+  /// One readable string with all that the agent remembers, by name. During a change, it is as that
+  /// will leave it. Empty after misuse.
   [[nodiscard]] std::string ExportText(const TAgent& agent) const {
     return detail::ExportText(untyped_, Address(agent));
   }
 
-  /// Reads what `ExportText` gave, with no hook. If that fails, nothing has changed.
+  /// Reads what `ExportText` gave, with no hook. If that fails, nothing has changed. The result
+  /// names whatever this graph has no place for.
   ImportResult ImportText(AgentRef<TAgent> agent, std::string_view text) const {
     return detail::ImportText(untyped_, Address(agent.Get()), text);
   }
@@ -266,6 +290,10 @@ class Graph {
   /// The calls that take a const agent don't write through this.
   static void* Address(const TAgent& agent) { return const_cast<TAgent*>(std::addressof(agent)); }
 
+  static detail::AgentArray ArrayOf(std::span<TAgent> agents) {
+    return {reinterpret_cast<std::byte*>(agents.data()), agents.size(), sizeof(TAgent)};
+  }
+
   [[nodiscard]] bool Allows(AgentRef<TAgent> agent, detail::GraphVerb verb,
                             const StateName& state) const {
     return detail::Request(untyped_, Address(agent.Get()), verb, state) == ChangeResult::Allowed;
@@ -273,8 +301,9 @@ class Graph {
 
   // For the inspector, which can't name the functions of graph/.
   [[nodiscard]] auto StateNames() const { return detail::StateNames(untyped_); }
-  [[nodiscard]] detail::AgentSummary Summarise(const TAgent& agent) const {
-    return *this ? detail::Summarise(untyped_, Address(agent)) : detail::AgentSummary{};
+  [[nodiscard]] detail::AgentSummary Summarise(const TAgent* agent) const {
+    return *this && agent != nullptr ? detail::Summarise(untyped_, Address(*agent))
+                                     : detail::AgentSummary{};
   }
   [[nodiscard]] detail::Explanation Explain(TAgent& agent, StateId state) const {
     return detail::Explain(untyped_, Address(agent), state);

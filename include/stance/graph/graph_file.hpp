@@ -11,11 +11,12 @@ namespace stance {
 /// What `GraphFile::Poll` found.
 enum class PollResult {
   Unchanged,  ///< There is nothing to do.
-  Reloaded,   ///< `Current()` is new. Have it `Adopt` every agent from `Previous()` now.
-  Failed,     ///< The new text has errors, or the file is gone. `Current()` is as it was.
+  Reloaded,  ///< `Current()` is new. It takes over each agent in the first call that may change it.
+  Failed,    ///< The new text has errors, or the file is gone. `Current()` is as it was.
 };
 
-/// Watches a graph file and its bases by polling, and keeps the last graph that loaded.
+/// Watches a graph file and its bases by polling, and keeps each graph that has loaded. So an agent
+/// of any earlier version carries on, and texts and names live as long as this does.
 template <class TAgent>
 class GraphFile {
  public:
@@ -72,6 +73,7 @@ class GraphFile {
     if (!latest_) return PollResult::Failed;
     previous_ = std::exchange(current_, *latest_);
     Access::UntypedOf(current_).observer = Access::UntypedOf(previous_).observer;
+    detail::Succeed(Access::UntypedOf(current_), Access::UntypedOf(previous_));
     return PollResult::Reloaded;
   }
 

@@ -50,18 +50,29 @@ class HookContext {
   [[nodiscard]] bool HasElapsed(float seconds) const { return detail::HasElapsed(Time(), seconds); }
 
   /// Sends an event to this agent. It is handled in the next tick.
-  bool Send(const EventName& event) const { return frame_.host->Send(frame_.agent, event, {}); }
+  bool Send(const EventName& event) const { return frame_.host->Send(frame_, event, {}); }
 
   /// The same, with data of the type that the event declares.
   template <class T>
   bool Send(const EventName& event, const T& data) const {
-    return frame_.host->Send(frame_.agent, event, detail::Payload::Of<T>(std::addressof(data)));
+    return frame_.host->Send(frame_, event, detail::Payload::Of<T>(std::addressof(data)));
   }
 
   /// Changes this agent's state without asking, and ends its tick: a change that has begun finishes
   /// first, but no later stay hook or rule runs. The last one wins.
   bool ForceSetState(const StateName& state) const {
-    return frame_.host->ForceSetState(frame_.agent, state);
+    return frame_.host->ForceSetState(frame_, state);
+  }
+
+  /// Runs `callable`, which takes nothing, when the outermost call has finished with every agent.
+  /// So it may add, move or destroy any. They run in order, and a job's in `Deferred::Run`. It
+  /// should capture ids or indices, as an earlier one may have moved the agents.
+  template <class TCallable>
+  void Defer(TCallable callable) const {
+    static_assert(std::is_invocable_v<TCallable&>, "Defer takes a callable with no parameters.");
+    detail::BoundCallable<void> bound;
+    detail::SetCallable(bound, std::move(callable), [](TCallable& own) { return own(); });
+    frame_.host->Defer(frame_, std::move(bound));
   }
 
  private:

@@ -33,6 +33,9 @@ inline constexpr std::size_t kMaxFilledInParts = 250000;  ///< That all their us
 /// In one tick, this many waits get a pass of their own, after the tick's first pass.
 inline constexpr int kMaxWaitPasses = 128;
 
+/// With this many calls inside each other, by way of hooks, every agent counts as busy.
+inline constexpr std::size_t kMaxNestedCalls = 32;
+
 /// A load reports this many errors, and as many warnings.
 inline constexpr std::size_t kMaxDiagnostics = 100;
 

@@ -27,16 +27,19 @@ struct SavedAgent {
 /// Whether a save could be imported, and if not, why.
 class [[nodiscard]] ImportResult {
  public:
-  /// An empty report is success.
-  explicit ImportResult(std::string report) : report_{std::move(report)} {}
+  /// A failure, unless `isImported`.
+  explicit ImportResult(std::string report, bool isImported = false)
+      : report_{std::move(report)}, isImported_{isImported} {}
 
   /// True if the save was imported.
-  explicit operator bool() const { return report_.empty(); }
-  /// What is wrong with the save.
+  explicit operator bool() const { return isImported_; }
+  /// What is wrong with the save. After a success, a line for each thing that was dropped, if any
+  /// was.
   [[nodiscard]] const std::string& Report() const { return report_; }
 
  private:
   std::string report_;
+  bool isImported_;
 };
 
 }  // namespace stance

@@ -35,23 +35,28 @@ class AnyStateMachine {
   /// that is a handle is copied.
   template <class TAgent>
   AnyStateMachine(Graph<TAgent>& graph, std::type_identity_t<AgentRef<TAgent>> agent)
-      : inspected_{Inspect(graph, agent.Get())} {}
+      : inspected_{Inspect(graph, Hold(agent.Get()))} {}
   /// The same for a const graph.
   template <class TAgent>
   AnyStateMachine(const Graph<TAgent>& graph, std::type_identity_t<AgentRef<TAgent>> agent)
-      : inspected_{Inspect(graph, agent.Get())} {}
+      : inspected_{Inspect(graph, Hold(agent.Get()))} {}
   /// For an agent of a class that derives from the graph's. It is never taken for a handle.
   template <class TAgent, std::derived_from<TAgent> TDerived>
     requires(sizeof(TDerived) > sizeof(TAgent) && !std::is_const_v<TDerived>)
   AnyStateMachine(Graph<TAgent>& graph, TDerived& agent)
-      : inspected_{std::make_shared<detail::InspectedAgent<Graph<TAgent>, TAgent&>>(graph, agent)} {
-  }
+      : inspected_{Inspect(graph, detail::HeldInPlace<TAgent>{std::addressof(agent)})} {}
   /// The same for a const graph.
   template <class TAgent, std::derived_from<TAgent> TDerived>
     requires(sizeof(TDerived) > sizeof(TAgent) && !std::is_const_v<TDerived>)
   AnyStateMachine(const Graph<TAgent>& graph, TDerived& agent)
-      : inspected_{
-            std::make_shared<detail::InspectedAgent<const Graph<TAgent>, TAgent&>>(graph, agent)} {}
+      : inspected_{Inspect(graph, detail::HeldInPlace<TAgent>{std::addressof(agent)})} {}
+  /// For the agent at that index, wherever the vector moves its storage. While the vector is too
+  /// short, the machine is empty.
+  template <class TGraph, class TAgent, class TAllocator>
+    requires std::same_as<std::remove_const_t<TGraph>, Graph<TAgent>>
+  AnyStateMachine(TGraph& graph, std::vector<TAgent, TAllocator>& agents, std::size_t index)
+      : inspected_{Inspect(
+            graph, detail::HeldInVector<std::vector<TAgent, TAllocator>>{&agents, index})} {}
   /// A temporary graph would be gone before the handle was used.
   template <class TAgent, class T>
   AnyStateMachine(Graph<TAgent>&& graph, T&& agent) = delete;
@@ -131,10 +136,18 @@ class AnyStateMachine {
   friend ChangeLog;
   friend TickRecorder;
 
-  template <class TGraph, class TAgent>
-  static std::shared_ptr<detail::Inspected> Inspect(TGraph& graph, TAgent& agent) {
-    using Held = std::conditional_t<detail::Handle<TAgent>, TAgent, TAgent&>;
-    return std::make_shared<detail::InspectedAgent<TGraph, Held>>(graph, agent);
+  template <class TAgent>
+  static auto Hold(TAgent& agent) {
+    if constexpr (detail::Handle<TAgent>) {
+      return detail::HeldHandle<TAgent>{agent};
+    } else {
+      return detail::HeldInPlace<TAgent>{std::addressof(agent)};
+    }
+  }
+
+  template <class TGraph, class THeld>
+  static std::shared_ptr<detail::Inspected> Inspect(TGraph& graph, THeld agent) {
+    return std::make_shared<detail::InspectedAgent<TGraph, THeld>>(graph, std::move(agent));
   }
 
   std::shared_ptr<detail::Inspected> inspected_;

@@ -53,7 +53,9 @@ struct Instance {
   std::uint16_t sentBytes = 0;
   std::uint16_t bufferedCount = 0;
   StateIndex backState = 0;  ///< 0 while `Back` means `Default`.
-  std::uint16_t unused = 0;
+  /// The target of a change that has exited and not yet entered. So an instance that a hook has
+  /// moved or copied can finish that change on its next tick.
+  StateIndex heading = 0;
   std::uint32_t clock[2]{};  ///< Since the agent was started. In a tick, it shows the tick's end.
 };
 

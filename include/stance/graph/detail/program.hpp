@@ -40,8 +40,8 @@ struct Range {
 using EventNumber = std::uint16_t;
 inline constexpr EventNumber kNoEvent = 0xFFFF;
 using EventSet = std::bitset<kMaxEvents>;
-/// Added to a sent event's number if its data follows.
-inline constexpr EventNumber kHasData = 0x8000;
+/// Added to a sent event's number, which is less than either.
+inline constexpr EventNumber kHasData = 0x8000, kIsHeard = 0x4000;
 
 struct ProgramEvent {
   /// Its room among the sent ones.
@@ -214,7 +214,6 @@ struct Slot {
   bool lasts = false;
   StateIndex owner = 0;
   std::uint32_t rule = kNone;
-  std::uint32_t repeat = 1;  ///< Numbers the owner's slots of one kind whose rules read the same.
   std::uint32_t offset = 0;
   std::uint8_t bit = 0;
 };
@@ -421,7 +420,6 @@ struct Program {
   NameIndex fullNames, shortNames, variableNames;
   std::unordered_map<std::uint64_t, StateIndex> statesByKey;
   std::unordered_map<std::uint32_t, std::vector<StateIndex>> namesakes;  ///< By short name.
-  std::unordered_map<std::uint64_t, std::uint32_t> slotsByName;  ///< See save/slot_names.hpp.
 };
 
 }  // namespace stance::detail

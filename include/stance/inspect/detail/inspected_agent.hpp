@@ -7,26 +7,57 @@
 #include <utility>
 
 #include "stance/core/detail/agent_observer.hpp"
+#include "stance/core/detail/handle.hpp"
 #include "stance/inspect/detail/inspected.hpp"
 
 // This includes no graph header. Whoever has a `Graph` to inspect has included them.
 
 namespace stance::detail {
 
-/// Whether `agent` is the one that is held. `THeld` is a reference to it, or a copy of a handle.
-template <class THeld>
-bool IsSameAgent([[maybe_unused]] const THeld& held, [[maybe_unused]] const void* agent) {
-  if constexpr (std::is_reference_v<THeld>) {
-    // By address alone, so that the agent may be gone while the graph runs others.
-    return agent == std::addressof(held);
-  } else if constexpr (std::equality_comparable<THeld>) {
-    return *static_cast<const THeld*>(agent) == held;
-  } else {
-    return Misuse(
-        "To be logged by a ChangeLog or a TickRecorder, an agent that is a handle needs an "
-        "operator==.");
+/// How the tools hold an agent. `Get` is null if there is none, and `Is` takes one that the graph
+/// runs.
+template <class TAgent>
+struct HeldInPlace {
+  [[nodiscard]] TAgent* Get() const { return agent; }
+  /// By address alone, so that the agent may be gone while the graph runs others.
+  [[nodiscard]] bool Is(const void* other) const { return other == agent; }
+
+  TAgent* agent;
+};
+
+template <class TAgent>
+struct HeldHandle {
+  [[nodiscard]] TAgent* Get() const { return std::addressof(handle); }
+  [[nodiscard]] bool Is([[maybe_unused]] const void* other) const {
+    if constexpr (std::equality_comparable<TAgent>) {
+      return *static_cast<const TAgent*>(other) == handle;
+    } else {
+      return Misuse(
+          "To be logged by a ChangeLog or a TickRecorder, an agent that is a handle needs an "
+          "operator==.");
+    }
   }
-}
+
+  mutable TAgent handle;
+};
+
+template <class TVector>
+struct HeldInVector {
+  [[nodiscard]] auto* Get() const {
+    return index < vector->size() ? vector->data() + index : nullptr;
+  }
+  [[nodiscard]] bool Is(const void* other) const {
+    using Agent = typename TVector::value_type;
+    if constexpr (Handle<Agent> && std::equality_comparable<Agent>) {
+      return Get() != nullptr && *Get() == *static_cast<const Agent*>(other);
+    } else {
+      return other == Get();
+    }
+  }
+
+  TVector* vector;
+  std::size_t index;
+};
 
 /// Writes one agent's reports to a log.
 template <class THeld>
@@ -35,7 +66,7 @@ class AgentLogger final : public AgentObserver {
   AgentLogger(THeld agent, std::shared_ptr<LogStore> log) : agent_{agent}, log_{std::move(log)} {}
 
   void OnReport(void* agent, const GraphChangeReport& report) override {
-    if (IsSameAgent<THeld>(agent_, agent)) log_->Add(report);
+    if (agent_.Is(agent)) log_->Add(report);
   }
 
  private:
@@ -53,15 +84,15 @@ class AgentRecorder final : public AgentObserver {
   void OnReport(void* /*agent*/, const GraphChangeReport& /*report*/) override {}
 
   bool OnTickBegun(void* agent) override {
-    const bool isOwn = IsSameAgent<THeld>(agent_, agent);
+    const bool isOwn = agent_.Is(agent);
     if (isOwn) store_->BeginTick();
     return isOwn;
   }
   void OnTickEnded(void* agent, const TickRecord& record) override {
-    if (IsSameAgent<THeld>(agent_, agent)) store_->last = record;
+    if (agent_.Is(agent)) store_->last = record;
   }
   void OnEventDropped(void* agent, std::string_view event, const char* reason) override {
-    if (IsSameAgent<THeld>(agent_, agent)) store_->AddDropped(event, reason);
+    if (agent_.Is(agent)) store_->AddDropped(event, reason);
   }
 
  private:
@@ -78,63 +109,59 @@ class InspectedAgent final : public Inspected {
   [[nodiscard]] std::vector<std::string> StateNames() const override { return graph_.StateNames(); }
 
   [[nodiscard]] NamedTime Current() const override {
-    const auto current = graph_.Summarise(agent_).current;
+    const auto current = Summary().current;
     return {current.name, current.seconds};
   }
 
   [[nodiscard]] std::vector<std::string> ActiveNames() const override {
-    if (!graph_) return {};
-    const auto names = graph_.ActiveNames(agent_);
+    if (!graph_ || agent_.Get() == nullptr) return {};
+    const auto names = graph_.ActiveNames(*agent_.Get());
     return {names.begin(), names.end()};
   }
 
-  [[nodiscard]] std::string DefaultName() const override {
-    return graph_.Summarise(agent_).defaultState;
-  }
+  [[nodiscard]] std::string DefaultName() const override { return Summary().defaultState; }
 
   [[nodiscard]] std::vector<NamedTime> Presses() const override {
     std::vector<NamedTime> presses;
-    for (const auto& press : graph_.Summarise(agent_).presses)
-      presses.push_back({press.name, press.seconds});
+    for (const auto& press : Summary().presses) presses.push_back({press.name, press.seconds});
     return presses;
   }
 
   [[nodiscard]] std::vector<NamedTime> History() const override {
     std::vector<NamedTime> places;
-    for (const auto& place : graph_.Summarise(agent_).places)
-      places.push_back({place.name, place.seconds});
+    for (const auto& place : Summary().places) places.push_back({place.name, place.seconds});
     return places;
   }
 
   [[nodiscard]] std::vector<NamedTime> Timers() const override {
     std::vector<NamedTime> cooldowns;
-    for (const auto& left : graph_.Summarise(agent_).cooldowns)
+    for (const auto& left : Summary().cooldowns)
       cooldowns.push_back({left.name + " cooldown", left.seconds});
     return cooldowns;
   }
 
   [[nodiscard]] std::vector<std::pair<std::string, double>> Variables() const override {
-    return graph_.Summarise(agent_).variables;
+    return Summary().variables;
   }
 
   [[nodiscard]] bool IsIn(std::string_view state) const override {
     const StateId id = Find(state);
-    return id && graph_.IsIn(agent_, id);
+    return id && graph_.IsIn(*agent_.Get(), id);
   }
 
   Verdict Explain(std::string_view state) override {
     const StateId id = Find(state);
     if (!id) return {};
-    const auto answer = graph_.Explain(agent_, id);
+    const auto answer = graph_.Explain(*agent_.Get(), id);
     return {answer.result, answer.refusedBy};
   }
 
   bool Request(Verb verb, std::string_view state) override {
     const StateId id = Find(state);
     if (!id) return false;
-    if (verb == Verb::Try) return graph_.TrySetState(agent_, id);
-    if (verb == Verb::Reset) return graph_.TryResetState(agent_, id);
-    return graph_.ForceSetState(agent_, id);
+    if (verb == Verb::Try) return graph_.TrySetState(*agent_.Get(), id);
+    if (verb == Verb::Reset) return graph_.TryResetState(*agent_.Get(), id);
+    return graph_.ForceSetState(*agent_.Get(), id);
   }
 
   std::shared_ptr<void> Follow(std::shared_ptr<LogStore> log) override {
@@ -150,8 +177,10 @@ class InspectedAgent final : public Inspected {
   }
 
  private:
+  [[nodiscard]] auto Summary() const { return graph_.Summarise(agent_.Get()); }
+
   [[nodiscard]] StateId Find(std::string_view state) const {
-    return graph_ ? graph_.FindState(state) : StateId{};
+    return graph_ && agent_.Get() != nullptr ? graph_.FindState(state) : StateId{};
   }
 
   TGraph& graph_;

@@ -28,6 +28,8 @@ class Followers {
   /// Whether there may be any.
   explicit operator bool() const { return list_ != nullptr; }
 
+  bool operator==(const Followers&) const = default;
+
   /// Makes a new list, as a copy of the graph may be reading the old one on another thread.
   void Add(const std::shared_ptr<AgentObserver>& follower) {
     auto list = std::make_shared<FollowerList>();

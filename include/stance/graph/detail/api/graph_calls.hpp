@@ -39,9 +39,16 @@ class GraphOwner : public std::shared_ptr<const LoadedGraph> {
   }
 };
 
+/// What a `GraphFile` loaded before.
+struct EarlierVersions {
+  std::vector<std::shared_ptr<const LoadedGraph>> graphs;  ///< In the order of their marks.
+  void (*takeOver)(Call& call, std::shared_ptr<const LoadedGraph> old);
+};
+
 /// A `Graph` variable.
 struct UntypedGraph {
-  GraphOwner loaded;  ///< Null while it is empty.
+  GraphOwner loaded;                               ///< Null while it is empty.
+  std::shared_ptr<const EarlierVersions> earlier;  ///< It may be null.
   std::shared_ptr<AgentObserver> observer;
   mutable Followers followers;  ///< A log may follow a const graph.
 };
@@ -52,6 +59,15 @@ struct AgentArray {
   std::size_t count;
   std::size_t stride;  ///< Bytes from one agent to the next.
 };
+
+/// The vector that a crowd is in, if it is in one.
+struct AgentVector {
+  const void* vector = nullptr;
+  AgentArray (*read)(const void* vector) = nullptr;  ///< Where its agents are now.
+  bool isPlain = false;  ///< It has the default allocator, so a hook's loop knows its type.
+};
+
+struct WaitingWork;
 
 enum class GraphVerb : std::uint8_t { Check, Try, Reset, Force };
 
@@ -108,16 +124,25 @@ STANCE_DETAIL_API StateId FindStateId(const UntypedGraph& graph, std::string_vie
 STANCE_DETAIL_API EventId FindEventId(const UntypedGraph& graph, std::string_view name);
 STANCE_DETAIL_API std::vector<std::string> StateNames(const UntypedGraph& graph);
 
-// run/update.hpp and run/crowd.hpp
+// run/update.hpp and run/crowd.hpp. `later` is null unless it is a job.
 STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt);
-STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents, float dt);
+STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents, float dt,
+                                   AgentVector vector, WaitingWork* later);
 
-// save/calls.hpp
+// run/verbs.hpp, for `Deferred`
+STANCE_DETAIL_API std::shared_ptr<WaitingWork> MakeWaitingWork();
+STANCE_DETAIL_API bool IsEmpty(const WaitingWork& work);
+STANCE_DETAIL_API void MoveWaitingWork(WaitingWork& from, WaitingWork& to);
+STANCE_DETAIL_API void RunLater(WaitingWork& work);
+
+// save/calls.hpp and save/adoption.hpp
 STANCE_DETAIL_API AgentSummary Summarise(const UntypedGraph& graph, void* object);
 STANCE_DETAIL_API std::string ExportText(const UntypedGraph& graph, void* object);
 STANCE_DETAIL_API ImportResult ImportText(const UntypedGraph& graph, void* object,
                                           std::string_view text);
 STANCE_DETAIL_API bool Adopt(const UntypedGraph& graph, void* object, const UntypedGraph& oldGraph);
+/// For a graph that a `GraphFile` has just loaded.
+STANCE_DETAIL_API void Succeed(UntypedGraph& graph, const UntypedGraph& previous);
 STANCE_DETAIL_API ImportResult Import(const UntypedGraph& graph, void* object,
                                       const SavedAgent& saved);
 

@@ -10,40 +10,12 @@
 #include <vector>
 
 #include "stance/core/detail/exact_number.hpp"
+#include "stance/graph/detail/bind/callable.hpp"
 #include "stance/graph/detail/bind/word_test.hpp"
 #include "stance/graph/detail/text/names.hpp"
 #include "stance/graph/hook_context.hpp"
 
 namespace stance::detail {
-
-/// A game's callable, and the function that knows its type.
-template <class TResult, class... TArguments>
-struct BoundCallable {
-  STANCE_DETAIL_ALWAYS_INLINE explicit operator bool() const { return call != nullptr; }
-  STANCE_DETAIL_ALWAYS_INLINE TResult operator()(TArguments... arguments) const {
-    return call(callable.get(), arguments...);
-  }
-
-  TResult (*call)(void* callable, TArguments...) = nullptr;
-  std::shared_ptr<void> callable;
-};
-
-/// A copy on the heap. Unlike `std::make_shared`, it makes no new class for each type, which would
-/// be most of the time that binding takes to compile.
-template <class T>
-std::shared_ptr<void> ShareCopyOf(T object) {
-  void (*const destroy)(void*) = [](void* erased) { delete static_cast<T*>(erased); };
-  return {static_cast<void*>(new T(std::move(object))), destroy};
-}
-
-/// `call` is a lambda with no captures, whose first parameter is the callable.
-template <class TCallable, class TCall, class TResult, class... TArguments>
-void SetCallable(BoundCallable<TResult, TArguments...>& bound, TCallable callable, TCall /*call*/) {
-  bound.callable = ShareCopyOf(std::move(callable));
-  bound.call = [](void* erased, TArguments... arguments) -> TResult {
-    return static_cast<TResult>(TCall{}(*static_cast<TCallable*>(erased), arguments...));
-  };
-}
 
 /// One argument, in the form that its parameter takes, so that a call has nothing to convert.
 struct Argument {
@@ -127,15 +99,19 @@ struct BoundAction {
 
 /// Finds an agent's instance: at an offset, which needs no call, or by the game's callable.
 struct InstanceLocator {
-  STANCE_DETAIL_ALWAYS_INLINE Instance& operator()(void* agent) const {
+  /// Null if the callable says that the agent is gone.
+  STANCE_DETAIL_ALWAYS_INLINE Instance* operator()(void* agent) const {
     if (call) [[unlikely]]
       return call(agent);
-    return *reinterpret_cast<Instance*>(static_cast<std::byte*>(agent) + offset);
+    return reinterpret_cast<Instance*>(static_cast<std::byte*>(agent) + offset);
   }
 
   std::size_t offset = 0;
   std::size_t size = 0;  ///< Of the instance, in bytes.
-  BoundCallable<Instance&, void*> call;
+  BoundCallable<Instance*, void*> call;
+  /// Null unless the agent is a handle, which may be a temporary, so a call that waits needs a
+  /// copy.
+  std::shared_ptr<void> (*copyHandle)(const void* agent) = nullptr;
 };
 
 /// From a path to that file's bytes, if it has any.

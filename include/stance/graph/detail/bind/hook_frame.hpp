@@ -7,6 +7,7 @@
 
 #include "stance/core/detail/time.hpp"
 #include "stance/core/ids.hpp"
+#include "stance/graph/detail/bind/callable.hpp"
 #include "stance/graph/detail/bind/payload.hpp"
 
 namespace stance::detail {
@@ -22,18 +23,21 @@ inline constexpr StateLabel kNoState;
 /// As a moment of a tick: its end, whatever the agent's clock shows.
 inline constexpr Duration kEndOfTick = kLongestDuration;
 
+class Call;
 class HookHost;
 
 /// Where a hook is running.
 struct HookFrame {
   const HookHost* host = nullptr;
   void* agent = nullptr;
+  const Call* call = nullptr;           ///< It is over if the game has kept a copy of the context.
   const StateLabel* state = &kNoState;  ///< The one that the hook or the rule belongs to.
   const StateLabel* previous = &kNoState;
   const StateLabel* next = &kNoState;
   const Payload* payload = nullptr;  ///< Of a `Dispatch`, for all that the call runs.
-  Duration moment = kEndOfTick;      ///< Of the pass or the change.
-  float dt = 0;                      ///< 0 unless it is a tick.
+  const void* vector = nullptr;  ///< The `std::vector` that a crowd's loops must watch, or null.
+  Duration moment = kEndOfTick;  ///< Of the pass or the change.
+  float dt = 0;                  ///< 0 unless it is a tick.
   bool onlyAsking = false;
   bool resuming = false;
   /// A hook has done something that a crowd's loop must stop for: a force, a stop, a send that
@@ -46,8 +50,9 @@ class HookHost {
  public:
   [[nodiscard]] virtual Duration TimeInState(const HookFrame& frame) const = 0;
   [[nodiscard]] virtual const void* FindData(const HookFrame& frame, const Payload& type) const = 0;
-  virtual bool Send(void* agent, const EventName& event, const Payload& data) const = 0;
-  virtual bool ForceSetState(void* agent, const StateName& state) const = 0;
+  virtual bool Send(const HookFrame& frame, const EventName& event, const Payload& data) const = 0;
+  virtual bool ForceSetState(const HookFrame& frame, const StateName& state) const = 0;
+  virtual void Defer(const HookFrame& frame, BoundCallable<void> callable) const = 0;
 
  protected:
   ~HookHost() = default;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "stance/graph/detail/bind/instance_locator.hpp"
 #include "stance/graph/detail/bind/signature.hpp"
@@ -29,12 +30,18 @@ void Wrap(Hook& hook, TCallable callable, TRun /*run*/) {
     hook.loop = [](void* own, HookContext& context, const Argument* arguments, void* agents,
                    Member* member, Member* end, bool usual) -> LoopEnd {
       HookFrame& frame = ContextAccess::Of(context);
+      const auto* const vector = static_cast<const std::vector<TAgent>*>(frame.vector);
+      const TAgent* const first = vector != nullptr ? vector->data() : nullptr;
+      const std::size_t size = vector != nullptr ? vector->size() : 0;
       for (; member != end; ++member) {
         TAgent* const agent = static_cast<TAgent*>(agents) + static_cast<std::size_t>(*member);
         frame.agent = agent;
         const bool passed =
             TRun{}(*static_cast<TCallable*>(own), *agent, context, arguments) != usual;
-        if (STANCE_DETAIL_CHANCE(passed || frame.interrupted, 0.03)) return {member, passed};
+        const bool hasMoved =
+            vector != nullptr && (vector->data() != first || vector->size() != size);
+        if (STANCE_DETAIL_CHANCE(passed || frame.interrupted || hasMoved, 0.03))
+          return {member, passed};
       }
       return {end, false};
     };

@@ -242,7 +242,7 @@ class Compiler {
       program_.conditionKeys.push_back(HashName(condition.name));
       if (number != kNoEvent) {
         program_.stateEvents[number] = condition.isStateEvent;
-      } else if (!condition.trigger && program_.events.size() < kHasData) {
+      } else if (!condition.trigger && program_.events.size() < kIsHeard) {
         number = static_cast<EventNumber>(program_.events.size());
         program_.events.push_back({bound});
       }

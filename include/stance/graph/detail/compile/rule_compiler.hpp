@@ -7,13 +7,11 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "stance/graph/detail/compile/checks.hpp"
 #include "stance/graph/detail/compile/operand_compiler.hpp"
 #include "stance/graph/detail/compile/rule_order.hpp"
-#include "stance/graph/detail/save/slot_names.hpp"
 
 namespace stance::detail {
 
@@ -47,7 +45,6 @@ class RuleCompiler : public OperandCompiler {
     rule.forces = written.forces || rule.leadsToFinal;
     BeginRule(&written);
     dataEvents_.clear();
-    ruleHash_.reset();
     timerCount_ = 0;
     rule.firstTried = AddChain(written.terms, false, rule, owner);
     rule.ops.count = SizeOf(program_.ops) - rule.ops.first;
@@ -325,12 +322,8 @@ class RuleCompiler : public OperandCompiler {
   }
 
   std::uint32_t AddRuleSlot(ProgramState& owner, Slot::Kind kind, bool lasts, Span span) {
-    if (!ruleHash_) ruleHash_ = HashRule(written_->text);
     const std::uint32_t index = AddSlot(owner, kind, lasts, span);
-    Slot& slot = program_.slots[index];
-    slot.rule = SizeOf(program_.rules);
-    slot.repeat = ++repeats_[SlotName(owner.index, kind, *ruleHash_, 0)];
-    program_.slotsByName[SlotName(owner.index, kind, *ruleHash_, slot.repeat)] = index;
+    program_.slots[index].rule = SizeOf(program_.rules);
     return index;
   }
 
@@ -345,11 +338,9 @@ class RuleCompiler : public OperandCompiler {
   const Outline& outline_;
   std::map<const char*, std::uint32_t>
       constantTexts_;  ///< From a line to its place in the program's text.
-  std::unordered_map<std::uint64_t, std::uint32_t> repeats_;
   std::set<std::tuple<StateIndex, Target::Kind, StateIndex>> pushed_;  ///< Each with its scope.
   // Of the rule that is being added.
   std::set<EventNumber> dataEvents_;
-  std::optional<std::uint64_t> ruleHash_;
   std::size_t timerCount_ = 0;
 };
 

@@ -1,55 +1,83 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "stance/core/misuse.hpp"
-#include "stance/graph/detail/api/graph_calls.hpp"
-#include "stance/graph/detail/run/event_data.hpp"
 #include "stance/graph/detail/run/loaded_graph.hpp"
+#include "stance/graph/detail/run/waiting_work.hpp"
 
 namespace stance::detail {
 
 STANCE_DETAIL_BEGIN_STACK_POINTERS
 
+class Change;
 struct TickEvents;
 class TickRecording;
 
 /// Which variables a pass has changed. Most change none, and so have nothing to clear.
 using ChangedVariables = std::optional<std::bitset<kMaxVariables>>;
 
-/// The agents of a crowd whose ticks have begun. One's place is null once its tick is over.
-struct BegunTicks {
-  Instance** instances;
-  std::size_t count;
-  bool anyEnded;
+/// What a crowd shows to the calls that its hooks make.
+struct CrowdInProgress {
+  [[nodiscard]] bool HasMoved() const {
+    const AgentArray now = vector.read != nullptr ? vector.read(vector.vector) : agents;
+    return now.first != agents.first || now.count != agents.count;
+  }
+  [[nodiscard]] bool Holds(const void* agent) const {
+    return !std::less<const void*>{}(agent, agents.first) &&
+           std::less<const void*>{}(agent, agents.first + agents.count * agents.stride);
+  }
+
+  AgentArray agents;
+  AgentVector vector;
+  /// The agents of the batch whose ticks have begun. One's place is null once its tick is over.
+  Instance** begun = nullptr;
+  std::size_t begunCount = 0;
+  bool anyEnded = false;
 };
 
 /// One call that runs an agent's hooks. The agent is busy while it lasts. It is on the stack and
 /// not in the instance, so a copy made in a hook isn't busy for ever. A crowd has one for all its
 /// agents, which attends to each in turn.
+///
+/// A hook may move or destroy the instance, so nothing keeps `instance` across one.
 class Call {
  public:
-  /// Who has forced or stopped the agent. That is carried out when its hooks have returned.
-  enum class Requester : std::uint8_t { Nobody, OwnHook, AnotherAgent };
+  /// What has ended the tick. A force or a stop is carried out when the hooks have returned.
+  enum class Ender : std::uint8_t { Nobody, OwnHook, AnotherAgent, Loss };
+
+  enum class Role : std::uint8_t {
+    Plain,
+    Job,        ///< What its hooks ask of other agents goes into `later`.
+    Callables,  ///< It is running deferred ones, whose own calls count as outermost.
+  };
 
   /// What few calls need.
   struct Extras {
     std::vector<Event> overflow;      ///< Sent while the instance was full. It is in order,
     std::size_t overflowHandled = 0;  ///< and so many have left it.
     std::shared_ptr<const LoadedGraph> share;  ///< Null unless a hook has let go of the graph.
+    std::vector<std::uint32_t> standIn;        ///< For the instance of an agent that is lost.
+    WaitingWork work;
   };
 
-  STANCE_DETAIL_ALWAYS_INLINE Call(const UntypedGraph& on, void* agent, Instance* located)
+  STANCE_DETAIL_ALWAYS_INLINE Call(const UntypedGraph& on, const LoadedGraph& loaded, void* agent,
+                                   Instance* located)
       : variable{&on},
-        graph{on.loaded.get()},
+        graph{&loaded},
         instance{located},
-        context{ContextAccess::Make({graph, agent})},
+        context{ContextAccess::Make({graph, agent, this})},
+        mayMove{static_cast<bool>(loaded.bindings.locator.call)},
+        home_{graph},
         innermost_{graph->InnermostCall()},
         outer_{innermost_} {
     innermost_ = this;
+    if (outer_ != nullptr) [[unlikely]]
+      FindCrowd();
   }
 
   Call(const Call&) = delete;
@@ -75,7 +103,6 @@ class Call {
     return ContextAccess::Of(context);
   }
   [[nodiscard]] const ProgramState& Current() const { return graph->Current(*instance); }
-
   [[nodiscard]] Lanes Active() const { return graph->Active(*instance); }
 
   /// The innermost state, and with regions the youngest of those.
@@ -89,26 +116,50 @@ class Call {
     return *youngest;
   }
 
-  /// For a hook or a rule of that section. One of `[AnyState]` sees the youngest state's time.
-  HookContext& ContextFor(const ProgramState& section) {
+  /// For the hooks or the rules of that section. Those of `[AnyState]` see the youngest state's
+  /// time.
+  void SetContextFor(const ProgramState& section) {
     Frame().state = section.depth != 0 ? &section : &Youngest();
-    return context;
   }
 
   /// The moment of the pass or the change that is running.
   [[nodiscard]] Duration Now() { return (std::min)(Frame().moment, instance->Clock()); }
 
-  /// Whether a force or a stop has ended the tick.
-  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsEnded() const {
-    return requester != Requester::Nobody;
+  // ---- The game's code
+
+  /// Gives false once the agent is lost.
+  STANCE_DETAIL_ALWAYS_INLINE bool Run(const Hook& hook, const Argument* arguments = nullptr) {
+    if (!runsHooks) [[unlikely]]
+      return false;
+    const bool answer = hook(context, arguments);
+    AfterHook();
+    return answer;
   }
+
+  STANCE_DETAIL_ALWAYS_INLINE void AfterHook() {
+    if (mayMove) [[unlikely]]
+      Relocate();
+  }
+
+  /// The call then runs out on a stopped instance of its own, and calls nothing of the game's.
+  [[nodiscard]] bool IsLost() const { return ender == Ender::Loss; }
+
+  /// Where the agent's instance is now. Null if there is none.
+  [[nodiscard]] Instance* Attended() {
+    if (Frame().agent == nullptr || IsLost() || (crowd != nullptr && crowd->HasMoved()))
+      return nullptr;
+    return instance != nullptr && !mayMove ? instance : graph->bindings.locator(Frame().agent);
+  }
+
+  /// Whether a force, a stop or the loss of the agent has ended the tick.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsEnded() const { return ender != Ender::Nobody; }
 
   /// The last request wins, except that an agent's own never replaces another agent's. The root is
   /// a stop.
   void Postpone(Target target) {
-    const Requester by = innermost_ == this ? Requester::OwnHook : Requester::AnotherAgent;
-    if (by < requester) return;
-    requester = by;
+    const Ender by = innermost_ == this ? Ender::OwnHook : Ender::AnotherAgent;
+    if (by < ender) return;
+    ender = by;
     request = target;
     Frame().interrupted = true;
   }
@@ -117,12 +168,18 @@ class Call {
   /// that tick ends.
   void EndTickInCrowds() const {
     for (Call* call = outer_; call != nullptr; call = call->outer_) {
-      if (call->begun == nullptr) continue;
-      std::replace(call->begun->instances, call->begun->instances + call->begun->count, instance,
-                   static_cast<Instance*>(nullptr));
-      call->begun->anyEnded = call->Frame().interrupted = true;
+      if (call->crowd == nullptr) continue;
+      Instance** const end = call->crowd->begun + call->crowd->begunCount;
+      Instance** const found = std::find(call->crowd->begun, end, instance);
+      if (found == end) continue;
+      *found = nullptr;
+      call->crowd->anyEnded = true;
+      for (; call != nullptr; call = call->outer_) call->Frame().interrupted = true;
+      return;
     }
   }
+
+  // ---- What waits
 
   Extras& NeedExtras() {
     if (extras == nullptr) extras = std::make_unique<Extras>();
@@ -133,25 +190,59 @@ class Call {
     return extras != nullptr && extras->overflowHandled < extras->overflow.size();
   }
 
+  WaitingWork& Work() { return later != nullptr ? *later : NeedExtras().work; }
+
+  /// It waits in the innermost job, or else in the outermost call.
+  void Defer(BoundCallable<void> callable) {
+    Call* call = this;
+    while (call->role != Role::Job && call->outer_ != nullptr) call = call->outer_;
+    if (call->role == Role::Job) call->later->Keep(*variable);
+    call->Work().callables.push_back(std::move(callable));
+  }
+
+  void ShareIfItsOwn(const std::shared_ptr<const LoadedGraph>& loaded) {
+    if (home_ == loaded.get()) NeedExtras().share = loaded;
+  }
+
   const UntypedGraph* variable;  ///< It has the observer and the logs.
-  const LoadedGraph* graph;      ///< Whose numbers the instance holds. `Adopt` changes it midway.
+  const LoadedGraph* graph;      ///< Whose numbers the instance holds. A reload changes it midway.
   Instance* instance;            ///< Null in a crowd's loops, where only the frame has the agent.
   HookContext context;
   TickEvents* events = nullptr;         ///< Null unless rules are being tried.
   ChangedVariables* changed = nullptr;  ///< The same.
+  const Change* change = nullptr;       ///< Null unless one is being made.
   TickRecording* recording = nullptr;   ///< Null unless a recorder follows this tick.
-  BegunTicks* begun = nullptr;          ///< Null unless it is a crowd's.
+  CrowdInProgress* crowd = nullptr;     ///< Null unless one that is being updated holds the agent.
+  WaitingWork* later = nullptr;         ///< Null unless it is for a game's `Deferred`.
   std::unique_ptr<Extras> extras;
+  Range actionsLeft;     ///< Of the list that is being run,
+  bool isPause = false;  ///< and whether those marked `once` are left out.
   Target request;
-  Requester requester = Requester::Nobody;
+  Ender ender = Ender::Nobody;
+  Role role = Role::Plain;
+  bool mayMove;  ///< A hook could move or destroy the instance, in a way that can be noticed.
+  bool runsHooks = true;
   bool observing = false;  ///< The observer is running, and must not hear its own attempts.
 
  private:
-  [[nodiscard]] const Instance* Attended() {
-    if (instance != nullptr || Frame().agent == nullptr) return instance;
-    return &graph->bindings.locator(Frame().agent);
+  STANCE_DETAIL_NOINLINE void FindCrowd() {
+    for (Call* call = outer_; call != nullptr && crowd == nullptr; call = call->outer_) {
+      if (call->crowd != nullptr && call->crowd->Holds(Frame().agent)) crowd = call->crowd;
+    }
+    mayMove = mayMove || (crowd != nullptr && crowd->vector.read != nullptr);
   }
 
+  STANCE_DETAIL_NOINLINE void Relocate() {
+    if (IsLost() || (instance = Attended()) != nullptr) return;
+    NeedExtras().standIn.assign(graph->bindings.locator.size / 4, 0);
+    instance = reinterpret_cast<Instance*>(extras->standIn.data());
+    extras->overflowHandled = extras->overflow.size();
+    ender = Ender::Loss;
+    runsHooks = false;
+    Frame().interrupted = true;
+  }
+
+  const LoadedGraph* home_;  ///< The graph that it began on, and ends on.
   Call*& innermost_;
   Call* outer_;
 };
@@ -159,67 +250,8 @@ class Call {
 STANCE_DETAIL_END_STACK_POINTERS
 
 STANCE_DETAIL_API void ShareWithRunningCalls(const std::shared_ptr<const LoadedGraph>& graph) {
-  for (Call* call = graph->InnermostCall(); call != nullptr; call = call->Outer()) {
-    if (call->graph == graph.get()) call->NeedExtras().share = graph;
-  }
+  for (Call* call = graph->InnermostCall(); call != nullptr; call = call->Outer())
+    call->ShareIfItsOwn(graph);
 }
-
-inline bool RequireLoaded(const UntypedGraph& graph) {
-  return graph.loaded != nullptr ||
-         Misuse(
-             "The Graph is empty, so the call was ignored. Assign it the result of a load that "
-             "succeeded.");
-}
-
-STANCE_DETAIL_COLD inline bool AlreadyBusy() {
-  return Misuse(
-      "Start, Update, Dispatch, Adopt or Import was called on an agent that is being ticked or "
-      "changed, and was ignored. From a hook, use Send or ForceSetState.");
-}
-
-/// Whether the numbers of an instance that has the graph's mark are all safe to compute with.
-inline bool IsSound(const Program& program, const Instance& instance) {
-  const auto clock = static_cast<std::uint64_t>(instance.Clock());
-  return clock <= kLatestClock + kLongestTick && instance.state <= program.stateCount &&
-         instance.sentBytes <= program.layout.sent.count && instance.sentBytes % 2 == 0 &&
-         Load<std::uint64_t>(&instance, sizeof instance) <= clock;
-}
-
-/// The graph to read an instance with, or null after misuse. It is this one, except in a hook that
-/// `Adopt` runs, where the game may be holding either graph.
-inline const LoadedGraph* GraphOf(const LoadedGraph& graph, const Instance& instance) {
-  if (graph.Runs(instance) ? IsSound(graph, instance) : instance == Instance{}) return &graph;
-  // A rule's actions run between the exits and the enters, when the agent may be in no state.
-  const Call* const call = Call::Running(graph, instance);
-  if (call != nullptr && call->graph->mark == instance.mark && IsSound(*call->graph, instance)) {
-    return call->graph;
-  }
-  Misuse(
-      "The agent's GraphInstance belongs to another graph, or is corrupt, so the call was "
-      "ignored. Call Adopt(agent, oldGraph) with the graph that it last ran on. If that graph is "
-      "gone, assign {} to the instance, and then Start the agent.");
-  return nullptr;
-}
-
-/// An agent that the game has named in a call.
-struct FoundAgent {
-  /// It is false, after misuse, if the graph is empty or the agent belongs to another.
-  FoundAgent(const UntypedGraph& variable, void* agent) {
-    if (!RequireLoaded(variable)) return;
-    instance = &variable.loaded->bindings.locator(agent);
-    busyIn = Call::Running(*variable.loaded, *instance);
-    graph = GraphOf(*variable.loaded, *instance);
-  }
-
-  explicit operator bool() const { return graph != nullptr; }
-
-  [[nodiscard]] Duration Now() const {
-    return (std::min)(busyIn != nullptr ? busyIn->Frame().moment : kEndOfTick, instance->Clock());
-  }
-
-  const LoadedGraph* graph = nullptr;
-  Instance* instance = nullptr;
-  Call* busyIn = nullptr;
-};
 
 }  // namespace stance::detail

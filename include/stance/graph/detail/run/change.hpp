@@ -29,7 +29,7 @@ class Change {
  public:
   /// To the root is a stop.
   Change(Call& call, ResolvedTarget target) : call_{call}, target_{target} {
-    const Reach reach{graph_, instance_, *target.state};
+    const Reach reach{graph_, *call_.instance, *target.state};
     const ProgramState& area = *reach.area;
     const ProgramState& parent = graph_.states[reach.top->parent];
     scope_ = area.scope;
@@ -40,18 +40,42 @@ class Change {
       const Places places = PlacesOf(target.scope);
       Lanes wanted = Resumes() ? places.At(0) : places.Back();
       if (places.Innermost(wanted) == nullptr) wanted = {target.state->index};
-      Descend(graph_, &instance_, *reach.top, wanted, to_);
+      Descend(graph_, call_.instance, *reach.top, wanted, to_);
     } else if (target.state->depth != 0) {
-      Descend(graph_, &instance_, *reach.top, {&target.state->index, 1}, to_);
+      Descend(graph_, call_.instance, *reach.top, {&target.state->index, 1}, to_);
     }
     previous_ = &graph_.states[from_[area.lane]];
     next_ = &graph_.states[to_[area.lane]];
   }
 
-  /// Neither asks, exits nor enters the `kept` states. It is not for `Make`.
+  /// Neither exits nor enters the `kept` states, and remembers no place. With `hasVisits`, the
+  /// instance holds the visits of those that it enters already.
   Change(Call& call, const Lanes& kept, const Lanes& to, const StateLabel& previous,
-         const StateLabel& next)
-      : call_{call}, kept_{kept}, to_{to}, previous_{&previous}, next_{&next} {}
+         const StateLabel& next, bool hasVisits = false)
+      : call_{call},
+        kept_{kept},
+        to_{to},
+        previous_{&previous},
+        next_{&next},
+        hasVisits_{hasVisits} {}
+
+  /// Exits every state, and begins a new instance with that default.
+  static Change Start(Call& call, const ProgramState& first) {
+    Lanes to{};
+    Descend(*call.graph, nullptr, call.graph->states[0], {&first.index, 1}, to);
+    Change change{call, {}, to, call.Current(), call.graph->states[to[0]]};
+    change.target_ = {&first};
+    change.starts_ = true;
+    return change;
+  }
+
+  /// Does in another call, on a copy of the instance, what is left of this change.
+  void Rehearse(Call& call) const {
+    Change rest{call, kept_, to_, *previous_, *next_, hasVisits_};
+    rest.from_ = from_, rest.target_ = target_, rest.scope_ = scope_, rest.rule_ = rule_;
+    rest.starts_ = starts_, rest.pushes_ = pushes_, rest.stepsDone_ = stepsReached_;
+    rest.Run();
+  }
 
   [[nodiscard]] const Lanes& Kept() const { return kept_; }
   [[nodiscard]] const Lanes& To() const { return to_; }
@@ -67,101 +91,42 @@ class Change {
     GuardAnswer answer;
     ForEachLeft([&](const ProgramState& state) {
       const Hook& guard = graph_.HooksOf(state).canExit;
-      if (answer.Allows() && guard && !guard(call_.ContextFor(state), nullptr))
-        answer = {ChangeResult::ExitRefused, &state};
+      if (answer.Allows() && Refuses(guard, state)) answer = {ChangeResult::ExitRefused, &state};
     });
     ForEachEntered([&](const ProgramState& state) {
       if (!answer.Allows() || Resumes()) return;
       const Hook& guard = graph_.HooksOf(state).canEnter;
       const bool isCoolingDown = IsCoolingDown(state);
-      if (isCoolingDown || (guard && !guard(call_.ContextFor(state), nullptr)))
+      if (isCoolingDown || Refuses(guard, state))
         answer = {ChangeResult::EnterRefused, &state, isCoolingDown};
     });
     return answer;
   }
 
-  /// Exits, switches, enters and reports. `rule` is null if code asked for the change.
+  /// Exits, switches, reports and enters. `rule` is null if code asked for the change.
   void Make(const Rule* rule = nullptr, bool forced = false) {
-    const bool pushes = rule != nullptr && rule->pushes && Push();
-    Exit(pushes);
-    if (rule != nullptr && rule->actions.count != 0) RunRuleActions(*rule);
-    if (to_[0] == 0) {
-      Clear(graph_, instance_);
-    } else if (from_[0] == 0) {
-      StartAfresh(*target_.state);
-    } else {
-      if (Resumes()) TakePlace(pushes ? 1 : 0);
-      Places places = PlacesOf(scope_);
-      const ProgramState* const reached = places.Innermost(to_);
-      if (places.Innermost(from_) != reached) places.SetBack(from_);
-      if (graph_.scopes[scope_].placeCount != 0) places.EraseWithin(*reached);
-    }
-    Enter();
-    Report({}, rule, forced);
+    rule_ = rule;
+    forced_ = forced;
+    pushes_ = rule != nullptr && rule->pushes && Push();
+    Run();
   }
 
-  /// `isPause` is for a `push`.
-  void Exit(bool isPause = false) const {
-    if (call_.Outer() != nullptr) call_.EndTickInCrowds();
-    const Shown shown{*this};
-    ForEachLeft([&](const ProgramState& state) {
-      HookContext& context = call_.ContextFor(state);
-      RunActions(call_, state.onExit, isPause);
-      if (const Hook& hook = graph_.HooksOf(state).onExit) hook(context, nullptr);
-      if (state.cooldownSlot != kNone) {
-        const Duration length = ReadLength(call_, state.cooldown);
-        graph_.slots[state.cooldownSlot].Set(
-            &instance_, length != kForEver ? call_.Now() + length : kLongestDuration);
-      }
-      if (state.region == state.index && !isPause) PlacesOf(state.scope).Clear();
-      Forget(state);
-      Forget(graph_.states[0]);
-      Store(&instance_, graph_.layout.lanes.Of(state.lane),
-            state.depth != state.laneDepth ? state.parent : StateIndex{0});
-    });
+  /// Only the first part, for a reload.
+  void Exit() {
+    const Shown shown{*this, false, this};
+    ExitStates();
   }
 
-  /// Makes the instance a new one.
-  void StartAfresh(const ProgramState& defaultState) const {
-    Clear(graph_, instance_);
-    if (call_.extras != nullptr) call_.extras->overflowHandled = call_.extras->overflow.size();
-    SeedIfNew(graph_, call_.Frame().agent, instance_);
-    GiveFirstValues(graph_, instance_);
-    instance_.mark = graph_.mark;
-    instance_.defaultState = defaultState.index;
-  }
-
-  void Enter() const {
-    const Shown shown{*this};
-    ForEachEntered([&](const ProgramState& state) {
-      const ProgramState& parent = graph_.states[state.parent];
-      // A hook that threw in a `Resume` may have left another state's visit here.
-      if (!Resumes() && state.visit.count > sizeof(Duration)) Wipe(state);
-      if (!Resumes() && state.region == state.index) PlacesOf(state.scope).Clear();
-      const Duration spent = Resumes() ? Places::TimeSpent(instance_.Bytes(), state) : 0;
-      // No child is older than its parent.
-      Store(&instance_, state.visit.first,
-            (std::max)(call_.Now() - spent, parent.Entered(instance_)));
-      Store(&instance_, graph_.layout.lanes.Of(state.lane), state.index);
-      if (parent.historySlot != kNone)
-        graph_.slots[parent.historySlot].Set(&instance_, state.index);
-      if (call_.variable->followers) [[unlikely]]
-        ReportEntry(state);
-      HookContext& context = call_.ContextFor(state);
-      if (const Hook& hook = graph_.HooksOf(state).onEnter) hook(context, nullptr);
-      RunActions(call_, state.onEnter, Resumes());
-    });
-  }
-
-  /// Tells the logs and the observer of the change, or of its refusal.
-  void Report(GuardAnswer answer, const Rule* rule = nullptr, bool forced = false) const {
+  /// Tells the logs and the observer of its refusal.
+  void Report(GuardAnswer answer, const Rule* rule = nullptr) const {
     if (call_.variable->observer || call_.variable->followers) [[unlikely]]
-      Report(call_, *previous_, *next_, answer, rule, forced);
+      Report(call_, *previous_, *next_, answer, rule, false);
   }
 
   STANCE_DETAIL_NOINLINE static void Report(Call& call, const StateLabel& from,
                                             const StateLabel& to, GuardAnswer answer,
                                             const Rule* rule, bool forced) {
+    if (call.IsLost()) return;
     GraphChangeReport report{
         from.id, to.id, from.name, to.name, answer.result, answer.refusedBy->name, {}, 0, forced};
     if (rule != nullptr) {
@@ -176,13 +141,17 @@ class Change {
     if (observer == nullptr || call.observing) return;
     const ScopedFlag observing{call.observing};
     observer->OnReport(agent, report);
+    call.AfterHook();
   }
 
  private:
   /// Shows the change in the context, for as long as it lives.
   class Shown {
    public:
-    explicit Shown(const Change& change, bool onlyAsking = false) : frame_{change.call_.Frame()} {
+    /// `made` is null while it is only asked about.
+    Shown(const Change& change, bool onlyAsking, const Change* made = nullptr)
+        : call_{change.call_}, frame_{call_.Frame()} {
+      call_.change = made;
       frame_.previous = change.previous_;
       frame_.next = change.next_;
       frame_.resuming = change.Resumes();
@@ -191,17 +160,145 @@ class Change {
     Shown(const Shown&) = delete;
     Shown& operator=(const Shown&) = delete;
     ~Shown() {
+      call_.change = nullptr;
       frame_.previous = frame_.next = &kNoState;
       frame_.resuming = frame_.onlyAsking = false;
     }
 
    private:
+    Call& call_;
     HookFrame& frame_;
   };
 
+  [[nodiscard]] bool Refuses(const Hook& guard, const ProgramState& state) const {
+    return guard && (call_.SetContextFor(state), !call_.Run(guard));
+  }
+
+  /// Whether to take the next step. A rehearsal passes over those that the real change has begun.
+  bool Step() { return ++stepsReached_ > stepsDone_; }
+
+  void Run() {
+    // Between top-level states the agent is in none, so an action that throws leaves it stopped.
+    struct OnThrow {
+      Call* call;
+      ~OnThrow() {
+        Instance* const instance = call != nullptr ? call->Attended() : nullptr;
+        if (instance == nullptr) return;
+        instance->heading = 0;
+        if (instance->state == 0) Clear(*call->graph, *instance);
+      }
+    } onThrow{&call_};
+    const Shown shown{*this, false, this};
+    ExitStates();
+    if (rule_ != nullptr && rule_->actions.count != 0 && Step()) {
+      call_.instance->heading = target_.state->index;
+      call_.Frame().state = rule_->owner != 0 ? &graph_.states[rule_->owner] : previous_;
+      RunActions(call_, rule_->actions);
+      Forget(graph_.states[0]);  // A state event that they have sent was about the state before.
+    }
+    if (Step()) Switch();
+    if (call_.variable->observer || call_.variable->followers) [[unlikely]]
+      ReportAsMade();
+    EnterStates();
+    onThrow.call = nullptr;
+  }
+
+  void ExitStates() {
+    if (call_.Outer() != nullptr) call_.EndTickInCrowds();
+    ForEachLeft([&](const ProgramState& state) {
+      call_.SetContextFor(state);
+      if (Step()) RunActions(call_, state.onExit, pushes_);
+      if (const Hook& hook = graph_.HooksOf(state).onExit) call_.Run(hook);
+      if (!Step()) return;
+      if (state.cooldownSlot != kNone) {
+        const Duration length = ReadLength(call_, state.cooldown);
+        graph_.slots[state.cooldownSlot].Set(
+            call_.instance, length != kForEver ? call_.Now() + length : kLongestDuration);
+      }
+      if (state.region == state.index && !pushes_) PlacesOf(state.scope).Clear();
+      Forget(state);
+      Forget(graph_.states[0]);
+      SetLane(state.lane, state.depth != state.laneDepth ? state.parent : StateIndex{0});
+    });
+  }
+
+  /// All that lies between the exits and the enters, and runs no hook.
+  void Switch() {
+    if (call_.IsLost()) return;
+    if (to_[0] == 0) return Clear(graph_, *call_.instance);
+    if (target_.state != nullptr && (starts_ || from_[0] == 0)) {
+      StartAfresh();
+    } else if (target_.state != nullptr) {
+      if (Resumes()) TakePlace(pushes_ ? 1 : 0);
+      Places places = PlacesOf(scope_);
+      const ProgramState* const reached = places.Innermost(to_);
+      if (places.Innermost(from_) != reached) places.SetBack(from_);
+      if (graph_.scopes[scope_].placeCount != 0) places.EraseWithin(*reached);
+    }
+    Instance& instance = *call_.instance;
+    ForEachEntered([&](const ProgramState& state) {
+      last_ = &state;
+      if (hasVisits_) return;
+      // A hook that threw may have left another state's visit here.
+      if (!Resumes() && state.visit.count > sizeof(Duration)) Wipe(state);
+      if (!Resumes() && state.region == state.index) PlacesOf(state.scope).Clear();
+      const Duration spent = Resumes() ? Places::TimeSpent(instance.Bytes(), state) : 0;
+      // No child is older than its parent.
+      Store(&instance, state.visit.first,
+            (std::max)(call_.Now() - spent, graph_.states[state.parent].Entered(instance)));
+    });
+    instance.heading = last_ == nullptr           ? StateIndex{0}
+                       : target_.state != nullptr ? target_.state->index
+                                                  : last_->index;
+  }
+
+  void StartAfresh() const {
+    Instance& instance = *call_.instance;
+    Clear(graph_, instance);
+    if (call_.extras != nullptr) call_.extras->overflowHandled = call_.extras->overflow.size();
+    SeedIfNew(graph_, call_.Frame().agent, instance);
+    GiveFirstValues(graph_, instance);
+    instance.mark = graph_.mark;
+    instance.defaultState = target_.state->index;
+  }
+
+  /// The observer sees the agent in its new states, though their hooks have yet to run.
+  STANCE_DETAIL_NOINLINE void ReportAsMade() const {
+    struct Restore {
+      const Change& change;
+      ~Restore() {
+        Instance* const instance = change.call_.Attended();
+        for (std::size_t lane = 0;
+             instance != nullptr && instance->mark != 0 && lane < change.graph_.LaneCount(); ++lane)
+          Store(instance, change.graph_.layout.lanes.Of(lane), change.kept_[lane]);
+      }
+    } restore{*this};
+    for (std::size_t lane = 0; lane < graph_.LaneCount(); ++lane) SetLane(lane, to_[lane]);
+    Report(call_, *previous_, *next_, {}, rule_, forced_);
+  }
+
+  void EnterStates() {
+    ForEachEntered([&](const ProgramState& state) {
+      const ProgramState& parent = graph_.states[state.parent];
+      SetLane(state.lane, state.index);
+      if (&state == last_) call_.instance->heading = 0;
+      if (parent.historySlot != kNone)
+        graph_.slots[parent.historySlot].Set(call_.instance, state.index);
+      if (call_.variable->followers && !call_.IsLost()) [[unlikely]]
+        ReportEntry(state);
+      call_.SetContextFor(state);
+      if (const Hook& hook = graph_.HooksOf(state).onEnter) call_.Run(hook);
+      if (Step()) RunActions(call_, state.onEnter, Resumes());
+    });
+  }
+
+  void SetLane(std::size_t lane, StateIndex state) const {
+    Store(call_.instance, graph_.layout.lanes.Of(lane), state);
+  }
+
   [[nodiscard]] bool Resumes() const { return target_.kind == Target::Kind::Resume; }
   [[nodiscard]] Places PlacesOf(StateIndex scope) const {
-    return {graph_, instance_, graph_.scopes[scope]};
+    return {graph_, *call_.instance, graph_.scopes[scope]};
   }
 
   /// The first depth in that lane that the change concerns.
@@ -229,7 +326,8 @@ class Change {
 
   [[nodiscard]] bool IsCoolingDown(const ProgramState& state) const {
     return state.cooldownSlot != kNone && target_.kind != Target::Kind::Back &&
-           (graph_.Has(from_, state) || CooldownLeft(graph_, instance_, state, call_.Now()) != 0);
+           (graph_.Has(from_, state) ||
+            CooldownLeft(graph_, *call_.instance, state, call_.Now()) != 0);
   }
 
   /// False if there is nothing to remember: the target is active, or its region isn't.
@@ -245,36 +343,21 @@ class Change {
 
   void Wipe(const ProgramState& section) const {
     if (section.visit.count == sizeof(Duration))
-      return Store(&instance_, section.visit.first, Duration{0});
+      return Store(call_.instance, section.visit.first, Duration{0});
     if (section.visit.count != 0)
-      std::memset(instance_.Bytes() + section.visit.first, 0, section.visit.count);
+      std::memset(call_.instance->Bytes() + section.visit.first, 0, section.visit.count);
   }
 
   /// Ends what a section remembers of one visit.
   void Forget(const ProgramState& section) const {
     Wipe(section);
-    if (instance_.sentBytes != 0 || instance_.bufferedCount != 0) DropStateEvents(call_, section);
+    if (call_.instance->sentBytes != 0 || call_.instance->bufferedCount != 0)
+      DropStateEvents(call_, section);
   }
 
   STANCE_DETAIL_NOINLINE void ReportEntry(const ProgramState& state) const {
     call_.variable->followers.ForEach(
         [&](AgentObserver& follower) { follower.OnEntered(call_.Frame().agent, state.name); });
-  }
-
-  /// Between top-level states the agent is in none, so an action that throws leaves it stopped.
-  void RunRuleActions(const Rule& rule) const {
-    struct StopOnThrow {
-      const Change* change;
-      ~StopOnThrow() {
-        if (change != nullptr && change->instance_.state == 0)
-          Clear(change->graph_, change->instance_);
-      }
-    } stopOnThrow{this};
-    const Shown shown{*this};
-    call_.Frame().state = rule.owner != 0 ? &graph_.states[rule.owner] : previous_;
-    RunActions(call_, rule.actions);
-    stopOnThrow.change = nullptr;
-    Forget(graph_.states[0]);  // A state event that they have sent was about the state before.
   }
 
   /// Takes a remembered place's visits, and forgets the place.
@@ -287,7 +370,6 @@ class Change {
 
   Call& call_;
   const LoadedGraph& graph_ = *call_.graph;
-  Instance& instance_ = *call_.instance;
   ResolvedTarget target_{};  ///< As it was named, which may be a parent.
   StateIndex scope_ = 0;
   Lanes from_ = call_.Active();
@@ -297,6 +379,10 @@ class Change {
   // changes.
   const StateLabel* previous_;
   const StateLabel* next_;
+  const ProgramState* last_ = nullptr;  ///< To be entered.
+  const Rule* rule_ = nullptr;
+  bool forced_ = false, pushes_ = false, starts_ = false, hasVisits_ = false;
+  int stepsReached_ = 0, stepsDone_ = 0;
 };
 
 }  // namespace stance::detail

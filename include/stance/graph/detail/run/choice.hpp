@@ -68,7 +68,7 @@ STANCE_DETAIL_NOINLINE inline const Option* Choose(Call& call, const Rule& rule,
   const std::span weights{room.data(), options.size()};
   std::optional<Change> firstRefused;
   for (std::size_t i = 0; i < options.size(); ++i) {
-    call.ContextFor(section);
+    call.SetContextFor(section);
     weights[i] = WeightOf(call, options[i]);
     if (weights[i] == 0 || options[i].target.kind == Target::Kind::Stay) continue;
     const ResolvedTarget target = obstacles.Resolve(rule, options[i].target);

@@ -52,9 +52,9 @@ class Conditions {
   /// Tries those of the rule's ops from the left, up to the first that is false.
   bool AllHold(const Rule& rule, std::uint32_t first, std::uint32_t end) {
     for (std::uint32_t op = first; op < end; op = graph_.ops[op].end) {
-      if (!TryOp(rule, op) || call_.IsEnded()) return false;
+      if (call_.IsEnded() || !TryOp(rule, op)) return false;
     }
-    return true;
+    return !call_.IsEnded();
   }
 
   [[nodiscard]] bool Wants(const Rule& rule, EventNumber event) const {
@@ -207,7 +207,8 @@ class Conditions {
   [[nodiscard]] bool Sees(const Rule& rule, EventNumber event) const {
     if (call_.events == nullptr || sides_ == Sides::WithNoEvent) return false;
     const TickEvents& events = *call_.events;
-    if (event == events.turn || SeesUsed(rule, event)) return true;
+    if (event == events.turn) return rule.options.count != 0 || !events.turnWasHeard;
+    if (SeesUsed(rule, event)) return true;
     if (FindPartner(event) != kNone) return true;
     if (!seen.buffered || !events.pressed[event]) return false;
     const std::optional<BufferedEvent> press = WaitingEvents{call_}.Buffered(event);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "stance/graph/detail/run/update.hpp"
+#include "stance/graph/detail/run/verbs.hpp"
 
 namespace stance::detail {
 
@@ -22,10 +23,48 @@ inline constexpr std::size_t kBatchSize = 256;
 // The arrays are plain ones, as a debug build would make a call for each element of a std::array.
 class Crowd {
  public:
-  Crowd(const UntypedGraph& variable, std::size_t stride, float dt)
-      : call_{variable, nullptr, nullptr}, graph_{*call_.graph}, stride_{stride} {
+  Crowd(const UntypedGraph& variable, AgentArray agents, float dt, AgentVector vector,
+        WaitingWork* later)
+      : call_{variable, *variable.loaded, nullptr, nullptr},
+        graph_{*call_.graph},
+        stride_{agents.stride},
+        progress_{agents, vector, instances_} {
     call_.Frame().dt = dt;
-    call_.begun = &begun_;
+    call_.Frame().vector = vector.isPlain ? vector.vector : nullptr;
+    call_.crowd = &progress_;
+    call_.mayMove = call_.mayMove || vector.read != nullptr;
+    call_.later = later;
+    if (later != nullptr) call_.role = Call::Role::Job;
+  }
+
+  void Run() {
+    const AgentArray agents = progress_.agents;
+    // Where a callable locates the instances, any hook may move or destroy any of them.
+    const std::size_t size = graph_.bindings.locator.call ? 1 : kBatchSize;
+    for (std::size_t done = 0; done < agents.count && !hasMoved_; done += size) {
+      std::byte* const first = agents.first + done * stride_;
+      size == 1 ? RunAlone(first) : RunBatch(first, agents.count - done);
+    }
+    if (hasMoved_) {
+      for (WaitingWork::WaitingCall& waiting : Nesting{graph_}.outermost->Work().calls) {
+        if (progress_.Holds(waiting.agent)) waiting.order.kind = Order::Kind::Cancelled;
+      }
+      Misuse(
+          "A hook changed the size or the storage of the vector that was being updated, so the "
+          "update "
+          "ended there. Spawn and erase agents in context.Defer.");
+    }
+    EndCall(call_);
+  }
+
+ private:
+  static constexpr std::size_t kBuckets = 256;
+
+  void RunAlone(void* agent) {
+    call_.Frame().agent = agent;
+    call_.instance = graph_.bindings.locator(agent);
+    if (call_.instance != nullptr) RunTick(call_);
+    Finish();
   }
 
   /// Ticks the first batch of those agents.
@@ -35,7 +74,7 @@ class Crowd {
     BeginQuietTicks(count, available - count);
     if (call_.variable->followers.HasRecorder()) BeginRecordings();
     Member* const end = order_ + SortByState(count);
-    for (Member* first = order_; first != end;) {
+    for (Member* first = order_; first != end && !hasMoved_;) {
       const StateIndex state = states_[Index(*first)];
       Member* last = order_ + bucketEnds_[state % kBuckets];
       if (graph_.stateCount >= kBuckets) {
@@ -45,13 +84,10 @@ class Crowd {
       ScreenGroup(state, first, last);
       first = last;
     }
-    begun_.count = 0;
+    progress_.begunCount = 0;
     recordings_.clear();
-    for (std::size_t i = 0; i < otherCount_; ++i) RunWhole(others_[i]);
+    for (std::size_t i = 0; i < otherCount_ && !hasMoved_; ++i) RunWhole(others_[i]);
   }
-
- private:
-  static constexpr std::size_t kBuckets = 256;
 
   STANCE_DETAIL_ALWAYS_INLINE static std::size_t Index(Member member) {
     return static_cast<std::size_t>(member);
@@ -80,7 +116,7 @@ class Crowd {
     const Duration step = ToStep(dt);
     std::size_t otherCount = 0;
     for (std::size_t i = 0; i < count; ++i) {
-      Instance& instance = graph.bindings.locator(agents_ + i * stride_);
+      Instance& instance = *graph.bindings.locator(agents_ + i * stride_);
       instances_[i] = &instance;
       if (i < later) Prefetch(agents_ + (i + count) * stride_);
       const bool isQuiet =
@@ -90,14 +126,15 @@ class Crowd {
         others_[otherCount++] = static_cast<Member>(i);
     }
     otherCount_ = otherCount;
-    begun_ = {instances_, count, false};
+    progress_.begunCount = count;
+    progress_.anyEnded = false;
   }
 
   /// A recorded agent is screened like the others, so that recording doesn't change their order.
   STANCE_DETAIL_COLD void BeginRecordings() {
-    std::vector<std::unique_ptr<TickRecording>> recordings(begun_.count);
-    for (std::size_t i = 0; i < begun_.count; ++i) {
-      if (states_[i] == 0 || GraphOf(graph_, *instances_[i]) == nullptr) continue;
+    std::vector<std::unique_ptr<TickRecording>> recordings(progress_.begunCount);
+    for (std::size_t i = 0; i < progress_.begunCount; ++i) {
+      if (states_[i] == 0 || !IsSound(graph_, *instances_[i])) continue;
       Attend(static_cast<Member>(i), instances_[i]);
       recordings[i] = TickRecording::Begin(call_);
     }
@@ -130,15 +167,16 @@ class Crowd {
     Member* next = first;
     for (std::size_t step = 0; step < screen.steps.count; ++step, next = first) {
       for (;;) {
-        if (begun_.anyEnded) [[unlikely]]
+        if (progress_.anyEnded) [[unlikely]]
           end = std::remove_if(
               next, end, [this](Member member) { return instances_[Index(member)] == nullptr; });
         const LoopEnd stop = Loop(steps[step], next, end);
         if (stop.member == end) break;
         Attend(*stop.member, instances_[Index(*stop.member)]);
+        call_.AfterHook();
         stop.passed ? HandOverToPass(call_, state, steps[step].order, true)
                     : RunScreen(call_, state, screen, step + 1);
-        Finish();
+        if (!Finish()) return;
         *(next = stop.member) = *--end;
       }
     }
@@ -146,7 +184,7 @@ class Crowd {
       if (instances_[Index(*next)] == nullptr) continue;
       Attend(*next, instances_[Index(*next)]);
       HandOverToPass(call_, state, screen.firstUnscreened, false);
-      Finish();
+      if (!Finish()) return;
     }
     call_.Frame().agent = nullptr;
     call_.recording = nullptr;
@@ -167,7 +205,8 @@ class Crowd {
       }
       return {member, true};
     }
-    if (step.kind == ScreenStep::Kind::Hook && step.hook->loop != nullptr && recordings_.empty()) {
+    if (step.kind == ScreenStep::Kind::Hook && step.hook->loop != nullptr && recordings_.empty() &&
+        progress_.vector.isPlain == call_.mayMove) {
       call_.Frame().state = step.state;
       return step.hook->loop(step.hook->callable.get(), call_.context, step.arguments, agents_,
                              member, end, step.negated);
@@ -178,36 +217,42 @@ class Crowd {
       passed = RunStep(call_, step);
       if (passed || call_.Frame().interrupted) break;
     }
-    call_.instance = nullptr;
+    if (!call_.IsLost()) call_.instance = nullptr;
     return {member, passed};
   }
 
   void RunWhole(Member member) {
-    Instance& instance = graph_.bindings.locator(AgentAt(member));
-    if (GraphOf(graph_, instance) == nullptr || !graph_.Runs(instance)) return;
-    Attend(member, &instance);
-    RunWholeTick(call_);
+    Attend(member, graph_.bindings.locator(AgentAt(member)));
+    RunAnyTick(call_);
     Finish();
   }
 
   void Attend(Member member, Instance* instance) {
+    if (call_.IsLost()) return;
     call_.Frame().agent = AgentAt(member);
     call_.instance = instance;
     if (!recordings_.empty()) call_.recording = recordings_[Index(member)].get();
   }
 
-  void Finish() {
+  /// False if the update must end.
+  bool Finish() {
     if (call_.recording != nullptr) call_.recording->Finish();
     RunWhatWaits(call_);
     call_.Frame().interrupted = false;
     call_.Frame().agent = call_.instance = nullptr;
+    if (!call_.IsLost()) [[likely]]
+      return true;
+    call_.ender = Call::Ender::Nobody;
+    call_.runsHooks = true;
+    return !(hasMoved_ = progress_.HasMoved());
   }
 
   Call call_;
   const LoadedGraph& graph_;
   std::size_t stride_;  ///< Bytes from one agent to the next.
   std::byte* agents_ = nullptr;
-  BegunTicks begun_{};
+  CrowdInProgress progress_;
+  bool hasMoved_ = false;  ///< A hook has changed the vector.
   Instance* instances_[kBatchSize];
   StateIndex states_[kBatchSize];
   std::uint16_t bucketEnds_[kBuckets];
@@ -217,17 +262,13 @@ class Crowd {
   std::vector<std::unique_ptr<TickRecording>> recordings_;  ///< By member. Empty with no recorder.
 };
 
-STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents, float dt) {
+STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents, float dt,
+                                   AgentVector vector, WaitingWork* later) {
   if (!RequireLoaded(graph) || !RequireTime(dt)) return;
-  const LoadedGraph& loaded = *graph.loaded;
-  for (std::size_t i = 0; loaded.InnermostCall() != nullptr && i < agents.count; ++i) {
-    const Instance& instance = loaded.bindings.locator(agents.first + i * agents.stride);
-    if (Call::Running(loaded, instance) != nullptr) return static_cast<void>(AlreadyBusy());
-  }
-  Crowd crowd{graph, agents.stride, dt};
-  for (std::size_t done = 0; done < agents.count; done += kBatchSize) {
-    crowd.RunBatch(agents.first + done * agents.stride, agents.count - done);
-  }
+  if (graph.loaded->InnermostCall() != nullptr &&
+      !MayUpdateFromHook(*graph.loaded, agents, later != nullptr))
+    return;
+  if (const InUse inUse{later}; inUse) Crowd{graph, agents, dt, vector, later}.Run();
 }
 
 STANCE_DETAIL_END_STACK_POINTERS

@@ -11,7 +11,7 @@ namespace stance::detail {
 /// An event, with any data.
 struct Event {
   static Event Of(EventNumber number, const void* data = nullptr, std::size_t size = 0) {
-    Event event{{}, number, static_cast<std::uint8_t>(size)};
+    Event event{{}, number, static_cast<std::uint8_t>(size), false};
     std::copy_n(static_cast<const std::byte*>(data), size, event.data.begin());
     return event;
   }
@@ -19,6 +19,8 @@ struct Event {
   alignas(16) std::array<std::byte, kMaxEventBytes> data;
   EventNumber number;
   std::uint8_t size;  ///< 0 if it came with none.
+  bool isHeard;  ///< Rules with no target had acted on it when the agent was saved, so none does
+                 ///< again.
 };
 
 /// Copies of the events that a pass's rules see. In the instance their data isn't aligned, and is

@@ -43,11 +43,12 @@ class EventUses {
       if (op.kind != Op::Kind::Event || !conditions_.held[event]) continue;
       conditions_.held[event] = false;
       if (event == events_.turn) {
+        events_.turnIsHeard = true;
         if (rule.options.count != 0)
           events_.turnIsWaiting ? waiting.Erase(0) : static_cast<void>(events_.turn = kNoEvent);
       } else if (!conditions_.SeesUsed(rule, event)) {
         const std::size_t due = isOnTurn && event != seen.turn ? waiting.FindDue(event) : kNone;
-        if (rule.options.count == 0 && due == kNone) heard_[event] = true;
+        if (rule.options.count == 0 && due == kNone) events_.heard[event] = true;
         if (rule.options.count != 0)
           due != kNone ? waiting.Erase(due) : waiting.SetBuffered(event, std::nullopt);
       }
@@ -61,20 +62,19 @@ class EventUses {
 
   /// For after a pass. A buffered event goes on waiting, but the rules with no target have had it.
   void MarkHeard() {
-    if (call_.instance->bufferedCount == 0 || heard_.none()) return;
+    if (call_.instance->bufferedCount == 0 || events_.heard.none()) return;
     WaitingEvents waiting{call_};
     waiting.ForEachBuffered([&](EventNumber event, BufferedEvent press) {
-      if (heard_[event] && events_.pressed[event])
+      if (events_.heard[event] && events_.pressed[event])
         waiting.SetBuffered(event, BufferedEvent{press.end, true});
     });
-    heard_.reset();
+    events_.heard.reset();
   }
 
  private:
   Call& call_;
   TickEvents& events_;
   Conditions& conditions_;
-  EventSet heard_;
   ShortList<const Rule*> acted_;
 };
 

@@ -28,7 +28,11 @@ struct TickEvents {
   std::size_t dueBytes = 0;     ///< Of the sent ones, from the oldest.
   EventNumber turn = kNoEvent;  ///< The one whose turn it is, until it is used or dropped.
   bool turnIsWaiting =
-      false;         ///< It is the oldest in the instance, as one that was dispatched isn't.
+      false;  ///< It is the oldest in the instance, as one that was dispatched isn't.
+  bool turnWasHeard = false;          ///< By rules with no target, before the agent was saved.
+  bool turnIsHeard = false;           ///< By one in this tick.
+  const Event* dispatched = nullptr;  ///< Unless it is null, the one whose turn it is.
+  EventSet heard;    ///< The buffered ones that a rule with no target has acted on in this pass.
   EventSet pressed;  ///< The buffered ones.
   SeenData data;
 };
@@ -61,19 +65,27 @@ class WaitingEvents {
   /// There is room.
   void Append(const Event& event) {
     const std::size_t at = instance_.sentBytes;
-    Store(Queue(), at, static_cast<EventNumber>(event.number + (event.size != 0 ? kHasData : 0)));
+    Store(Queue(), at,
+          static_cast<EventNumber>(event.number + (event.size != 0 ? kHasData : 0) +
+                                   (event.isHeard ? kIsHeard : 0)));
     std::copy_n(event.data.begin(), event.size, Queue() + at + 2);
     instance_.sentBytes = static_cast<std::uint16_t>(at + BytesAt(at));
   }
 
   [[nodiscard]] EventNumber NumberAt(std::size_t at) const {
-    return Load<EventNumber>(Queue(), at) % kHasData;
+    return Load<EventNumber>(Queue(), at) % kIsHeard;
+  }
+
+  [[nodiscard]] bool IsHeardAt(std::size_t at) const {
+    return (Load<EventNumber>(Queue(), at) & kIsHeard) != 0;
   }
 
   [[nodiscard]] Event At(std::size_t at) const {
     const bool hasData = BytesAt(at) > 2 && at + BytesAt(at) <= instance_.sentBytes;
-    return Event::Of(NumberAt(at), Queue() + at + 2,
-                     hasData ? program_.events[NumberAt(at)].dataBytes : 0);
+    Event event = Event::Of(NumberAt(at), Queue() + at + 2,
+                            hasData ? program_.events[NumberAt(at)].dataBytes : 0);
+    event.isHeard = IsHeardAt(at);
+    return event;
   }
 
   [[nodiscard]] std::size_t After(std::size_t at) const {
@@ -192,7 +204,7 @@ inline void ReportDropped(const UntypedGraph* variable, const LoadedGraph& graph
 }
 
 inline void ReportDropped(Call& call, EventNumber event, const char* reason) {
-  ReportDropped(call.variable, *call.graph, call.Frame().agent, event, reason);
+  if (!call.IsLost()) ReportDropped(call.variable, *call.graph, call.Frame().agent, event, reason);
 }
 
 /// For a section whose state has been left.

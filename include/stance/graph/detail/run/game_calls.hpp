@@ -16,8 +16,12 @@ inline ExactNumber ReadNumber(Call& call, std::uint32_t index) {
   switch (number.kind) {
     case Number::Kind::Fixed:
       return number.fixed;
-    case Number::Kind::Value:
-      return graph.bindings.values.items[number.index].read(call.context);
+    case Number::Kind::Value: {
+      const ExactNumber value = call.IsLost()
+                                    ? ExactNumber{}
+                                    : graph.bindings.values.items[number.index].read(call.context);
+      return call.AfterHook(), value;
+    }
     case Number::Kind::Variable:
       return {GetVariable(graph, *call.instance, number.index)};
     case Number::Kind::Field: {
@@ -60,28 +64,31 @@ inline Duration ReadLength(Call& call, Length length, bool isSilent = false) {
 /// Works out the arguments first, from left to right.
 inline bool CallGame(Call& call, const Hook& hook, const GameCall& site) {
   const Argument* const fixed = call.graph->arguments.data() + site.firstArgument;
-  if (!site.readsNumbers) return hook(call.context, fixed);
+  if (!site.readsNumbers) return call.Run(hook, fixed);
   std::array<Argument, kMaxArguments> arguments;
   for (std::size_t i = 0; i < hook.parameters.size(); ++i) {
     const std::uint32_t number = call.graph->argumentNumbers[site.firstArgument + i];
     arguments[i] =
         number == kNone ? fixed[i] : hook.parameters[i].Convert(ReadNumber(call, number).nearest);
   }
-  return hook(call.context, arguments.data());
+  return call.Run(hook, arguments.data());
 }
 
 inline void RunAction(Call& call, const GameCall& action) {
   if (action.assigns) {
-    SetVariable(*call.graph, *call.instance, action.bound,
-                ReadNumber(call, action.firstArgument).nearest, &call);
-  } else {
+    const double value = ReadNumber(call, action.firstArgument).nearest;
+    SetVariable(*call.graph, *call.instance, action.bound, value, &call);
+  } else if (call.runsHooks) {
     CallGame(call, call.graph->bindings.actions.items[action.bound].run, action);
   }
 }
 
 /// With `isPause`, it leaves out those marked `once`.
 inline void RunActions(Call& call, Range actions, bool isPause = false) {
-  for (const GameCall& action : actions.Of(call.graph->calls)) {
+  call.isPause = isPause;
+  for (call.actionsLeft = actions; call.actionsLeft.count != 0;) {
+    const GameCall& action = call.graph->calls[call.actionsLeft.first++];
+    --call.actionsLeft.count;
     if (!isPause || !action.once) RunAction(call, action);
   }
 }

@@ -3,6 +3,7 @@
 // What an agent's hooks may ask of its graph, through their context or the `Graph`.
 
 #include "stance/graph/detail/run/events.hpp"
+#include "stance/graph/detail/run/found_agent.hpp"
 #include "stance/graph/detail/run/lookup.hpp"
 #include "stance/graph/detail/run/memory.hpp"
 
@@ -32,43 +33,55 @@ inline bool Enqueue(const LoadedGraph& graph, Instance& instance, Call* busyIn,
 /// A graph, with the answers to a `HookContext`.
 class HostingGraph final : public LoadedGraph {
   [[nodiscard]] Duration TimeInState(const HookFrame& frame) const override {
-    const Instance& instance = bindings.locator(frame.agent);
-    if (frame.state == &kNoState || !IsSound(*this, instance)) return 0;
-    const Duration now = (std::min)(frame.moment, instance.Clock());
-    return TimeIn(*this, instance, static_cast<const ProgramState&>(*frame.state), now);
+    const Instance* const instance = FindInstance(FindCall(frame));
+    if (instance == nullptr || frame.state == &kNoState) return 0;
+    const Duration now = (std::min)(frame.moment, instance->Clock());
+    return TimeIn(*this, *instance, static_cast<const ProgramState&>(*frame.state), now);
   }
 
   [[nodiscard]] const void* FindData(const HookFrame& frame, const Payload& type) const override {
-    const Call* const call = Call::Running(*this, bindings.locator(frame.agent));
+    const Call* const call = FindCall(frame);
+    if (call == nullptr) return nullptr;
     const auto fits = [&](EventNumber event) { return BoundOf(event).dataType.HasTypeOf(type); };
-    const void* const data =
-        call != nullptr && call->events != nullptr ? call->events->data.Find(fits) : nullptr;
+    const void* const data = call->events != nullptr ? call->events->data.Find(fits) : nullptr;
     return data == nullptr && frame.payload != nullptr && frame.payload->HasTypeOf(type)
                ? frame.payload->data
                : data;
   }
 
-  bool Send(void* agent, const EventName& name, const Payload& data) const override {
-    Instance& instance = bindings.locator(agent);
+  bool Send(const HookFrame& frame, const EventName& name, const Payload& data) const override {
     const std::optional<Event> event = MakeEvent(*this, name, data);
-    Call* const call = event ? RequireCall(instance) : nullptr;
-    if (call == nullptr || instance.mark != mark) return false;
-    return !IsWanted(call->variable, *this, agent, instance, event->number) ||
-           Enqueue(*this, instance, call, *event);
+    Call* const call = event ? FindCall(frame) : nullptr;
+    Instance* const instance = FindInstance(call);
+    return instance != nullptr &&
+           (!IsWanted(call->variable, *this, frame.agent, *instance, event->number) ||
+            Enqueue(*this, *instance, call, *event));
   }
 
-  bool ForceSetState(void* agent, const StateName& state) const override {
+  bool ForceSetState(const HookFrame& frame, const StateName& state) const override {
     const std::optional<Target> target = FindTarget(*this, state, Absent::IsMisuse);
-    Call* const call = target ? RequireCall(bindings.locator(agent)) : nullptr;
+    Call* const call = target ? FindCall(frame) : nullptr;
     if (call != nullptr) call->Postpone(*target);
     return call != nullptr;
   }
 
-  [[nodiscard]] Call* RequireCall(const Instance& instance) const {
-    Call* const call = Call::Running(*this, instance);
-    if (call != nullptr && call->graph == this) return call;
+  void Defer(const HookFrame& frame, BoundCallable<void> callable) const override {
+    if (Call* const call = FindCall(frame)) call->Defer(std::move(callable));
+  }
+
+  /// Null after misuse.
+  [[nodiscard]] Call* FindCall(const HookFrame& frame) const {
+    Call* call = InnermostCall();
+    while (call != nullptr && call != frame.call) call = call->Outer();
+    if (call != nullptr && call->graph == this && call->Frame().agent == frame.agent) return call;
     Misuse("A HookContext was used after its hook had returned. Call the graph instead.");
     return nullptr;
+  }
+
+  /// Null if the hook has moved, destroyed or stopped its agent.
+  [[nodiscard]] Instance* FindInstance(Call* call) const {
+    Instance* const instance = call != nullptr ? call->Attended() : nullptr;
+    return instance != nullptr && IsSound(*this, *instance) ? instance : nullptr;
   }
 };
 

@@ -34,10 +34,10 @@ class Obstacles {
     const ProgramState* state;
   };
 
-  explicit Obstacles(Call& call) : graph_{*call.graph}, instance_{*call.instance} {}
+  explicit Obstacles(Call& call) : call_{call}, graph_{*call.graph} {}
 
   [[nodiscard]] ResolvedTarget Resolve(const Rule& rule, Target target) const {
-    return detail::Resolve(graph_, instance_, target, graph_.states[rule.owner].scope);
+    return detail::Resolve(graph_, *call_.instance, target, graph_.states[rule.owner].scope);
   }
 
   /// The first of the rule's targets that is active, and that its section is outside of. Or null.
@@ -46,7 +46,7 @@ class Obstacles {
          (rule.mayFindTargetActive ? rule.options : Range{}).Of(graph_.options)) {
       if (option.target.kind == Target::Kind::Stay) continue;
       const ProgramState& target = *Resolve(rule, option.target).state;
-      if (!graph_.states[rule.owner].IsWithin(target) && graph_.IsIn(instance_, target))
+      if (!graph_.states[rule.owner].IsWithin(target) && graph_.IsIn(*call_.instance, target))
         return &target;
     }
     return nullptr;
@@ -84,12 +84,12 @@ class Obstacles {
 
   [[nodiscard]] Obstacle Find(const Rule& rule, const ProgramState& target, bool keeps) const {
     if (rule.leadsToFinal || IsClear()) return {};
-    const Reach reach{graph_, instance_, target};
+    const Reach reach{graph_, *call_.instance, target};
     for (const ProgramState* const region : changed) {
       if (region->Overlaps(graph_.states[reach.area->region])) return {RuleStatus::Skipped, region};
     }
     const Lanes lanes =
-        graph_.hasShields && !keeps && !rule.forces ? graph_.Active(instance_) : Lanes{};
+        graph_.hasShields && !keeps && !rule.forces ? graph_.Active(*call_.instance) : Lanes{};
     for (const StateIndex leaf : std::span{lanes}.subspan(reach.area->lane, reach.area->width)) {
       const ProgramState& shield =
           graph_.Level(graph_.states[leaf], graph_.states[leaf].uninterruptibleDepth);
@@ -112,8 +112,8 @@ class Obstacles {
     return !graph_.hasShields && changed.size() + keepers.size() == 0;
   }
 
+  Call& call_;
   const LoadedGraph& graph_;
-  Instance& instance_;
 };
 
 }  // namespace stance::detail

@@ -219,7 +219,7 @@ class Passes {
     if (rule.firedSlot != kNone && graph_.slots[rule.firedSlot].Get(call_.instance) != 0)
       return false;
     call_.Frame().moment = pass.wait.moment;
-    call_.ContextFor(graph_.states[rule.owner]);
+    call_.SetContextFor(graph_.states[rule.owner]);
     const ProgramState* const active = obstacles_.FindActiveTarget(rule);
     const bool keeps = active != nullptr && rule.MayKeep();
     const bool isDue = IsDue(rule, pass);
@@ -287,7 +287,7 @@ class Passes {
     }
     if (isRefused) return false;
 
-    call_.ContextFor(graph_.states[rule.owner]);
+    call_.SetContextFor(graph_.states[rule.owner]);
     if (isDue) firedAtMoment_.Add(&rule);
     if (rule.hasBeat) Waits{call_}.SpendBeats(rule);
     if (rule.firedSlot != kNone) graph_.slots[rule.firedSlot].Set(call_.instance, 1);

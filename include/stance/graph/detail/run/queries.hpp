@@ -6,61 +6,80 @@
 #include <vector>
 
 #include "stance/graph/detail/run/events.hpp"
+#include "stance/graph/detail/run/found_agent.hpp"
 #include "stance/graph/detail/run/lookup.hpp"
 #include "stance/graph/detail/run/places.hpp"
 
 namespace stance::detail {
 
 /// Null after misuse, and for a state that the file leaves out.
-inline const ProgramState* FindState(const FoundAgent& found, const StateName& state) {
-  const auto target = found ? FindTarget(*found.graph, state, Absent::IsFine) : std::nullopt;
-  return target ? Resolve(*found.graph, *found.instance, *target).state : nullptr;
+inline const ProgramState* FindState(const std::optional<FoundAgent>& found,
+                                     const StateName& state) {
+  // An agent of an earlier version isn't in a state that has been added since.
+  const bool isNew = found && found->IsStale() && !state.IsId() &&
+                     !MatchState(*found->graph, state.Name()).Exists();
+  if (const ProgramState* const added =
+          isNew ? found->Latest().At(MatchState(found->Latest(), state.Name())) : nullptr) {
+    const ProgramState* const old =
+        found->graph->At(found->graph->shortNames.Find(ShortName(added->name)));
+    return old != nullptr &&
+                   FindSuccessor(found->Latest(), IdAccess::Of(old->id), found->graph) == added
+               ? old
+               : nullptr;
+  }
+  const auto target = found ? FindTarget(*found->graph, state, Absent::IsFine) : std::nullopt;
+  return target ? Resolve(*found->graph, *found->instance, *target).state : nullptr;
 }
 
 STANCE_DETAIL_API const StateLabel& CurrentState(const UntypedGraph& graph, void* object) {
-  const FoundAgent found{graph, object};
-  return found ? found.graph->Current(*found.instance) : kNoState;
+  const auto found = FindToRead(graph, object);
+  return found ? found->graph->Current(*found->instance) : kNoState;
 }
 
 STANCE_DETAIL_API std::vector<std::string_view> ActiveNames(const UntypedGraph& graph,
                                                             void* object) {
-  const FoundAgent found{graph, object};
+  const auto found = FindToRead(graph, object);
   std::vector<std::string_view> names;
-  for (const StateIndex leaf : found ? found.graph->Active(*found.instance) : Lanes{}) {
-    if (leaf != 0) names.push_back(found.graph->states[leaf].name);
+  for (const StateIndex leaf : found ? found->graph->Active(*found->instance) : Lanes{}) {
+    if (leaf != 0) names.push_back(found->graph->states[leaf].name);
   }
   return names;
 }
 
 STANCE_DETAIL_API bool IsIn(const UntypedGraph& graph, void* object, const StateName& name) {
-  const FoundAgent found{graph, object};
+  const auto found = FindToRead(graph, object);
   const ProgramState* const state = FindState(found, name);
-  return state != nullptr && found.graph->IsIn(*found.instance, *state);
+  return state != nullptr && found->graph->IsIn(*found->instance, *state);
 }
 
 STANCE_DETAIL_API float TimeInState(const UntypedGraph& graph, void* object,
                                     const StateName* name) {
-  const FoundAgent found{graph, object};
+  const auto found = FindToRead(graph, object);
   if (!found) return 0;
   const ProgramState* const state =
-      name != nullptr ? FindState(found, *name) : &found.graph->Current(*found.instance);
-  return state != nullptr ? ToSeconds(TimeIn(*found.graph, *found.instance, *state, found.Now()))
+      name != nullptr ? FindState(found, *name) : &found->graph->Current(*found->instance);
+  return state != nullptr ? ToSeconds(TimeIn(*found->graph, *found->instance, *state, found->Now()))
                           : 0;
 }
 
 STANCE_DETAIL_API float CooldownLeft(const UntypedGraph& graph, void* object,
                                      const StateName& name) {
-  const FoundAgent found{graph, object};
+  const auto found = FindToRead(graph, object);
   const ProgramState* const state = FindState(found, name);
   return state != nullptr
-             ? ToSeconds(CooldownLeft(*found.graph, *found.instance, *state, found.Now()))
+             ? ToSeconds(CooldownLeft(*found->graph, *found->instance, *state, found->Now()))
              : 0;
 }
 
 STANCE_DETAIL_API double Variable(const UntypedGraph& graph, void* object, std::string_view name) {
-  const FoundAgent found{graph, object};
-  const auto index = found ? FindVariable(*found.graph, name) : std::nullopt;
-  return index ? GetVariable(*found.graph, *found.instance, *index) : 0;
+  const auto found = FindToRead(graph, object);
+  if (!found) return 0;
+  // One that has been added since the agent's version will have its first value.
+  const bool isNew = found->IsStale() && !found->graph->variableNames.Find(name).Exists();
+  const auto index = FindVariable(isNew ? found->Latest() : *found->graph, name);
+  return !index  ? 0
+         : isNew ? found->Latest().variables[*index].first
+                 : GetVariable(*found->graph, *found->instance, *index);
 }
 
 STANCE_DETAIL_API StateId FindStateId(const UntypedGraph& graph, std::string_view name) {
@@ -87,16 +106,16 @@ STANCE_DETAIL_API std::vector<std::string> StateNames(const UntypedGraph& graph)
 }
 
 STANCE_DETAIL_API AgentSummary Summarise(const UntypedGraph& variable, void* object) {
-  const FoundAgent found{variable, object};
+  const auto found = FindToRead(variable, object);
   if (!found) return {};
-  const LoadedGraph& graph = *found.graph;
-  Instance& instance = *found.instance;
+  const LoadedGraph& graph = *found->graph;
+  Instance& instance = *found->instance;
   const auto timed = [](std::string_view name, Duration time) {
     return AgentSummary::TimedState{std::string{name}, ToSeconds((std::max)(time, Duration{0}))};
   };
   AgentSummary summary{};
   const ProgramState& current = graph.Current(instance);
-  summary.current = timed(current.name, TimeIn(graph, instance, current, found.Now()));
+  summary.current = timed(current.name, TimeIn(graph, instance, current, found->Now()));
   if (const ProgramState* const state = graph.At(instance.defaultState))
     summary.defaultState = state->name;
   if (const ProgramState* const state = graph.At(instance.backState))
@@ -113,10 +132,11 @@ STANCE_DETAIL_API AgentSummary Summarise(const UntypedGraph& variable, void* obj
       summary.places.push_back(timed(place->name, Places::TimeSpent(places.Visits(i), *place)));
     }
   }
-  for (const ProgramState& state : graph.states) {
-    if (state.cooldownSlot == kNone) continue;
+  for (const std::uint32_t slot : graph.lastingSlots) {
+    const ProgramState& state = graph.states[graph.slots[slot].owner];
+    if (slot != state.cooldownSlot) continue;
     summary.cooldowns.push_back(
-        timed(state.name, CooldownLeft(graph, instance, state, found.Now())));
+        timed(state.name, CooldownLeft(graph, instance, state, found->Now())));
   }
   for (std::size_t i = 0; i < graph.variables.size(); ++i)
     summary.variables.emplace_back(graph.variables[i].name, GetVariable(graph, instance, i));

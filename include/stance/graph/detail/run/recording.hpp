@@ -21,7 +21,7 @@ class TickRecording {
   /// Null unless a recorder follows the agent. In a `Dispatch`, only the rules that name `event`
   /// are listed.
   static std::unique_ptr<TickRecording> Begin(Call& call, EventNumber event = kNoEvent) {
-    if (!call.variable->followers.HasRecorder()) return nullptr;
+    if (!call.variable->followers.HasRecorder() || call.IsLost()) return nullptr;
     bool isWanted = false;
     call.variable->followers.ForEach([&](AgentObserver& follower) {
       isWanted = follower.OnTickBegun(call.Frame().agent) || isWanted;
@@ -89,6 +89,7 @@ class TickRecording {
 
   STANCE_DETAIL_COLD void Finish() {
     call_.recording = nullptr;
+    if (call_.IsLost()) return;
     for (const std::uint32_t slot : graph_.lastingSlots) {
       const ProgramState& state = graph_.states[graph_.slots[slot].owner];
       const Duration left = CooldownLeft(graph_, *call_.instance, state, call_.Now());

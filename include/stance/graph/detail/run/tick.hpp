@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "stance/graph/detail/run/found_agent.hpp"
 #include "stance/graph/detail/run/pass.hpp"
 
 namespace stance::detail {
@@ -15,18 +16,18 @@ STANCE_DETAIL_BEGIN_STACK_POINTERS
 class Tick {
  public:
   Tick(Call& call, Duration start)
-      : call_{call}, graph_{*call.graph}, instance_{*call.instance}, passes_{call}, done_{start} {}
+      : call_{call}, graph_{*call.graph}, passes_{call}, done_{start} {}
 
   void RunWhole() {
     WaitingEvents waiting{call_};
-    passes_.events.dueBytes = instance_.sentBytes;
+    passes_.events.dueBytes = call_.instance->sentBytes;
     waiting.ForEachBuffered(
         [this](EventNumber event, BufferedEvent) { passes_.events.pressed[event] = true; });
     passes_.stayed = {};
     Stay();
     if (!call_.IsEnded()) SampleCounts();
     RunPasses({.wait = NextWait()});
-    if (!call_.IsEnded()) DropExpired(instance_.Clock());
+    if (!call_.IsEnded()) DropExpired(call_.instance->Clock());
   }
 
   /// From the first pass on.
@@ -63,7 +64,9 @@ class Tick {
     TickEvents& events = passes_.events;
     const EventNumber event = events.turn = given.number;
     events.turnIsWaiting = isOldest;
-    if (isOldest) events.dueBytes = instance_.sentBytes;
+    events.turnWasHeard = given.isHeard;
+    if (!isOldest) events.dispatched = &given;
+    if (isOldest) events.dueBytes = call_.instance->sentBytes;
     if (event < graph_.namedEventCount) events.data.Put(given, event);
     BreakCounts(event);
     passes_.Run({Pass::Kind::Event});
@@ -79,9 +82,9 @@ class Tick {
   void Stay() {
     graph_.ForEachState(call_.Active(), [this](const ProgramState& state) {
       if (state.depth <= passes_.stayed[state.lane]) return;
-      HookContext& context = call_.ContextFor(state);
+      call_.SetContextFor(state);
       const Hook& hook = graph_.HooksOf(state).onStay;
-      if (hook && !call_.IsEnded()) hook(context, nullptr);
+      if (hook && !call_.IsEnded()) call_.Run(hook);
       for (const GameCall& action : state.onStay.Of(graph_.calls)) {
         if (!call_.IsEnded()) RunAction(call_, action);
       }
@@ -95,11 +98,11 @@ class Tick {
   void ForEachWait(TVisit visit) {
     const auto visitSection = [&](const ProgramState& section) {
       for (const Wait& wait : section.waits.Of(graph_.waits)) {
-        call_.ContextFor(section);
+        call_.SetContextFor(section);
         visit(wait, graph_.rules[wait.rule], section.depth != 0 || !call_.Current().isInFinal);
       }
     };
-    if (graph_.waits.empty() || !graph_.Runs(instance_)) return;
+    if (graph_.waits.empty() || !graph_.Runs(*call_.instance)) return;
     visitSection(graph_.states[0]);
     graph_.ForEachState(call_.Active(), visitSection);
   }
@@ -136,12 +139,13 @@ class Tick {
     if (call_.IsEnded()) return next;
     ForEachWait([&](const Wait& wait, const Rule& rule, bool isActive) {
       if (!isActive || wait.isTurned) return;
-      if (rule.firedSlot != kNone && graph_.slots[rule.firedSlot].Get(&instance_) != 0) return;
+      if (rule.firedSlot != kNone && graph_.slots[rule.firedSlot].Get(call_.instance) != 0) return;
       const Waits::Period period = Waits{call_}.Of(wait, true);
       const WaitEnd end{period.end, rule.order};
       // A wait of no length would let a loop of states run for ever at one moment.
       const bool takesTime = period.end > period.start || wait.kind == Wait::Kind::For;
-      if (takesTime && end > done_ && end < next && period.end <= instance_.Clock()) next = end;
+      if (takesTime && end > done_ && end < next && period.end <= call_.instance->Clock())
+        next = end;
     });
     return next;
   }
@@ -161,11 +165,12 @@ class Tick {
   bool BeginTurn() {
     TickEvents& events = passes_.events;
     if (!events.turnIsWaiting) passes_.uses.ForgetActs();
-    while (events.dueBytes != 0 && instance_.sentBytes != 0) {
+    while (events.dueBytes != 0 && call_.instance->sentBytes != 0) {
       const WaitingEvents waiting{call_};
       events.turn = waiting.NumberAt(0);
-      events.turnIsWaiting = true;
-      if (!IsNamed(graph_, instance_, events.turn)) {
+      events.turnIsHeard = std::exchange(events.turnIsWaiting, true) && events.turnIsHeard;
+      events.turnWasHeard = waiting.IsHeardAt(0);
+      if (!IsNamed(graph_, *call_.instance, events.turn)) {
         DropTurn(false);
         continue;
       }
@@ -204,23 +209,26 @@ class Tick {
 
   Call& call_;
   const LoadedGraph& graph_;
-  Instance& instance_;
   Passes passes_;
   WaitEnd done_;  ///< The waits up to this have had their passes.
 };
 
-/// Enters what a throwing hook has left out: a parent's child, or a region.
+/// Enters what a change that was cut short has left out: its target, a child or a region.
 inline void EnterMissingStates(Call& call) {
   const LoadedGraph& graph = *call.graph;
+  const StateIndex heading =
+      graph.At(call.instance->heading) != nullptr ? call.instance->heading : StateIndex{0};
+  call.instance->heading = 0;
   if (graph.LaneCount() == 1 && call.Current().firstChild == 0) return;
   const Lanes active = call.Active();
   Lanes whole{};
-  Descend(graph, call.instance, graph.states[0], std::span{active}.first(graph.LaneCount()), whole);
+  std::array<StateIndex, kMaxRegions + 1> wanted{};
+  *std::copy_n(active.begin(), graph.LaneCount(), wanted.begin()) = heading;
+  Descend(graph, call.instance, graph.states[0], std::span{wanted}.first(graph.LaneCount() + 1),
+          whole);
   if (whole == active) return;
   const auto [from, to] = std::ranges::mismatch(active, whole);
-  const Change change{call, active, whole, graph.states[*from], graph.states[*to]};
-  change.Enter();
-  change.Report({});
+  Change{call, active, whole, graph.states[*from], graph.states[*to]}.Make();
 }
 
 /// Keeps a clock that has run for decades from overflowing. Beats and counts start again.
@@ -278,19 +286,24 @@ inline void RunInstantStates(Call& call, const Change& change) {
   }();
 }
 
+/// A force, or to the root a stop.
+inline void RunRequest(Call& call, Target target) {
+  if (target != Target{}) {
+    Change change{call, Resolve(*call.graph, *call.instance, target)};
+    change.Make(nullptr, true);
+    RunInstantStates(call, change);
+  } else if (call.graph->Runs(*call.instance)) {
+    Change{call, {call.graph->states.data()}}.Make();
+    if (!call.IsLost()) call.ender = Call::Ender::Nobody;  // Whatever the exits asked for.
+  }
+}
+
 /// The limit is for each agent, as a chain through many agents is no loop.
 inline void RunRequests(Call& call) {
-  for (int count = 1; call.IsEnded(); ++count) {
-    call.requester = Call::Requester::Nobody;
+  for (int count = 1; call.IsEnded() && !call.IsLost(); ++count) {
+    call.ender = Call::Ender::Nobody;
     if (count == kMaxChainedChanges) return static_cast<void>(ChainTooLong());
-    if (call.request != Target{}) {
-      Change change{call, Resolve(*call.graph, *call.instance, call.request)};
-      change.Make(nullptr, true);
-      RunInstantStates(call, change);
-    } else if (call.graph->Runs(*call.instance)) {
-      Change{call, {call.graph->states.data()}}.Make();
-      call.requester = Call::Requester::Nobody;  // Whatever the exits asked for.
-    }
+    RunRequest(call, call.request);
   }
 }
 

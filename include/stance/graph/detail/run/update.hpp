@@ -2,7 +2,7 @@
 
 // `Update` for one agent. run/screen_plan.hpp says what a screen is.
 
-#include "stance/graph/detail/run/tick.hpp"
+#include "stance/graph/detail/run/orders.hpp"
 
 namespace stance::detail {
 
@@ -36,11 +36,15 @@ STANCE_DETAIL_ALWAYS_INLINE inline const Screen* BeginQuietTick(const LoadedGrap
   return &screen;
 }
 
+/// For a quiet tick, which begins without checking the instance.
+inline bool RequireSound(Call& call) {
+  return IsSound(*call.graph, *call.instance) || (call.instance->mark != 0 && WrongGraph());
+}
+
 /// A step that is neither a call nor a word test, or that a recorder must hear of.
 STANCE_DETAIL_NOINLINE inline bool RunAnyStep(Call& call, const ScreenStep& step) {
   if (step.order == kNone) return RunAction(call, call.graph->calls[step.index]), false;
-  if (step.fired.IsSet(call.instance) || GraphOf(*call.graph, *call.instance) == nullptr)
-    return false;
+  if (step.fired.IsSet(call.instance) || !RequireSound(call)) return false;
   const Rule& rule = call.graph->rules[step.index];
   const bool holds =
       Conditions{call}.AllHold(rule, rule.ops.first, call.graph->ops[rule.ops.first].end);
@@ -57,7 +61,7 @@ STANCE_DETAIL_ALWAYS_INLINE inline bool RunStep(Call& call, const ScreenStep& st
            !step.fired.IsSet(call.instance);
   call.Frame().state = step.state;
   if (step.kind == ScreenStep::Kind::Hook && !isRecorded)
-    return (*step.hook)(call.context, step.arguments) != step.negated;
+    return call.Run(*step.hook, step.arguments) != step.negated;
   return RunAnyStep(call, step);
 }
 
@@ -65,7 +69,7 @@ STANCE_DETAIL_ALWAYS_INLINE inline bool RunStep(Call& call, const ScreenStep& st
 STANCE_DETAIL_NOINLINE inline void HandOverToPass(Call& call, StateIndex state, std::uint32_t order,
                                                   bool firstTermHolds) {
   const Instance& instance = *call.instance;
-  if (instance.state != state || GraphOf(*call.graph, instance) == nullptr) return;
+  if (instance.state != state || !RequireSound(call)) return;
   Tick{call, instance.Clock() - ToStep(call.Frame().dt)}.RunPasses(
       {.firstUntried = order, .firstTermHolds = firstTermHolds});
 }
@@ -85,32 +89,58 @@ STANCE_DETAIL_ALWAYS_INLINE inline void RunScreen(Call& call, StateIndex state,
     HandOverToPass(call, state, screen.firstUnscreened, false);
 }
 
-STANCE_DETAIL_NOINLINE inline void UpdateWithEveryCheck(const UntypedGraph& graph, void* agent,
-                                                        float dt) {
-  if (!RequireLoaded(graph) || !RequireTime(dt)) return;
-  const FoundAgent found{graph, agent};
-  if (found.busyIn != nullptr) return static_cast<void>(AlreadyBusy());
-  if (!found || !found.graph->Runs(*found.instance)) return;
-  Call call{graph, agent, found.instance};
-  call.Frame().dt = dt;
+/// The tick of any agent that is free, whatever its instance holds.
+STANCE_DETAIL_NOINLINE inline void RunAnyTick(Call& call) {
+  if (!IsRunning(*call.graph, *call.instance)) {
+    // A hook of this crowd may have reloaded the graph, and so brought the agent up to date.
+    const LoadedGraph* const latest = call.variable->loaded.get();
+    if (*call.instance == Instance{} || (latest != nullptr && IsRunning(*latest, *call.instance)))
+      return;
+    const std::shared_ptr<const LoadedGraph> old =
+        FindEarlierVersion(*call.variable, *call.instance);
+    if (old == nullptr) return static_cast<void>(WrongGraph());
+    const float dt = std::exchange(call.Frame().dt, 0.0f);
+    call.variable->earlier->takeOver(call, old);
+    call.Frame().dt = dt;
+    if (!call.graph->Runs(*call.instance)) return;
+  }
   RunWholeTick(call);
-  RunWhatWaits(call);
+}
+
+/// The same, with a screen where that can tell that the tick is quiet. The frame has `dt`.
+STANCE_DETAIL_ALWAYS_INLINE inline void RunTick(Call& call) {
+  const float dt = call.Frame().dt;
+  const bool mayScreen = call.graph->Runs(*call.instance) && IsOrdinaryStep(dt) &&
+                         !call.variable->followers.HasRecorder();
+  const Screen* const screen =
+      mayScreen ? BeginQuietTick(*call.graph, *call.instance, ToStep(dt)) : nullptr;
+  screen != nullptr ? RunScreen(call, call.instance->state, *screen, 0) : RunAnyTick(call);
+}
+
+/// False after misuse. `isJob` is for an update that has its own `Deferred`.
+STANCE_DETAIL_NOINLINE inline bool MayUpdateFromHook(const LoadedGraph& graph, AgentArray agents,
+                                                     bool isJob) {
+  const Nesting nesting{graph};
+  if (nesting.isDeep || (nesting.job != nullptr && !isJob)) return CantWait(nesting.job != nullptr);
+  for (std::size_t i = 0; i < agents.count; ++i) {
+    const Instance* const instance = graph.bindings.locator(agents.first + i * agents.stride);
+    if (instance != nullptr && Call::Running(graph, *instance) != nullptr) return CantWait(false);
+  }
+  return true;
 }
 
 STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* agent, float dt) {
-  const LoadedGraph* const loaded = graph.loaded.get();
-  if (loaded == nullptr || !IsOrdinaryStep(dt) || loaded->InnermostCall() != nullptr ||
-      graph.followers.HasRecorder()) [[unlikely]] {
-    return UpdateWithEveryCheck(graph, agent, dt);
-  }
-  Instance& instance = loaded->bindings.locator(agent);
-  const Screen* const screen =
-      loaded->Runs(instance) ? BeginQuietTick(*loaded, instance, ToStep(dt)) : nullptr;
-  if (screen == nullptr) return UpdateWithEveryCheck(graph, agent, dt);
-  Call call{graph, agent, &instance};
+  if (!RequireLoaded(graph) || !RequireTime(dt)) return;
+  const LoadedGraph& loaded = *graph.loaded;
+  if (loaded.InnermostCall() != nullptr &&
+      !MayUpdateFromHook(loaded, {static_cast<std::byte*>(agent), 1, 0}, false))
+    return;
+  Instance* const instance = loaded.bindings.locator(agent);
+  if (instance == nullptr) return;
+  Call call{graph, loaded, agent, instance};
   call.Frame().dt = dt;
-  RunScreen(call, instance.state, *screen, 0);
-  RunWhatWaits(call);
+  RunTick(call);
+  EndCall(call);
 }
 
 STANCE_DETAIL_END_STACK_POINTERS

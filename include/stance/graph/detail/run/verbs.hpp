@@ -2,10 +2,10 @@
 
 // What code asks of an agent, apart from a tick.
 
+#include <iterator>
 #include <vector>
 
-#include "stance/graph/detail/run/host.hpp"
-#include "stance/graph/detail/run/tick.hpp"
+#include "stance/graph/detail/run/orders.hpp"
 
 namespace stance::detail {
 
@@ -18,44 +18,41 @@ inline GuardAnswer AskForGame(Call& call, const Change& change, bool onlyAsking)
   return change.Ask(onlyAsking);
 }
 
-/// For an agent that is not busy. A chain of forces through many agents has this call on the stack
-/// for each, so it is kept apart from the work of finding the state.
-STANCE_DETAIL_NOINLINE inline ChangeResult RequestOfIdle(const UntypedGraph& graph, void* agent,
-                                                         Instance& instance, GraphVerb verb,
-                                                         ResolvedTarget target) {
-  Call call{graph, agent, &instance};
+/// A `Check`, a `Try` or a `Reset`.
+inline ChangeResult RequestInCall(Call& call, GraphVerb verb, Target named) {
+  const ResolvedTarget target = Resolve(*call.graph, *call.instance, named);
+  if (verb == GraphVerb::Try && call.graph->IsIn(*call.instance, *target.state))
+    return ChangeResult::Allowed;
   Change change{call, target};
-  const GuardAnswer answer =
-      verb == GraphVerb::Force ? GuardAnswer{} : AskForGame(call, change, verb == GraphVerb::Check);
+  const GuardAnswer answer = AskForGame(call, change, verb == GraphVerb::Check);
   if (verb != GraphVerb::Check && answer.Allows()) {
-    change.Make(nullptr, verb == GraphVerb::Force);
+    change.Make();
     RunInstantStates(call, change);
   } else if (verb != GraphVerb::Check) {
     change.Report(answer);
   }
-  RunWhatWaits(call);
   return answer.result;
 }
 
 STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, GraphVerb verb,
                                        const StateName& state) {
-  const FoundAgent found{graph, object};
-  if (!found) return ChangeResult::Invalid;
-  // In a hook of `Adopt`, the call may have another graph than the one that the game holds.
-  const LoadedGraph& loaded = found.busyIn != nullptr ? *found.busyIn->graph : *found.graph;
-  const auto named =
-      FindTarget(loaded, state, verb == GraphVerb::Force ? Absent::IsMisuse : Absent::IsFine);
+  const auto found = FindToChange(graph, object);
+  const Absent absent = verb == GraphVerb::Force ? Absent::IsMisuse : Absent::IsFine;
+  const std::optional<Target> named =
+      found ? FindTarget(found->Latest(), state, absent) : std::nullopt;
   if (!named) return ChangeResult::Invalid;
-  const ResolvedTarget target = Resolve(loaded, *found.instance, *named);
-  const ProgramState& current = loaded.Current(*found.instance);
-  if (found.busyIn == nullptr) {
-    if (verb == GraphVerb::Try && loaded.IsIn(*found.instance, *target.state))
-      return ChangeResult::Allowed;
-    return RequestOfIdle(graph, object, *found.instance, verb, target);
+  if (verb == GraphVerb::Force)
+    return Give(*found, {.target = *named, .kind = Order::Kind::Force}), ChangeResult::Allowed;
+  if (found->job != nullptr) return CantWait(true), ChangeResult::Invalid;
+  if (found->IsFree()) {
+    ChangeResult result = ChangeResult::Invalid;
+    RunCall(*found, [&](Call& call) { result = RequestInCall(call, verb, *named); });
+    return result;
   }
-  if (verb == GraphVerb::Force) return found.busyIn->Postpone(*named), ChangeResult::Allowed;
-  if (verb != GraphVerb::Check) {
-    Change::Report(*found.busyIn, current, loaded.states[target.state->leaf], {ChangeResult::Busy},
+  if (verb != GraphVerb::Check && found->busyIn != nullptr) {
+    const LoadedGraph& loaded = *found->graph;
+    const ProgramState& next = loaded.states[Resolve(loaded, *found->instance, *named).state->leaf];
+    Change::Report(*found->busyIn, loaded.Current(*found->instance), next, {ChangeResult::Busy},
                    nullptr, false);
   }
   return ChangeResult::Busy;
@@ -64,116 +61,161 @@ STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, 
 /// Asks the guards for an inspector. Looking changes nothing, so whatever a guard sends or forces
 /// is undone. `state` is one of this graph's ids.
 STANCE_DETAIL_API Explanation Explain(const UntypedGraph& graph, void* object, StateId state) {
-  const FoundAgent found{graph, object};
-  if (found.busyIn != nullptr) return {ChangeResult::Busy, ""};
-  if (!found) return {ChangeResult::Invalid, ""};
-  Call call{graph, object, found.instance};
-  std::byte* const bytes = found.instance->Bytes();
-  const std::vector<std::byte> before(bytes, bytes + found.graph->bindings.locator.size);
-  const Change change{call, {FindSuccessor(*found.graph, IdAccess::Of(state))}};
-  const GuardAnswer answer = AskForGame(call, change, true);
-  std::ranges::copy(before, bytes);
+  const auto found = FindToChange(graph, object);
+  if (found && !found->IsFree()) return {ChangeResult::Busy, ""};
+  const ProgramState* const target =
+      found ? FindSuccessor(*found->graph, IdAccess::Of(state)) : nullptr;
+  if (target == nullptr) return {ChangeResult::Invalid, ""};
+  Call call{graph, *found->graph, object, found->instance};
+  const std::byte* const bytes = found->instance->Bytes();
+  const std::vector<std::byte> before(bytes, bytes + found->graph->bindings.locator.size);
+  const GuardAnswer answer = AskForGame(call, Change{call, {target}}, true);
+  std::ranges::copy(before, call.instance->Bytes());
   return {answer.result, std::string{answer.refusedBy->name}};
 }
 
 STANCE_DETAIL_API bool Start(const UntypedGraph& graph, void* object, const StateName* state) {
-  const FoundAgent found{graph, object};
-  if (found.busyIn != nullptr) return AlreadyBusy();
+  if (graph.loaded != nullptr && graph.loaded->bindings.locator(object) == nullptr)
+    return Misuse(
+        "Start was called on an agent that has no instance, and was ignored. Give it a "
+        "GraphInstance first.");
+  const auto found = FindToChange(graph, object);
   if (!found) return false;
   const std::optional<Target> target =
-      state != nullptr ? FindTarget(*found.graph, *state, Absent::IsMisuse)
-                       : Target{Target::Kind::State, found.graph->states[0].firstChild};
-  if (!target) return false;
-  Call call{graph, object, found.instance};
-  const ProgramState& first = *Resolve(*found.graph, *found.instance, *target).state;
-  Lanes to{};
-  Descend(*found.graph, nullptr, found.graph->states[0], {&first.index, 1}, to);
-  const Change change{call, {}, to, call.Current(), found.graph->states[to[0]]};
-  change.Exit();
-  change.StartAfresh(first);
-  change.Enter();
-  change.Report({});
-  RunInstantStates(call, change);
-  RunWhatWaits(call);
-  return true;
+      state != nullptr ? FindTarget(found->Latest(), *state, Absent::IsMisuse)
+                       : Target{Target::Kind::State, found->Latest().states[0].firstChild};
+  return target &&
+         Give(*found, {.target = *target, .kind = Order::Kind::Start}) != DispatchResult::Invalid;
 }
 
 STANCE_DETAIL_API bool Stop(const UntypedGraph& graph, void* object) {
-  const FoundAgent found{graph, object};
-  if (found.busyIn != nullptr) return found.busyIn->Postpone({}), true;
-  if (!found) return false;
-  Call call{graph, object, found.instance};
-  call.Postpone({});
-  RunWhatWaits(call);
-  return true;
+  const auto found = FindToChange(graph, object);
+  return found && Give(*found, {.kind = Order::Kind::Force}) != DispatchResult::Invalid;
 }
 
-STANCE_DETAIL_API bool SetVariable(const UntypedGraph& graph, void* object, std::string_view name,
-                                   double value) {
-  const FoundAgent found{graph, object};
-  const auto index = found ? FindVariable(*found.graph, name) : std::nullopt;
-  if (!index || found.instance->mark == 0) return false;
-  if (!IsFinite(value))
-    return Misuse("SetVariable was given infinity or NaN, so the variable is as it was.");
-  SetVariable(*found.graph, *found.instance, *index, value, found.busyIn);
-  return true;
-}
-
-/// Empty after misuse, and if the agent is stopped.
-inline std::optional<Event> MakeEventFor(const FoundAgent& found, const EventName& name,
-                                         const Payload& data) {
-  const std::optional<Event> event = found ? MakeEvent(*found.graph, name, data) : std::nullopt;
-  return event && found.instance->mark != 0 ? event : std::nullopt;
+inline DispatchResult GiveNamedEvent(const UntypedGraph& graph, void* object, Order::Kind kind,
+                                     const EventName& name, const Payload& data,
+                                     float timeOut = 0) {
+  const auto found = FindToChange(graph, object);
+  const std::optional<Event> event = found ? MakeEvent(found->Latest(), name, data) : std::nullopt;
+  if (!event || !RequireTime(timeOut)) return DispatchResult::Invalid;
+  return Give(*found, {*event, {}, timeOut, kind});
 }
 
 STANCE_DETAIL_API bool Send(const UntypedGraph& graph, void* object, const EventName& name,
                             const Payload& data) {
-  const FoundAgent found{graph, object};
-  const std::optional<Event> event = MakeEventFor(found, name, data);
-  if (!event) return false;
-  if (!IsWanted(&graph, *found.graph, object, *found.instance, event->number)) return true;
-  if (Enqueue(*found.graph, *found.instance, found.busyIn, *event)) return true;
-  Call call{graph, object, found.instance};
-  Enqueue(*found.graph, *found.instance, &call, *event);
-  RunWhatWaits(call);
-  return true;
+  return GiveNamedEvent(graph, object, Order::Kind::Send, name, data) != DispatchResult::Invalid;
 }
 
 STANCE_DETAIL_API bool Buffer(const UntypedGraph& graph, void* object, const EventName& name,
                               const Payload& data, float timeOut) {
-  const FoundAgent found{graph, object};
-  const std::optional<Event> event = MakeEventFor(found, name, data);
-  if ((found && !RequireTime(timeOut)) || !event) return false;
-  if (!IsWanted(&graph, *found.graph, object, *found.instance, event->number)) return true;
-  const Duration end = found.instance->Clock() + ToStep(timeOut);
-  WaitingEvents{*found.graph, *found.instance}.Buffer(*event, {end, false});
-  return true;
-}
-
-STANCE_DETAIL_API bool ClearBuffered(const UntypedGraph& graph, void* object,
-                                     const EventName* name) {
-  const FoundAgent found{graph, object};
-  const std::optional<Event> only = name != nullptr ? MakeEventFor(found, *name, {}) : std::nullopt;
-  if (!found || found.instance->mark == 0 || (name != nullptr && !only)) return false;
-  WaitingEvents waiting{*found.graph, *found.instance,
-                        found.busyIn != nullptr ? found.busyIn->events : nullptr};
-  waiting.ForEachBuffered([&](EventNumber event, BufferedEvent) {
-    if (!only || event == only->number) waiting.SetBuffered(event, std::nullopt);
-  });
-  return true;
+  return GiveNamedEvent(graph, object, Order::Kind::Buffer, name, data, timeOut) !=
+         DispatchResult::Invalid;
 }
 
 STANCE_DETAIL_API DispatchResult Dispatch(const UntypedGraph& graph, void* object,
                                           const EventName& name, const Payload& data) {
-  const FoundAgent found{graph, object};
-  if (found.busyIn != nullptr) return AlreadyBusy(), DispatchResult::Invalid;
-  const std::optional<Event> event = MakeEventFor(found, name, data);
-  if (!event) return DispatchResult::Invalid;
-  Call call{graph, object, found.instance};
-  call.Frame().payload = &data;
-  const DispatchResult result = RunDispatch(call, *event, false);
-  RunWhatWaits(call);
+  return GiveNamedEvent(graph, object, Order::Kind::Dispatch, name, data);
+}
+
+/// For what runs no hook, and so never waits. `edit` takes the graph, the instance and any call in
+/// which it is busy, and returns whether it succeeded.
+template <class TEdit>
+bool EditInstance(const UntypedGraph& graph, void* object, TEdit edit) {
+  const auto found = FindToChange(graph, object);
+  if (!found || found->job != nullptr) return found && CantWait(true);
+  if (!found->IsStale() || found->isDeep)
+    return edit(*found->graph, *found->instance, found->busyIn);
+  bool result = false;
+  RunCall(*found, [&](Call& call) { result = edit(*call.graph, *call.instance, &call); });
   return result;
+}
+
+STANCE_DETAIL_API bool SetVariable(const UntypedGraph& graph, void* object, std::string_view name,
+                                   double value) {
+  return EditInstance(
+      graph, object, [&](const LoadedGraph& loaded, Instance& instance, Call* busyIn) {
+        const auto index = FindVariable(loaded, name);
+        if (!index || instance.mark == 0) return false;
+        if (!IsFinite(value))
+          return Misuse("SetVariable was given infinity or NaN, so the variable is as it was.");
+        return SetVariable(loaded, instance, *index, value, busyIn), true;
+      });
+}
+
+STANCE_DETAIL_API bool ClearBuffered(const UntypedGraph& graph, void* object,
+                                     const EventName* name) {
+  return EditInstance(
+      graph, object, [name](const LoadedGraph& loaded, Instance& instance, Call* busyIn) {
+        const std::optional<Event> only =
+            name != nullptr ? MakeEvent(loaded, *name, {}) : std::nullopt;
+        if (instance.mark == 0 || (name != nullptr && !only)) return false;
+        WaitingEvents waiting{loaded, instance, busyIn != nullptr ? busyIn->events : nullptr};
+        waiting.ForEachBuffered([&](EventNumber event, BufferedEvent) {
+          if (!only || event == only->number) waiting.SetBuffered(event, std::nullopt);
+        });
+        return true;
+      });
+}
+
+// ---- A game's `Deferred`
+
+/// Holds one for a job or for its run, as long as it lives. It is false, after misuse, if another
+/// has it.
+class InUse {
+ public:
+  /// `work` may be null.
+  explicit InUse(WaitingWork* work)
+      : work_{work}, isOwn_{work == nullptr || !work->isInUse.exchange(true)} {
+    if (!isOwn_)
+      Misuse(
+          "A Deferred is in use by a job, or is running, so the call was ignored. Give each job "
+          "its own, and run them once all have ended.");
+  }
+  InUse(const InUse&) = delete;
+  InUse& operator=(const InUse&) = delete;
+  ~InUse() {
+    if (work_ != nullptr && isOwn_) work_->isInUse = false;
+  }
+  explicit operator bool() const { return isOwn_; }
+
+ private:
+  WaitingWork* work_;
+  bool isOwn_;
+};
+
+STANCE_DETAIL_API std::shared_ptr<WaitingWork> MakeWaitingWork() {
+  return std::make_shared<WaitingWork>();
+}
+
+STANCE_DETAIL_API bool IsEmpty(const WaitingWork& work) {
+  return work.callsRun == work.calls.size() && work.callablesRun == work.callables.size();
+}
+
+STANCE_DETAIL_API void MoveWaitingWork(WaitingWork& from, WaitingWork& to) {
+  const auto move = [](auto& items, std::size_t& run, auto& onto) {
+    std::move(items.begin() + static_cast<std::ptrdiff_t>(std::exchange(run, 0)), items.end(),
+              std::back_inserter(onto));
+    items.clear();
+  };
+  for (WaitingWork::WaitingCall& waiting : from.calls)
+    waiting.deepOn = nullptr;  // Only after a throw.
+  move(from.calls, from.callsRun, to.calls);
+  move(from.callables, from.callablesRun, to.callables);
+  from.deep.clear();
+  from.graph = nullptr;
+}
+
+STANCE_DETAIL_API void RunLater(WaitingWork& work) {
+  const InUse inUse{&work};
+  if (!inUse) return;
+  const std::shared_ptr<const UntypedGraph> variable = work.graph;
+  {
+    Call call{*variable, *variable->loaded, nullptr, nullptr};
+    call.later = &work;
+    RunWaitingWork(call);
+  }
+  work.graph = nullptr;
 }
 
 STANCE_DETAIL_END_STACK_POINTERS

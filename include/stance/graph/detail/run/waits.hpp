@@ -12,7 +12,7 @@ namespace stance::detail {
 
 class Waits {
  public:
-  explicit Waits(Call& call) : call_{call}, graph_{*call.graph}, instance_{*call.instance} {}
+  explicit Waits(Call& call) : call_{call}, graph_{*call.graph} {}
 
   /// From when, and until when, a wait runs.
   struct Period {
@@ -23,7 +23,7 @@ class Waits {
   /// A range is drawn when it is first asked for.
   Period Of(const Wait& wait, bool isSilent) {
     const ProgramState& section = graph_.states[graph_.rules[wait.rule].owner];
-    const Duration start = section.Entered(instance_);
+    const Duration start = section.Entered(*call_.instance);
     if (wait.kind == Wait::Kind::For) {
       const Duration count = Get(wait);
       const Duration length = ReadLength(call_, wait.least, isSilent);
@@ -37,7 +37,7 @@ class Waits {
       if (Get(wait) == 0) Set(wait, (std::max)(NewLength(wait), Duration{1}));
       return {start, start + Get(wait)};
     }
-    const Duration entered = section.depth != 0 ? start : call_.Youngest().Entered(instance_);
+    const Duration entered = section.depth != 0 ? start : call_.Youngest().Entered(*call_.instance);
     if (!wait.isRange) return {entered, entered + ReadLength(call_, wait.least, isSilent)};
     if (Get(wait) == 0) Set(wait, NewLength(wait) + 1);
     return {entered, entered + Get(wait) - 1};
@@ -62,7 +62,7 @@ class Waits {
       if (!HasEnded(period)) continue;
       const Duration length = NewLength(wait);
       const Duration next = length == 0
-                                ? instance_.Clock() + 1  // Once in each tick.
+                                ? call_.instance->Clock() + 1  // Once in each tick.
                                 : call_.Now() + length - (call_.Now() - period.end) % length;
       Set(wait, (std::min)(next - period.start, kForEver));
     }
@@ -80,13 +80,13 @@ class Waits {
 
  private:
   [[nodiscard]] Duration Get(const Wait& wait) const {
-    return graph_.slots[wait.slot].Get(&instance_);
+    return graph_.slots[wait.slot].Get(call_.instance);
   }
-  void Set(const Wait& wait, Duration value) { graph_.slots[wait.slot].Set(&instance_, value); }
+  void Set(const Wait& wait, Duration value) { graph_.slots[wait.slot].Set(call_.instance, value); }
 
   void Restart(const Wait& wait) {
     const ProgramState& section = graph_.states[graph_.rules[wait.rule].owner];
-    Set(wait, (std::max)(call_.Now() - section.Entered(instance_), Duration{0}) + 1);
+    Set(wait, (std::max)(call_.Now() - section.Entered(*call_.instance), Duration{0}) + 1);
   }
 
   /// The two values of a range may come in either order.
@@ -98,12 +98,11 @@ class Waits {
     const Duration most = (std::max)(first, second);
     if (most == kForEver) return most;
     const auto count = static_cast<std::uint64_t>((most - least) / wait.step + 1);
-    return least + wait.step * static_cast<Duration>(Draw(graph_, instance_, count));
+    return least + wait.step * static_cast<Duration>(Draw(graph_, *call_.instance, count));
   }
 
   Call& call_;
   const LoadedGraph& graph_;
-  Instance& instance_;
 };
 
 }  // namespace stance::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-// Saving, loading and adopting.
+// Saving and loading.
 
 #include <algorithm>
 #include <bit>
@@ -8,7 +8,7 @@
 #include <memory>
 #include <string>
 
-#include "stance/graph/detail/run/tick.hpp"
+#include "stance/graph/detail/run/orders.hpp"
 #include "stance/graph/detail/save/restore.hpp"
 #include "stance/graph/detail/save/save_text.hpp"
 
@@ -17,10 +17,12 @@ namespace stance::detail {
 STANCE_DETAIL_BEGIN_STACK_POINTERS
 
 STANCE_DETAIL_API std::string ExportText(const UntypedGraph& graph, void* object) {
-  const FoundAgent found{graph, object};
+  const auto found = FindToRead(graph, object);
   if (!found) return {};
-  return WriteSaveText(found.instance->mark != 0 ? MakeSave(*found.graph, *found.instance)
-                                                 : Save{});
+  if (found->busyIn != nullptr)
+    return WriteSaveText(MakeSaveOfBusy(*found->busyIn, *found->instance));
+  return WriteSaveText(found->instance->mark != 0 ? MakeSave(*found->graph, *found->instance)
+                                                  : Save{});
 }
 
 /// The first thing that keeps a save of a running agent from opening, to follow "The save". Or
@@ -65,31 +67,26 @@ inline std::string FindFault(const LoadedGraph& graph, const Save& save) {
   };
   for (const SavedPress& press : save.presses) checkEvent(press.event);
   for (const SavedEvent& event : save.events) checkEvent(event);
-  const std::size_t bytes = BytesOfEvents(graph, save, graph.namedEventCount);
-  if (bytes > graph.layout.sent.count) {
-    note("has " + std::to_string(bytes) +
-         " bytes of waiting events, and the instance has room for " +
-         std::to_string(graph.layout.sent.count) + "; use a larger SizedGraphInstance");
-  }
   return fault;
 }
 
 inline ImportResult ImportSave(const UntypedGraph& variable, void* object, const Save& save) {
   if (!RequireLoaded(variable)) return ImportResult{"The graph is empty."};
   const LoadedGraph& graph = *variable.loaded;
-  Instance& instance = graph.bindings.locator(object);
-  if (Call::Running(graph, instance) != nullptr)
-    return AlreadyBusy(), ImportResult{"The agent is being ticked or changed."};
+  Instance* const instance = graph.bindings.locator(object);
+  if (instance == nullptr) return ImportResult{"The agent has no instance."};
+  if (!MayReplace(graph, *instance)) return ImportResult{"The agent is being ticked or changed."};
   const std::string fault = save.current.states.empty() ? "" : FindFault(graph, save);
   if (!fault.empty()) return ImportResult{"The save " + fault + '.'};
 
-  Call call{variable, object, &instance};
+  Call call{variable, graph, object, instance};
   call.EndTickInCrowds();
   Restorer restorer{call, save, nullptr};
-  save.current.states.empty() ? Clear(graph, instance)
-                              : restorer.Run(restorer.Locate(save.current, graph.states[0]),
-                                             *FindSuccessor(graph, save.defaultState));
-  return ImportResult{""};
+  const Lanes lanes = restorer.Locate(save.current, graph.states[0]);
+  lanes[0] == 0 ? Clear(graph, *instance)
+                : restorer.Run(lanes, lanes, *FindSuccessor(graph, save.defaultState));
+  EndCall(call);  // Events that the instance has no room for are handled now, as by `Send`.
+  return ImportResult{restorer.report, true};
 }
 
 STANCE_DETAIL_API ImportResult ImportText(const UntypedGraph& graph, void* object,
@@ -128,144 +125,6 @@ STANCE_DETAIL_API ImportResult Import(const UntypedGraph& graph, void* object,
   if (!saved.bufferedEvent.empty()) save.presses.push_back({{saved.bufferedEvent}, timeOut});
   GiveClock(save);
   return ImportSave(graph, object, save);
-}
-
-/// Moves a running agent from one graph to another.
-class Adoption {
- public:
-  Adoption(Call& call, const UntypedGraph& oldVariable)
-      : call_{call},
-        instance_{*call.instance},
-        variable_{*call.variable},
-        oldVariable_{oldVariable},
-        shares_{variable_.loaded, oldVariable.loaded},
-        fresh_{*shares_[0]},
-        old_{*shares_[1]} {}
-
-  void Run() {
-    const Lanes from = old_.Active(instance_);
-    const ProgramState* defaultState = Survivor(instance_.defaultState);
-    if (defaultState == nullptr) defaultState = &fresh_.states[fresh_.states[0].firstChild];
-    std::vector<StateIndex> wanted;
-    for (const StateIndex leaf : from) {
-      if (const ProgramState* const survivor = Survivor(leaf)) wanted.push_back(survivor->index);
-    }
-    if (wanted.empty()) wanted = {defaultState->index};
-    Lanes to{};
-    Descend(fresh_, nullptr, fresh_.states[0], wanted, to);
-
-    // A state is kept if its parent is, and it is still that one's active child.
-    Lanes keptOld{}, keptNew{};
-    old_.ForEachState(from, [&](const ProgramState& state) {
-      const ProgramState* const same = Counterpart(state.index);
-      if (same == nullptr || !fresh_.Has(to, *same) || same->depth != state.depth ||
-          fresh_.Has(keptNew, *same))
-        return;
-      if (state.depth > 1 && (!old_.Has(keptOld, old_.states[state.parent]) ||
-                              Counterpart(state.parent)->index != same->parent))
-        return;
-      keptOld[state.lane] = state.index;
-      keptNew[same->lane] = same->index;
-    });
-    const auto firstChanged = [](const Program& program, const Lanes& lanes,
-                                 const Lanes& kept) -> const ProgramState& {
-      return program.states[lanes == kept ? lanes[0] : *std::ranges::mismatch(lanes, kept).in1];
-    };
-    const ProgramState& previous = firstChanged(old_, from, keptOld);
-    const ProgramState& next = firstChanged(fresh_, to, keptNew);
-
-    // The old graph's hooks see the exits, and the new graph's the enters.
-    Use(oldVariable_, old_);
-    Change{call_, keptOld, {}, previous, next}.Exit();
-    Save save = MakeSave(old_, instance_);
-    for (; call_.HasOverflow(); ++call_.extras->overflowHandled) {
-      save.events.push_back(SaveEvent(old_, call_.extras->overflow[call_.extras->overflowHandled]));
-    }
-    for (std::string& back : save.scopes[0].back) back = NameOfSurvivor(back);
-    Use(variable_, fresh_);
-    RenumberRequest();
-    Restorer{call_, save, &old_}.Run(keptNew, *defaultState);
-
-    if (keptOld != from || keptNew != to) {
-      const Change change{call_, keptNew, to, previous, next};
-      fresh_.ForEachState(to, [&](const ProgramState& state) {
-        if (!fresh_.Has(keptNew, state)) DropStateEvents(call_, state);
-      });
-      Places places{fresh_, instance_, fresh_.scopes[0]};
-      places.EraseWithin(*places.Innermost(to));
-      change.Enter();
-      change.Report({});
-      RunInstantStates(call_, change);
-    }
-    RunWhatWaits(call_);
-  }
-
- private:
-  void Use(const UntypedGraph& variable, const LoadedGraph& graph) {
-    call_.variable = &variable;
-    call_.Frame().host = call_.graph = &graph;
-    call_.Frame().state = &kNoState;
-  }
-
-  /// The same state in the new graph, or null.
-  [[nodiscard]] const ProgramState* Counterpart(StateIndex state) const {
-    return FindSuccessor(fresh_, IdAccess::Of(old_.states[state].id), &old_);
-  }
-
-  /// The counterpart of the state or of its nearest parent that has one, or null.
-  [[nodiscard]] const ProgramState* Survivor(StateIndex index) const {
-    const ProgramState* const state = old_.At(index);
-    for (std::size_t level = state != nullptr ? state->depth : 0; level-- > 0;) {
-      if (const ProgramState* const found = Counterpart(state->path[level])) return found;
-    }
-    return nullptr;
-  }
-
-  /// From an old state's name to that of itself, or of its nearest parent that has a counterpart.
-  [[nodiscard]] std::string NameOfSurvivor(const std::string& name) const {
-    const ProgramState* state = old_.At(old_.fullNames.Find(name));
-    while (state != nullptr && Counterpart(state->index) == nullptr) state = old_.At(state->parent);
-    return state != nullptr ? std::string{state->name} : name;
-  }
-
-  /// For a force that an exit hook made.
-  void RenumberRequest() {
-    if (!call_.IsEnded() || call_.request.state == 0) return;
-    if (const ProgramState* const target = Counterpart(call_.request.state)) {
-      call_.request.state = target->index;
-    } else {
-      call_.requester = Call::Requester::Nobody;
-      Misuse("A hook forced a state that the reloaded graph lacks, so the request was dropped.");
-    }
-  }
-
-  Call& call_;
-  Instance& instance_;
-  const UntypedGraph& variable_;
-  const UntypedGraph& oldVariable_;
-  std::shared_ptr<const LoadedGraph> shares_[2];  ///< A hook may assign either variable.
-  const LoadedGraph& fresh_;
-  const LoadedGraph& old_;
-};
-
-STANCE_DETAIL_API bool Adopt(const UntypedGraph& graph, void* object,
-                             const UntypedGraph& oldGraph) {
-  if (!RequireLoaded(graph) || !RequireLoaded(oldGraph)) return false;
-  const LoadedGraph& fresh = *graph.loaded;
-  const LoadedGraph& old = *oldGraph.loaded;
-  Instance& instance = fresh.bindings.locator(object);
-  if (Call::Running(fresh, instance) != nullptr) return AlreadyBusy();
-  // Stopped, or up to date.
-  if (!old.Runs(instance) || fresh.Runs(instance)) return GraphOf(fresh, instance) != nullptr;
-  if (old.bindings.locator.size > fresh.bindings.locator.size) {
-    return Misuse(
-        "Adopt was ignored, as the old graph was bound to a larger instance. Bind both graphs to "
-        "the same one.");
-  }
-  if (GraphOf(old, instance) == nullptr) return false;
-  Call call{graph, object, &instance};
-  Adoption{call, oldGraph}.Run();
-  return true;
 }
 
 STANCE_DETAIL_END_STACK_POINTERS

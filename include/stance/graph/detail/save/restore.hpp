@@ -7,8 +7,8 @@
 
 #include "stance/graph/detail/run/host.hpp"
 #include "stance/graph/detail/run/waits.hpp"
+#include "stance/graph/detail/save/rule_matching.hpp"
 #include "stance/graph/detail/save/save.hpp"
-#include "stance/graph/detail/save/slot_names.hpp"
 
 namespace stance::detail {
 
@@ -16,7 +16,9 @@ namespace stance::detail {
 inline Event RestoreEvent(const LoadedGraph& graph, const SavedEvent& saved) {
   const EventNumber event = MatchEvent(graph, saved.name);
   const bool fits = event != kNoEvent && graph.events[event].dataBytes == saved.data.size();
-  return Event::Of(event, saved.data.data(), fits ? saved.data.size() : 0);
+  Event restored = Event::Of(event, saved.data.data(), fits ? saved.data.size() : 0);
+  restored.isHeard = saved.isHeard;
+  return restored;
 }
 
 /// The room that the save's sent events need, of those whose numbers are below `end`.
@@ -29,7 +31,7 @@ inline std::size_t BytesOfEvents(const LoadedGraph& graph, const Save& save, std
   return bytes;
 }
 
-/// Puts a save into an instance. It drops what no longer exists.
+/// Puts a save into an instance. It drops what no longer exists, and says so.
 class Restorer {
  public:
   /// `earlier` is the graph that the names are from, or null for a stored save.
@@ -40,18 +42,24 @@ class Restorer {
         save_{save},
         earlier_{earlier} {}
 
-  /// The agent is then in those states, which in the middle of a reload aren't whole.
-  void Run(const Lanes& lanes, const ProgramState& defaultState) {
+  /// The agent is then in the `active` states. A reload has yet to enter the rest of `lanes`, which
+  /// get their rules' memory now.
+  void Run(const Lanes& active, const Lanes& lanes, const ProgramState& defaultState) {
     Clear(graph_, instance_);
     instance_.mark = graph_.mark;
     instance_.defaultState = defaultState.index;
     instance_.SetClock(save_.clock);
     for (std::size_t lane = 0; lane < graph_.LaneCount(); ++lane)
-      Store(&instance_, graph_.layout.lanes.Of(lane), lanes[lane]);
+      Store(&instance_, graph_.layout.lanes.Of(lane), active[lane]);
     GiveFirstValues(graph_, instance_);
     for (const auto& [name, value] : save_.variables) {
       const NameIndex::Match match = graph_.variableNames.Find(name);
-      if (match.IsUnique()) SetVariable(graph_, instance_, match.value, value, nullptr);
+      match.IsUnique() ? SetVariable(graph_, instance_, match.value, value, nullptr)
+                       : Drop("the variable " + Quoted(name));
+    }
+    for (const SavedPlace::State& saved : save_.current.states) {
+      const ProgramState* const state = Find(saved.name);
+      if (state == nullptr || !graph_.Has(lanes, *state)) Drop("the state " + Quoted(saved.name));
     }
     WriteVisits(save_.current, graph_.states[0], lanes, instance_.Bytes());
     for (const SavedScope& scope : save_.scopes) WriteScope(scope);
@@ -59,13 +67,12 @@ class Restorer {
     const bool isCrowded =
         BytesOfEvents(graph_, save_, graph_.events.size()) > graph_.layout.sent.count;
     for (const SavedEvent& saved : save_.events) {
-      const Event event = RestoreEvent(graph_, saved);
-      if (event.number < (isCrowded ? graph_.namedEventCount : graph_.events.size()))
-        Enqueue(graph_, instance_, &call_, event);
+      const Event event = Restore(saved, isCrowded ? graph_.namedEventCount : graph_.events.size());
+      if (event.number != kNoEvent) Enqueue(graph_, instance_, &call_, event);
     }
     for (const SavedPress& press : save_.presses) {
-      WaitingEvents{call_}.Buffer(RestoreEvent(graph_, press.event),
-                                  {save_.clock + press.left, press.isHeard});
+      WaitingEvents{call_}.Buffer(Restore(press.event, graph_.layout.pressCount),
+                                  {save_.clock + press.left, press.event.isHeard});
     }
     SeedIfNew(graph_, call_.Frame().agent, instance_);
   }
@@ -91,7 +98,24 @@ class Restorer {
     return Locate(names, region);
   }
 
+  std::string report;  ///< A line for each thing that was dropped.
+
  private:
+  void Drop(const std::string& what) {
+    if (earlier_ == nullptr && ++dropCount_ <= kMaxDiagnostics)
+      report += "Dropped " + what + ", which this graph has no place for.\n";
+  }
+
+  /// Its number is `kNoEvent` unless it is below `end`.
+  Event Restore(const SavedEvent& saved, std::size_t end) {
+    Event event = RestoreEvent(graph_, saved);
+    if (event.number >= end)
+      event.number = kNoEvent, Drop("the event " + Quoted(saved.name));
+    else if (event.size != saved.data.size())
+      Drop("the data of the event " + Quoted(saved.name));
+    return event;
+  }
+
   /// By state. The root has the time of the agent's clock.
   using Times = std::map<StateIndex, Duration>;
 
@@ -104,7 +128,8 @@ class Restorer {
   }
 
   /// A parent that was added since takes its child's time. A child that was added has none.
-  [[nodiscard]] Times FindTimes(const SavedPlace& place) const {
+  /// `added` gets the longest time of each such parent.
+  [[nodiscard]] Times FindTimes(const SavedPlace& place, Times* added = nullptr) const {
     Times times;
     for (const SavedPlace::State& saved : place.states) {
       const ProgramState* const state = Find(saved.name);
@@ -116,23 +141,39 @@ class Restorer {
         std::string_view rest = oldName;
         const bool isSame = NamesMatch(TakePart(rest), ShortName(graph_.states[level].name));
         if (isSame && oldLevel + 1 < saved.times.size()) oldName = rest, ++oldLevel;
+        if (!isSame && added != nullptr && level != state->index)
+          (*added)[level] = (std::max)((*added)[level], times[level]);
       }
     }
     times[0] = save_.clock;
     return times;
   }
 
+  /// No child is older than its parent, so these must be as old as what may be resumed in them.
+  [[nodiscard]] Times FindParentsAddedToPlaces() const {
+    Times added;
+    for (const SavedScope& scope : save_.scopes) {
+      for (const SavedPlace& place : scope.places) static_cast<void>(FindTimes(place, &added));
+    }
+    return added;
+  }
+
   void WriteScope(const SavedScope& saved) {
     const ProgramState* const region = Find(saved.region);
-    if (region == nullptr || region->region != region->index) return;
+    if (region == nullptr || region->region != region->index)
+      return Drop("what the region " + Quoted(saved.region) + " remembered");
     const Scope& scope = graph_.scopes[region->scope];
     Places places{graph_, instance_, scope};
-    places.SetBack(Locate(saved.back, *region));
+    const Lanes back = Locate(saved.back, *region);
+    if (scope.goesBack && !saved.back.empty() && back == Lanes{})
+      Drop("the 'Back' state " + Quoted(saved.back[0]));
+    places.SetBack(back);
     // Format 1 kept a place in a state that had been entered again since.
     std::vector<Lanes> seen{call_.Active()};
     std::size_t index = 0;
     for (const SavedPlace& place : saved.places) {
       const Lanes lanes = index < scope.placeCount ? Locate(place, *region) : Lanes{};
+      if (lanes == Lanes{}) Drop("the remembered place " + Quoted(place.states[0].name));
       if (lanes == Lanes{} || (save_.version == 1 && std::ranges::count(seen, lanes) != 0))
         continue;
       seen.push_back(lanes);
@@ -146,22 +187,30 @@ class Restorer {
                    std::byte* base) {
     const bool isCurrent = &place == &save_.current;
     Times times = FindTimes(place);
+    Times added = isCurrent ? FindParentsAddedToPlaces() : Times{};
     graph_.ForEachState(lanes, [&](const ProgramState& state) {
       Duration& time = times[state.index];
+      time = (std::max)(time, (std::min)(added[state.index], save_.clock));
       if (state.depth > 1) time = (std::min)(time, times[state.parent]);
       if (state.depth >= region.depth)
         Store(base, state.visit.first, isCurrent ? save_.clock - time : time);
     });
-    for (const SavedSlot& saved : place.slots) {
-      const ProgramState* const owner = Find(saved.owner);
-      const Slot* const slot = owner != nullptr ? FindSlot(*owner, saved) : nullptr;
-      if (slot == nullptr) continue;
+    // By owner and kind, each in the order saved.
+    std::map<std::pair<const ProgramState*, Slot::Kind>, std::vector<const SavedSlot*>> groups;
+    for (const SavedSlot& saved : place.slots)
+      groups[{Find(saved.owner), saved.kind}].push_back(&saved);
+    for (const auto& [key, group] : groups) {
+      const ProgramState* const owner = key.first;
       // A state that isn't active shares its bytes with others, and a place has no slot that lasts.
-      const bool isActive = owner->depth >= region.depth &&
-                            (owner->depth == 0 || graph_.Has(lanes, *owner)) &&
+      const bool isActive = owner != nullptr && (owner->depth == 0 || graph_.Has(lanes, *owner)) &&
                             (region.depth == 0 || owner->IsWithin(region));
-      if (slot->lasts ? isCurrent : isActive)
-        slot->Set(base, ValueOf(saved, *owner, times[owner->index]));
+      const std::vector<const Slot*> slots = FindSlots(owner, group, isActive, isCurrent);
+      for (std::size_t i = 0; i < group.size(); ++i) {
+        if (group[i]->isUnused) continue;
+        slots[i] != nullptr
+            ? slots[i]->Set(base, ValueOf(*group[i], *slots[i], times[owner->index]))
+            : DropSlot(*group[i]);
+      }
     }
     if (save_.version != 1 || lanes[0] == 0 || region.depth != 0) return;
     MarkEndedWaits(graph_.states[0], times[lanes[0]], base);
@@ -169,35 +218,74 @@ class Restorer {
         lanes, [&](const ProgramState& state) { MarkEndedWaits(state, times[state.index], base); });
   }
 
-  [[nodiscard]] const Slot* FindSlot(const ProgramState& owner, const SavedSlot& saved) const {
-    std::uint32_t index = saved.kind == Slot::Kind::Cooldown  ? owner.cooldownSlot
-                          : saved.kind == Slot::Kind::Streak  ? owner.streakSlot
-                          : saved.kind == Slot::Kind::History ? owner.historySlot
-                          : saved.kind == Slot::Kind::Random  ? graph_.randomSlot
-                                                              : kNone;
-    const auto found = graph_.slotsByName.find(
-        SlotName(owner.index, saved.kind, HashRule(saved.subject), saved.repeat));
-    if (found != graph_.slotsByName.end()) index = found->second;
-    return index != kNone ? &graph_.slots[index] : nullptr;
+  /// One for each of the group, which may be null. So may `owner`.
+  [[nodiscard]] std::vector<const Slot*> FindSlots(const ProgramState* owner,
+                                                   const std::vector<const SavedSlot*>& group,
+                                                   bool isActive, bool isCurrent) const {
+    std::vector<const Slot*> slots(group.size());
+    if (owner == nullptr) return slots;
+    const Slot::Kind kind = group[0]->kind;
+    if (kind >= Slot::Kind::Cooldown) {
+      const std::uint32_t index = kind == Slot::Kind::Cooldown  ? owner->cooldownSlot
+                                  : kind == Slot::Kind::Streak  ? owner->streakSlot
+                                  : kind == Slot::Kind::History ? owner->historySlot
+                                                                : graph_.randomSlot;
+      if (index != kNone && isCurrent) std::ranges::fill(slots, &graph_.slots[index]);
+      return slots;
+    }
+    std::vector<const Slot*> candidates;
+    std::vector<std::string_view> old, fresh;
+    for (const SavedSlot* const saved : group) old.emplace_back(saved->subject);
+    for (const Slot& slot : owner->slots.Of(graph_.slots)) {
+      if (slot.kind != kind || !(slot.lasts ? isCurrent : isActive)) continue;
+      candidates.push_back(&slot);
+      fresh.push_back(graph_.Text(graph_.rules[slot.rule].text));
+    }
+    const std::vector<std::uint32_t> matches = MatchRules(old, fresh, save_.version != 1);
+    for (std::size_t i = 0; i < group.size(); ++i)
+      slots[i] = matches[i] != kNone ? candidates[matches[i]] : nullptr;
+    return slots;
+  }
+
+  /// A cooldown that is over, and a stream that nothing draws from, are no loss.
+  void DropSlot(const SavedSlot& saved) {
+    if (saved.kind == Slot::Kind::Random ||
+        (saved.kind == Slot::Kind::Cooldown && saved.value <= 0))
+      return;
+    const std::string owner = Quoted(saved.owner.empty() ? "AnyState" : saved.owner);
+    Drop(saved.kind == Slot::Kind::Cooldown ? "the cooldown of " + owner
+         : saved.kind == Slot::Kind::Streak ? "the last picks of " + owner
+         : saved.kind == Slot::Kind::History
+             ? "the history of " + owner
+             : "the memory of " + Quoted(saved.subject) + " in " + owner);
+  }
+
+  /// So that a beat which has been made quicker doesn't wait out its old length.
+  [[nodiscard]] Duration LongestBeat(const Slot& slot) const {
+    for (const Wait& wait : graph_.rules[slot.rule].waits.Of(graph_.waits)) {
+      if (wait.slot != kNone && &graph_.slots[wait.slot] == &slot && Waits::IsFixed(wait))
+        return wait.least.fixed;
+    }
+    return kForEver;
   }
 
   /// `time` is on the clock of the slot's section.
-  [[nodiscard]] std::int64_t ValueOf(const SavedSlot& saved, const ProgramState& owner,
+  [[nodiscard]] std::int64_t ValueOf(const SavedSlot& saved, const Slot& slot,
                                      Duration time) const {
     switch (saved.kind) {
       case Slot::Kind::Drawn:
         return std::clamp(saved.value, Duration{0}, kForEver) + 1;
       case Slot::Kind::Beat:
-        return std::clamp(time + saved.value, Duration{1}, kForEver);
+        return std::clamp(time + (std::min)(saved.value, LongestBeat(slot)), Duration{1}, kForEver);
       case Slot::Kind::Count:
         return std::clamp(time - saved.value, Duration{0}, kForEver) + 1;
       case Slot::Kind::Cooldown:
         return std::clamp(save_.clock + saved.value, Duration{0}, kLongestDuration);
       case Slot::Kind::Streak:
-        return ToStreak(saved, owner).ToSlot();
+        return ToStreak(saved, graph_.states[slot.owner]).ToSlot();
       case Slot::Kind::History: {
         const ProgramState* child = Find(saved.subject);
-        while (child != nullptr && child->parent != owner.index) child = graph_.At(child->parent);
+        while (child != nullptr && child->parent != slot.owner) child = graph_.At(child->parent);
         return child != nullptr ? child->index : 0;
       }
       case Slot::Kind::Fired:
@@ -218,9 +306,10 @@ class Restorer {
       return target ? Streak{*target, value} : Streak{};
     }
     // Format 1 had one for each rule, as the count times 32 and the option's number.
-    const std::uint64_t hash = HashRule(saved.subject);
+    const std::uint64_t hash = RuleKeys{saved.subject}.says;
     for (const Rule& rule : owner.rules.Of(graph_.rules)) {
-      if (value % 32 >= rule.options.count || HashRule(graph_.Text(rule.text)) != hash) continue;
+      if (value % 32 >= rule.options.count || RuleKeys{graph_.Text(rule.text)}.says != hash)
+        continue;
       return {graph_.options[rule.options.first + value % 32].target, value / 32};
     }
     return {};
@@ -231,7 +320,7 @@ class Restorer {
     for (const Wait& wait : section.waits.Of(graph_.waits)) {
       const Rule& rule = graph_.rules[wait.rule];
       if (!rule.isLoneWait || rule.firedSlot == kNone) continue;
-      call_.ContextFor(section);
+      call_.SetContextFor(section);
       const Duration length = wait.isRange ? graph_.slots[wait.slot].Get(base) - 1
                                            : ReadLength(call_, wait.least, true);
       // A wait of no length ends on the state's first tick.
@@ -244,6 +333,7 @@ class Restorer {
   Instance& instance_;
   const Save& save_;
   const Program* earlier_;
+  std::size_t dropCount_ = 0;
 };
 
 }  // namespace stance::detail

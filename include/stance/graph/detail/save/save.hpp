@@ -3,11 +3,13 @@
 // An agent by name, which is how saves and reloads carry it.
 
 #include <algorithm>
+#include <cstring>
 #include <string>
 #include <vector>
 
 #include "stance/graph/detail/run/choice.hpp"
 #include "stance/graph/detail/run/events.hpp"
+#include "stance/graph/detail/run/lookup.hpp"
 #include "stance/graph/detail/run/places.hpp"
 
 namespace stance::detail {
@@ -20,7 +22,8 @@ struct SavedSlot {
   std::int64_t value = 0;
   std::string subject{};  ///< Its rule, the target of a streak, or the child of a history. In
                           ///< format 1, a streak's rule.
-  std::uint32_t repeat = 1;
+  /// It holds nothing, and is listed so that no other rule's memory can be taken for its own.
+  bool isUnused = false;
 };
 
 /// Where the agent is, or a place that it remembers.
@@ -43,17 +46,18 @@ struct SavedScope {
 struct SavedEvent {
   std::string name;
   std::vector<std::byte> data{};
+  bool isHeard = false;
 };
 
 inline SavedEvent SaveEvent(const LoadedGraph& graph, const Event& event) {
   return {std::string{graph.NameOf(event.number)},
-          {event.data.begin(), event.data.begin() + event.size}};
+          {event.data.begin(), event.data.begin() + event.size},
+          event.isHeard};
 }
 
 struct SavedPress {
   SavedEvent event;
   Duration left = 0;
-  bool isHeard = false;
 };
 
 /// The default is a stopped agent.
@@ -72,8 +76,8 @@ struct Save {
 inline void SaveSlot(const Program& program, const Slot& slot, const void* base, Duration time,
                      Duration clock, SavedPlace& place) {
   const std::int64_t held = slot.Get(base);
-  if (held == 0) return;
-  SavedSlot saved{std::string{program.states[slot.owner].name}, slot.kind, held, {}, slot.repeat};
+  if (held == 0 && slot.rule == kNone) return;
+  SavedSlot saved{std::string{program.states[slot.owner].name}, slot.kind, held, {}, held == 0};
   if (slot.rule != kNone)
     saved.subject = WithSingleSpaces(program.Text(program.rules[slot.rule].text));
   if (slot.kind == Slot::Kind::Drawn) saved.value = held - 1;
@@ -94,17 +98,30 @@ inline void SaveSlot(const Program& program, const Slot& slot, const void* base,
   place.slots.push_back(std::move(saved));
 }
 
+/// The slots of a section's rules, of each kind of which any holds something.
+inline void SaveRuleSlots(const Program& program, const ProgramState& section, const void* base,
+                          Duration time, bool withLasting, SavedPlace& place) {
+  const auto counts = [withLasting](const Slot& slot) {
+    return slot.rule != kNone && (withLasting || !slot.lasts);
+  };
+  unsigned kinds = 0;
+  for (const Slot& slot : section.slots.Of(program.slots))
+    kinds |= counts(slot) && slot.Get(base) != 0 ? 1U << static_cast<int>(slot.kind) : 0;
+  for (const Slot& slot : section.slots.Of(program.slots)) {
+    if (counts(slot) && (kinds >> static_cast<int>(slot.kind) & 1) != 0)
+      SaveSlot(program, slot, base, time, 0, place);
+  }
+}
+
 /// The region's states among `lanes`, with the slots of their visits. `timeIn` takes a state.
 template <class TTimeIn>
 SavedPlace SavePlace(const Program& program, const ProgramState& region, const Lanes& lanes,
-                     const void* base, TTimeIn timeIn) {
+                     const void* base, TTimeIn timeIn, bool isCurrent = false) {
   SavedPlace place;
   const auto saveSlots = [&](const ProgramState& section) {
-    for (const Slot& slot :
-         (section.depth >= region.depth ? section.slots : Range{}).Of(program.slots)) {
-      if (!slot.lasts)
-        SaveSlot(program, slot, base, section.depth != 0 ? timeIn(section) : 0, 0, place);
-    }
+    if (section.depth >= region.depth)
+      SaveRuleSlots(program, section, base, section.depth != 0 || isCurrent ? timeIn(section) : 0,
+                    isCurrent, place);
   };
   saveSlots(program.states[0]);
   program.ForEachState(lanes, saveSlots);
@@ -140,11 +157,12 @@ inline SavedScope SaveScope(const Program& program, Instance& instance, const Sc
 inline Save MakeSave(const LoadedGraph& graph, Instance& instance) {
   Save save;
   const Duration clock = save.clock = instance.Clock();
-  save.current =
-      SavePlace(graph, graph.states[0], graph.Active(instance), &instance,
-                [&](const ProgramState& state) { return clock - state.Entered(instance); });
+  save.current = SavePlace(
+      graph, graph.states[0], graph.Active(instance), &instance,
+      [&](const ProgramState& state) { return clock - state.Entered(instance); }, true);
   for (const std::uint32_t slot : graph.lastingSlots) {
-    SaveSlot(graph, graph.slots[slot], &instance, clock, clock, save.current);
+    if (graph.slots[slot].rule == kNone)
+      SaveSlot(graph, graph.slots[slot], &instance, clock, clock, save.current);
   }
   for (std::size_t i = 0; i < graph.variables.size(); ++i)
     save.variables.emplace_back(graph.variables[i].name, GetVariable(graph, instance, i));
@@ -152,14 +170,67 @@ inline Save MakeSave(const LoadedGraph& graph, Instance& instance) {
   const WaitingEvents waiting{graph, instance};
   for (const Event& event : waiting.ListSent()) save.events.push_back(SaveEvent(graph, event));
   waiting.ForEachBuffered([&](EventNumber event, BufferedEvent press) {
-    save.presses.push_back(
-        {SaveEvent(graph, waiting.Pressed(event)), press.end - clock, press.isHeard});
+    save.presses.push_back({SaveEvent(graph, waiting.Pressed(event)), press.end - clock});
+    save.presses.back().event.isHeard = press.isHeard;
   });
   save.scopes.clear();
   for (const Scope& scope : graph.scopes) {
+    if (scope.back.first == 0 && scope.placeCount == 0) continue;
     SavedScope saved = SaveScope(graph, instance, scope);
     if (scope.region == 0 || !saved.back.empty() || !saved.places.empty())
       save.scopes.push_back(std::move(saved));
+  }
+  return save;
+}
+
+/// With the events that wait in its call, for want of room.
+inline Save MakeSave(Call& call) {
+  Save save = MakeSave(*call.graph, *call.instance);
+  for (std::size_t i = 0;
+       call.HasOverflow() && call.extras->overflowHandled + i < call.extras->overflow.size(); ++i) {
+    save.events.push_back(
+        SaveEvent(*call.graph, call.extras->overflow[call.extras->overflowHandled + i]));
+  }
+  return save;
+}
+
+/// Saves a busy agent as it will be once its actions, its change and any force are over. Those are
+/// finished on a copy, with the file's assignments and none of the game's hooks.
+inline Save MakeSaveOfBusy(Call& live, const Instance& instance) {
+  const LoadedGraph& graph = *live.graph;
+  std::vector<std::uint32_t> copy(graph.bindings.locator.size / 4);
+  std::memcpy(copy.data(), &instance, graph.bindings.locator.size);
+  const UntypedGraph unobserved;
+  Call call{unobserved, graph, live.Frame().agent, reinterpret_cast<Instance*>(copy.data())};
+  call.mayMove = call.runsHooks = false;
+  call.Frame().state = live.Frame().state, call.Frame().moment = live.Frame().moment,
+  call.Frame().dt = live.Frame().dt;
+  if (live.HasOverflow())
+    call.NeedExtras().overflow = live.extras->overflow,
+    call.extras->overflowHandled = live.extras->overflowHandled;
+  TickEvents events = live.events != nullptr ? *live.events : TickEvents{};
+  call.events = &events;
+
+  RunActions(call, live.actionsLeft, live.isPause);
+  if (live.change != nullptr) live.change->Rehearse(call);
+  call.Frame().moment = kEndOfTick;
+  if (live.IsEnded())
+    Change{call, live.request != Target{} ? Resolve(graph, *call.instance, live.request)
+                                          : ResolvedTarget{graph.states.data()}}
+        .Make();
+  if (call.instance->mark == 0) return {};
+
+  // The rules with a target have yet to have the event whose turn it is, and those with none have
+  // had it.
+  Save save = MakeSave(call);
+  if (events.dispatched != nullptr && events.turn != kNoEvent)
+    save.events.insert(save.events.begin(), SaveEvent(graph, *events.dispatched));
+  if (events.turn != kNoEvent && events.turnIsHeard && !save.events.empty())
+    save.events[0].isHeard = true;
+  for (SavedPress& press : save.presses) {
+    const EventNumber event = MatchEvent(graph, press.event.name);
+    press.event.isHeard =
+        press.event.isHeard || (event < kMaxEvents && events.heard[event] && events.pressed[event]);
   }
   return save;
 }

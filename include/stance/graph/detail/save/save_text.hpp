@@ -43,7 +43,8 @@ inline std::string SecondsText(Duration time) {
 
 /// The end of an event's line.
 inline std::string DataText(const SavedEvent& event) {
-  std::string text = event.data.empty() ? "" : " data ";
+  std::string text =
+      std::string{event.isHeard ? " heard" : ""} + (event.data.empty() ? "" : " data ");
   for (const std::byte byte : event.data) {
     for (const int shift : {4, 0})
       text += "0123456789abcdef"[std::to_integer<int>(byte) >> shift & 15];
@@ -56,11 +57,11 @@ inline std::string SlotsText(const SavedPlace& place, std::string_view keyword) 
   for (const SavedSlot& slot : place.slots) {
     text.append(keyword).append(" ").append(
         slot.owner.empty() ? kRootInSave : std::string_view{slot.owner}) += ' ';
-    text += HoldsTime(slot.kind) ? SecondsText(slot.value)
-                                 : std::to_string(static_cast<std::uint64_t>(slot.value));
+    text += slot.isUnused          ? "-"
+            : HoldsTime(slot.kind) ? SecondsText(slot.value)
+                                   : std::to_string(static_cast<std::uint64_t>(slot.value));
     text.append(" ").append(kSlotWords[static_cast<std::size_t>(slot.kind)]);
     if (!slot.subject.empty()) text += " of " + slot.subject;
-    if (slot.repeat > 1) text += " #" + std::to_string(slot.repeat);
     text += '\n';
   }
   return text;
@@ -90,8 +91,7 @@ inline std::string WriteSaveText(const Save& save) {
     text += "variable " + name + ' ' + NumberText(value) + '\n';
   for (const SavedEvent& event : save.events) text += "event " + event.name + DataText(event);
   for (const SavedPress& press : save.presses) {
-    text += "buffered " + press.event.name + ' ' + SecondsText(press.left) +
-            (press.isHeard ? " heard" : "") + DataText(press.event);
+    text += "buffered " + press.event.name + ' ' + SecondsText(press.left) + DataText(press.event);
   }
   text += SlotsText(save.current, "memory");
   for (const SavedScope& scope : save.scopes) {
@@ -202,11 +202,12 @@ class SaveTextReader {
   bool ReadPress(SavedPress& press) {
     if (!ReadOnce(press.event.name) || !ReadSeconds(press.left)) return false;
     if (save.version == 1 && press.left == kForEverInFormat1 * kGrid) press.left = kLongestDuration;
-    press.isHeard = line_.starts_with("heard");
-    return (!press.isHeard || TakeField() == "heard") && ReadData(press.event);
+    return ReadData(press.event);
   }
 
   bool ReadData(SavedEvent& event) {
+    event.isHeard = line_.starts_with("heard");
+    if (event.isHeard && TakeField() != "heard") return false;
     if (line_.empty()) return true;
     std::string_view digits = TakeField() == "data" ? TakeField() : "";
     for (std::uint8_t byte = 0; digits.size() >= 2 && ToWhole(digits.substr(0, 2), byte, 16);
@@ -231,10 +232,22 @@ class SaveTextReader {
       return false;
     slot.subject = std::exchange(line_, {});
     const std::size_t mark = slot.subject.rfind(" #");
+    std::uint8_t repeat = 1;
     if (mark != std::string::npos &&
-        ToWhole(std::string_view{slot.subject}.substr(mark + 2), slot.repeat)) {
+        ToWhole(std::string_view{slot.subject}.substr(mark + 2), repeat)) {
+      // Format 1 numbered the rules that read the same, and left out those that held nothing.
       slot.subject.resize(mark);
+      const auto isSame = [&slot](const SavedSlot& other) {
+        return other.owner == slot.owner && other.kind == slot.kind &&
+               other.subject == slot.subject;
+      };
+      const auto recent = std::span{slots}.last((std::min<std::size_t>)(slots.size(), 256));
+      for (auto count = std::ranges::count_if(recent, isSame) + 1;
+           count < (std::min<int>)(repeat, 16); ++count)
+        slots.push_back({slot.owner, slot.kind, 0, slot.subject, true});
     }
+    slot.isUnused = number == "-" && save.version != 1;
+    if (slot.isUnused) return slots.push_back(std::move(slot)), true;
 
     std::uint64_t whole = 0;
     if (save.version != 1 && HoldsTime(slot.kind)) {
