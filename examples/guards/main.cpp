@@ -87,7 +87,7 @@ int main(int argc, char** argv) {
   }
   for (tick = 1; tick <= 20 * 60; ++tick) {
     if (thief.health > 0) thief.x += 2 * kDt;
-    graph.Update(std::span{guards}, kDt);
+    graph.Update(guards, kDt);
   }
   std::puts(thief.health > 0 ? "The thief got away." : "The thief fell.");
 }

@@ -91,8 +91,8 @@ TEST_CASE("The game waits for a broken enemy file, and follows its edits") {
     game.PollRules();
     CHECK(game.PollRules() == stance::PollResult::Reloaded);
     game.Rewind();
-    CHECK(game.file.Current().IsIn(game.enemies[0], state));
     game.Tick({});
+    CHECK(game.file.Current().IsIn(game.enemies[0], state));
   }
 }
 

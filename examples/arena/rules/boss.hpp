@@ -35,7 +35,7 @@ struct BossBody {
   float reach = 0;             ///< Of the last strike,
   int sinceStrike = 1000;      ///< so many ticks ago.
   float waveX = 0, waveSpeed = 0;
-  // Texts of the graph, which are replaced when the graph is.
+  // Texts of the file, which live as long as its `GraphFile`.
   std::string_view glow, speech;
   // What it senses. The game sets these before each tick.
   float toHero = 0, distance = 0;

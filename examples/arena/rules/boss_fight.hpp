@@ -50,17 +50,11 @@ class BossFight {
     }
   }
 
-  /// Whether the running boss got new rules.
-  bool PollRules() {
-    bool reloaded = false;
+  void PollRules() {
     for (stance::GraphFile<Boss>& file : files_) {
       if (file.Poll() != stance::PollResult::Reloaded || !isOn || &file != &File()) continue;
-      boss.glow = boss.speech = {};
-      file.Current().Adopt(boss, file.Previous());
       if (!file.Current().CurrentState(boss)) file.Current().Start(boss);
-      reloaded = true;
     }
-    return reloaded;
   }
 
   [[nodiscard]] stance::GraphFile<Boss>& File() { return files_[kind_]; }

@@ -22,7 +22,6 @@ class Game {
   /// The boss's files are beside the enemies' `rules`.
   explicit Game(const std::filesystem::path& rules)
       : file{MakeEnemyBindings(), rules}, fight{rules.parent_path()} {
-    enemies.reserve(kRegulars + kHordeSize);  // An inspector points at an enemy, so none may move.
     Spawn(kPlatforms[0], 560);
     Spawn(kPlatforms[0], 780).pace = 0.8f;
     Spawn(kPlatforms[2], 450);
@@ -47,15 +46,13 @@ class Game {
 
   /// Call it a few times a second.
   stance::PollResult PollRules() {
-    if (fight.PollRules()) history_.clear();
+    fight.PollRules();
+    const bool hadFailed = !file;
     const stance::PollResult result = file.Poll();
-    if (result != stance::PollResult::Reloaded) return result;
-    for (Enemy& enemy : enemies) {
-      file.Current().Adopt(enemy, file.Previous());
-      if (!file.Current().CurrentState(enemy))
-        file.Current().Start(enemy);  // The first load had failed.
+    if (result == stance::PollResult::Reloaded && hadFailed) {
+      for (Enemy& enemy : enemies) file.Current().Start(enemy);
+      history_.clear();
     }
-    history_.clear();  // Those copies belong to the old graph.
     return result;
   }
 
@@ -112,7 +109,7 @@ class Game {
     }
 
     const auto start = std::chrono::steady_clock::now();
-    graph.Update(std::span{enemies}, kDt);
+    graph.Update(enemies, kDt);
     const std::chrono::duration<double, std::micro> took = std::chrono::steady_clock::now() - start;
     tickMicroseconds += (took.count() - tickMicroseconds) / 10;
 

@@ -69,7 +69,7 @@ class Panels {
     if (which == kBoss) {
       selectedMachine_.emplace(game_.fight.File().Current(), game_.fight.boss);
     } else {
-      selectedMachine_.emplace(game_.file.Current(), game_.enemies[which]);
+      selectedMachine_.emplace(game_.file.Current(), game_.enemies, which);
     }
     enemyLog_.Follow(*selectedMachine_);
     recorder_.Follow(*selectedMachine_);
