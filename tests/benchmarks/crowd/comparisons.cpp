@@ -48,6 +48,6 @@ struct OneByOne : Batched {
 };
 
 const bool kRegistered = Register<Batched>(kCrowd, "Stance, comparisons", 0.80) &&
-                         Register<OneByOne>(kCrowd, "Stance, comparisons, one call each", 2.0);
+                         Register<OneByOne>(kCrowd, "Stance, comparisons, one call each", 1.7);
 
 }  // namespace

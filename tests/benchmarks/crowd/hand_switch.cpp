@@ -48,6 +48,7 @@ struct Switch {
 const bool kRegistered =
     Register<Switch<Small>>(kSmall, "switch") && Register<Switch<Small>>(kCrowd, "switch") &&
     Register<Switch<Small>>(kHuge, "switch") && Register<Switch<Small>>(kSquads, "switch") &&
-    Register<Switch<Large<Small>>>(kLarge, "switch");
+    Register<Switch<Large<Small>>>(kLarge, "switch") &&
+    Register<Switch<Large<Small, sizeof(Body) + 256>>>(kDefault, "switch");
 
 }  // namespace

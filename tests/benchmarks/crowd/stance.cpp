@@ -45,6 +45,14 @@ struct OneByOne : Batched<Brained> {
   }
 };
 
+/// As the manual teaches: the default instance, and the vector itself.
+struct Roomy : Body {
+  stance::GraphInstance brain;
+};
+struct InVector : Batched<Roomy> {
+  void Tick(std::vector<Agent>& agents) { graph.Update(agents, kDt); }
+};
+
 /// A standing worker takes the second half, as a job system would.
 struct TwoThreads : Batched<Brained> {
   ~TwoThreads() {
@@ -74,6 +82,7 @@ const bool kRegistered = Register<Batched<Brained>>(kSmall, "Stance") &&
                          Register<OneByOne>(kCrowd, "Stance, one call each") &&
                          Register<TwoThreads>(kCrowd, "Stance, two threads") &&
                          Register<Batched<Brained>>(kHuge, "Stance", 1.0) &&
+                         Register<InVector>(kDefault, "Stance", 1.0) &&
                          Register<Batched<Brained>>(kSquads, "Stance", 2.0) &&
                          Register<Batched<Large<Brained>>>(kLarge, "Stance", 1.2);
 

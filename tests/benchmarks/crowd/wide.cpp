@@ -151,6 +151,6 @@ bool Register(double goal) {
                        goal});
 }
 
-const bool kRegistered = Register<8>(0) && Register<24>(0.90) && Register<64>(1.25);
+const bool kRegistered = Register<8>(0) && Register<24>(0.90) && Register<64>(1.10);
 
 }  // namespace

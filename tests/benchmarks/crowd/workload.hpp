@@ -72,10 +72,10 @@ struct Body {
   std::uint32_t enters, exits, hash, rng;
 };
 
-/// An agent of 256 bytes. The rest is the game's other data.
-template <class TAgent>
+/// An agent of that size. The rest is the game's other data.
+template <class TAgent, std::size_t kBytes = 256>
 struct Large : TAgent {
-  std::array<char, 256 - sizeof(TAgent)> rest{};
+  std::array<char, kBytes - sizeof(TAgent)> rest{};
 };
 
 struct Shape {
@@ -88,6 +88,7 @@ inline constexpr Shape kCrowd{"crowd of 100,000", 100'000};
 inline constexpr Shape kHuge{"crowd of 1,000,000", 1'000'000};
 inline constexpr Shape kSquads{"crowd of 100,000 in squads", 100'000, 256};
 inline constexpr Shape kLarge{"crowd of 100,000, 256-byte agents", 100'000};
+inline constexpr Shape kDefault{"crowd of 100,000, default instances", 100'000};
 inline constexpr Shape kNested{"crowd of 100,000, nested, timers and events", 100'000};
 
 /// `TPlayer` has `Agent`, which is a `Body`; `Start(agent)`; and `Tick(agents)`.
