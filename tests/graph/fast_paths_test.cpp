@@ -182,6 +182,52 @@ TEST_CASE("A word test agrees with a plain comparison") {
   CHECK(tests > 3000);
 }
 
+TEST_CASE("A crowd matches single agents past the limits of its batches and its screens") {
+  struct Walker {
+    stance::GraphInstance brain;
+    std::uint32_t dice = 0;
+    int stays = 0;
+  };
+  stance::Bindings<Walker> bindings{&Walker::brain};
+  bindings.AllowUnboundStates();
+  bindings.AddAction("Count", [](Walker& self) { ++self.stays; });
+  bindings.AddTrigger("Lucky", [](Walker& self) {
+    return (self.dice = self.dice * 1664525 + 1013904223) >> 30 == 0;
+  });
+  // One ring of 700 states, or three regions that can be in 343 sets of them.
+  const bool hasRegions = GENERATE(false, true);
+  const int length = hasRegions ? 7 : 700;
+  std::string text = hasRegions ? "[All] parallel\n" : "";
+  for (const std::string& ring : hasRegions ? std::vector<std::string>{"All.A.", "All.B.", "All.C."}
+                                            : std::vector<std::string>{""}) {
+    if (hasRegions) text.append("[").append(ring, 0, 5).append("]\n");
+    for (int i = 0; i < length; ++i) {
+      text.append("[")
+          .append(ring)
+          .append("S")
+          .append(std::to_string(i))
+          .append("]\non stay Count\nLucky -> ");
+      text.append(ring).append("S").append(std::to_string((i + 1) % length)).append("\n");
+    }
+  }
+  const auto graph = stance::ParseGraph(bindings, text);
+  REQUIRE(graph);
+  std::vector<Walker> crowd(2500);
+  for (std::uint32_t i = 0; i < crowd.size(); ++i) {
+    crowd[i].dice = i * 2654435761U;
+    graph->Start(crowd[i], hasRegions ? "All" : std::string{"S"}.append(std::to_string(i % 700)));
+  }
+  std::vector<Walker> singles = crowd;
+  for (int tick = 0; tick < 20; ++tick) {
+    graph->Update(crowd, kDt);
+    for (Walker& walker : singles) graph->Update(walker, kDt);
+  }
+  CHECK(crowd.back().stays == (hasRegions ? 60 : 20));
+  CHECK(std::ranges::equal(crowd, singles, [](const Walker& a, const Walker& b) {
+    return a.brain == b.brain && a.dice == b.dice && a.stays == b.stays;
+  }));
+}
+
 #ifdef __linux__
 TEST_CASE("A crowd's tick fits the 64 KB stack of a job") {
   Scene scene;

@@ -149,7 +149,7 @@ CrowdHashes HashCrowds() {
 TEST_CASE("Hooks run in the same order on every platform") {
   const std::uint64_t hash = HashCrowds().hookOrder.value;
   std::printf("hook order hash %llu\n", static_cast<unsigned long long>(hash));
-  CHECK(hash == 5297510569482385368U);
+  CHECK(hash == 10928907476690439744U);
 }
 
 // A release may change an instance's bytes, and so this number. Platforms may not differ.

@@ -22,9 +22,11 @@
 #define STANCE_DETAIL_COLD __attribute__((noinline, cold))
 #define STANCE_DETAIL_CHANCE(condition, chance) \
   (__builtin_expect_with_probability(condition, 1, chance) != 0)
+#define STANCE_DETAIL_PREFETCH(address) __builtin_prefetch(address, 0, 2)
 #define STANCE_DETAIL_FUNCTION_SIGNATURE __PRETTY_FUNCTION__
 #else
 #define STANCE_DETAIL_CHANCE(condition, chance) (condition)
+#define STANCE_DETAIL_PREFETCH(address) static_cast<void>(address)
 #define STANCE_DETAIL_FUNCTION_SIGNATURE __FUNCSIG__
 #define STANCE_DETAIL_INLINE
 #define STANCE_DETAIL_ALWAYS_INLINE

@@ -77,8 +77,9 @@ class HookContext {
 
  private:
   friend detail::ContextAccess;
-  STANCE_DETAIL_ALWAYS_INLINE explicit HookContext(const detail::HookFrame& frame)
-      : frame_{frame} {}
+  STANCE_DETAIL_ALWAYS_INLINE HookContext(const detail::HookHost* host, void* agent,
+                                          const detail::Call* call)
+      : frame_{host, static_cast<detail::AnyAgent*>(agent), call} {}
 
   [[nodiscard]] detail::Duration Time() const { return frame_.host->TimeInState(frame_); }
 
@@ -88,8 +89,9 @@ class HookContext {
 namespace detail {
 
 struct ContextAccess {
-  STANCE_DETAIL_ALWAYS_INLINE static HookContext Make(const HookFrame& frame) {
-    return HookContext{frame};
+  STANCE_DETAIL_ALWAYS_INLINE static HookContext Make(const HookHost* host, void* agent,
+                                                      const Call* call) {
+    return HookContext{host, agent, call};
   }
   STANCE_DETAIL_ALWAYS_INLINE static HookFrame& Of(HookContext& context) { return context.frame_; }
 };

@@ -42,6 +42,11 @@ struct Instance {
   }
   STANCE_DETAIL_ALWAYS_INLINE void SetClock(Duration moment) { Store(clock, 0, moment); }
 
+  /// Whether any is sent or buffered.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool HasEvents() const {
+    return Load<std::uint32_t>(this, offsetof(Instance, sentBytes)) != 0;
+  }
+
   [[nodiscard]] std::byte* Bytes() { return reinterpret_cast<std::byte*>(this); }
   [[nodiscard]] const std::byte* Bytes() const { return reinterpret_cast<const std::byte*>(this); }
 

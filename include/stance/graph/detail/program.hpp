@@ -161,10 +161,11 @@ struct Rule {
   bool pushes = false;
   bool leadsToFinal = false;  ///< From outside it.
   bool mayFindTargetActive = false;
-  bool once = false;        ///< It begins with `once`, or is a lone wait.
-  bool isLoneWait = false;  ///< With no `once` written.
-  bool wantsEvent = false;  ///< It has one with no `!`.
-  bool needsEvent = false;  ///< It can't hold without one.
+  bool once = false;             ///< It begins with `once`, or is a lone wait.
+  bool isLoneWait = false;       ///< With no `once` written.
+  bool wantsEvent = false;       ///< It has one with no `!`.
+  bool needsEvent = false;       ///< It can't hold without one.
+  bool beginsWithEvent = false;  ///< With no `!`. It has no wait.
   bool wantsData = false;
   bool hasBeat = false;
   bool hasEveryTick = false;
@@ -218,6 +219,11 @@ struct Slot {
   std::uint8_t bit = 0;
 };
 
+STANCE_DETAIL_ALWAYS_INLINE inline double LoadVariable(const void* instance, std::size_t offset) {
+  const auto value = Load<double>(instance, offset);
+  return IsFinite(value) ? value : 0;  // Even if it is corrupt.
+}
+
 struct ProgramVariable {
   std::string_view name;
   double first = 0;  ///< As the agent is started.
@@ -248,7 +254,8 @@ struct ProgramState : StateLabel {
 
   StateIndex index = 0;
   StateIndex parent = 0, firstChild = 0, nextSibling = 0;
-  StateIndex leaf = 0;    ///< Itself, or down through first children.
+  StateIndex parentInLane = 0;  ///< 0 if its parent has another lane.
+  StateIndex leaf = 0;          ///< Itself, or down through first children.
   StateIndex region = 0;  ///< The innermost that it is in, which may be itself. Else the root.
   StateIndex scope = 0;   ///< That region's place in `scopes`.
   std::uint8_t lane = 0, width = 1;  ///< The first of the lanes that it may use, and how many.
@@ -336,7 +343,7 @@ struct Program {
     return states[Runs(instance) ? instance.state : 0];
   }
 
-  [[nodiscard]] std::size_t LaneCount() const { return states[0].width; }
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE std::size_t LaneCount() const { return laneCount; }
 
   /// The region's lanes, from where they are kept. A number that can't be there is 0.
   [[nodiscard]] Lanes LoadLanes(const void* base, LaneBytes bytes,
@@ -351,9 +358,33 @@ struct Program {
     return lanes;
   }
 
-  /// All 0 if the agent is in no state.
+  /// Sets the lanes that the graph has, to 0 if the agent is in no state. A change and a pass use
+  /// this, as to copy lanes just after writing one of them stalls the processor.
+  STANCE_DETAIL_INLINE void ReadActive(const Instance& instance, Lanes& lanes) const {
+    const bool runs = Runs(instance);
+    lanes[0] = runs ? instance.state : StateIndex{0};
+    if (laneCount == 1) return;
+    for (std::size_t lane = 0; lane < laneCount; ++lane) {
+      const ProgramState* const state = At(Load<StateIndex>(&instance, layout.lanes.Of(lane)));
+      lanes[lane] = runs && state != nullptr && state->lane == lane ? state->index : StateIndex{0};
+    }
+  }
+
   [[nodiscard]] Lanes Active(const Instance& instance) const {
-    return Runs(instance) ? LoadLanes(&instance, layout.lanes, states[0]) : Lanes{};
+    Lanes lanes{};
+    ReadActive(instance, lanes);
+    return lanes;
+  }
+
+  /// The innermost state, and with regions the youngest of those.
+  [[nodiscard]] const ProgramState& Youngest(const Instance& instance) const {
+    const ProgramState* youngest = &Current(instance);
+    if (laneCount == 1) return *youngest;
+    const Lanes lanes = Active(instance);
+    for (const StateIndex leaf : std::span{lanes}.first(laneCount)) {
+      if (states[leaf].Entered(instance) > youngest->Entered(instance)) youngest = &states[leaf];
+    }
+    return *youngest;
   }
 
   [[nodiscard]] bool Has(const Lanes& lanes, const ProgramState& state) const {
@@ -383,11 +414,14 @@ struct Program {
   /// A hash of all that gives an instance its meaning, the constants included. Never 0.
   std::uint32_t mark = 0;
   std::uint32_t stateCount = 0;
+  std::uint32_t laneCount = 1;
   bool hasBackRule = false;
   bool hasGuards = false;  ///< Or cooldowns.
   bool hasFinal = false;
   bool hasShields = false;
   bool hasInstant = false;
+  bool hasHistory = false;
+  bool hasCounts = false;     ///< Any `for`.
   bool hasEventData = false;  ///< That its rules could see.
   Layout layout;
   std::uint32_t randomSlot = kNone;

@@ -26,10 +26,17 @@ inline constexpr Duration kEndOfTick = kLongestDuration;
 class Call;
 class HookHost;
 
+/// Stands for the agent's type. A store to a `void*` might change any pointer, so a crowd's loop
+/// would have to read the vector's again for each agent.
+struct AnyAgent {};
+
 /// Where a hook is running.
 struct HookFrame {
+  STANCE_DETAIL_ALWAYS_INLINE void SetAgent(void* address) {
+    agent = static_cast<AnyAgent*>(address);
+  }
   const HookHost* host = nullptr;
-  void* agent = nullptr;
+  AnyAgent* agent = nullptr;
   const Call* call = nullptr;           ///< It is over if the game has kept a copy of the context.
   const StateLabel* state = &kNoState;  ///< The one that the hook or the rule belongs to.
   const StateLabel* previous = &kNoState;

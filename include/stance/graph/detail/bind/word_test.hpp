@@ -32,6 +32,14 @@ struct WordTest {
     return (word ^ (sign & flip)) - first < count;
   }
 
+  /// The same, for a member that is no float.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool HoldsForWhole(const void* agent) const {
+    return Load<std::uint32_t>(agent, offset) - first < count;
+  }
+
+  /// Unless it holds for nothing.
+  [[nodiscard]] WordTest Negated() const { return {offset, flip, first + count, 0 - count}; }
+
   std::uint32_t offset = 0;
   std::uint32_t flip = 0;
   std::uint32_t first = 0;  ///< The range may wrap round.

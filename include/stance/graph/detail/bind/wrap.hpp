@@ -15,12 +15,12 @@ namespace stance::detail {
 
 template <class TAgent>
 STANCE_DETAIL_ALWAYS_INLINE inline TAgent& AgentOf(HookContext& context) {
-  return *static_cast<TAgent*>(ContextAccess::Of(context).agent);
+  return *static_cast<TAgent*>(static_cast<void*>(ContextAccess::Of(context).agent));
 }
 
 /// `TRun` is a lambda with no captures, from the callable, the agent, the context and the arguments
 /// to the answer. What may run on every tick gets a loop for crowds too.
-template <class TAgent, bool kRunsEveryTick, class TCallable, class TRun>
+template <class TAgent, class TResult, bool kRunsEveryTick, class TCallable, class TRun>
 void Wrap(Hook& hook, TCallable callable, TRun /*run*/) {
   hook.callable = ShareCopyOf(std::move(callable));
   hook.call = [](void* own, HookContext& context, const Argument* arguments) -> bool {
@@ -30,20 +30,26 @@ void Wrap(Hook& hook, TCallable callable, TRun /*run*/) {
     hook.loop = [](void* own, HookContext& context, const Argument* arguments, void* agents,
                    Member* member, Member* end, bool usual) -> LoopEnd {
       HookFrame& frame = ContextAccess::Of(context);
+      const auto loop = [&](auto hasMoved) STANCE_DETAIL_ALWAYS_INLINE -> LoopEnd {
+        frame.interrupted = false;  // It is so already, but the optimiser must know.
+        for (; member != end; ++member) {
+          TAgent* const agent = static_cast<TAgent*>(agents) + static_cast<std::size_t>(*member);
+          frame.SetAgent(agent);
+          const bool answer = TRun{}(*static_cast<TCallable*>(own), *agent, context, arguments);
+          const bool passed = !std::is_void_v<TResult> && answer != usual;
+          if (STANCE_DETAIL_CHANCE(passed || frame.interrupted || hasMoved(), 0.03))
+            return {member, passed};
+        }
+        return {end, false};
+      };
+      // In a loop of its own, the optimiser can see that an inlined callable leaves the vector
+      // alone, and drops the test.
       const auto* const vector = static_cast<const std::vector<TAgent>*>(frame.vector);
-      const TAgent* const first = vector != nullptr ? vector->data() : nullptr;
-      const std::size_t size = vector != nullptr ? vector->size() : 0;
-      for (; member != end; ++member) {
-        TAgent* const agent = static_cast<TAgent*>(agents) + static_cast<std::size_t>(*member);
-        frame.agent = agent;
-        const bool passed =
-            TRun{}(*static_cast<TCallable*>(own), *agent, context, arguments) != usual;
-        const bool hasMoved =
-            vector != nullptr && (vector->data() != first || vector->size() != size);
-        if (STANCE_DETAIL_CHANCE(passed || frame.interrupted || hasMoved, 0.03))
-          return {member, passed};
-      }
-      return {end, false};
+      if (vector == nullptr) return loop([]() STANCE_DETAIL_ALWAYS_INLINE { return false; });
+      return loop([vector, first = vector->data(), size = vector->size()]()
+                      STANCE_DETAIL_ALWAYS_INLINE {
+                        return vector->data() != first || vector->size() != size;
+                      });
     };
   }
 }
@@ -75,10 +81,11 @@ constexpr bool CheckHook() {
 template <class TAgent, class TResult, class TCallable>
 void SetHook(Hook& hook, TCallable callable) {
   if constexpr (CheckHook<TCallable, TResult, TAgent>()) {
-    Wrap<TAgent, false>(hook, std::move(callable),
-                        [](TCallable& own, TAgent& agent, HookContext& context, const Argument*) {
-                          return Answer<TResult>(own, context, agent);
-                        });
+    Wrap<TAgent, TResult, false>(
+        hook, std::move(callable),
+        [](TCallable& own, TAgent& agent, HookContext& context, const Argument*) {
+          return Answer<TResult>(own, context, agent);
+        });
   }
 }
 
@@ -89,16 +96,16 @@ void SetStay(Hook& hook, TCallable callable) {
       kFits,
       "OnStay takes (Agent&) or (Agent&, float dt), and then optionally a stance::HookContext&.");
   if constexpr (kFits) {
-    Wrap<TAgent, true>(hook, std::move(callable),
-                       [](TCallable& own, TAgent& agent, HookContext& context, const Argument*)
-                           STANCE_DETAIL_ALWAYS_INLINE {
-                             if constexpr (Takes<TCallable, TAgent&, float>) {
-                               return Answer<void>(own, context, agent,
-                                                   float{ContextAccess::Of(context).dt});
-                             } else {
-                               return Answer<void>(own, context, agent);
-                             }
-                           });
+    Wrap<TAgent, void, true>(
+        hook, std::move(callable),
+        [](TCallable& own, TAgent& agent, HookContext& context, const Argument*)
+            STANCE_DETAIL_ALWAYS_INLINE {
+              if constexpr (Takes<TCallable, TAgent&, float>) {
+                return Answer<void>(own, context, agent, float{ContextAccess::Of(context).dt});
+              } else {
+                return Answer<void>(own, context, agent);
+              }
+            });
   }
 }
 
@@ -192,12 +199,12 @@ template <class TAgent, class TResult, class TCallable, class... T, std::size_t.
 void WrapCall(Hook& hook, TCallable callable, TypeList<T...> /*parameters*/,
               std::index_sequence<kIndices...> /*indices*/) {
   hook.parameters = {DescribeParameter<T>()...};
-  Wrap<TAgent, true>(hook, std::move(callable),
-                     [](TCallable& own, TAgent& agent, HookContext& context,
-                        [[maybe_unused]] const Argument* arguments) STANCE_DETAIL_ALWAYS_INLINE {
-                       return Answer<TResult>(own, context, agent,
-                                              ToParameter<T>(arguments[kIndices])...);
-                     });
+  Wrap<TAgent, TResult, true>(
+      hook, std::move(callable),
+      [](TCallable& own, TAgent& agent, HookContext& context,
+         [[maybe_unused]] const Argument* arguments) STANCE_DETAIL_ALWAYS_INLINE {
+        return Answer<TResult>(own, context, agent, ToParameter<T>(arguments[kIndices])...);
+      });
 }
 
 template <class TAgent, class TCallable>

@@ -221,10 +221,13 @@ class Compiler {
     state.firstChild = node.firstChild;
     state.nextSibling = node.nextSibling;
     state.width = static_cast<std::uint8_t>(node.width);
+    program_.laneCount = program_.states[0].width;
+    program_.hasHistory = program_.hasHistory || state.historySlot != kNone;
     std::size_t lane = state.lane;
     for (StateIndex index = node.firstChild; index != 0; index = nodes_[index].nextSibling) {
       ProgramState& child = program_.states[index];
       child.lane = static_cast<std::uint8_t>(lane);
+      child.parentInLane = lane == state.lane ? state.index : StateIndex{0};
       child.laneDepth = lane == state.lane ? state.laneDepth : child.depth;
       child.isPassedOverByBack =
           child.isPassedOverByBack || (state.isPassedOverByBack && !state.isParallel);

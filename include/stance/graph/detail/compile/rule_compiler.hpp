@@ -51,6 +51,9 @@ class RuleCompiler : public OperandCompiler {
     rule.numbers.count = SizeOf(program_.numbers) - rule.numbers.first;
     rule.needsEvent = NeedsEvent(rule.firstTried, rule.ops.End(), true);
     rule.waits.count = SizeOf(program_.waits) - rule.waits.first;
+    const Op* const first = rule.ops.count != 0 ? &program_.ops[rule.ops.first] : nullptr;
+    rule.beginsWithEvent = first != nullptr && first->kind == Op::Kind::Event && !first->negated &&
+                           rule.waits.count == 0;
     AddOptions(written, rule, owner);
     rule.actions = AddActions(written.actions);
     rule.wantsData = !dataEvents_.empty();
@@ -270,6 +273,7 @@ class RuleCompiler : public OperandCompiler {
       wait.slot = AddRuleSlot(owner, Slot::Kind::Drawn, false, term.span);
     } else if (term.kind == Kind::For) {
       wait.kind = Wait::Kind::For;
+      program_.hasCounts = true;
       wait.slot = AddRuleSlot(owner, Slot::Kind::Count, owner.index == 0, term.span);
     } else {
       wait.kind = Wait::Kind::Every;

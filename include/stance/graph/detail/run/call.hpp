@@ -34,9 +34,11 @@ struct CrowdInProgress {
 
   AgentArray agents;
   AgentVector vector;
-  /// The agents of the batch whose ticks have begun. One's place is null once its tick is over.
-  Instance** begun = nullptr;
-  std::size_t begunCount = 0;
+  /// The instance of the batch's first agent, and for each of the batch, the number of its screen.
+  /// That is 0 if its tick hasn't begun, or has been ended.
+  const std::byte* firstInstance = nullptr;
+  StateIndex* screens = nullptr;
+  std::size_t count = 0;
   bool anyEnded = false;
 };
 
@@ -67,13 +69,17 @@ class Call {
 
   STANCE_DETAIL_ALWAYS_INLINE Call(const UntypedGraph& on, const LoadedGraph& loaded, void* agent,
                                    Instance* located)
+      : Call{on, loaded, agent, located, loaded.InnermostCall()} {}
+
+  STANCE_DETAIL_ALWAYS_INLINE Call(const UntypedGraph& on, const LoadedGraph& loaded, void* agent,
+                                   Instance* located, Call*& innermost)
       : variable{&on},
         graph{&loaded},
         instance{located},
-        context{ContextAccess::Make({graph, agent, this})},
+        context{ContextAccess::Make(graph, agent, this)},
         mayMove{static_cast<bool>(loaded.bindings.locator.call)},
         home_{graph},
-        innermost_{graph->InnermostCall()},
+        innermost_{innermost},
         outer_{innermost_} {
     innermost_ = this;
     if (outer_ != nullptr) [[unlikely]]
@@ -105,22 +111,10 @@ class Call {
   [[nodiscard]] const ProgramState& Current() const { return graph->Current(*instance); }
   [[nodiscard]] Lanes Active() const { return graph->Active(*instance); }
 
-  /// The innermost state, and with regions the youngest of those.
-  [[nodiscard]] const ProgramState& Youngest() const {
-    const ProgramState* youngest = &Current();
-    if (graph->LaneCount() == 1) return *youngest;
-    for (const StateIndex leaf : Active()) {
-      if (graph->states[leaf].Entered(*instance) > youngest->Entered(*instance))
-        youngest = &graph->states[leaf];
-    }
-    return *youngest;
-  }
+  [[nodiscard]] const ProgramState& Youngest() const { return graph->Youngest(*instance); }
 
-  /// For the hooks or the rules of that section. Those of `[AnyState]` see the youngest state's
-  /// time.
-  void SetContextFor(const ProgramState& section) {
-    Frame().state = section.depth != 0 ? &section : &Youngest();
-  }
+  /// For the hooks or the rules of that section.
+  void SetContextFor(const ProgramState& section) { Frame().state = &section; }
 
   /// The moment of the pass or the change that is running.
   [[nodiscard]] Duration Now() { return (std::min)(Frame().moment, instance->Clock()); }
@@ -169,10 +163,12 @@ class Call {
   void EndTickInCrowds() const {
     for (Call* call = outer_; call != nullptr; call = call->outer_) {
       if (call->crowd == nullptr) continue;
-      Instance** const end = call->crowd->begun + call->crowd->begunCount;
-      Instance** const found = std::find(call->crowd->begun, end, instance);
-      if (found == end) continue;
-      *found = nullptr;
+      const CrowdInProgress& batch = *call->crowd;
+      const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(instance) -
+                                    reinterpret_cast<std::uintptr_t>(batch.firstInstance);
+      if (offset >= batch.count * batch.agents.stride || offset % batch.agents.stride != 0)
+        continue;
+      batch.screens[offset / batch.agents.stride] = 0;
       call->crowd->anyEnded = true;
       for (; call != nullptr; call = call->outer_) call->Frame().interrupted = true;
       return;

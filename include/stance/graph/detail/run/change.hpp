@@ -28,21 +28,19 @@ struct GuardAnswer {
 class Change {
  public:
   /// To the root is a stop.
-  Change(Call& call, ResolvedTarget target) : call_{call}, target_{target} {
+  STANCE_DETAIL_INLINE Change(Call& call, ResolvedTarget target) : call_{call}, target_{target} {
+    graph_.ReadActive(*call_.instance, from_);
+    kept_[0] = to_[0] = from_[0];
+    if (graph_.LaneCount() != 1) kept_ = to_ = from_;
     const Reach reach{graph_, *call_.instance, *target.state};
     const ProgramState& area = *reach.area;
-    const ProgramState& parent = graph_.states[reach.top->parent];
     scope_ = area.scope;
-    std::fill_n(kept_.begin() + area.lane, area.width, StateIndex{0});
-    if (parent.lane == area.lane) kept_[area.lane] = parent.index;
-    to_ = kept_;
-    if (target.kind == Target::Kind::Back || Resumes()) {
-      const Places places = PlacesOf(target.scope);
-      Lanes wanted = Resumes() ? places.At(0) : places.Back();
-      if (places.Innermost(wanted) == nullptr) wanted = {target.state->index};
-      Descend(graph_, call_.instance, *reach.top, wanted, to_);
-    } else if (target.state->depth != 0) {
-      Descend(graph_, call_.instance, *reach.top, {&target.state->index, 1}, to_);
+    kept_[area.lane] = reach.top->parentInLane;
+    if (area.width == 1 && !graph_.hasHistory && target.kind == Target::Kind::State &&
+        target.state->depth != 0) {
+      to_[area.lane] = target.state->leaf;
+    } else {
+      FindLanes(reach);
     }
     previous_ = &graph_.states[from_[area.lane]];
     next_ = &graph_.states[to_[area.lane]];
@@ -53,6 +51,7 @@ class Change {
   Change(Call& call, const Lanes& kept, const Lanes& to, const StateLabel& previous,
          const StateLabel& next, bool hasVisits = false)
       : call_{call},
+        from_{call.Active()},
         kept_{kept},
         to_{to},
         previous_{&previous},
@@ -170,6 +169,20 @@ class Change {
     HookFrame& frame_;
   };
 
+  /// For where regions, a history or a remembered place have a say.
+  STANCE_DETAIL_NOINLINE void FindLanes(const Reach& reach) {
+    std::fill_n(kept_.begin() + reach.area->lane + 1, reach.area->width - 1, StateIndex{0});
+    to_ = kept_;
+    if (target_.kind == Target::Kind::Back || Resumes()) {
+      const Places places = PlacesOf(target_.scope);
+      Lanes wanted = Resumes() ? places.At(0) : places.Back();
+      if (places.Innermost(wanted) == nullptr) wanted = {target_.state->index};
+      Descend(graph_, call_.instance, *reach.top, wanted, to_);
+    } else if (target_.state->depth != 0) {
+      Descend(graph_, call_.instance, *reach.top, {&target_.state->index, 1}, to_);
+    }
+  }
+
   [[nodiscard]] bool Refuses(const Hook& guard, const ProgramState& state) const {
     return guard && (call_.SetContextFor(state), !call_.Run(guard));
   }
@@ -203,11 +216,11 @@ class Change {
     onThrow.call = nullptr;
   }
 
-  void ExitStates() {
+  STANCE_DETAIL_INLINE void ExitStates() {
     if (call_.Outer() != nullptr) call_.EndTickInCrowds();
-    ForEachLeft([&](const ProgramState& state) {
+    ForEachLeft([&](const ProgramState& state) STANCE_DETAIL_INLINE {
       call_.SetContextFor(state);
-      if (Step()) RunActions(call_, state.onExit, pushes_);
+      if (state.onExit.count != 0 && Step()) RunActions(call_, state.onExit, pushes_);
       if (const Hook& hook = graph_.HooksOf(state).onExit) call_.Run(hook);
       if (!Step()) return;
       if (state.cooldownSlot != kNone) {
@@ -218,25 +231,22 @@ class Change {
       if (state.region == state.index && !pushes_) PlacesOf(state.scope).Clear();
       Forget(state);
       Forget(graph_.states[0]);
-      SetLane(state.lane, state.depth != state.laneDepth ? state.parent : StateIndex{0});
+      SetLane(state.lane, state.parentInLane);
     });
   }
 
   /// All that lies between the exits and the enters, and runs no hook.
-  void Switch() {
+  STANCE_DETAIL_INLINE void Switch() {
     if (call_.IsLost()) return;
     if (to_[0] == 0) return Clear(graph_, *call_.instance);
     if (target_.state != nullptr && (starts_ || from_[0] == 0)) {
       StartAfresh();
     } else if (target_.state != nullptr) {
       if (Resumes()) TakePlace(pushes_ ? 1 : 0);
-      Places places = PlacesOf(scope_);
-      const ProgramState* const reached = places.Innermost(to_);
-      if (places.Innermost(from_) != reached) places.SetBack(from_);
-      if (graph_.scopes[scope_].placeCount != 0) places.EraseWithin(*reached);
+      PlacesOf(scope_).NoteChange(from_, to_);
     }
     Instance& instance = *call_.instance;
-    ForEachEntered([&](const ProgramState& state) {
+    ForEachEntered([&](const ProgramState& state) STANCE_DETAIL_INLINE {
       last_ = &state;
       if (hasVisits_) return;
       // A hook that threw may have left another state's visit here.
@@ -244,15 +254,16 @@ class Change {
       if (!Resumes() && state.region == state.index) PlacesOf(state.scope).Clear();
       const Duration spent = Resumes() ? Places::TimeSpent(instance.Bytes(), state) : 0;
       // No child is older than its parent.
-      Store(&instance, state.visit.first,
-            (std::max)(call_.Now() - spent, graph_.states[state.parent].Entered(instance)));
+      const Duration earliest =
+          state.depth != 1 ? graph_.states[state.parent].Entered(instance) : 0;
+      Store(&instance, state.visit.first, (std::max)(call_.Now() - spent, earliest));
     });
     instance.heading = last_ == nullptr           ? StateIndex{0}
                        : target_.state != nullptr ? target_.state->index
                                                   : last_->index;
   }
 
-  void StartAfresh() const {
+  STANCE_DETAIL_NOINLINE void StartAfresh() const {
     Instance& instance = *call_.instance;
     Clear(graph_, instance);
     if (call_.extras != nullptr) call_.extras->overflowHandled = call_.extras->overflow.size();
@@ -277,18 +288,17 @@ class Change {
     Report(call_, *previous_, *next_, {}, rule_, forced_);
   }
 
-  void EnterStates() {
-    ForEachEntered([&](const ProgramState& state) {
-      const ProgramState& parent = graph_.states[state.parent];
+  STANCE_DETAIL_INLINE void EnterStates() {
+    ForEachEntered([&](const ProgramState& state) STANCE_DETAIL_INLINE {
       SetLane(state.lane, state.index);
       if (&state == last_) call_.instance->heading = 0;
-      if (parent.historySlot != kNone)
-        graph_.slots[parent.historySlot].Set(call_.instance, state.index);
+      if (graph_.hasHistory && graph_.states[state.parent].historySlot != kNone)
+        graph_.slots[graph_.states[state.parent].historySlot].Set(call_.instance, state.index);
       if (call_.variable->followers && !call_.IsLost()) [[unlikely]]
         ReportEntry(state);
       call_.SetContextFor(state);
       if (const Hook& hook = graph_.HooksOf(state).onEnter) call_.Run(hook);
-      if (Step()) RunActions(call_, state.onEnter, Resumes());
+      if (state.onEnter.count != 0 && Step()) RunActions(call_, state.onEnter, Resumes());
     });
   }
 
@@ -301,26 +311,28 @@ class Change {
     return {graph_, *call_.instance, graph_.scopes[scope]};
   }
 
-  /// The first depth in that lane that the change concerns.
-  [[nodiscard]] std::size_t FirstChanged(const ProgramState& leaf) const {
-    return (std::max<std::size_t>)(graph_.states[kept_[leaf.lane]].depth + 1, leaf.laneDepth);
-  }
-
   template <class TVisit>
-  void ForEachLeft(TVisit visit) const {
+  STANCE_DETAIL_INLINE void ForEachLeft(TVisit visit) const {
+    const ProgramState* const states = graph_.states.data();
     for (std::size_t lane = graph_.LaneCount(); lane-- > 0;) {
-      const ProgramState& leaf = graph_.states[from_[lane]];
-      for (std::size_t depth = leaf.depth, first = FirstChanged(leaf); depth >= first; --depth)
-        visit(graph_.states[leaf.path[depth - 1]]);
+      const StateIndex kept = kept_[lane];
+      for (StateIndex index = from_[lane]; index != kept && index != 0;) {
+        const ProgramState& state = states[index];
+        index = state.parentInLane;
+        visit(state);
+      }
     }
   }
 
   template <class TVisit>
-  void ForEachEntered(TVisit visit) const {
-    for (std::size_t lane = 0; lane < graph_.LaneCount(); ++lane) {
-      const ProgramState& leaf = graph_.states[to_[lane]];
-      for (std::size_t depth = FirstChanged(leaf); depth <= leaf.depth; ++depth)
-        visit(graph_.states[leaf.path[depth - 1]]);
+  STANCE_DETAIL_INLINE void ForEachEntered(TVisit visit) const {
+    const ProgramState* const states = graph_.states.data();
+    for (std::size_t lane = 0, count = graph_.LaneCount(); lane < count; ++lane) {
+      if (to_[lane] == kept_[lane]) continue;
+      const ProgramState& leaf = states[to_[lane]];
+      std::size_t depth = kept_[lane] != 0 ? states[kept_[lane]].depth : leaf.laneDepth - 1U;
+      for (const std::size_t last = leaf.depth; depth < last; ++depth)
+        visit(states[leaf.path[depth]]);
     }
   }
 
@@ -331,7 +343,7 @@ class Change {
   }
 
   /// False if there is nothing to remember: the target is active, or its region isn't.
-  bool Push() {
+  STANCE_DETAIL_NOINLINE bool Push() {
     const ProgramState& region = graph_.states[graph_.scopes[target_.scope].region];
     if (graph_.Has(from_, *target_.state) || (region.depth != 0 && !graph_.Has(from_, region)))
       return false;
@@ -341,7 +353,7 @@ class Change {
     return true;
   }
 
-  void Wipe(const ProgramState& section) const {
+  STANCE_DETAIL_INLINE void Wipe(const ProgramState& section) const {
     if (section.visit.count == sizeof(Duration))
       return Store(call_.instance, section.visit.first, Duration{0});
     if (section.visit.count != 0)
@@ -349,10 +361,9 @@ class Change {
   }
 
   /// Ends what a section remembers of one visit.
-  void Forget(const ProgramState& section) const {
+  STANCE_DETAIL_INLINE void Forget(const ProgramState& section) const {
     Wipe(section);
-    if (call_.instance->sentBytes != 0 || call_.instance->bufferedCount != 0)
-      DropStateEvents(call_, section);
+    if (call_.instance->HasEvents()) DropStateEvents(call_, section);
   }
 
   STANCE_DETAIL_NOINLINE void ReportEntry(const ProgramState& state) const {
@@ -361,7 +372,7 @@ class Change {
   }
 
   /// Takes a remembered place's visits, and forgets the place.
-  void TakePlace(std::size_t index) {
+  STANCE_DETAIL_NOINLINE void TakePlace(std::size_t index) {
     Places places = PlacesOf(target_.scope);
     if (target_.scope == 0) places.Restore(index, graph_.states[0]);
     ForEachEntered([&](const ProgramState& state) { places.Restore(index, state); });
@@ -372,9 +383,7 @@ class Change {
   const LoadedGraph& graph_ = *call_.graph;
   ResolvedTarget target_{};  ///< As it was named, which may be a parent.
   StateIndex scope_ = 0;
-  Lanes from_ = call_.Active();
-  Lanes kept_ = from_;
-  Lanes to_;
+  Lanes from_{}, kept_{}, to_{};
   // The innermost states that hooks and observers are told of: those of the first lane that
   // changes.
   const StateLabel* previous_;

@@ -39,7 +39,7 @@ class Conditions {
     if (rule.wantsEvent) held.reset();
     sides_ = sides;
     seesPartners_ = rule.wantsEvent && Wants(rule, seen.turn);
-    if (graph_.hasEventData) ShowData(rule);
+    if (graph_.hasEventData) rule.wantsData ? ShowData(rule) : ShowData(EventSet{});
     return AllHold(rule, first, rule.ops.End());
   }
 
@@ -91,7 +91,7 @@ class Conditions {
     EventSet shown;
     const WaitingEvents waiting{call_};
     TickEvents& events = *call_.events;
-    for (const Op& op : (rule.wantsData ? rule.ops : Range{}).Of(graph_.ops)) {
+    for (const Op& op : rule.ops.Of(graph_.ops)) {
       const auto event = static_cast<EventNumber>(op.index);
       if (!op.Wants(event) || graph_.events[event].dataBytes == 0 || !Sees(rule, event)) continue;
       shown[event] = true;

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <numeric>
 #include <vector>
 
 #include "stance/graph/detail/run/update.hpp"
@@ -17,8 +18,9 @@ namespace stance::detail {
 STANCE_DETAIL_BEGIN_STACK_POINTERS
 
 /// Agents in a batch. It is not sized in bytes, because an agent's size differs between platforms
-/// and the order of a crowd must not.
-inline constexpr std::size_t kBatchSize = 256;
+/// and the order of a crowd must not. With many screens it is larger, or each loop would have too
+/// few agents to pay for its call and its mispredicted end.
+inline constexpr std::size_t kSmallBatch = 256, kLargeBatch = 2048, kFewScreens = 12;
 
 // The arrays are plain ones, as a debug build would make a call for each element of a std::array.
 class Crowd {
@@ -28,7 +30,8 @@ class Crowd {
       : call_{variable, *variable.loaded, nullptr, nullptr},
         graph_{*call_.graph},
         stride_{agents.stride},
-        progress_{agents, vector, instances_} {
+        length_{QuietLength(dt)},
+        progress_{agents, vector, nullptr, screens_} {
     call_.Frame().dt = dt;
     call_.Frame().vector = vector.isPlain ? vector.vector : nullptr;
     call_.crowd = &progress_;
@@ -40,10 +43,13 @@ class Crowd {
   void Run() {
     const AgentArray agents = progress_.agents;
     // Where a callable locates the instances, any hook may move or destroy any of them.
-    const std::size_t size = graph_.bindings.locator.call ? 1 : kBatchSize;
+    const std::size_t size = graph_.bindings.locator.call               ? 1
+                             : graph_.screens.all.size() <= kFewScreens ? kSmallBatch
+                                                                        : kLargeBatch;
     for (std::size_t done = 0; done < agents.count && !hasMoved_; done += size) {
       std::byte* const first = agents.first + done * stride_;
-      size == 1 ? RunAlone(first) : RunBatch(first, agents.count - done);
+      size == 1 ? RunAlone(first)
+                : RunBatch(first, (std::min)(size, agents.count - done), agents.count - done);
     }
     if (hasMoved_) {
       for (WaitingWork::WaitingCall& waiting : Nesting{graph_}.outermost->Work().calls) {
@@ -51,186 +57,264 @@ class Crowd {
       }
       Misuse(
           "A hook changed the size or the storage of the vector that was being updated, so the "
-          "update "
-          "ended there. Spawn and erase agents in context.Defer.");
+          "update ended there. Spawn and erase agents in context.Defer.");
     }
     EndCall(call_);
   }
 
  private:
-  static constexpr std::size_t kBuckets = 256;
+  /// Agents with a later screen are ticked one by one, as few would share it.
+  static constexpr std::size_t kBuckets = 512;
 
   void RunAlone(void* agent) {
-    call_.Frame().agent = agent;
+    call_.Frame().SetAgent(agent);
     call_.instance = graph_.bindings.locator(agent);
-    if (call_.instance != nullptr) RunTick(call_);
-    Finish();
+    if (call_.instance != nullptr) TickAlone();
   }
 
-  /// Ticks the first batch of those agents.
-  void RunBatch(std::byte* agents, std::size_t available) {
-    const std::size_t count = (std::min)(available, kBatchSize);
+  /// Ticks `count` of the `available` agents.
+  void RunBatch(std::byte* agents, std::size_t count, std::size_t available) {
     agents_ = agents;
-    BeginQuietTicks(count, available - count);
+    progress_.firstInstance = InstanceAt(Member{})->Bytes();
+    progress_.count = count;
+    progress_.anyEnded = false;
+    fetched_ = count;
+    fetchEnd_ = (std::min)(available, 2 * count);
+    graph_.LaneCount() != 1 ? BeginQuietTicks<true>(count) : BeginQuietTicks<false>(count);
     if (call_.variable->followers.HasRecorder()) BeginRecordings();
-    Member* const end = order_ + SortByState(count);
-    for (Member* first = order_; first != end && !hasMoved_;) {
-      const StateIndex state = states_[Index(*first)];
-      Member* last = order_ + bucketEnds_[state % kBuckets];
-      if (graph_.stateCount >= kBuckets) {
-        last = std::find_if(first, last,
-                            [&](Member member) { return states_[Index(member)] != state; });
-      }
-      ScreenGroup(state, first, last);
-      first = last;
+    SortByScreen(count);
+
+    for (std::size_t number = 1; number < bucketCount_ && !hasMoved_; ++number) {
+      if (starts_[number] == starts_[number + 1]) continue;
+      ScreenGroup(graph_.screens.all[number], order_ + starts_[number],
+                  order_ + starts_[number + 1]);
     }
-    progress_.begunCount = 0;
+    progress_.count = 0;
     recordings_.clear();
-    for (std::size_t i = 0; i < otherCount_ && !hasMoved_; ++i) RunWhole(others_[i]);
+    for (std::size_t i = 0; i < starts_[1] && !hasMoved_; ++i) RunWhole(order_[i]);
   }
 
   STANCE_DETAIL_ALWAYS_INLINE static std::size_t Index(Member member) {
     return static_cast<std::size_t>(member);
   }
-  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE void* AgentAt(Member member) const {
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE std::byte* AgentAt(Member member) const {
     return agents_ + Index(member) * stride_;
   }
-
-  /// Fetching the next batch during this one takes a fifth off a crowd that is too large for the
-  /// cache.
-  STANCE_DETAIL_ALWAYS_INLINE void Prefetch([[maybe_unused]] const std::byte* agent) const {
-#if defined(__GNUC__) || defined(__clang__)
-    __builtin_prefetch(agent, 0, 2);
-    if (stride_ <= 64) return;
-    __builtin_prefetch(agent + graph_.bindings.locator.offset, 0, 2);
-    if (graph_.layout.leastBytes > 48)
-      __builtin_prefetch(agent + graph_.bindings.locator.offset + 64, 0, 2);
-#endif
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE Instance* InstanceAt(Member member) const {
+    return reinterpret_cast<Instance*>(AgentAt(member) + offset_);
   }
 
-  /// Notes the state of each agent whose tick is quiet, and 0 for any other. `later` agents follow.
-  STANCE_DETAIL_NOINLINE void BeginQuietTicks(std::size_t count, std::size_t later) {
-    const LoadedGraph& graph = graph_;
-    const float dt = call_.Frame().dt;
-    const bool mayScreen = IsOrdinaryStep(dt);
-    const Duration step = ToStep(dt);
-    std::size_t otherCount = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      Instance& instance = *graph.bindings.locator(agents_ + i * stride_);
-      instances_[i] = &instance;
-      if (i < later) Prefetch(agents_ + (i + count) * stride_);
-      const bool isQuiet =
-          mayScreen && graph.Runs(instance) && BeginQuietTick(graph, instance, step) != nullptr;
-      states_[i] = isQuiet ? instance.state : StateIndex{0};
-      if (!isQuiet && (instance.mark | instance.state) != 0)
-        others_[otherCount++] = static_cast<Member>(i);
+  /// Notes the screen of each agent whose tick is quiet, and 0 for any other, and counts each
+  /// bucket.
+  template <bool kHasRegions>
+  STANCE_DETAIL_NOINLINE void BeginQuietTicks(std::size_t count) {
+    std::fill_n(starts_, bucketCount_ + 1, 0U);
+    const QuietTicks quiet{graph_,
+                           length_ < 0   ? 0
+                           : kHasRegions ? graph_.stateCount
+                                         : bucketCount_ - 1,
+                           length_};
+    const std::size_t stride = stride_, offset = offset_;
+
+    std::byte* agent = agents_;
+    for (std::size_t i = 0; i < count; ++i, agent += stride) {
+      const std::size_t number =
+          quiet.Begin(*reinterpret_cast<Instance*>(agent + offset), kHasRegions);
+      screens_[i] = static_cast<StateIndex>(number);
+      ranks_[i] = static_cast<std::uint16_t>(starts_[number]++);
     }
-    otherCount_ = otherCount;
-    progress_.begunCount = count;
-    progress_.anyEnded = false;
   }
 
   /// A recorded agent is screened like the others, so that recording doesn't change their order.
   STANCE_DETAIL_COLD void BeginRecordings() {
-    std::vector<std::unique_ptr<TickRecording>> recordings(progress_.begunCount);
-    for (std::size_t i = 0; i < progress_.begunCount; ++i) {
-      if (states_[i] == 0 || !IsSound(graph_, *instances_[i])) continue;
-      Attend(static_cast<Member>(i), instances_[i]);
+    std::vector<std::unique_ptr<TickRecording>> recordings(progress_.count);
+    for (std::size_t i = 0; i < progress_.count; ++i) {
+      const auto member = static_cast<Member>(i);
+      if (screens_[i] == 0 || !IsSound(graph_, *InstanceAt(member))) continue;
+      Attend(member);
       recordings[i] = TickRecording::Begin(call_);
     }
-    call_.Frame().agent = call_.instance = nullptr;
+    call_.Frame().agent = nullptr;
+    call_.instance = nullptr;
     call_.recording = nullptr;
     recordings_ = std::move(recordings);
   }
 
-  /// A counting sort of the quiet agents, which returns how many there are. In a graph of very many
-  /// states, some share a bucket, and their groups are only smaller for it.
-  STANCE_DETAIL_NOINLINE std::size_t SortByState(std::size_t count) {
-    const std::size_t buckets = (std::min)(std::size_t{graph_.stateCount} + 1, kBuckets);
-    std::fill_n(bucketEnds_, buckets, std::uint16_t{0});
-    for (std::size_t i = 0; i < count; ++i) {
-      if (states_[i] != 0) ++bucketEnds_[states_[i] % kBuckets];
-    }
-    std::uint16_t total = 0;
-    for (std::size_t i = 0; i < buckets; ++i)
-      total = static_cast<std::uint16_t>(total + std::exchange(bucketEnds_[i], total));
-    for (std::size_t i = 0; i < count; ++i) {
-      if (states_[i] != 0) order_[bucketEnds_[states_[i] % kBuckets]++] = static_cast<Member>(i);
-    }
-    return total;
+  /// The rest of a counting sort. With the ranks noted, no agent's step waits for another's.
+  STANCE_DETAIL_NOINLINE void SortByScreen(std::size_t count) {
+    std::exclusive_scan(starts_, starts_ + bucketCount_ + 1, starts_, 0U);
+    for (std::size_t i = 0; i < count; ++i)
+      order_[starts_[screens_[i]] + ranks_[i]] = static_cast<Member>(i);
   }
 
   /// The last of a group fills the gap of each that leaves it.
-  void ScreenGroup(StateIndex state, Member* const first, Member* end) {
-    const Screen& screen = graph_.screens[state];
-    const ScreenStep* const steps = graph_.screenSteps.data() + screen.steps.first;
+  void ScreenGroup(const Screen& screen, Member* const first, Member* end) {
+    const auto isEnded = [this](Member member) { return screens_[Index(member)] == 0; };
     Member* next = first;
-    for (std::size_t step = 0; step < screen.steps.count; ++step, next = first) {
+    for (const ScreenStep* step = screen.first; step != screen.end;
+         step += recordings_.empty() ? step->together : 1, next = first) {
       for (;;) {
         if (progress_.anyEnded) [[unlikely]]
-          end = std::remove_if(
-              next, end, [this](Member member) { return instances_[Index(member)] == nullptr; });
-        const LoopEnd stop = Loop(steps[step], next, end);
+          end = std::remove_if(next, end, isEnded);
+        FetchAhead();
+        const LoopEnd stop = Loop(*step, next, end);
         if (stop.member == end) break;
-        Attend(*stop.member, instances_[Index(*stop.member)]);
+        Attend(*stop.member);
         call_.AfterHook();
-        stop.passed ? HandOverToPass(call_, state, steps[step].order, true)
-                    : RunScreen(call_, state, screen, step + 1);
+        next = stop.member;
+        const ScreenStep* held = step;
+        while (held->together != 1 && recordings_.empty() &&
+               !held->word.HoldsFor(call_.Frame().agent))
+          ++held;
+        if (!stop.passed || !HandOver(call_, screen, held, length_)) {
+          if (stop.passed && !call_.Frame().interrupted) {
+            ++next;
+            continue;
+          }
+          RunScreen(call_, screen, held + 1, length_);
+        }
         if (!Finish()) return;
-        *(next = stop.member) = *--end;
+        *next = *--end;
       }
     }
-    for (; (screen.firstUnscreened != kNone || !recordings_.empty()) && next != end; ++next) {
-      if (instances_[Index(*next)] == nullptr) continue;
-      Attend(*next, instances_[Index(*next)]);
-      HandOverToPass(call_, state, screen.firstUnscreened, false);
+    for (; (screen.left != Screen::Left::Nothing || !recordings_.empty()) && next != end; ++next) {
+      if (isEnded(*next)) continue;
+      Attend(*next);
+      HandOverAtEnd(call_, screen, length_);
       if (!Finish()) return;
     }
     call_.Frame().agent = nullptr;
+    call_.instance = nullptr;
     call_.recording = nullptr;
+  }
+
+  /// Fetches some of the next batch. Spread over this one, it takes a quarter off a crowd that is
+  /// too large for the cache.
+  STANCE_DETAIL_ALWAYS_INLINE void FetchAhead() {
+    constexpr std::size_t kCount = 12;
+    if (fetched_ + kCount > fetchEnd_) return;
+    const std::size_t stride = stride_, visit = offset_ + sizeof(Instance) + sizeof(Duration) - 1;
+    const std::byte* agent = agents_ + std::exchange(fetched_, fetched_ + kCount) * stride;
+    for (const std::byte* const end = agent + kCount * stride; agent != end; agent += 3 * stride) {
+      STANCE_DETAIL_PREFETCH(agent), STANCE_DETAIL_PREFETCH(agent + stride),
+          STANCE_DETAIL_PREFETCH(agent + 2 * stride);
+      if (stride <= 64) continue;
+      STANCE_DETAIL_PREFETCH(agent + visit), STANCE_DETAIL_PREFETCH(agent + stride + visit),
+          STANCE_DETAIL_PREFETCH(agent + 2 * stride + visit);
+    }
   }
 
   /// As `Hook::loop`, for any step.
   STANCE_DETAIL_ALWAYS_INLINE LoopEnd Loop(const ScreenStep& step, Member* member, Member* end) {
-    if (step.kind == ScreenStep::Kind::Word && recordings_.empty()) {
-      const WordTest word = step.word;
-      const FiredMark fired = step.fired;
-      const bool usual = step.negated;
-      if (fired.mask == 0) {
-        while (member != end && word.HoldsFor(AgentAt(*member)) == usual) ++member;
-      } else {  // Half of them may have fired, so that gets no branch of its own.
-        while (member != end && (int{word.HoldsFor(AgentAt(*member)) == usual} |
-                                 int{fired.IsSet(instances_[Index(*member)])}) != 0)
-          ++member;
-      }
-      return {member, true};
-    }
     if (step.kind == ScreenStep::Kind::Hook && step.hook->loop != nullptr && recordings_.empty() &&
         progress_.vector.isPlain == call_.mayMove) {
       call_.Frame().state = step.state;
+      call_.instance = nullptr;
       return step.hook->loop(step.hook->callable.get(), call_.context, step.arguments, agents_,
                              member, end, step.negated);
     }
+    if (step.kind == ScreenStep::Kind::Word && recordings_.empty())
+      return {FindWord(step, member, end), true};
+    if (step.kind == ScreenStep::Kind::Wait) return {FindDueWait(step, member, end), true};
+    if (step.kind == ScreenStep::Kind::Variable && recordings_.empty())
+      return {FindVariable(step, member, end), true};
+    return LoopOneByOne(step, member, end);
+  }
+
+  /// The first member that passes the test, which takes its agent.
+  template <class TTest>
+  STANCE_DETAIL_ALWAYS_INLINE Member* Find(Member* member, const Member* end, TTest test) const {
+    const std::byte* const agents = agents_;
+    const std::size_t stride = stride_;
+    while (member != end && !STANCE_DETAIL_CHANCE(test(agents + Index(*member) * stride), 0.03))
+      ++member;
+    return member;
+  }
+
+  /// The same, for a rule that hasn't fired once. Half of them may have, so that gets no branch of
+  /// its own.
+  template <class TTest>
+  STANCE_DETAIL_ALWAYS_INLINE Member* FindUnfired(FiredMark fired, Member* member,
+                                                  const Member* end, TTest test) const {
+    if (fired.mask == 0) return Find(member, end, test);
+    return Find(member, end,
+                [&, offset = offset_](const std::byte* agent) STANCE_DETAIL_ALWAYS_INLINE {
+                  return (int{test(agent)} & int{!fired.IsSet(agent + offset)}) != 0;
+                });
+  }
+
+  /// Whole numbers are tested up to three at a time, which halves the cost of each.
+  STANCE_DETAIL_NOINLINE Member* FindWord(const ScreenStep& step, Member* member,
+                                          Member* end) const {
+    const WordTest a = step.word;
+    if (a.flip != 0 || step.fired.mask != 0)
+      return FindUnfired(step.fired, member, end,
+                         [a](const void* agent)
+                             STANCE_DETAIL_ALWAYS_INLINE { return a.HoldsFor(agent); });
+    if (step.together == 1)
+      return Find(member, end, [a](const void* agent) STANCE_DETAIL_ALWAYS_INLINE {
+        return a.HoldsForWhole(agent);
+      });
+    const WordTest b = (&step)[1].word;
+    if (step.together == 2)
+      return Find(member, end, [a, b](const void* agent) STANCE_DETAIL_ALWAYS_INLINE {
+        return a.HoldsForWhole(agent) || b.HoldsForWhole(agent);
+      });
+    return Find(member, end,
+                [a, b, c = (&step)[2].word](const void* agent) STANCE_DETAIL_ALWAYS_INLINE {
+                  return a.HoldsForWhole(agent) || b.HoldsForWhole(agent) || c.HoldsForWhole(agent);
+                });
+  }
+
+  STANCE_DETAIL_NOINLINE Member* FindVariable(const ScreenStep& step, Member* member,
+                                              Member* end) const {
+    return FindUnfired(step.fired, member, end,
+                       [&](const std::byte* agent) STANCE_DETAIL_ALWAYS_INLINE {
+                         return step.variable.HoldsFor(agent + offset_) != step.negated;
+                       });
+  }
+
+  STANCE_DETAIL_NOINLINE Member* FindDueWait(const ScreenStep& step, Member* member,
+                                             Member* end) const {
+    const ScreenWait wait = step.wait;
+    const std::size_t offset = offset_;
+    if (wait.slot == 0 && wait.start != 0 && wait.isFirstTerm) {
+      return FindUnfired(step.fired, member, end,
+                         [=](const std::byte* agent) STANCE_DETAIL_ALWAYS_INLINE {
+                           return ScreenWait::TimeSince(agent + offset, wait.start) >= wait.fixed;
+                         });
+    }
+    return FindUnfired(step.fired, member, end,
+                       [=, length = length_](const std::byte* agent) STANCE_DETAIL_ALWAYS_INLINE {
+                         return wait.IsDue(agent + offset, length);
+                       });
+  }
+
+  STANCE_DETAIL_NOINLINE LoopEnd LoopOneByOne(const ScreenStep& step, Member* member, Member* end) {
     bool passed = false;
     for (; member != end; ++member) {
-      Attend(*member, instances_[Index(*member)]);
-      passed = RunStep(call_, step);
+      Attend(*member);
+      passed = RunStep(call_, step, length_);
       if (passed || call_.Frame().interrupted) break;
     }
-    if (!call_.IsLost()) call_.instance = nullptr;
     return {member, passed};
   }
 
   void RunWhole(Member member) {
-    Attend(member, graph_.bindings.locator(AgentAt(member)));
-    RunAnyTick(call_);
+    if ((InstanceAt(member)->mark | InstanceAt(member)->state) == 0) return;
+    Attend(member);
+    TickAlone();
+  }
+
+  STANCE_DETAIL_NOINLINE void TickAlone() {
+    RunTick(call_, length_);
     Finish();
   }
 
-  void Attend(Member member, Instance* instance) {
+  STANCE_DETAIL_ALWAYS_INLINE void Attend(Member member) {
     if (call_.IsLost()) return;
-    call_.Frame().agent = AgentAt(member);
-    call_.instance = instance;
+    call_.Frame().SetAgent(AgentAt(member));
+    call_.instance = InstanceAt(member);
     if (!recordings_.empty()) call_.recording = recordings_[Index(member)].get();
   }
 
@@ -239,7 +323,8 @@ class Crowd {
     if (call_.recording != nullptr) call_.recording->Finish();
     RunWhatWaits(call_);
     call_.Frame().interrupted = false;
-    call_.Frame().agent = call_.instance = nullptr;
+    call_.Frame().agent = nullptr;
+    call_.instance = nullptr;
     if (!call_.IsLost()) [[likely]]
       return true;
     call_.ender = Call::Ender::Nobody;
@@ -250,15 +335,17 @@ class Crowd {
   Call call_;
   const LoadedGraph& graph_;
   std::size_t stride_;  ///< Bytes from one agent to the next.
+  std::size_t offset_ = graph_.bindings.locator.offset;
+  std::size_t bucketCount_ = (std::min)(graph_.screens.all.size(), kBuckets);
+  Duration length_;  ///< Of the tick.
   std::byte* agents_ = nullptr;
   CrowdInProgress progress_;
-  bool hasMoved_ = false;  ///< A hook has changed the vector.
-  Instance* instances_[kBatchSize];
-  StateIndex states_[kBatchSize];
-  std::uint16_t bucketEnds_[kBuckets];
-  Member order_[kBatchSize];   ///< The quiet agents, by state.
-  Member others_[kBatchSize];  ///< Those that need a whole tick.
-  std::size_t otherCount_ = 0;
+  bool hasMoved_ = false;                   ///< A hook has changed the vector.
+  std::size_t fetched_ = 0, fetchEnd_ = 0;  ///< In agents, from the first of the batch.
+  StateIndex screens_[kLargeBatch];
+  std::uint16_t ranks_[kLargeBatch];    ///< Each agent's place in its bucket.
+  std::uint32_t starts_[kBuckets + 1];  ///< Of each bucket in `order_`. Before the sort, its size.
+  Member order_[kLargeBatch];  ///< Those that need a whole tick, and then the quiet ones by screen.
   std::vector<std::unique_ptr<TickRecording>> recordings_;  ///< By member. Empty with no recorder.
 };
 

@@ -62,7 +62,7 @@ class EventUses {
 
   /// For after a pass. A buffered event goes on waiting, but the rules with no target have had it.
   void MarkHeard() {
-    if (call_.instance->bufferedCount == 0 || events_.heard.none()) return;
+    if (events_.heard.none()) return;
     WaitingEvents waiting{call_};
     waiting.ForEachBuffered([&](EventNumber event, BufferedEvent press) {
       if (events_.heard[event] && events_.pressed[event])

@@ -84,7 +84,7 @@ inline void RunAction(Call& call, const GameCall& action) {
 }
 
 /// With `isPause`, it leaves out those marked `once`.
-inline void RunActions(Call& call, Range actions, bool isPause = false) {
+STANCE_DETAIL_NOINLINE inline void RunActions(Call& call, Range actions, bool isPause = false) {
   call.isPause = isPause;
   for (call.actionsLeft = actions; call.actionsLeft.count != 0;) {
     const GameCall& action = call.graph->calls[call.actionsLeft.first++];

@@ -36,7 +36,9 @@ class HostingGraph final : public LoadedGraph {
     const Instance* const instance = FindInstance(FindCall(frame));
     if (instance == nullptr || frame.state == &kNoState) return 0;
     const Duration now = (std::min)(frame.moment, instance->Clock());
-    return TimeIn(*this, *instance, static_cast<const ProgramState&>(*frame.state), now);
+    // The rules of `[AnyState]` see the youngest state's time.
+    const auto& state = static_cast<const ProgramState&>(*frame.state);
+    return TimeIn(*this, *instance, state.depth != 0 ? state : Youngest(*instance), now);
   }
 
   [[nodiscard]] const void* FindData(const HookFrame& frame, const Payload& type) const override {

@@ -23,8 +23,7 @@ inline Duration CooldownLeft(const Program& program, const Instance& instance,
 }
 
 inline double GetVariable(const Program& program, const Instance& instance, std::size_t index) {
-  const auto value = Load<double>(&instance, program.slots[program.variables[index].slot].offset);
-  return IsFinite(value) ? value : 0;  // Even if it is corrupt.
+  return LoadVariable(&instance, program.slots[program.variables[index].slot].offset);
 }
 
 /// What isn't finite becomes 0. `busyIn` may be null.

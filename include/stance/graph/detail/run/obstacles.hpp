@@ -36,14 +36,14 @@ class Obstacles {
 
   explicit Obstacles(Call& call) : call_{call}, graph_{*call.graph} {}
 
-  [[nodiscard]] ResolvedTarget Resolve(const Rule& rule, Target target) const {
+  [[nodiscard]] STANCE_DETAIL_INLINE ResolvedTarget Resolve(const Rule& rule, Target target) const {
     return detail::Resolve(graph_, *call_.instance, target, graph_.states[rule.owner].scope);
   }
 
   /// The first of the rule's targets that is active, and that its section is outside of. Or null.
-  [[nodiscard]] const ProgramState* FindActiveTarget(const Rule& rule) const {
-    for (const Option& option :
-         (rule.mayFindTargetActive ? rule.options : Range{}).Of(graph_.options)) {
+  [[nodiscard]] STANCE_DETAIL_INLINE const ProgramState* FindActiveTarget(const Rule& rule) const {
+    if (!rule.mayFindTargetActive) return nullptr;
+    for (const Option& option : rule.options.Of(graph_.options)) {
       if (option.target.kind == Target::Kind::Stay) continue;
       const ProgramState& target = *Resolve(rule, option.target).state;
       if (!graph_.states[rule.owner].IsWithin(target) && graph_.IsIn(*call_.instance, target))
@@ -63,8 +63,11 @@ class Obstacles {
 
   /// What keeps the rule from all of its targets. One that only `keeps` the character where it is
   /// changes nothing, so no shield stops it.
-  [[nodiscard]] Obstacle Find(const Rule& rule, bool keeps) const {
-    if (IsClear()) return {};
+  [[nodiscard]] STANCE_DETAIL_INLINE Obstacle Find(const Rule& rule, bool keeps) const {
+    return IsClear() ? Obstacle{} : FindForAll(rule, keeps);
+  }
+
+  [[nodiscard]] Obstacle FindForAll(const Rule& rule, bool keeps) const {
     Obstacle obstacle;
     if (!rule.changesState) {
       // Those on an event or a beat still run.

@@ -30,7 +30,8 @@ inline bool IsEndless(WaitingWork& work, const WaitingWork::WaitingCall& waiting
 /// chain of any length thus needs no more stack.
 STANCE_DETAIL_NOINLINE inline void RunWaitingWork(Call& call) {
   WaitingWork& work = call.Work();
-  call.Frame().agent = call.instance = nullptr;
+  call.Frame().agent = nullptr;
+  call.instance = nullptr;
   call.crowd = nullptr;
   while (work.callsRun < work.calls.size()) {
     const WaitingWork::WaitingCall waiting = std::move(work.calls[work.callsRun++]);

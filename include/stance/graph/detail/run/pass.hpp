@@ -33,9 +33,9 @@ struct Pass {
   /// Its moment. The rules from this order on whose waits end then are due: a change by one of them
   /// happens at that moment, and a change by any other at the end of the tick.
   WaitEnd wait{};
-  // A screen has found the rules before this order false, and maybe this one's first term true.
+  // A screen has found the rules before this order false, and maybe the rule of this order true.
   std::uint32_t firstUntried = 0;
-  bool firstTermHolds = false;
+  const Rule* holds = nullptr;
   const ShortList<const ProgramState*>* onlyIn =
       nullptr;  ///< Unless it is null, the regions whose rules are tried.
 };
@@ -43,7 +43,7 @@ struct Pass {
 /// Makes the passes of one tick, or of one other call.
 class Passes {
  public:
-  explicit Passes(Call& call) : call_{call} {
+  STANCE_DETAIL_INLINE explicit Passes(Call& call) : call_{call} {
     call.events = &events;
     call.changed = &changedVariables_;
     stayed.fill(kMaxDepth);
@@ -69,16 +69,21 @@ class Passes {
     if (recording_ != nullptr && pass.kind != Pass::Kind::Event) recording_->ListRules(nullptr);
 
     Begin(pass);
-    const Rule* first = nullptr;
-    for (ActiveRules rules{graph_, began_};
-         const Rule* const rule = GoesOn() ? rules.Next() : nullptr;) {
-      if (IsLeftOut(*rule, pass) || !Try(*rule, pass)) continue;
-      first = first != nullptr ? first : rule;
-      if (obstacles_.changed.Has(graph_.states.data()) && !graph_.hasFinal) break;
-    }
-    const Rule* const fatal = End(pass);
-    RunInstantStates();
-    return first != nullptr ? first : fatal;
+    return Finish(pass, TryRules(pass, nullptr));
+  }
+
+  /// The same for a tick's first pass, if a screen has found a rule that holds. It has found too
+  /// that no rule above it does, and that no shield is in its way.
+  STANCE_DETAIL_INLINE const Rule* RunFromScreen(const Pass& pass) {
+    const Rule& rule = *pass.holds;
+    if (recording_ != nullptr || rule.isTriedEarly || pass.wait != WaitEnd{} ||
+        obstacles_.FindActiveTarget(rule) != nullptr)
+      return Run(pass);
+    Begin(pass);
+    call_.SetContextFor(graph_.states[rule.owner]);
+    const Rule* first = Fire(rule, pass, false, false) ? &rule : nullptr;
+    if (!IsOver()) first = TryRules({.firstUntried = rule.order + 1}, first);
+    return Finish(pass, first);
   }
 
   /// For after the first pass, if one region has used the event whose turn it was. Any that changed
@@ -103,17 +108,18 @@ class Passes {
   }
 
   /// Any instant state that it has entered is then due, from that moment.
-  void NoteChange(const Change& change, Duration moment) {
+  STANCE_DETAIL_INLINE void NoteChange(const Change& change, Duration moment) {
     for (std::size_t lane = 0; lane < graph_.LaneCount(); ++lane) {
       if (change.To()[lane] == change.Kept()[lane]) continue;
       stayed[lane] = (std::min)(stayed[lane], graph_.states[change.Kept()[lane]].depth);
+      if (!graph_.hasInstant) continue;
       dueInstants_[lane] = graph_.states[change.To()[lane]].isInstant;
       enteredAt_[lane] = moment;
     }
   }
 
   /// Tries the own rules of the instant states that are due, and so on for any that they lead to.
-  void RunInstantStates() {
+  STANCE_DETAIL_NOINLINE void RunInstantStates() {
     conditions.seen.buffered = true;
     ownEvent_ = kNoEvent;
     for (int changes = 1; dueInstants_.any() && !call_.IsEnded(); ++changes) {
@@ -155,8 +161,32 @@ class Passes {
   DispatchResult result = DispatchResult::NoRule;  ///< Of an event's own pass.
 
  private:
-  void Begin(const Pass& pass) {
-    began_ = call_.Active();
+  /// `first` is any rule that has changed the state in this pass. Returns the same.
+  STANCE_DETAIL_NOINLINE const Rule* TryRules(const Pass& pass, const Rule* first) {
+    // A rule that begins with an event is then false, and to try it would change nothing.
+    const bool skipsEvents =
+        events.turn == kNoEvent && call_.instance->bufferedCount == 0 && recording_ == nullptr;
+    if (!GoesOn()) return first;
+    for (ActiveRules rules{graph_, began_}; const Rule* const rule = rules.Next();) {
+      if ((skipsEvents && rule->beginsWithEvent) || IsLeftOut(*rule, pass)) continue;
+      if (Try(*rule, pass) && first == nullptr) first = rule;
+      if (IsOver() || !GoesOn()) break;
+    }
+    return first;
+  }
+
+  /// After a change outside any region, only a rule to a final state could fire.
+  [[nodiscard]] bool IsOver() const { return hasChangedAll_ && !graph_.hasFinal; }
+
+  STANCE_DETAIL_INLINE const Rule* Finish(const Pass& pass, const Rule* first) {
+    const Rule* const fatal = End(pass);
+    if (dueInstants_.any()) RunInstantStates();
+    return first != nullptr ? first : fatal;
+  }
+
+  STANCE_DETAIL_INLINE void Begin(const Pass& pass) {
+    hasChangedAll_ = false;
+    graph_.ReadActive(*call_.instance, began_);
     expected_ = began_[0];
     conditions.began = &began_;
     conditions.isInstant = pass.kind == Pass::Kind::Instant;
@@ -165,23 +195,26 @@ class Passes {
     changedVariables_.reset();
   }
 
-  /// If the pass has changed a variable, the rules to final states that read it are tried again.
-  /// Returns the one that fired, or null.
-  const Rule* End(const Pass& pass) {
-    const Rule* fatal = nullptr;
-    if (changedVariables_ && graph_.hasFinal) {
-      began_ = call_.Active();
-      for (ActiveRules rules{graph_, began_};
-           const Rule* const rule = fatal == nullptr && GoesOn() ? rules.Next() : nullptr;) {
-        if (rule->leadsToFinal && ReadsChangedVariable(*rule) &&
-            Try(*rule, {Pass::Kind::Wait, {pass.wait.moment}}))
-          fatal = rule;
-      }
-    }
-    uses.MarkHeard();
+  /// Returns any rule to a final state that fired after all.
+  STANCE_DETAIL_INLINE const Rule* End(const Pass& pass) {
+    const Rule* const fatal =
+        changedVariables_ && graph_.hasFinal ? TryFinalRulesAgain(pass) : nullptr;
+    if (call_.instance->bufferedCount != 0) uses.MarkHeard();
     if (graph_.hasEventData) events.data.shown.reset();
     conditions.began = nullptr;
     return fatal;
+  }
+
+  /// Those that read a variable which the pass has changed.
+  STANCE_DETAIL_NOINLINE const Rule* TryFinalRulesAgain(const Pass& pass) {
+    graph_.ReadActive(*call_.instance, began_);
+    for (ActiveRules rules{graph_, began_};
+         const Rule* const rule = GoesOn() ? rules.Next() : nullptr;) {
+      if (rule->leadsToFinal && ReadsChangedVariable(*rule) &&
+          Try(*rule, {Pass::Kind::Wait, {pass.wait.moment}}))
+        return rule;
+    }
+    return nullptr;
   }
 
   [[nodiscard]] bool ReadsChangedVariable(const Rule& rule) const {
@@ -240,11 +273,10 @@ class Passes {
     const auto sides = keeps                                        ? Conditions::Sides::WithNoEvent
                        : pass.kind == Pass::Kind::Event && !isWoken ? Conditions::Sides::WithTurn
                                                                     : Conditions::Sides::Any;
-    const bool isScreened = pass.firstTermHolds && rule.order == pass.firstUntried;
+
     const bool holds =
         !obstacle &&
-        conditions.Holds(rule, isScreened ? graph_.ops[rule.firstTried].end : rule.firstTried,
-                         sides);
+        conditions.Holds(rule, &rule == pass.holds ? rule.ops.End() : rule.firstTried, sides);
     if (!GoesOn()) return false;
     const bool changed = holds && active == nullptr && Fire(rule, pass, isDue, isOwnEvent);
     obstacles_.keepers.Keep(keeperCount);
@@ -262,54 +294,72 @@ class Passes {
   }
 
   /// For a rule whose condition holds. Returns whether it changed the state.
-  bool Fire(const Rule& rule, const Pass& pass, bool isDue, bool isOwnEvent) {
+  STANCE_DETAIL_NOINLINE bool Fire(const Rule& rule, const Pass& pass, bool isDue,
+                                   bool isOwnEvent) {
     // An instant state's rules carry on from the change that entered it.
     const Duration moment =
         isDue || pass.kind == Pass::Kind::Instant ? pass.wait.moment : kEndOfTick;
     HookFrame& frame = call_.Frame();
     if (rule.wantsData) conditions.ShowData(conditions.held);
     const Option* option = rule.options.count != 0 ? &graph_.options[rule.options.first] : nullptr;
-    GuardAnswer answer;
     frame.moment = moment;
-    if (rule.isChoice) option = Choose(call_, rule, obstacles_, answer);
-    std::optional<Change> change;
-    if (option != nullptr && option->target.kind != Target::Kind::Stay) {
-      change.emplace(call_, obstacles_.Resolve(rule, option->target));
-      answer = rule.isChoice || rule.forces ? GuardAnswer{} : change->Ask();
-      if (!answer.Allows()) change->Report(answer, &rule);
+    if (rule.isChoice) {
+      GuardAnswer answer;
+      option = Choose(call_, rule, obstacles_, answer);
+      if (option == nullptr) return Refuse(rule, pass, answer, isOwnEvent);
     }
-    frame.moment = pass.wait.moment;
-    const bool isRefused = rule.isChoice ? option == nullptr : !answer.Allows();
-    if (isOwnEvent) Rank(isRefused ? DispatchResult::Refused : DispatchResult::Fired);
-    if (recording_ != nullptr) {
-      isRefused ? recording_->OnRefusal(rule, answer)
-                : recording_->OnStatus(rule, RuleStatus::Fired);
-    }
-    if (isRefused) return false;
-
-    call_.SetContextFor(graph_.states[rule.owner]);
-    if (isDue) firedAtMoment_.Add(&rule);
-    if (rule.hasBeat) Waits{call_}.SpendBeats(rule);
-    if (rule.firedSlot != kNone) graph_.slots[rule.firedSlot].Set(call_.instance, 1);
-    if (rule.wantsEvent && conditions.held.any())
-      uses.Take(rule, change ? &change->Region() : nullptr);
-    frame.moment = moment;
-    if (rule.waits.count != 0) Waits{call_}.RestartCounts(rule);
-    if (!change) {
+    if (option == nullptr || option->target.kind == Target::Kind::Stay) {
+      Spend(rule, pass, nullptr, isDue, isOwnEvent, moment);
       frame.moment = pass.wait.moment;
       RunActions(call_, rule.actions);
       return false;
     }
-    NoteChange(*change, moment);
-    obstacles_.changed.Add(&change->Region());
-    if (!changedInTurn_.Has(&change->Region())) changedInTurn_.Add(&change->Region());
-    change->Make(&rule, rule.forces);
-    expected_ = change->To()[0];
+    Change change{call_, obstacles_.Resolve(rule, option->target)};
+    if (graph_.hasGuards && !rule.isChoice && !rule.forces) {
+      const GuardAnswer answer = change.Ask();
+      if (!answer.Allows())
+        return change.Report(answer, &rule), Refuse(rule, pass, answer, isOwnEvent);
+    }
+    const ProgramState& region = change.Region();
+    Spend(rule, pass, &region, isDue, isOwnEvent, moment);
+    NoteChange(change, moment);
+    hasChangedAll_ = hasChangedAll_ || region.depth == 0;
+    obstacles_.changed.Add(&region);
+    if (conditions.seen.turn != kNoEvent && !changedInTurn_.Has(&region))
+      changedInTurn_.Add(&region);
+    change.Make(&rule, rule.forces);
+    expected_ = change.To()[0];
     return true;
   }
 
+  /// Always false.
+  STANCE_DETAIL_NOINLINE bool Refuse(const Rule& rule, const Pass& pass, GuardAnswer answer,
+                                     bool isOwnEvent) {
+    call_.Frame().moment = pass.wait.moment;
+    if (isOwnEvent) Rank(DispatchResult::Refused);
+    if (recording_ != nullptr) recording_->OnRefusal(rule, answer);
+    return false;
+  }
+
+  /// Notes that the rule fires at that moment. `changed` is the region that it changes, or null.
+  STANCE_DETAIL_INLINE void Spend(const Rule& rule, const Pass& pass, const ProgramState* changed,
+                                  bool isDue, bool isOwnEvent, Duration moment) {
+    if (isOwnEvent) Rank(DispatchResult::Fired);
+    if (recording_ != nullptr) recording_->OnStatus(rule, RuleStatus::Fired);
+    call_.SetContextFor(graph_.states[rule.owner]);
+    if (isDue) firedAtMoment_.Add(&rule);
+    if (rule.hasBeat) {
+      call_.Frame().moment = pass.wait.moment;
+      Waits{call_}.SpendBeats(rule);
+      call_.Frame().moment = moment;
+    }
+    if (rule.firedSlot != kNone) graph_.slots[rule.firedSlot].Set(call_.instance, 1);
+    if (rule.wantsEvent && conditions.held.any()) uses.Take(rule, changed);
+    if (graph_.hasCounts) Waits{call_}.RestartCounts(rule);
+  }
+
   bool IsDue(const Rule& rule, const Pass& pass) {
-    if (rule.order < pass.wait.order) return false;
+    if (rule.order < pass.wait.order || rule.waits.count == 0) return false;
     return std::ranges::any_of(rule.waits.Of(graph_.waits), [&](const Wait& wait) {
       return !wait.isTurned && Waits{call_}.Of(wait, true).end == pass.wait.moment;
     });
@@ -336,8 +386,9 @@ class Passes {
 
   TickRecording* recording_ = call_.recording;  ///< It may be null.
   Obstacles obstacles_{call_};
-  Lanes began_;
-  StateIndex expected_ = 0;          ///< The first lane's state, as the rules have left it.
+  Lanes began_{};
+  StateIndex expected_ = 0;  ///< The first lane's state, as the rules have left it.
+  bool hasChangedAll_ = false;
   EventNumber ownEvent_ = kNoEvent;  ///< In an event's own pass.
   ChangedVariables changedVariables_;
   ShortList<const ProgramState*> changedInTurn_;  ///< The regions, since the first pass began.

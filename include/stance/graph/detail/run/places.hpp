@@ -72,6 +72,17 @@ class Places {
       StoreLanes(scope_.back, lanes);
   }
 
+  /// For a change between those states.
+  STANCE_DETAIL_INLINE void NoteChange(const Lanes& from, const Lanes& to) {
+    if (region_.width == 1 && program_.scopes.size() == 1) {
+      if (from[0] != to[0] && !program_.states[from[0]].isPassedOverByBack)
+        Store(&instance_, scope_.back.first, from[0]);
+    } else if (scope_.back.first != 0 && Innermost(from) != Innermost(to)) {
+      SetBack(from);
+    }
+    if (scope_.placeCount != 0) EraseWithin(*Innermost(to));
+  }
+
   // ---- The places that `push` remembers, the newest first
 
   /// Empty if there are fewer places.
@@ -159,12 +170,10 @@ struct ResolvedTarget {
   StateIndex scope = 0;                     ///< Whose places it reads, and a `push` adds to.
 };
 
-/// It is not `Stay`. `scope` is that of its rule's section.
-inline ResolvedTarget Resolve(const Program& program, Instance& instance, Target target,
-                              StateIndex scope = 0) {
+/// For `Back`, `Resume` and `Default`.
+inline ResolvedTarget ResolveBuiltIn(const Program& program, Instance& instance, Target target,
+                                     StateIndex scope) {
   using Kind = Target::Kind;
-  if (target.kind == Kind::State)
-    return {&program.states[target.state], Kind::State, program.states[target.state].scope};
   const Places places{program, instance, program.scopes[scope]};
   if (target.kind == Kind::Resume) {
     if (const ProgramState* const place = places.Innermost(places.At(0)))
@@ -176,9 +185,17 @@ inline ResolvedTarget Resolve(const Program& program, Instance& instance, Target
   return {back != nullptr ? back : &places.Default(), target.kind, scope};
 }
 
+/// It is not `Stay`. `scope` is that of its rule's section.
+STANCE_DETAIL_INLINE inline ResolvedTarget Resolve(const Program& program, Instance& instance,
+                                                   Target target, StateIndex scope = 0) {
+  if (target.kind != Target::Kind::State) return ResolveBuiltIn(program, instance, target, scope);
+  return {&program.states[target.state], target.kind, program.states[target.state].scope};
+}
+
 /// The part of the machine that a change to some target concerns.
 struct Reach {
-  Reach(const Program& program, const Instance& instance, const ProgramState& target) {
+  STANCE_DETAIL_INLINE Reach(const Program& program, const Instance& instance,
+                             const ProgramState& target) {
     // Targeting an active state re-enters it, so the target itself is never kept.
     std::size_t depth = target.depth != 0 ? 1 : 0;
     while (depth < target.depth && program.IsIn(instance, program.Level(target, depth))) ++depth;

@@ -1,63 +1,79 @@
 #pragma once
 
-// About 96% of ticks fire no rule. A screen finds most of those without a pass, and never gives a
-// rule a second meaning: it runs the stays and tries each rule's first term, in the order of a
-// pass, and hands over to the pass at the first that holds.
-//
-// It is for a quiet tick: one in which no event is waiting, no wait ends, and none that begins a
-// rule holds. A rule that begins with an event or a wait is false then, and needs no test.
+#include <vector>
 
 #include "stance/graph/detail/run/active_rules.hpp"
 #include "stance/graph/detail/run/loaded_graph.hpp"
 
 namespace stance::detail {
 
-/// Plans one state's screen.
+/// Plans the screen of one set of active states, and appends its steps.
 class ScreenPlanner {
  public:
-  ScreenPlanner(LoadedGraph& graph, const ProgramState& leaf)
-      : graph_{graph}, leaf_{leaf}, screen_{graph.screens[leaf.index]} {}
+  ScreenPlanner(LoadedGraph& graph, const Lanes& lanes)
+      : graph_{graph}, lanes_{lanes}, leaf_{graph.states[lanes[0]]}, steps_{graph.screens.steps} {}
 
-  void Plan() {
-    screen_.steps.first = static_cast<std::uint32_t>(graph_.screenSteps.size());
-    screen_.waits.first = static_cast<std::uint32_t>(graph_.screenWaits.size());
-    std::size_t count = 0;
-    for (std::size_t depth = 0; depth <= leaf_.depth; ++depth) {
-      const ProgramState& section = graph_.Level(leaf_, depth);
-      count += section.onStay.count + section.waits.count;
-      if (count > kMostSteps) return;
-      for (const Wait& wait : section.waits.Of(graph_.waits)) {
-        // A whole tick samples each `for`, and reads each value.
-        if (wait.kind == Wait::Kind::For ||
-            (!wait.isRange && !wait.isTurned && wait.least.number != kNone))
-          return;
-        if (!wait.isTurned && (depth != 0 || !leaf_.isInFinal)) AddWait(wait, section);
+  Screen::Left Plan(std::uint32_t& firstUnscreened) {
+    std::vector<const ProgramState*> sections{graph_.states.data()};
+    std::size_t count = sections[0]->waits.count;
+    graph_.ForEachState(lanes_, [&](const ProgramState& state) {
+      sections.push_back(&state);
+      count += state.onStay.count + state.waits.count;
+      isShielded_ = isShielded_ || state.uninterruptibleDepth != 0;
+    });
+    if (leaf_.firstChild != 0 || count > kMostSteps * graph_.LaneCount()) return Screen::Left::All;
+    for (const ProgramState* const section : sections) AddStays(*section);
+    const std::size_t stayEnd = steps_.size();
+    for (const ProgramState* const section : sections) {
+      for (const Wait& wait : section->waits.Of(graph_.waits)) {
+        if (!AddWait(wait, *section)) return steps_.resize(stayEnd), Screen::Left::AllButStays;
       }
     }
-    for (const StateIndex level : leaf_.Path()) AddStays(graph_.states[level]);
-    ActiveRules rules{graph_, {leaf_.index}};
+    ActiveRules rules{graph_, lanes_};
     const Rule* rule = rules.Next();
-    for (count = 0; rule != nullptr && count < kMostSteps && AddRule(*rule); ++count)
+    for (count = 0; rule != nullptr && count < kMostSteps * graph_.LaneCount() && AddRule(*rule);
+         ++count)
       rule = rules.Next();
-    screen_.firstUnscreened = rule != nullptr ? rule->order : kNone;
-    screen_.isUsable = true;
+    JoinWords(stayEnd);
+    if (rule == nullptr) return Screen::Left::Nothing;
+    firstUnscreened = rule->order;
+    return Screen::Left::SomeRules;
   }
 
  private:
-  /// Of stay actions and waits, and of rules. A limit keeps the plans linear in the number of
-  /// states.
+  /// Of stay actions and waits, and of rules, for each lane. A limit keeps the plans linear in the
+  /// number of states.
   static constexpr std::size_t kMostSteps = 12;
+  static constexpr std::size_t kMostSides = 3;
+
+  /// For those of whole numbers that are all of a condition.
+  void JoinWords(std::size_t first) {
+    const auto joins = [](const ScreenStep& step) {
+      return step.kind == ScreenStep::Kind::Word && step.word.flip == 0 && step.fired.mask == 0 &&
+             step.rest == step.rule->ops.End();
+    };
+    for (std::size_t i = steps_.size(); i-- > first + 1;) {
+      if (joins(steps_[i - 1]) && joins(steps_[i]) && steps_[i].together < 3)
+        steps_[i - 1].together = static_cast<std::uint8_t>(steps_[i].together + 1);
+    }
+  }
 
   void AddStays(const ProgramState& state) {
-    if (const Hook& hook = graph_.HooksOf(state).onStay) Add({.state = &state, .hook = &hook});
+    if (const Hook& hook = graph_.HooksOf(state).onStay)
+      steps_.push_back({.state = &state, .hook = &hook});
     for (std::uint32_t i = state.onStay.first; i < state.onStay.End(); ++i) {
       const GameCall& action = graph_.calls[i];
-      Add({.kind = action.readsNumbers ? ScreenStep::Kind::Other : ScreenStep::Kind::Hook,
-           .index = i,
-           .state = &state,
-           .hook = action.assigns ? nullptr : &graph_.bindings.actions.items[action.bound].run,
-           .arguments = action.assigns ? nullptr : graph_.arguments.data() + action.firstArgument});
+      ScreenStep& step = steps_.emplace_back(
+          ScreenStep{.kind = ScreenStep::Kind::Action, .index = i, .state = &state});
+      if (!action.readsNumbers)
+        SetHook(step, graph_.bindings.actions.items[action.bound].run, action);
     }
+  }
+
+  void SetHook(ScreenStep& step, const Hook& hook, const GameCall& site) const {
+    step.kind = ScreenStep::Kind::Hook;
+    step.hook = &hook;
+    step.arguments = graph_.arguments.data() + site.firstArgument;
   }
 
   [[nodiscard]] FiredMark MarkOf(const Rule& rule) const {
@@ -66,66 +82,124 @@ class ScreenPlanner {
     return {static_cast<std::uint16_t>(slot.offset), static_cast<std::uint8_t>(1 << slot.bit)};
   }
 
-  /// A range that hasn't been drawn counts as ended, as only a whole tick draws.
-  void AddWait(const Wait& wait, const ProgramState& section) {
+  /// False if only a tick can tell when it ends: it samples each `for`, reads each value, and finds
+  /// the youngest state. A range that hasn't been drawn counts as ended, as only a tick draws.
+  bool AddWait(const Wait& wait, const ProgramState& section) {
+    if (wait.kind == Wait::Kind::For) return false;
+    if (wait.isTurned || (section.depth == 0 && leaf_.isInFinal)) return true;
+    const bool isBeat = wait.kind == Wait::Kind::Every;
+    const ProgramState& timed = section.depth != 0 || isBeat ? section : leaf_;
+    if ((!wait.isRange && wait.least.number != kNone) || (&timed != &section && leaf_.region != 0))
+      return false;
     const Rule& rule = graph_.rules[wait.rule];
     const Op& first = graph_.ops[rule.ops.first];
-    const bool isBeat = wait.kind == Wait::Kind::Every;
-    const std::size_t depth = section.depth != 0 || isBeat ? section.depth : leaf_.depth;
-    graph_.screenWaits.push_back(
-        {wait.isRange ? 0 : wait.least.fixed,
-         depth != 0 ? graph_.Level(leaf_, depth).visit.first : 0,
-         wait.slot != kNone ? graph_.slots[wait.slot].offset : 0,
-         isBeat ? std::uint8_t{0} : std::uint8_t{1},
-         isBeat || wait.isRange ||
-             (first.kind == Op::Kind::Wait && &graph_.waits[first.index] == &wait),
-         MarkOf(rule)});
-    ++screen_.waits.count;
+    const bool isFirst = first.kind == Op::Kind::Wait && &graph_.waits[first.index] == &wait;
+    steps_.push_back(
+        {.kind = ScreenStep::Kind::Wait,
+         .fired = MarkOf(rule),
+         .index = rule.order,
+         .wait = {
+             static_cast<std::uint64_t>(wait.isRange ? 0 : wait.least.fixed),
+             static_cast<std::uint16_t>(timed.depth != 0 ? timed.visit.first : 0),
+             static_cast<std::uint16_t>(wait.slot != kNone ? graph_.slots[wait.slot].offset : 0),
+             isBeat ? std::uint8_t{0} : std::uint8_t{1}, isBeat || wait.isRange || isFirst}});
+    return true;
   }
 
   /// False if only a pass can tell whether the rule is tried.
   bool AddRule(const Rule& rule) {
     const ProgramState& section = graph_.states[rule.owner];
-    if (rule.changesState && !rule.forces && section.depth < leaf_.uninterruptibleDepth)
+    const bool mayBeShielded = rule.changesState && !rule.forces && isShielded_;
+    if (mayBeShielded && leaf_.region == 0 && section.depth < leaf_.uninterruptibleDepth)
       return !rule.MayKeep();
     if (rule.ops.count == 0 || (rule.isTriedEarly && section.mayKeep)) return false;
     const Op& op = graph_.ops[rule.ops.first];
     if (op.kind == Op::Kind::Event) return !op.negated;
     if (op.kind == Op::Kind::Wait && !op.negated) return true;
+    if (mayBeShielded && leaf_.region != 0) return false;
 
-    const auto index = static_cast<std::uint32_t>(&rule - graph_.rules.data());
-    ScreenStep step{ScreenStep::Kind::Other, op.negated, index, rule.order,
-                    section.depth != 0 ? &section : &leaf_};
-    step.fired = MarkOf(rule);
-    if (op.kind == Op::Kind::InRange) {
-      step.kind = ScreenStep::Kind::Word;
-      step.word = graph_.wordTests[op.index];
-    } else if (op.kind == Op::Kind::Trigger && rule.firedSlot == kNone &&
-               !graph_.calls[op.index].readsNumbers) {
-      const GameCall& site = graph_.calls[op.index];
-      step.kind = ScreenStep::Kind::Hook;
-      step.hook = &graph_.bindings.conditions.items[site.bound].trigger;
-      step.arguments = graph_.arguments.data() + site.firstArgument;
+    std::vector<std::uint32_t> sides;
+    if (op.kind == Op::Kind::Any && !op.negated && op.end == rule.ops.End()) {
+      for (std::uint32_t side = op.index; side < op.end; side = graph_.ops[side].end)
+        sides.push_back(side);
     }
-    Add(step);
+    if (sides.empty() || sides.size() > kMostSides) sides = {rule.ops.first};
+    for (const std::uint32_t side : sides)
+      AddTerm(rule, side, op.end).isLaterSide = side != sides[0];
     return true;
   }
 
-  void Add(const ScreenStep& step) {
-    graph_.screenSteps.push_back(step);
-    ++screen_.steps.count;
+  ScreenStep& AddTerm(const Rule& rule, std::uint32_t index, std::uint32_t rest) {
+    const Op& op = graph_.ops[index];
+    ScreenStep& step =
+        steps_.emplace_back(ScreenStep{ScreenStep::Kind::Term, op.negated, 1, false, MarkOf(rule),
+                                       index, rest, &rule, &graph_.states[rule.owner]});
+    if (op.kind == Op::Kind::InRange && graph_.wordTests[op.index].count != 0) {
+      step.kind = ScreenStep::Kind::Word;
+      step.word = op.negated ? graph_.wordTests[op.index].Negated() : graph_.wordTests[op.index];
+    } else if (const Number* const sides =
+                   op.kind == Op::Kind::Compare ? &graph_.numbers[op.index] : nullptr;
+               sides != nullptr && sides[0].kind == Number::Kind::Variable &&
+               sides[1].kind == Number::Kind::Fixed && sides[1].fixed.rest == 0) {
+      step.kind = ScreenStep::Kind::Variable;
+      step.variable = {sides[1].fixed.nearest,
+                       graph_.slots[graph_.variables[sides[0].index].slot].offset, op.relation};
+    } else if (op.kind == Op::Kind::Trigger && rule.firedSlot == kNone &&
+               !graph_.calls[op.index].readsNumbers) {
+      const GameCall& site = graph_.calls[op.index];
+      SetHook(step, graph_.bindings.conditions.items[site.bound].trigger, site);
+    }
+    return step;
   }
 
-  LoadedGraph& graph_;
-  const ProgramState& leaf_;
-  Screen& screen_;
+  const LoadedGraph& graph_;
+  const Lanes& lanes_;
+  const ProgramState& leaf_;  ///< The first lane's.
+  std::vector<ScreenStep>& steps_;
+  bool isShielded_ = false;
 };
 
+/// Adds each set of states that can be active together, while there is room. `lanes` holds what has
+/// been picked, and `open` the states that are active and have yet to pick their children.
+inline void ListSets(const Program& program, std::vector<StateIndex> open, Lanes lanes,
+                     std::vector<Lanes>& sets) {
+  if (open.empty()) return sets.push_back(lanes);
+  const ProgramState& state = program.states[open.back()];
+  open.pop_back();
+  lanes[state.lane] = state.index;
+  for (StateIndex child = state.firstChild; child != 0 && sets.size() <= Screens::kMostSets;
+       child = program.states[child].nextSibling) {
+    open.push_back(child);
+    if (state.isParallel) continue;
+    ListSets(program, open, lanes, sets);
+    open.pop_back();
+  }
+  if (state.isParallel || state.firstChild == 0) ListSets(program, open, lanes, sets);
+}
+
 inline void PlanScreens(LoadedGraph& graph) {
-  graph.screens.resize(graph.states.size());
-  for (const ProgramState& state : graph.states) {
-    if (state.depth != 0 && state.leaf == state.index && state.region == 0)
-      ScreenPlanner{graph, state}.Plan();
+  Screens& screens = graph.screens;
+  const bool hasRegions = graph.LaneCount() != 1;
+  if (hasRegions) {
+    screens.sets.resize(1);
+    screens.numbers.resize(2 * (Screens::kMostSets + 1));
+    ListSets(graph, {0}, {}, screens.sets);
+  }
+  screens.all.resize(hasRegions ? screens.sets.size() : graph.states.size());
+  std::vector<std::size_t> ends(screens.all.size());
+  for (StateIndex number = 1; number < screens.all.size(); ++number) {
+    const Lanes lanes = hasRegions ? screens.sets[number] : Lanes{number};
+    if (hasRegions)
+      screens.numbers[screens.FindPlace(lanes.data(), {0, 2}, graph.LaneCount())] = number;
+    Screen& screen = screens.all[number];
+    screen.state = lanes[0];
+    screen.left = ScreenPlanner{graph, lanes}.Plan(screen.firstUnscreened);
+    ends[number] = screens.steps.size();
+  }
+  screens.steps.shrink_to_fit();
+  for (std::size_t number = 1; number < screens.all.size(); ++number) {
+    screens.all[number].first = screens.steps.data() + ends[number - 1];
+    screens.all[number].end = screens.steps.data() + ends[number];
   }
 }
 

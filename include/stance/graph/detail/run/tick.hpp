@@ -25,38 +25,20 @@ class Tick {
         [this](EventNumber event, BufferedEvent) { passes_.events.pressed[event] = true; });
     passes_.stayed = {};
     Stay();
-    if (!call_.IsEnded()) SampleCounts();
-    RunPasses({.wait = NextWait()});
+    RunAfterStays();
     if (!call_.IsEnded()) DropExpired(call_.instance->Clock());
   }
 
-  /// From the first pass on.
-  void RunPasses(const Pass& first) {
-    if (call_.IsEnded()) return;
-    BeginTurn();
-    const Rule* const fired = RunAtWait(first);
-    // If that pass changed the state without using the event, it gets another turn.
-    if (fired == nullptr || !passes_.uses.RemembersAllActs() || call_.IsEnded()) {
-      EndTurn();
-    } else if (!passes_.events.turnIsWaiting) {
-      passes_.RepeatTurnInRegions(first.wait.moment);
-    }
-    while (!call_.IsEnded() && BeginTurn()) {
-      passes_.Run({Pass::Kind::Event, {first.wait.moment}});
-      EndTurn();
-    }
+  void RunAfterStays() {
+    if (!call_.IsEnded() && graph_.hasCounts) SampleCounts();
+    RunPasses({.wait = NextWait()});
+  }
 
-    for (int count = 0; count < kMaxWaitPasses && !call_.IsEnded(); ++count) {
-      const WaitEnd wait = NextWait();
-      if (wait == WaitEnd{}) return;
-      DropExpired(done_.moment);
-      call_.Frame().moment = wait.moment;
-      const float dt = std::exchange(call_.Frame().dt, 0.0f);
-      Stay();
-      call_.Frame().dt = dt;
-      passes_.uses.ForgetActs();
-      RunAtWait({Pass::Kind::Wait, wait});
-    }
+  /// From the first pass on.
+  STANCE_DETAIL_INLINE void RunPasses(const Pass& first) {
+    if (call_.IsEnded()) return;
+    passes_.events.dueBytes != 0 ? RunTurns(first) : static_cast<void>(RunAtWait(first));
+    if (!graph_.waits.empty()) RunWaitPasses();
   }
 
   /// Handles one event now. Unless it is the oldest that waits, those are left alone.
@@ -77,7 +59,54 @@ class Tick {
     return passes_.result;
   }
 
+  /// The first wait that ends inside the tick and has had no pass. Empty if there is none.
+  WaitEnd NextWait() {
+    WaitEnd next;
+    if (call_.IsEnded()) return next;
+    ForEachWait([&](const Wait& wait, const Rule& rule, bool isActive) {
+      if (!isActive || wait.isTurned) return;
+      if (rule.firedSlot != kNone && graph_.slots[rule.firedSlot].Get(call_.instance) != 0) return;
+      const Waits::Period period = Waits{call_}.Of(wait, true);
+      const WaitEnd end{period.end, rule.order};
+      // A wait of no length would let a loop of states run for ever at one moment.
+      const bool takesTime = period.end > period.start || wait.kind == Wait::Kind::For;
+      if (takesTime && end > done_ && end < next && period.end <= call_.instance->Clock())
+        next = end;
+    });
+    return next;
+  }
+
  private:
+  /// The first pass, and one for each further event.
+  STANCE_DETAIL_NOINLINE void RunTurns(const Pass& first) {
+    BeginTurn();
+    const Rule* const fired = RunAtWait(first);
+    // If that pass changed the state without using the event, it gets another turn.
+    if (fired == nullptr || !passes_.uses.RemembersAllActs() || call_.IsEnded()) {
+      EndTurn();
+    } else if (!passes_.events.turnIsWaiting) {
+      passes_.RepeatTurnInRegions(first.wait.moment);
+    }
+    while (!call_.IsEnded() && BeginTurn()) {
+      passes_.Run({Pass::Kind::Event, {first.wait.moment}});
+      EndTurn();
+    }
+  }
+
+  STANCE_DETAIL_NOINLINE void RunWaitPasses() {
+    for (int count = 0; count < kMaxWaitPasses && !call_.IsEnded(); ++count) {
+      const WaitEnd wait = NextWait();
+      if (wait == WaitEnd{}) return;
+      DropExpired(done_.moment);
+      call_.Frame().moment = wait.moment;
+      const float dt = std::exchange(call_.Frame().dt, 0.0f);
+      Stay();
+      call_.Frame().dt = dt;
+      passes_.uses.ForgetActs();
+      RunAtWait({Pass::Kind::Wait, wait});
+    }
+  }
+
   /// The hook and then the actions of each state that hasn't stayed in this tick.
   void Stay() {
     graph_.ForEachState(call_.Active(), [this](const ProgramState& state) {
@@ -123,6 +152,7 @@ class Tick {
     const auto isEvent = [event](const Op& op) {
       return op.kind == Op::Kind::Event && op.index == event;
     };
+    if (!graph_.hasCounts) return;
     ForEachWait([&](const Wait& wait, const Rule& rule, bool /*isActive*/) {
       const Range before{rule.ops.first, wait.sampled.End() - rule.ops.first};
       if (wait.kind != Wait::Kind::For || call_.IsEnded() ||
@@ -133,25 +163,9 @@ class Tick {
     });
   }
 
-  /// The first wait that ends inside the tick and has had no pass. Empty if there is none.
-  WaitEnd NextWait() {
-    WaitEnd next;
-    if (call_.IsEnded()) return next;
-    ForEachWait([&](const Wait& wait, const Rule& rule, bool isActive) {
-      if (!isActive || wait.isTurned) return;
-      if (rule.firedSlot != kNone && graph_.slots[rule.firedSlot].Get(call_.instance) != 0) return;
-      const Waits::Period period = Waits{call_}.Of(wait, true);
-      const WaitEnd end{period.end, rule.order};
-      // A wait of no length would let a loop of states run for ever at one moment.
-      const bool takesTime = period.end > period.start || wait.kind == Wait::Kind::For;
-      if (takesTime && end > done_ && end < next && period.end <= call_.instance->Clock())
-        next = end;
-    });
-    return next;
-  }
-
-  const Rule* RunAtWait(const Pass& pass) {
-    const Rule* const fired = passes_.Run(pass);
+  STANCE_DETAIL_INLINE const Rule* RunAtWait(const Pass& pass) {
+    const Rule* const fired =
+        pass.holds != nullptr ? passes_.RunFromScreen(pass) : passes_.Run(pass);
     // Waits that end at the same moment share a pass, unless it ends before their rules.
     if (pass.wait != WaitEnd{}) {
       done_ = {pass.wait.moment,

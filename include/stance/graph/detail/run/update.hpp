@@ -1,6 +1,6 @@
 #pragma once
 
-// `Update` for one agent. run/screen_plan.hpp says what a screen is.
+// `Update` for one agent. run/screen.hpp says what a screen is.
 
 #include "stance/graph/detail/run/orders.hpp"
 
@@ -8,85 +8,170 @@ namespace stance::detail {
 
 STANCE_DETAIL_BEGIN_STACK_POINTERS
 
-/// Whether `dt` is from 0 to 1024 seconds.
-STANCE_DETAIL_ALWAYS_INLINE inline bool IsOrdinaryStep(float dt) {
-  return Load<std::uint32_t>(&dt, 0) <= 0x44800000;
+/// A tick's length, if `dt` is from 0 to 1024 seconds. Else it is negative, and no tick is quiet.
+/// The last answer is kept, as working it out is a tenth of one agent's tick.
+STANCE_DETAIL_ALWAYS_INLINE inline Duration QuietLength(float dt) {
+  static STANCE_DETAIL_THREAD_LOCAL struct {
+    std::uint32_t dt;
+    Duration length;
+  } last{};
+  const auto bits = Load<std::uint32_t>(&dt, 0);
+  if (bits != last.dt) [[unlikely]]
+    last = {bits, bits <= 0x44800000 ? ToStep(dt) : -1};
+  return last.length;
 }
 
-/// If a running agent's tick is quiet, this advances its clock and returns its screen. Else null.
-STANCE_DETAIL_ALWAYS_INLINE inline const Screen* BeginQuietTick(const LoadedGraph& graph,
-                                                                Instance& instance, Duration step) {
-  const Screen& screen = graph.screens[instance.state];
-  // Unsigned, as nothing has checked the instance yet.
-  const std::uint64_t end =
-      static_cast<std::uint64_t>(instance.Clock()) + static_cast<std::uint64_t>(step);
-  if (!screen.isUsable || (instance.sentBytes | instance.bufferedCount) != 0 || end > kLatestClock)
-    return nullptr;
-  const ScreenWait* wait = graph.screenWaits.data() + screen.waits.first;
-  for (const ScreenWait* const last = wait + screen.waits.count; wait != last; ++wait) {
-    const std::uint64_t held = wait->slot != 0 ? Load<std::uint64_t>(&instance, wait->slot) : 0;
-    const std::uint64_t length =
-        held != 0 ? held - wait->slotBias : static_cast<std::uint64_t>(wait->fixed);
-    const std::uint64_t time =
-        end - (wait->start != 0 ? Load<std::uint64_t>(&instance, wait->start) : 0);
-    const bool matters = wait->isFirstTerm || time - length < static_cast<std::uint64_t>(step);
-    if ((time >= length) & matters & !wait->fired.IsSet(&instance)) return nullptr;
+/// Begins quiet ticks. It copies what it needs of the graph, so that a crowd's loop has that in
+/// registers.
+class QuietTicks {
+ public:
+  /// `length` is the tick's. No tick is quiet in a state after `lastState`.
+  STANCE_DETAIL_ALWAYS_INLINE QuietTicks(const LoadedGraph& graph, std::size_t lastState,
+                                         Duration length)
+      : graph_{graph},
+        mark_{graph.mark},
+        lastState_{lastState},
+        length_{static_cast<std::uint64_t>(length)} {}
+
+  /// If the agent is running, and its tick is quiet, this advances its clock and returns the number
+  /// of its screen. Else 0.
+  STANCE_DETAIL_ALWAYS_INLINE std::size_t Begin(Instance& instance, bool hasRegions) const {
+    // Unsigned, as nothing has checked the instance yet.
+    const std::uint64_t end = static_cast<std::uint64_t>(instance.Clock()) + length_;
+    std::size_t number = instance.state;
+    if (instance.mark != mark_ || number - 1 >= lastState_ || instance.HasEvents() || end > latest_)
+        [[unlikely]]
+      return 0;
+    if (hasRegions && (number = graph_.screens.NumberOf(graph_, instance)) == 0) return 0;
+    instance.SetClock(static_cast<Duration>(end));
+    return number;
   }
-  instance.SetClock(static_cast<Duration>(end));
-  return &screen;
-}
+
+ private:
+  const LoadedGraph& graph_;
+  std::uint32_t mark_;
+  std::size_t lastState_;
+  std::uint64_t length_, latest_ = kLatestClock;
+};
 
 /// For a quiet tick, which begins without checking the instance.
-inline bool RequireSound(Call& call) {
+STANCE_DETAIL_INLINE inline bool RequireSound(Call& call) {
   return IsSound(*call.graph, *call.instance) || (call.instance->mark != 0 && WrongGraph());
 }
 
-/// A step that is neither a call nor a word test, or that a recorder must hear of.
+/// A step that needs the interpreter, or that a recorder must hear of. For a recorder, a rule's
+/// first step tries all of it.
 STANCE_DETAIL_NOINLINE inline bool RunAnyStep(Call& call, const ScreenStep& step) {
-  if (step.order == kNone) return RunAction(call, call.graph->calls[step.index]), false;
+  if (step.rule == nullptr) return RunAction(call, call.graph->calls[step.index]), false;
   if (step.fired.IsSet(call.instance) || !RequireSound(call)) return false;
-  const Rule& rule = call.graph->rules[step.index];
-  const bool holds =
-      Conditions{call}.AllHold(rule, rule.ops.first, call.graph->ops[rule.ops.first].end);
-  if (!holds && call.recording != nullptr)
-    call.recording->OnStatus(rule, RuleStatus::ConditionFalse);
+  const Rule& rule = *step.rule;
+  if (call.recording == nullptr) return Conditions{call}.AllHold(rule, step.index, step.index + 1);
+  if (step.isLaterSide) return false;
+  const bool holds = Conditions{call}.AllHold(rule, rule.ops.first, rule.ops.End());
+  if (!holds) call.recording->OnStatus(rule, RuleStatus::ConditionFalse);
   return holds;
 }
 
-/// Returns whether the step is a rule's first term, and holds.
-STANCE_DETAIL_ALWAYS_INLINE inline bool RunStep(Call& call, const ScreenStep& step) {
-  const bool isRecorded = call.recording != nullptr && step.order != kNone;
+/// Returns whether the step is a wait that is due, or a term that holds. `length` is the tick's.
+STANCE_DETAIL_ALWAYS_INLINE inline bool RunStep(Call& call, const ScreenStep& step,
+                                                Duration length) {
+  const bool isRecorded = call.recording != nullptr && step.rule != nullptr;
   if (step.kind == ScreenStep::Kind::Word && !isRecorded)
-    return step.word.HoldsFor(call.Frame().agent) != step.negated &&
+    return step.word.HoldsFor(call.Frame().agent) && !step.fired.IsSet(call.instance);
+  if (step.kind == ScreenStep::Kind::Variable && !isRecorded)
+    return step.variable.HoldsFor(call.instance) != step.negated &&
            !step.fired.IsSet(call.instance);
+  if (step.kind == ScreenStep::Kind::Wait)
+    return step.wait.IsDue(call.instance, length) && !step.fired.IsSet(call.instance);
   call.Frame().state = step.state;
   if (step.kind == ScreenStep::Kind::Hook && !isRecorded)
     return call.Run(*step.hook, step.arguments) != step.negated;
   return RunAnyStep(call, step);
 }
 
-/// The rest of a quiet tick that began in `state`, from the rule of that order on.
-STANCE_DETAIL_NOINLINE inline void HandOverToPass(Call& call, StateIndex state, std::uint32_t order,
-                                                  bool firstTermHolds) {
-  const Instance& instance = *call.instance;
-  if (instance.state != state || !RequireSound(call)) return;
-  Tick{call, instance.Clock() - ToStep(call.Frame().dt)}.RunPasses(
-      {.firstUntried = order, .firstTermHolds = firstTermHolds});
+/// For a term that holds.
+STANCE_DETAIL_INLINE inline bool RestHolds(Call& call, const ScreenStep& step) {
+  if (step.rest == step.rule->ops.End() || call.recording != nullptr) return true;
+  call.Frame().state = step.state;
+  return Conditions{call}.AllHold(*step.rule, step.rest, step.rule->ops.End());
 }
 
-/// The rest of a quiet tick that began in `state`, from that step of its screen on.
-STANCE_DETAIL_ALWAYS_INLINE inline void RunScreen(Call& call, StateIndex state,
-                                                  const Screen& screen, std::size_t firstStep) {
-  const ScreenStep* const steps = call.graph->screenSteps.data() + screen.steps.first;
-  for (const ScreenStep *step = steps + firstStep, *const end = steps + screen.steps.count;
-       step != end; ++step) {
-    if (call.IsEnded()) [[unlikely]]
-      return;
-    if (RunStep(call, *step)) [[unlikely]]
-      return HandOverToPass(call, state, step->order, true);
+/// The rest of a quiet tick, from a wait that is due. The screen goes on at the moment of the first
+/// pass, up to the first rule that holds or has such a wait.
+STANCE_DETAIL_NOINLINE inline void HandOverAtWait(Call& call, const Screen& screen,
+                                                  const ScreenStep* step, Duration length) {
+  Pass pass{.firstUntried = screen.firstUnscreened};
+  for (; step != screen.end && step->kind == ScreenStep::Kind::Wait; ++step) {
+    if (RunStep(call, *step, length))
+      pass.firstUntried = (std::min)(pass.firstUntried, step->index);
   }
-  if (screen.firstUnscreened != kNone || call.recording != nullptr)
-    HandOverToPass(call, state, screen.firstUnscreened, false);
+  Tick tick{call, call.instance->Clock() - length};
+  pass.wait = tick.NextWait();
+  call.Frame().moment = pass.wait.moment;
+  for (; step != screen.end && step->rule->order < pass.firstUntried && !call.IsEnded(); ++step) {
+    if (RunStep(call, *step, length) && RestHolds(call, *step))
+      pass.firstUntried = (pass.holds = step->rule)->order;
+  }
+  if (call.instance->state == screen.state && RequireSound(call)) tick.RunPasses(pass);
+}
+
+/// What the screen's steps leave out.
+STANCE_DETAIL_NOINLINE inline void HandOverAtEnd(Call& call, const Screen& screen,
+                                                 Duration length) {
+  if (call.instance->state != screen.state || call.IsEnded() || !RequireSound(call)) return;
+  if (screen.left == Screen::Left::All) EnterMissingStates(call);
+  Tick tick{call, call.instance->Clock() - length};
+  if (screen.left == Screen::Left::All) return tick.RunWhole();
+  if (screen.left == Screen::Left::AllButStays) return tick.RunAfterStays();
+  tick.RunPasses({.firstUntried = screen.firstUnscreened});
+}
+
+/// Does what is left of a quiet tick, after a step that held. It returns false,
+/// and the screen goes on, if the rest of that step's condition is false.
+STANCE_DETAIL_NOINLINE inline bool HandOver(Call& call, const Screen& screen,
+                                            const ScreenStep* held, Duration length) {
+  if (call.instance->state != screen.state || call.IsEnded() || !RequireSound(call)) return true;
+  if (held->rule == nullptr) return HandOverAtWait(call, screen, held, length), true;
+  if (!RestHolds(call, *held)) return false;
+  Tick{call, call.instance->Clock() - length}.RunPasses(
+      {.firstUntried = held->rule->order, .holds = held->rule});
+  return true;
+}
+
+/// The rest of a quiet tick, from that step of its screen on.
+STANCE_DETAIL_NOINLINE inline void RunScreen(Call& call, const Screen& screen,
+                                             const ScreenStep* step, Duration length) {
+  for (; step != screen.end && !call.IsEnded(); ++step) {
+    if (RunStep(call, *step, length) && HandOver(call, screen, step, length)) return;
+  }
+  if (screen.left != Screen::Left::Nothing || call.recording != nullptr)
+    HandOverAtEnd(call, screen, length);
+}
+
+/// The same from the first step, for an instance that stays in place, and no recorder. It leaves
+/// out the checks that those need, which are a third of a quiet tick, until a step holds.
+STANCE_DETAIL_ALWAYS_INLINE inline void RunScreenInPlace(Call& call, const Screen& screen,
+                                                         Duration length) {
+  HookFrame& frame = call.Frame();
+  const void* const agent = frame.agent;
+  const ScreenStep* step = screen.first;
+  for (const ScreenStep* const end = screen.end; step != end; ++step) {
+    if (step->kind == ScreenStep::Kind::Word) {
+      if (step->word.HoldsFor(agent)) [[unlikely]]
+        break;
+    } else if (step->kind == ScreenStep::Kind::Hook) {
+      frame.state = step->state;
+      const bool held = (*step->hook)(call.context, step->arguments) != step->negated;
+      if (!held && !frame.interrupted) [[likely]]
+        continue;
+      if (!held || !HandOver(call, screen, step, length)) RunScreen(call, screen, step + 1, length);
+      return;
+    } else if (step->kind != ScreenStep::Kind::Wait || step->wait.IsDue(call.instance, length)) {
+      break;
+    }
+  }
+  if (step != screen.end || screen.left != Screen::Left::Nothing)
+    RunScreen(call, screen, step, length);
 }
 
 /// The tick of any agent that is free, whatever its instance holds.
@@ -107,14 +192,19 @@ STANCE_DETAIL_NOINLINE inline void RunAnyTick(Call& call) {
   RunWholeTick(call);
 }
 
-/// The same, with a screen where that can tell that the tick is quiet. The frame has `dt`.
-STANCE_DETAIL_ALWAYS_INLINE inline void RunTick(Call& call) {
-  const float dt = call.Frame().dt;
-  const bool mayScreen = call.graph->Runs(*call.instance) && IsOrdinaryStep(dt) &&
-                         !call.variable->followers.HasRecorder();
-  const Screen* const screen =
-      mayScreen ? BeginQuietTick(*call.graph, *call.instance, ToStep(dt)) : nullptr;
-  screen != nullptr ? RunScreen(call, call.instance->state, *screen, 0) : RunAnyTick(call);
+/// The same, with a screen if the tick is quiet. The frame has `dt`, and `length` is from
+/// `QuietLength`.
+STANCE_DETAIL_ALWAYS_INLINE inline void RunTick(Call& call, Duration length) {
+  const LoadedGraph& graph = *call.graph;
+  const bool mayScreen = length >= 0 && !call.variable->followers.HasRecorder();
+  const std::size_t number = mayScreen ? QuietTicks{graph, graph.stateCount, length}.Begin(
+                                             *call.instance, graph.LaneCount() != 1)
+                                       : 0;
+  if (number == 0) [[unlikely]]
+    return RunAnyTick(call);
+  const Screen& screen = graph.screens.all[number];
+  call.mayMove ? RunScreen(call, screen, screen.first, length)
+               : RunScreenInPlace(call, screen, length);
 }
 
 /// False after misuse. `isJob` is for an update that has its own `Deferred`.
@@ -130,16 +220,18 @@ STANCE_DETAIL_NOINLINE inline bool MayUpdateFromHook(const LoadedGraph& graph, A
 }
 
 STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* agent, float dt) {
-  if (!RequireLoaded(graph) || !RequireTime(dt)) return;
+  const Duration length = QuietLength(dt);
+  if (!RequireLoaded(graph) || (length < 0 && !RequireTime(dt))) return;
   const LoadedGraph& loaded = *graph.loaded;
-  if (loaded.InnermostCall() != nullptr &&
+  Call*& innermost = loaded.InnermostCall();
+  if (innermost != nullptr &&
       !MayUpdateFromHook(loaded, {static_cast<std::byte*>(agent), 1, 0}, false))
     return;
   Instance* const instance = loaded.bindings.locator(agent);
   if (instance == nullptr) return;
-  Call call{graph, loaded, agent, instance};
+  Call call{graph, loaded, agent, instance, innermost};
   call.Frame().dt = dt;
-  RunTick(call);
+  RunTick(call, length);
   EndCall(call);
 }
 
