@@ -6,3 +6,4 @@
 #include "stance/inspect/change_log.hpp"
 #include "stance/inspect/diagrams.hpp"
 #include "stance/inspect/tick_recorder.hpp"
+#include "stance/inspect/trace.hpp"

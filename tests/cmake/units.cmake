@@ -3,7 +3,7 @@
 # Joined into a few files, as the headers take longer to compile than the tests.
 file(GLOB fsm_sources CONFIGURE_DEPENDS fsm/*.cpp)
 file(GLOB graph_sources CONFIGURE_DEPENDS graph/*.cpp support/*.cpp inspect/inspect_test.cpp
-  inspect/change_log_test.cpp inspect/tick_recorder_test.cpp)
+  inspect/change_log_test.cpp inspect/tick_recorder_test.cpp inspect/trace_test.cpp)
 add_executable(unit_tests core/time_test.cpp ${fsm_sources} ${graph_sources})
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${fsm_sources} PROPERTIES UNITY_GROUP fsm)

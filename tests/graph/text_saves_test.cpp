@@ -7,12 +7,6 @@ using namespace test;
 
 namespace {
 
-std::string DataFile(const std::string& name) {
-  std::ostringstream text;
-  text << std::ifstream{STANCE_TEST_DATA + name, std::ios::binary}.rdbuf();
-  return text.str();
-}
-
 struct Frozen : Fight {
   Frozen() { Begin(DataFile("frozen_1_1.fsm")); }
   const std::string saved = DataFile("frozen_1_1.save");

@@ -9,6 +9,8 @@
 #include <catch2/generators/catch_generators_range.hpp>
 #endif
 
+#include <fstream>
+#include <sstream>
 #include <stance/core/misuse.hpp>
 #include <string>
 #include <string_view>
@@ -57,5 +59,12 @@ class Recorder {
 };
 
 inline constexpr int kTickRates[] = {30, 50, 60, 120, 128, 144};
+
+/// The bytes of a file in tests/data.
+inline std::string DataFile(const std::string& name) {
+  std::ostringstream text;
+  text << std::ifstream{STANCE_TEST_DATA + name, std::ios::binary}.rdbuf();
+  return text.str();
+}
 
 }  // namespace test

@@ -55,6 +55,9 @@ class ChangeLog {
     if (detail::RequireTime(dt)) store_->AdvanceClock(detail::ToStep(dt));
   }
 
+  /// Seconds on that clock.
+  [[nodiscard]] double Time() const { return store_->Now(); }
+
   /// Forgets the entries and the transitions. The clock runs on.
   void Clear() { store_->Clear(); }
 

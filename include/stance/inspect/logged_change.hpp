@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -71,6 +72,8 @@ class LoggedChange {
   ChangeResult result_;
   bool forced_;
   detail::LogNote note_;
+  std::array<std::uint32_t, 16>
+      active_{};  ///< With regions: a hash of each innermost state after it.
 };
 
 /// Such as `Attack -> Jump refused: Attack can't exit (3 times)`, without the time.

@@ -21,6 +21,9 @@ class AgentObserver {
   /// `agent` points at the graph's type of agent.
   virtual void OnReport(void* agent, const GraphChangeReport& report) = 0;
 
+  /// In a graph with regions, after the report of a change: each innermost state that is active.
+  virtual void OnActive(void* /*agent*/, std::string_view /*state*/) {}
+
   /// For each state that a change enters, parents and regions too, just before its hook.
   virtual void OnEntered(void* /*agent*/, std::string_view /*state*/) {}
 

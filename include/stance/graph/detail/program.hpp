@@ -449,7 +449,7 @@ struct Program {
   std::size_t namedEventCount = 0;
   EventSet stateEvents;
 
-  std::string text;               ///< The constants and the sections as one file, with no comments.
+  std::string text;               ///< The graph and its bases as one file, with no comments.
   std::deque<std::string> texts;  ///< The names of the states, and the texts of the arguments.
   NameIndex fullNames, shortNames, variableNames;
   std::unordered_map<std::uint64_t, StateIndex> statesByKey;

@@ -68,6 +68,9 @@ class AgentLogger final : public AgentObserver {
   void OnReport(void* agent, const GraphChangeReport& report) override {
     if (agent_.Is(agent)) log_->Add(report);
   }
+  void OnActive(void* agent, std::string_view state) override {
+    if (agent_.Is(agent)) log_->AddActive(state);
+  }
 
  private:
   THeld agent_;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "stance/core/detail/hash.hpp"
 #include "stance/core/detail/time.hpp"
 #include "stance/inspect/logged_change.hpp"
 
@@ -19,7 +20,7 @@ class LogStore {
   }
 
   void Add(const GraphChangeReport& report, const LogNote& note = {}) {
-    const double now = static_cast<double>(clock_) / kUnitsPerSecond;
+    const double now = Now();
     if (report.result == ChangeResult::Allowed && !note.restored) {
       GraphChangeReport plain = report;
       plain.forced = false;
@@ -35,6 +36,26 @@ class LogStore {
       oldest_ = (oldest_ + 1) % capacity_;
     }
   }
+
+  /// For the change that was added last.
+  void AddActive(std::string_view state) {
+    for (std::uint32_t& hash : At(size() - 1).active_) {
+      if (hash == 0) return static_cast<void>(hash = HashOf(state));
+    }
+  }
+
+  /// The `HashOf` each state that `AddActive` was given for the change, and then zeros.
+  static const auto& ActiveAfter(const LoggedChange& change) { return change.active_; }
+
+  /// Never 0.
+  static std::uint32_t HashOf(std::string_view state) {
+    std::uint64_t hash = kHashSeed;
+    for (const char letter : state) hash = MixHash(hash, static_cast<unsigned char>(letter));
+    return static_cast<std::uint32_t>(Avalanche(hash)) | 1U << 31;
+  }
+
+  /// Seconds.
+  [[nodiscard]] double Now() const { return static_cast<double>(clock_) / kUnitsPerSecond; }
 
   void AdvanceClock(Duration step) { clock_ = AddTime(clock_, step); }
 

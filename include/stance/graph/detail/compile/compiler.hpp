@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -9,6 +8,7 @@
 #include "stance/graph/detail/compile/layout.hpp"
 #include "stance/graph/detail/compile/rule_compiler.hpp"
 #include "stance/graph/detail/successor.hpp"
+#include "stance/graph/detail/text/numbers.hpp"
 
 namespace stance::detail {
 
@@ -54,6 +54,8 @@ class Compiler {
 
  private:
   void AddConstants() {
+    if (const std::optional<Expression>& rate = outline_.Source().rate)
+      program_.text.append("rate ").append(NumberText(rate->number.nearest)) += '\n';
     for (const WrittenConstant& constant : outline_.Source().constants) {
       const WrittenName& name = constant.name;
       const bool mayBeCondition = constant.isVariable || constant.value.IsCondition();
@@ -283,8 +285,6 @@ class Compiler {
       hash = Scramble(hash, text.size());
     };
     mixText(program_.text);
-    if (const std::optional<Expression>& rate = outline_.Source().rate)
-      hash = Scramble(hash, std::bit_cast<std::uint64_t>(rate->number.nearest));
     for (const ProgramEvent& event : program_.events) {
       mixText(bindings_.conditions.items[event.bound].name);
       hash += event.dataBytes;

@@ -133,8 +133,13 @@ class Change {
       report.line = rule->line;
     }
     void* const agent = call.Frame().agent;
-    call.variable->followers.ForEach(
-        [&](AgentObserver& follower) { follower.OnReport(agent, report); });
+    call.variable->followers.ForEach([&](AgentObserver& follower) {
+      follower.OnReport(agent, report);
+      if (!answer.Allows() || call.graph->LaneCount() == 1 || to.name.empty()) return;
+      for (const StateIndex leaf : call.Active()) {
+        if (leaf != 0) follower.OnActive(agent, call.graph->states[leaf].name);
+      }
+    });
     // A copy, as the observer may replace itself.
     const std::shared_ptr<AgentObserver> observer = call.variable->observer;
     if (observer == nullptr || call.observing) return;
