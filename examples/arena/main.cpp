@@ -33,6 +33,7 @@ int main(int argc, char** argv) {
     game.hero.assists.inputBuffer ^= key == SDL_SCANCODE_B;
     if (key == SDL_SCANCODE_H) game.ToggleHorde();
     if (key == SDL_SCANCODE_G) panels.CallNextBoss();
+    if (key == SDL_SCANCODE_T) panels.WriteTrace();
   };
 
   // The game ticks 60 times a second, however fast it is drawn.

@@ -3,7 +3,10 @@
 // The inspector, the help and the graph file's errors.
 
 #include <cmath>
+#include <cstdio>
+#include <fstream>
 #include <stance/inspect/imgui.hpp>
+#include <stance/inspect/trace.hpp>
 
 #include "scene.hpp"
 
@@ -26,6 +29,19 @@ class Panels {
   void CallNextBoss() {
     game_.CallNextBoss();
     Select(game_.fight.isOn ? kBoss : kHero);
+  }
+
+  /// Writes what the inspected character has done, for the playground or VS Code to open.
+  void WriteTrace() {
+    std::ofstream file{"arena.trace"};
+    file << (selected_ == kHero ? stance::ToTrace(heroLog)
+             : IsBossSelected() ? stance::ToTrace(enemyLog_, game_.fight.File().Current())
+                                : stance::ToTrace(enemyLog_, game_.file.Current()));
+    file.close();
+    std::error_code ignored;
+    const stance::FilePath path{std::filesystem::absolute("arena.trace", ignored)};
+    std::printf("%s %s\n", file ? "Wrote" : "Could not write", path.Name().c_str());
+    traceNews_ = file ? "T: wrote arena.trace" : "T: could not write arena.trace";
   }
 
   void AdvanceClocks() {
@@ -51,7 +67,7 @@ class Panels {
     ImGui::End();
   }
 
-  stance::ChangeLog heroLog;
+  stance::ChangeLog heroLog{1000};
 
  private:
   static constexpr std::size_t kHero = ~std::size_t{0};
@@ -104,6 +120,7 @@ class Panels {
     Begin("Help", {12, 12}, {0, 0}, 0.45f);
     ImGui::TextUnformatted("A/D or arrows: run   Space: jump   J: attack   K: dodge");
     ImGui::TextUnformatted("Hold R: rewind   G: boss   H: 10,000 enemies   Click: inspect");
+    ImGui::TextUnformatted(traceNews_);
     ImGui::Checkbox("Coyote time (C)", &game_.hero.assists.coyoteTime);
     ImGui::SameLine();
     ImGui::Checkbox("Input buffer (B)", &game_.hero.assists.inputBuffer);
@@ -129,7 +146,8 @@ class Panels {
   stance::AnyStateMachine hero_{game_.hero.machine, game_.hero.presses,
                                 stance::Named{"In the air", game_.hero.body.airTime}};
   std::optional<stance::AnyStateMachine> selectedMachine_;  ///< Unless it is the hero.
-  stance::ChangeLog enemyLog_;
+  stance::ChangeLog enemyLog_{1000};
+  const char* traceNews_ = "T: write a trace of whoever is inspected";
   stance::TickRecorder recorder_;
   std::size_t selected_ = kHero;
 };
