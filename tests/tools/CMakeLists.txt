@@ -30,6 +30,7 @@ stance_test_tool(run_debug ARGS run ${PROJECT_SOURCE_DIR}/examples/arena/boss.fs
   INPUT ${data}/run_debug.txt EXIT 1 OUTPUT ${data}/run_debug.expected)
 stance_test_tool(run_expect ARGS run slam.fsm INPUT ${data}/run_expect.txt EXIT 1 OUTPUT ${data}/run_expect.expected)
 
+stance_test_tool(run_setup ARGS run setup.fsm INPUT ${data}/run_setup.txt EXIT 1 OUTPUT ${data}/run_setup.expected)
 stance_test_tool(run_player ARGS run ${PROJECT_SOURCE_DIR}/examples/player/player.fsm --names player.names
   INPUT ${data}/run_player.txt EXIT 1 OUTPUT ${data}/run_player.expected)
 
@@ -65,8 +66,9 @@ stance_test_tool(graph_faults ARGS graph faults.fsm EXIT 1 MATCH "faults.fsm:2:1
 
 find_package(Python3 QUIET)
 if(Python3_FOUND AND NOT CMAKE_CROSSCOMPILING)
-  add_test(NAME tool_lsp COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/lsp_test.py $<TARGET_FILE:stance_tool>)
-  add_test(NAME tool_upgrade COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/upgrade_test.py $<TARGET_FILE:stance_tool>)
+  foreach(name lsp play upgrade)
+    add_test(NAME tool_${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:stance_tool>)
+  endforeach()
 endif()
 
 if(EXISTS /dev/full AND NOT CMAKE_CROSSCOMPILING)

@@ -1,15 +1,13 @@
-"""Talks to `stance lsp` as an editor does: lsp_test.py STANCE"""
+"""The language server: lsp_test.py STANCE"""
 
-import json
 import os
 import pathlib
 import random
-import subprocess
-import sys
 import tempfile
 import unittest
 
-STANCE = sys.argv.pop(1)
+from editor import Editor
+
 BASE = """Rest = 1s
 [Fight]
 [Fight.Idle]
@@ -17,14 +15,6 @@ after Rest > Slam
 [Fight.Slam] cooldown 2s
 Done > Fight.Idle
 """
-CAPABILITIES = {
-    "workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}},
-    "textDocument": {
-        "codeAction": {"codeActionLiteralSupport": {}},
-        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
-        "hover": {"contentFormat": ["markdown"]},
-        "publishDiagnostics": {"relatedInformation": True},
-        "rename": {"prepareSupport": True}}}
 
 
 def at(line, character):
@@ -35,51 +25,7 @@ def span(line, start, end):
     return {"start": at(line, start), "end": at(line, end)}
 
 
-class Editor(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory(prefix="st é ")
-        self.addCleanup(folder.cleanup)
-        self.folder = pathlib.Path(folder.name).resolve()
-        self.server = subprocess.Popen(
-            [STANCE, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self.diagnostics = {}
-        self.assertEqual(self.ask("textDocument/hover")["error"]["code"], -32002)
-        is_plain = "plain_client" in self.id()
-        self.offered = self.ask("initialize", rootUri=self.folder.as_uri(),
-                                capabilities={} if is_plain else CAPABILITIES)["result"]
-
-    def tearDown(self):
-        self.assertIsNone(self.ask("shutdown")["result"])
-        self.assertEqual(self.ask("textDocument/hover")["error"]["code"], -32600)
-        self.tell("exit")
-        self.server.communicate(timeout=10)
-        self.assertEqual(self.server.returncode, 0)
-
-    def write(self, body, before=b""):
-        self.server.stdin.write(before + b"Content-Length: %d\r\n\r\n" % len(body) + body)
-        self.server.stdin.flush()
-
-    def reply(self):
-        while True:
-            length = int(self.server.stdout.readline().split(b":")[1])
-            message = json.loads(self.server.stdout.read(length + 2))
-            if "id" in message:
-                return message
-            self.diagnostics[message["params"]["uri"]] = message["params"]["diagnostics"]
-
-    def tell(self, method, **params):
-        self.write(json.dumps({"jsonrpc": "2.0", "method": method, "params": params}).encode())
-
-    def ask(self, method, **params):
-        self.write(json.dumps({"id": "a", "method": method, "params": params}).encode())
-        return self.reply()
-
-    def uri(self, name):
-        return (self.folder / name).as_uri()
-
-    def open(self, text, name="a.fsm"):
-        self.tell("textDocument/didOpen", textDocument={"uri": self.uri(name), "text": text})
-
+class Server(Editor):
     def use(self, feature, line=0, character=0, name="a.fsm", **more):
         answer = self.ask("textDocument/" + feature, textDocument={"uri": self.uri(name)},
                           position=at(line, character), **more)

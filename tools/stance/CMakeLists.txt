@@ -3,7 +3,7 @@ stance_get_package(nlohmann_json GIT https://github.com/nlohmann/json.git TAG v3
 stance_get_package(CLI11 GIT https://github.com/CLIUtils/CLI11.git TAG v2.4.2
   DEBIAN libcli11-dev CONDA cli11=2.4.2)
 
-add_executable(stance_tool main.cpp arguments.cpp lsp/server.cpp)
+add_executable(stance_tool main.cpp arguments.cpp lsp/server.cpp lsp/stdio.cpp play/session.cpp)
 stance_own_target(stance_tool)
 foreach(package nlohmann_json::nlohmann_json CLI11::CLI11)  # Headers, whose warnings aren't ours.
   target_include_directories(stance_tool SYSTEM PRIVATE $<TARGET_PROPERTY:${package},INTERFACE_INCLUDE_DIRECTORIES>)

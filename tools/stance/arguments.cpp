@@ -46,7 +46,7 @@ Arguments ParseArguments(std::vector<std::string> words, const std::string& inpu
       ->type_name("STATE");
   run->add_option("--rate", arguments.rate,
                   "Ticks a second. The file's rate if left out, or else 60")
-      ->check(CLI::Range(1.0, 1000.0))
+      ->check(CLI::Range(kLeastRate, kMostRate))
       ->check([](const std::string& text) {
         return text.find_first_of("nN") == std::string::npos ? "" : "give a number";
       });

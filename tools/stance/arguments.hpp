@@ -10,6 +10,8 @@ namespace tool {
 inline constexpr int kFaultInFile = 1;
 inline constexpr int kBadUsage = 2;
 
+inline constexpr double kLeastRate = 1, kMostRate = 1000;  ///< Ticks a second.
+
 /// The command line.
 struct Arguments {
   std::string command;  ///< Empty if there is nothing more to do than to print `message`.

@@ -4,6 +4,7 @@
 #include <stance/inspect/diagrams.hpp>
 
 #include "arguments.hpp"
+#include "console.hpp"
 #include "lint/lint.hpp"
 #include "lsp/serve.hpp"
 #include "stepper.hpp"
@@ -42,7 +43,10 @@ int Check(const Arguments& arguments, const std::optional<Vocabulary>& names) {
 }
 
 int Run(const Arguments& arguments, const std::optional<Vocabulary>& names) {
-  Stepper stepper{arguments.files[0], {names, arguments.rate, arguments.seed}};
+  Stepper stepper{{.read = [&] { return Script{ReadDefinition(arguments.files[0]), names}; },
+                   .print = [](std::string_view text) { Print(text); },
+                   .rate = arguments.rate,
+                   .seed = arguments.seed}};
   if (!stepper.Begin(arguments.start)) return kFaultInFile;
   int number = 0;
   if (IsInputTyped()) {
@@ -94,7 +98,7 @@ int Main(const std::vector<std::string>& words) {
   if (arguments.command == "graph") return Draw(arguments);
   std::optional<Vocabulary> names;
   if (!arguments.names.empty()) {
-    const auto loaded = LoadVocabulary(arguments.names);
+    const auto loaded = ReadVocabulary(arguments.names, ReadFile(arguments.names, {}));
     Print(loaded.Report());
     if (!loaded) return kFaultInFile;
     names = *loaded;

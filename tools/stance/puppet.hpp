@@ -72,12 +72,18 @@ struct Puppet {
     });
   }
 
+  /// 1 until it is set.
+  [[nodiscard]] float ValueOf(const std::string& name) const {
+    return values.contains(name) ? values.at(name) : 1;
+  }
+
   stance::SizedGraphInstance<stance::kMaxInstanceBytes> brain;
-  std::vector<Truth> truths;                        ///< For this tick.
-  std::map<std::string, float> values;              ///< 1 until set.
+  std::vector<Truth> truths;  ///< For this tick.
+  std::map<std::string, float> values;
   std::set<std::pair<Kind, std::string>> refusals;  ///< The guards that say no.
   std::uint64_t seed = 1;
-  std::function<void(const std::string& name, const std::string& arguments)> onAction;
+  std::function<void(const std::string& name, const std::string& arguments, std::string_view state)>
+      onAction;
 };
 
 /// The fields that a script has given an event, by `MatchKey`.
@@ -119,23 +125,23 @@ inline void BindWord(stance::Bindings<Puppet>& bindings, const Word& word) {
       bindings.AddState(name).CanExit(allow);
       break;
     case Kind::Value:
-      bindings.AddValue(name, [name](const Puppet& puppet) {
-        return puppet.values.contains(name) ? puppet.values.at(name) : 1.0f;
-      });
+      bindings.AddValue(name, [name](const Puppet& puppet) { return puppet.ValueOf(name); });
       break;
     case Kind::Event:
     case Kind::Field:
       break;
     case Kind::Trigger:
-      AddStandInTrigger<Puppet>(bindings, name, word.parameters,
-                                [word](Puppet& puppet, const Argument* arguments) {
-                                  return puppet.Holds(word, arguments);
-                                });
+      AddStandInTrigger<Puppet>(
+          bindings, name, word.parameters,
+          [word](Puppet& puppet, const Argument* arguments, std::string_view /*state*/) {
+            return puppet.Holds(word, arguments);
+          });
       break;
     case Kind::Action:
       AddStandInAction<Puppet>(
-          bindings, name, word.parameters, [word](Puppet& puppet, const Argument* arguments) {
-            puppet.onAction(word.name, ArgumentsText(word.parameters, arguments));
+          bindings, name, word.parameters,
+          [word](Puppet& puppet, const Argument* arguments, std::string_view state) {
+            puppet.onAction(word.name, ArgumentsText(word.parameters, arguments), state);
             return false;
           });
       break;
@@ -173,6 +179,28 @@ struct Script {
 
   /// It lives as long as `definition`.
   [[nodiscard]] const Document& Source() const { return *DocumentOf(definition); }
+
+  /// Ticks a second, as the file counts frames.
+  [[nodiscard]] double Rate() const { return Source().rate ? Source().rate->number.nearest : 60; }
+
+  /// The word of one of those kinds, or null. The exact spelling wins.
+  [[nodiscard]] const Word* Find(std::string_view name, std::initializer_list<Kind> kinds) const {
+    const Word* found = nullptr;
+    const std::uint64_t key = MatchKey(name);
+    for (const Word& word : vocabulary.words) {
+      if (std::ranges::count(kinds, word.kind) == 0 || MatchKey(word.name) != key) continue;
+      if (found == nullptr || word.name == name) found = &word;
+    }
+    return found;
+  }
+
+  /// Or a variable. Null if there is none.
+  [[nodiscard]] const WrittenConstant* FindConstant(std::string_view name) const {
+    for (const WrittenConstant& constant : Source().constants) {
+      if (MatchKey(constant.name.text) == MatchKey(name)) return &constant;
+    }
+    return nullptr;
+  }
 
   [[nodiscard]] stance::LoadResult<stance::Graph<Puppet>> Build() const {
     return stance::BuildGraph(BindPuppet(vocabulary), definition);

@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <initializer_list>
 
-#include "console.hpp"
+#include "arguments.hpp"
 #include "stats.hpp"
 #include "transcript.hpp"
 
@@ -22,6 +22,9 @@ Or give a command. Put ':' before it if the graph has a trigger of that name.
   buffer EVENT 200ms     The event waits until it is used, or for that long
   dispatch EVENT [NAME...]  Handle the event now, with those triggers true
   set NAME 1.5           Set a variable or a value. A value is 1 at first; a time is in seconds
+  event NAME             Say what a name is. So do 'trigger NAME' and 'state event NAME'
+  rate 30                Ticks a second, from now on
+  seed 7                 Begin afresh, with that seed
   refuse [exit] STATE    Make the state's guard refuse entry, or exit
   allow [exit] STATE     Undo that
   start STATE            Start again, with that state as Default
@@ -37,34 +40,67 @@ Or give a command. Put ':' before it if the graph has a trigger of that name.
 )";
 
 struct StepperSettings {
-  std::optional<Vocabulary> list;
-  std::optional<double> rate;  ///< Ticks a second. With none, it follows the file's.
+  std::function<Script()> read;  ///< At first, and for each `reload`.
+  std::function<void(std::string_view)> print;
+  std::optional<double> rate{};  ///< Ticks a second. With none, it follows the file's.
   std::uint64_t seed = 1;
+  /// Hears each change as it is made, and each action with the state that it is written in.
+  std::function<void(const stance::GraphChangeReport&)> onChange{};
+  std::function<void(const std::string& action, std::string_view state)> onAction{};
 };
 
 class Stepper {
  public:
-  Stepper(std::string file, const StepperSettings& settings)
-      : file_{std::move(file)},
-        list_{settings.list},
-        rate_{settings.rate},
-        script_{ReadDefinition(file_), list_} {
-    puppet_.seed = settings.seed;
-    recorder_.Follow({graph_, puppet_});
-    Follow(graph_, stats_);
-    puppet_.onAction = [this](const std::string& name, const std::string& arguments) {
+  /// The agent and its graph, between two lines. What `stats` and `expect` count is no part of it.
+  struct Snapshot {
+    std::shared_ptr<const Script> script;
+    stance::Graph<Puppet> graph;
+    Puppet puppet;
+    std::optional<double> rate;
+    long long tick = 0;
+  };
+
+  explicit Stepper(StepperSettings settings) : settings_{std::move(settings)} {
+    now_.rate = settings_.rate;
+    now_.puppet.seed = settings_.seed;
+    recorder_.Follow({now_.graph, now_.puppet});
+    Follow(now_.graph, stats_);
+    now_.puppet.onAction = [this](const std::string& name, const std::string& arguments,
+                                  std::string_view state) {
       ++runs_[{name, ""}];
       if (!arguments.empty()) ++runs_[{name, arguments}];
-      transcript_.SayRepeatable(tick_, "does " + name + arguments);
+      transcript_.SayRepeatable(now_.tick, "does " + name + arguments);
+      if (settings_.onAction) settings_.onAction(name + arguments, state);
     };
   }
+  Stepper(const Stepper&) = delete;
+  Stepper& operator=(const Stepper&) = delete;
 
   /// With no name, in the first state. False after printing why not.
   bool Begin(const std::string& state) {
-    const bool begun = Use(script_) && (state.empty() ? graph_.Start(puppet_) : Start(state));
-    transcript_.Flush();
+    firstState_ = state;
+    const bool begun = Use(settings_.read()) && Start();
+    Flush();
     return begun;
   }
+
+  [[nodiscard]] Snapshot& Now() { return now_; }
+  [[nodiscard]] const stance::TickRecorder& Recorder() const { return recorder_; }
+
+  /// Each innermost state.
+  [[nodiscard]] std::vector<std::string> ActiveNames() const {
+    const std::vector<std::string_view> names = now_.graph.ActiveNames(now_.puppet);
+    return {names.begin(), names.end()};
+  }
+
+  /// Goes back to a copy of this same stepper's `Now()`.
+  void Restore(const Snapshot& snapshot) {
+    now_ = snapshot;
+    recorder_.Follow({now_.graph, now_.puppet});
+  }
+
+  /// Ticks a second.
+  [[nodiscard]] double Rate() const { return now_.rate.value_or(now_.script->Rate()); }
 
   /// False if the line was at fault. It then had no effect.
   bool Step(std::string_view line, int number) {
@@ -74,7 +110,7 @@ class Stepper {
                   " bytes");
     LineReader in{line};
     const bool isSound = (in.AtEnd() && !in.Comment().empty()) || RunLine(in);
-    transcript_.Flush();
+    Flush();
     return isSound;
   }
 
@@ -90,7 +126,8 @@ class Stepper {
     const std::string word{rest.TakeName()};
     // A trigger named `step` is followed by other names, and the command by a time.
     const bool isStep = word == "step" && rest.SkipNumber() != 0;
-    if (!marked && !isStep && Find(word, kConditions) != nullptr) return Tick(in, 1, 1 / Rate());
+    if (!marked && !isStep && now_.script->Find(word, kConditions) != nullptr)
+      return Tick(in, 1, 1 / Rate());
     if (word == "wait" || word == "step") {
       const auto seconds = ReadTime(rest);
       if (!seconds || word == "step") return seconds && Tick(rest, 1, *seconds);
@@ -100,16 +137,20 @@ class Stepper {
     }
     if (word == "send" || word == "buffer" || word == "dispatch") return GiveEvent(word, rest);
     if (word == "set") return SetValue(rest);
+    if (word == "trigger" || word == "event" || word == "state") return SayWhatNameIs(in);
+    if (word == "rate") return SetRate(rest);
+    if (word == "seed") return SetSeed(rest);
     if (word == "refuse" || word == "allow") return SetGuard(rest, word == "refuse");
     if (word == "expect") return Expect(rest);
     if (word == "start" || word == "force") {
       const std::string state = rest.TakePath();
       if (!AtEnd(rest) || !HasState(state)) return false;
-      return word == "start" ? graph_.Start(puppet_, state) : graph_.ForceSetState(puppet_, state);
+      return word == "start" ? now_.graph.Start(now_.puppet, state)
+                             : now_.graph.ForceSetState(now_.puppet, state);
     }
     if (word == "why") return AtEnd(rest) && Why();
-    if (word == "stats") return AtEnd(rest) && (Print(stats_->Text(script_.Source())), true);
-    if (word == "save") return AtEnd(rest) && (saved_ = graph_.ExportText(puppet_), Show());
+    if (word == "stats") return AtEnd(rest) && (Print(stats_->Text(now_.script->Source())), true);
+    if (word == "save") return AtEnd(rest) && (saved_ = now_.graph.ExportText(now_.puppet), Show());
     if (word == "show") return AtEnd(rest) && Show();
     if (word == "load") return AtEnd(rest) && Load();
     if (word == "reload") return AtEnd(rest) && Reload();
@@ -119,38 +160,29 @@ class Stepper {
                   : Tick(in, 1, 1 / Rate());
   }
 
-  /// Each innermost state.
   [[nodiscard]] std::string Where() const {
     std::string text;
-    for (const std::string_view name : graph_.ActiveNames(puppet_))
+    for (const std::string& name : ActiveNames())
       text.append(text.empty() ? "" : " and ").append(name);
     return text;
   }
 
-  /// Ticks a second.
-  [[nodiscard]] double Rate() const {
-    const std::optional<Expression>& written = script_.Source().rate;
-    return rate_.value_or(written ? written->number.nearest : 60);
-  }
+  void Flush() { transcript_.Flush(settings_.print); }
+  void Print(std::string_view text) const { settings_.print(text); }
 
   bool Use(Script script) {
-    for (const std::string& event : events_) {
-      for (Word& word : script.vocabulary.words) {
-        if (word.kind == Kind::Trigger && word.parameters.empty() &&
-            (MatchKey(word.name) == MatchKey(event)))
-          word.kind = Kind::Event;
-      }
-    }
+    for (const Word& event : events_) Declare(script.vocabulary, event);
     for (const auto& [kind, state] : guards_) script.vocabulary.words.push_back({kind, state});
     auto loaded = script.Build();
-    transcript_.Flush();
+    Flush();
     if (loaded.Report() != report_ || !loaded) Print(loaded.Report());
     report_ = loaded.Report();
     if (!loaded) return false;
-    const stance::Graph<Puppet> old = std::exchange(graph_, *loaded);
-    graph_.SetObserver([this](Puppet&, const stance::GraphChangeReport& report) { Hear(report); });
-    script_ = std::move(script);
-    return !old || graph_.Adopt(puppet_, old);
+    const stance::Graph<Puppet> old = std::exchange(now_.graph, *loaded);
+    now_.graph.SetObserver(
+        [this](Puppet&, const stance::GraphChangeReport& report) { Hear(report); });
+    now_.script = std::make_shared<const Script>(std::move(script));
+    return !old || now_.graph.Adopt(now_.puppet, old);
   }
 
   void Hear(const stance::GraphChangeReport& report) {
@@ -160,10 +192,11 @@ class Stepper {
       text += ", by line " + std::to_string(report.line) + ": " + std::string{report.rule};
     if (report.result != stance::ChangeResult::Allowed) {
       text += ", is refused by " + std::string{report.refusedBy};
-      return transcript_.SayRepeatable(tick_, text);
+      return transcript_.SayRepeatable(now_.tick, text);
     }
     Say(text);
     changed_ = true;
+    if (settings_.onChange) settings_.onChange(report);
   }
 
   /// What follows a trigger's `(`, spelled as `ArgumentsText` does. Empty after an error.
@@ -211,7 +244,7 @@ class Stepper {
 
   /// The command doesn't know that `HealthBelow(10)` implies `HealthBelow(25)`.
   void WarnUnlessAsked(const Word& trigger, const std::string& typed) {
-    const std::set<std::string> asked = ArgumentsInRules(script_.Source(), trigger);
+    const std::set<std::string> asked = ArgumentsInRules(now_.script->Source(), trigger);
     if (asked.contains(typed) || asked.contains("")) return;
     Warn("no rule asks for " + Quoted(trigger.name + typed) + ", so it makes none hold" +
          (asked.empty()
@@ -223,23 +256,24 @@ class Stepper {
     const auto truths = ReadTruths(in);
     if (!truths) return false;
     for (const Puppet::Truth& truth : *truths) {
-      if (graph_.FindEvent(truth.name)) {
-        graph_.Send(puppet_, truth.name);
-      } else if (ticks > 1 && script_.vocabulary.isGuessed &&
-                 Find(truth.name, kConditions)->parameters.empty()) {
+      if (now_.graph.FindEvent(truth.name)) {
+        now_.graph.Send(now_.puppet, truth.name);
+      } else if (ticks > 1 && now_.script->vocabulary.isGuessed &&
+                 !triggers_.contains(truth.name) &&
+                 now_.script->Find(truth.name, kConditions)->parameters.empty()) {
         Warn("without --names, " + Quoted(truth.name) +
              " is taken for a trigger, which is true on every tick; if it is an event, use " +
              Quoted("send " + truth.name));
       }
     }
-    puppet_.truths = *truths;
+    now_.puppet.truths = *truths;
     for (changed_ = false; ticks > 0; --ticks) {
-      ++tick_;
+      ++now_.tick;
       changed_ = false;
-      stats_->CountTick(graph_.ActiveNames(puppet_));
+      stats_->CountTick(now_.graph.ActiveNames(now_.puppet));
       // As a game would work it out, so that N frames are N ticks.
-      graph_.Update(puppet_, seconds == 1 / Rate() ? 1.0f / static_cast<float>(Rate())
-                                                   : static_cast<float>(seconds));
+      now_.graph.Update(now_.puppet, seconds == 1 / Rate() ? 1.0f / static_cast<float>(Rate())
+                                                           : static_cast<float>(seconds));
       stats_->CountRules(recorder_.LastTick());
     }
     if (!changed_) Say("stays in " + Where());
@@ -250,8 +284,8 @@ class Stepper {
   bool GiveEvent(const std::string& how, LineReader& in) {
     // Only a list of names says what is an event. Without one, sending a name makes it so.
     const std::string_view typed = in.TakeName();
-    const Word* word = script_.vocabulary.isGuessed ? Require(typed, kConditions, "event")
-                                                    : Require(typed, {Kind::Event}, "event");
+    const Word* word = now_.script->vocabulary.isGuessed ? Require(typed, kConditions, "event")
+                                                         : Require(typed, {Kind::Event}, "event");
     if (word == nullptr) return false;
     Fields fields;
     if (!ReadFields(in, *word, fields)) return false;
@@ -268,28 +302,67 @@ class Stepper {
     if (dataBytes != 0 && dataBytes < 4 && data.number >> 8 * dataBytes != 0)
       return Fail("the script has given more different data than " + Quoted(name) + " can hold");
     if (found == GivenFields().end()) GivenFields().push_back(fields);
-    if (word->kind != Kind::Event) {
-      events_.push_back(name);
-      if (!Use(script_)) {
-        events_.pop_back();
-        return false;
-      }
-    }
-    puppet_.truths = *truths;
+    if (word->kind != Kind::Event && !MakeEvent({Kind::Event, name})) return false;
+    now_.puppet.truths = *truths;
     const auto give = [&](const auto&... anyData) {
-      return how == "send" ? graph_.Send(puppet_, name, anyData...)
+      return how == "send" ? now_.graph.Send(now_.puppet, name, anyData...)
              : how == "buffer"
-                 ? graph_.Buffer(puppet_, name, anyData..., static_cast<float>(*seconds))
-                 : SayResult(name, graph_.Dispatch(puppet_, name, anyData...));
+                 ? now_.graph.Buffer(now_.puppet, name, anyData..., static_cast<float>(*seconds))
+                 : SayResult(name, now_.graph.Dispatch(now_.puppet, name, anyData...));
     };
     return dataBytes != 0 ? give(data) : give();
+  }
+
+  bool MakeEvent(const Word& event) {
+    events_.push_back(event);
+    return Use(*now_.script) || (events_.pop_back(), false);
+  }
+
+  /// `trigger Sees`, `event Hit` or `state event Done`, as in a list of names.
+  bool SayWhatNameIs(LineReader& in) {
+    Word said = TakeKind(in);
+    if (said.kind != Kind::Trigger && said.kind != Kind::Event)
+      return Fail("expected a name, as in 'trigger Sees', 'event Hit' or 'state event Done'");
+    const Word* const word = Require(in.TakeName(), kConditions, "trigger or event");
+    if (word == nullptr || !AtEnd(in)) return false;
+    said.name = word->name;
+    if (said.kind == Kind::Trigger) triggers_.insert(said.name);
+    if (said.kind == word->kind && said.isStateEvent == word->isStateEvent) return true;
+    if (said.kind == Kind::Event && word->parameters.empty() && now_.script->vocabulary.isGuessed)
+      return MakeEvent(said);
+    return Fail(Quoted(said.name) + " is " +
+                (word->kind == Kind::Trigger ? "a trigger"
+                 : word->isStateEvent        ? "a state event"
+                                             : "an event"));
+  }
+
+  bool SetRate(LineReader& in) {
+    const auto rate = in.TakeNumber();
+    if (!rate || rate->nearest < kLeastRate || rate->nearest > kMostRate)
+      return Fail("expected ticks a second, from " + NumberText(kLeastRate) + " to " +
+                  NumberText(kMostRate));
+    return AtEnd(in) && (now_.rate = rate->nearest, true);
+  }
+
+  bool SetSeed(LineReader& in) {
+    const auto seed = in.TakeNumber();
+    if (!seed || seed->nearest < 0 || seed->nearest >= 0x1p53 ||
+        std::floor(seed->nearest) != seed->nearest)
+      return Fail("expected a whole number of up to 15 digits");
+    if (!AtEnd(in)) return false;
+    now_.puppet.brain = {};
+    now_.puppet.truths.clear();
+    now_.puppet.seed = static_cast<std::uint64_t>(seed->nearest);
+    now_.tick = 0;
+    runs_.clear();
+    return Start();
   }
 
   /// `Damage=30 Frames=12`. With no list of names, an event has any.
   bool ReadFields(LineReader& in, const Word& event, Fields& fields) const {
     while (in.SkipName() != 0 && in.At("=", in.SkipName())) {
       const std::string name{in.TakeName()};
-      if (!script_.vocabulary.isGuessed &&
+      if (!now_.script->vocabulary.isGuessed &&
           Require(event.name + '.' + name, {Kind::Field}, "field") == nullptr)
         return false;
       in.Skip();
@@ -315,11 +388,11 @@ class Stepper {
     const Kind kind = isExit ? Kind::ExitGuard : Kind::EnterGuard;
     const std::string typed = in.TakePath();
     if (!AtEnd(in) || !HasState(typed)) return false;
-    for (const std::string& state : script_.definition.StateNames()) {
-      if (graph_.FindState(state) != graph_.FindState(typed)) continue;
-      puppet_.refusals.erase({kind, state});
-      if (refuses) puppet_.refusals.emplace(kind, state);
-      return !guards_.emplace(kind, state).second || Use(script_);
+    for (const std::string& state : now_.script->definition.StateNames()) {
+      if (now_.graph.FindState(state) != now_.graph.FindState(typed)) continue;
+      now_.puppet.refusals.erase({kind, state});
+      if (refuses) now_.puppet.refusals.emplace(kind, state);
+      return !guards_.emplace(kind, state).second || Use(*now_.script);
     }
     return Fail(Quoted(typed) + " has no guard of its own");
   }
@@ -327,20 +400,21 @@ class Stepper {
   bool Expect(LineReader& in) {
     const bool isNot = in.AtEnd(in.SkipPath(1)) && TakeWords(in, {"not"}, true);
     if (in.AtEnd(in.SkipPath())) {
-      if (!isNot && !graph_.FindState(LineReader{in}.TakePath()) &&
-          FindConstant(in.Peek().written) != nullptr)
+      if (!isNot && !now_.graph.FindState(LineReader{in}.TakePath()) &&
+          now_.script->FindConstant(in.Peek().written) != nullptr)
         return ExpectComparisons(in);
       const std::string state = in.TakePath();
       if (!HasState(state)) return false;
-      return graph_.IsIn(puppet_, state) != isNot ||
+      return now_.graph.IsIn(now_.puppet, state) != isNot ||
              Unexpected((isNot ? "not " : "") + Quoted(state), Quoted(Where()));
     }
     const std::size_t next = in.SkipName();
     std::size_t last = next;
     while (!in.AtEnd(last + 1)) ++last;
-    const bool counts = in.Peek(next).kind == Token::Kind::Number || in.AtWord("times", last) ||
-                        in.AtWord("time", last) ||
-                        (in.At("(", next) && Find(in.Peek().written, {Kind::Action}) != nullptr);
+    const bool counts =
+        in.Peek(next).kind == Token::Kind::Number || in.AtWord("times", last) ||
+        in.AtWord("time", last) ||
+        (in.At("(", next) && now_.script->Find(in.Peek().written, {Kind::Action}) != nullptr);
     return next != 0 && counts ? ExpectRuns(in) : ExpectComparisons(in);
   }
 
@@ -366,7 +440,7 @@ class Stepper {
     const std::size_t start = in.Position();
     while (!in.AtEnd()) in.Skip();
     const std::string condition{in.Since(start)};
-    stance::GraphDefinition definition = script_.definition;
+    stance::GraphDefinition definition = now_.script->definition;
     definition.AddState("_expect final").AddRule("_expect", condition, "_expect");
     const auto isOther = [](const Expression& term, bool /*isTurned*/) {
       return term.kind != Expression::Kind::Compare && term.kind != Expression::Kind::Broken;
@@ -375,18 +449,18 @@ class Stepper {
     if (!rules.empty() && HasTerm(rules[0].terms, isOther)) {
       return Fail("'expect' takes a state, comparisons, or an action and a count");
     }
-    Vocabulary vocabulary = script_.vocabulary;
+    Vocabulary vocabulary = now_.script->vocabulary;
     vocabulary.allowsUnboundStates = true;
     const auto graph = stance::BuildGraph(BindPuppet(vocabulary), definition);
     for (const stance::Diagnostic& diagnostic : graph.Diagnostics()) {
       if (diagnostic.severity == stance::Severity::Error) return Fail(diagnostic.message);
     }
     const auto copy = std::make_unique<Puppet>();
-    copy->values = puppet_.values;
+    copy->values = now_.puppet.values;
     stance::TickRecorder recorder;
     recorder.Follow({*graph, *copy});
     graph->Start(*copy, "_expect");
-    for (const auto& [name, value] : SummaryOf(graph_, puppet_).variables)
+    for (const auto& [name, value] : SummaryOf(now_.graph, now_.puppet).variables)
       graph->SetVariable(*copy, name, value);
     graph->Update(*copy, 0);
     const stance::RuleRecord& rule = recorder.LastTick().rules.at(0);
@@ -395,7 +469,8 @@ class Stepper {
   }
 
   bool Unexpected(const std::string& wanted, const std::string& found) {
-    return Fail("expected " + wanted + " at tick " + std::to_string(tick_) + ", but got " + found);
+    return Fail("expected " + wanted + " at tick " + std::to_string(now_.tick) + ", but got " +
+                found);
   }
 
   bool Why() {
@@ -403,14 +478,14 @@ class Stepper {
     if (record.state.empty()) return Say("no rule has been tried yet");
     Say((record.dispatched.empty() ? "began in " : record.dispatched + " came in ") + record.state +
         (record.rules.empty() ? ", with no rule to try" : ""));
-    transcript_.Flush();
+    Flush();
     Print(ToString(recorder_));
     return true;
   }
 
   bool SetValue(LineReader& in) {
     const std::string_view name = in.TakeName();
-    const WrittenConstant* const constant = FindConstant(name);
+    const WrittenConstant* const constant = now_.script->FindConstant(name);
     if (constant != nullptr && !constant->isVariable)
       return Fail(Quoted(name) + " is a constant; to set it, write 'var' before it in the file");
     const Word* word =
@@ -419,28 +494,31 @@ class Stepper {
     const auto number = in.TakeNumber();
     if (!number) return Fail("expected a number, but found " + in.Describe());
     if (!AtEnd(in)) return false;
-    if (word == nullptr) return graph_.SetVariable(puppet_, name, number->nearest);
-    puppet_.values[word->name] = static_cast<float>(number->nearest);
+    if (word == nullptr) return now_.graph.SetVariable(now_.puppet, name, number->nearest);
+    now_.puppet.values[word->name] = static_cast<float>(number->nearest);
     return true;
   }
 
-  bool Start(const std::string& state) { return HasState(state) && graph_.Start(puppet_, state); }
+  bool Start() {
+    return firstState_.empty()
+               ? now_.graph.Start(now_.puppet)
+               : HasState(firstState_) && now_.graph.Start(now_.puppet, firstState_);
+  }
 
   bool Reload() {
-    if (!Use({ReadDefinition(file_), list_}))
-      return Fail("the file has errors, so the old graph keeps running");
+    if (!Use(settings_.read())) return Fail("the file has errors, so the old graph keeps running");
     return Say("reloaded, and is in " + Where());
   }
 
   bool Load() {
     if (!saved_) return Fail("there is nothing to load; 'save' first");
-    const stance::ImportResult result = graph_.ImportText(puppet_, *saved_);
-    if (result) transcript_.Flush(), Print(result.Report());
+    const stance::ImportResult result = now_.graph.ImportText(now_.puppet, *saved_);
+    if (result) Flush(), Print(result.Report());
     return result ? Show() : Fail(result.Report());
   }
 
   bool Show() {
-    const AgentSummary agent = SummaryOf(graph_, puppet_);
+    const AgentSummary agent = SummaryOf(now_.graph, now_.puppet);
     const auto inMs = [](float seconds) {
       return std::to_string(std::llround(seconds * 1000.0)) + "ms";
     };
@@ -459,37 +537,19 @@ class Stepper {
   }
 
   [[nodiscard]] bool HasState(const std::string& name) const {
-    if (graph_.FindState(name)) return true;
+    if (now_.graph.FindState(name)) return true;
     NearestName nearest{name};
-    for (const std::string& state : script_.definition.StateNames()) nearest.Offer(state);
+    for (const std::string& state : now_.script->definition.StateNames()) nearest.Offer(state);
     return Fail("no single state is named " + Quoted(name), nearest.Name());
   }
 
-  [[nodiscard]] const Word* Find(std::string_view name, Kinds kinds) const {
-    const Word* found = nullptr;
-    for (const Word& word : script_.vocabulary.words) {
-      if (std::ranges::count(kinds, word.kind) == 0 || MatchKey(word.name) != MatchKey(name))
-        continue;
-      if (found == nullptr || word.name == name) found = &word;
-    }
-    return found;
-  }
-
-  /// Or a variable.
-  [[nodiscard]] const WrittenConstant* FindConstant(std::string_view name) const {
-    for (const WrittenConstant& constant : script_.Source().constants) {
-      if (MatchKey(constant.name.text) == MatchKey(name)) return &constant;
-    }
-    return nullptr;
-  }
-
   const Word* Require(std::string_view name, Kinds kinds, const std::string& what) const {
-    if (const Word* word = Find(name, kinds)) return word;
+    if (const Word* word = now_.script->Find(name, kinds)) return word;
     NearestName nearest{name};
-    for (const Word& word : script_.vocabulary.words) {
+    for (const Word& word : now_.script->vocabulary.words) {
       if (std::ranges::count(kinds, word.kind) != 0) nearest.Offer(word.name);
     }
-    for (const WrittenConstant& constant : script_.Source().constants) {
+    for (const WrittenConstant& constant : now_.script->Source().constants) {
       if (constant.isVariable && *kinds.begin() == Kind::Value) nearest.Offer(constant.name.text);
     }
     Fail("no " + what + " is named " + Quoted(name), nearest.Name());
@@ -506,7 +566,7 @@ class Stepper {
     return in.AtEnd() || Fail("expected the end of the line, but found " + in.Describe());
   }
 
-  bool Say(const std::string& text) { return transcript_.Say(tick_, text), true; }
+  bool Say(const std::string& text) { return transcript_.Say(now_.tick, text), true; }
 
   /// Each warning is given once, and is no failure.
   void Warn(const std::string& message) {
@@ -521,22 +581,22 @@ class Stepper {
     return false;
   }
 
-  std::string file_;
-  std::optional<Vocabulary> list_;
-  std::optional<double> rate_;
-  Script script_;
-  std::vector<std::string> events_;                ///< Names that turned out to be events.
+  StepperSettings settings_;
+  Snapshot now_;
+  std::string firstState_;                         ///< Empty for the file's first.
+  std::vector<Word> events_;                       ///< Names that turned out to be events,
+  std::set<std::string> triggers_;                 ///< and those that are said to be none.
   std::string report_;                             ///< The warnings last printed.
   std::set<std::pair<Kind, std::string>> guards_;  ///< Those that `refuse` has added.
   std::set<std::string> warnings_;
-  stance::Graph<Puppet> graph_;
+
   stance::TickRecorder recorder_;
   std::shared_ptr<Stats> stats_ = std::make_shared<Stats>();
-  Puppet puppet_;
+
   std::optional<std::string> saved_;
   Transcript transcript_;
   std::map<std::pair<std::string, std::string>, long long> runs_;  ///< By action and arguments.
-  long long tick_ = 0;
+
   int lineNumber_ = 0;
   bool changed_ = false;
   bool finished_ = false;

@@ -2,11 +2,11 @@
 
 // What `stance run` prints of the ticks.
 
+#include <functional>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
-
-#include "console.hpp"
 
 namespace tool {
 
@@ -31,12 +31,12 @@ class Transcript {
     lines_.push_back({text, tick, tick, 1});
   }
 
-  void Flush() {
+  void Flush(const std::function<void(std::string_view)>& print) {
     for (const Line& line : lines_) {
       std::string text = "tick " + std::to_string(line.firstTick) + ": " + line.text;
       if (line.count > 1) text += ", " + std::to_string(line.count) + " times";
       if (line.lastTick != line.firstTick) text += " up to tick " + std::to_string(line.lastTick);
-      Print(text + '\n');
+      print(text + '\n');
     }
     lines_.clear();
     open_.clear();

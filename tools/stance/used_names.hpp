@@ -4,7 +4,7 @@
 
 #include <set>
 #include <stance/graph.hpp>
-#include <stance/graph/detail/tool_interface.hpp>
+#include <stance/inspect/detail/tool_interface.hpp>
 #include <string>
 #include <vector>
 

@@ -161,10 +161,24 @@ inline std::string ReadListLine(LineReader& in, Vocabulary& list) {
   return in.AtEnd() ? "" : "expected the end of the line, but found " + in.Describe();
 }
 
-inline stance::LoadResult<Vocabulary> LoadVocabulary(const stance::FilePath& path) {
+inline stance::LoadResult<Vocabulary> ReadVocabulary(const std::string& name,
+                                                     const FileContent& content) {
   Vocabulary list;
-  auto diagnostics = ReadLines(path, [&list](LineReader& in) { return ReadListLine(in, list); });
+  auto diagnostics =
+      ReadLines(name, content, [&list](LineReader& in) { return ReadListLine(in, list); });
   return {list, std::move(diagnostics)};
+}
+
+/// Makes a guessed trigger with no arguments what `declared` says: an event or a state event.
+inline void Declare(Vocabulary& vocabulary, const Word& declared) {
+  for (Word& word : vocabulary.words) {
+    const bool isCondition = word.kind == Kind::Trigger || word.kind == Kind::Event;
+    if (!vocabulary.isGuessed || !isCondition || !word.parameters.empty() ||
+        MatchKey(word.name) != MatchKey(declared.name))
+      continue;
+    word.kind = Kind::Event;
+    word.isStateEvent = declared.isStateEvent;
+  }
 }
 
 /// The list if there is one, else the file's names. A bare name is whatever the file uses it as.

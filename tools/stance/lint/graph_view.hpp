@@ -28,6 +28,16 @@ inline bool HasAnyOf(std::string_view name, std::initializer_list<const char*> p
   });
 }
 
+inline bool SoundsLikeEnd(std::string_view name) {
+  return HasAnyOf(name, {"done", "finish", "complete", "ended"});
+}
+
+inline bool SoundsLikeEvent(std::string_view name) {
+  return SoundsLikeEnd(name) ||
+         HasAnyOf(name, {"hit", "kill", "died", "death", "press", "click"}) ||
+         Lowered(name) == "die";
+}
+
 class GraphView {
  public:
   GraphView(const Document& read, const Vocabulary& vocabulary)
@@ -160,9 +170,7 @@ class GraphView {
   /// With no list of names, it goes by what a name usually means.
   [[nodiscard]] bool IsEvent(const Expression& term) const {
     if (!MayBeEvent(term) || Known(term) != nullptr) return MayBeEvent(term);
-    return NamesAnEnd(term) ||
-           HasAnyOf(term.name.text, {"hit", "kill", "died", "death", "press", "click"}) ||
-           Lowered(term.name.text) == "die";
+    return SoundsLikeEvent(term.name.text);
   }
 
   [[nodiscard]] bool NeedsEvent(const WrittenRule& rule) const {
@@ -185,7 +193,7 @@ class GraphView {
   }
 
   static bool NamesAnEnd(const Expression& term) {
-    return IsBareName(term) && HasAnyOf(term.name.text, {"done", "finish", "complete", "ended"});
+    return IsBareName(term) && SoundsLikeEnd(term.name.text);
   }
 
   /// In seconds, if the term is an `after` with one fixed time.

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "transport.hpp"
+#include "json.hpp"
 
 namespace tool::lsp {
 

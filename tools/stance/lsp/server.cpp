@@ -2,13 +2,9 @@
 
 #include <stance/inspect/diagrams.hpp>
 
+#include "../play/session.hpp"
 #include "completion.hpp"
 #include "serve.hpp"
-
-#ifdef _WIN32
-#include <fcntl.h>
-#include <io.h>
-#endif
 
 namespace tool::lsp {
 namespace {
@@ -29,12 +25,14 @@ Json Error(ErrorCode code, const std::string& message) {
 
 class Server {
  public:
+  explicit Server(std::function<void(const std::string&)> send) : send_{std::move(send)} {}
+
   /// Returns the exit code, once there is one.
   std::optional<int> Take(const std::string& body) {
     const Json message = ParseMessage(body);
     const std::string method = TextOf(At(message, "method"));
     const Json& id = At(message, "id");
-    if (method == "exit") return ExitCode();
+    if (method == "exit") return phase_ == Phase::ShutDown ? 0 : 1;
     if (message.is_discarded()) {
       Reply(nullptr, Error(ErrorCode::ParseError, "the message is not JSON"));
     } else if (method.empty()) {
@@ -48,12 +46,15 @@ class Server {
     return std::nullopt;
   }
 
-  [[nodiscard]] int ExitCode() const { return phase_ == Phase::ShutDown ? 0 : 1; }
-
  private:
   enum class Phase { New, Running, ShutDown };
 
-  static void Reply(const Json& id, Json reply) {
+  void WriteMessage(Json message) const {
+    message["jsonrpc"] = "2.0";
+    send_(message.dump(-1, ' ', false, Json::error_handler_t::replace));
+  }
+
+  void Reply(const Json& id, Json reply) const {
     reply["id"] = id;
     WriteMessage(std::move(reply));
   }
@@ -93,10 +94,13 @@ class Server {
         workspace_.roots.empty() && !root.empty())
       workspace_.roots.insert(RootOf({{"uri", root}}));
     constexpr int kWholeText = 1;
+    // Not after `>`, as a space follows it. VS Code would filter that answer by the space and the
+    // next letters, if they were typed before it came, and would then not ask again.
+    const Json triggers = Json::array({".", "[", "("});
     const Json capabilities{
         {"positionEncoding", "utf-16"},
         {"textDocumentSync", {{"openClose", true}, {"change", kWholeText}, {"save", true}}},
-        {"completionProvider", {{"triggerCharacters", Json::array({">", ".", "[", "("})}}},
+        {"completionProvider", {{"triggerCharacters", triggers}}},
         {"codeActionProvider",
          TakesQuickFixes() ? Json{{"codeActionKinds", Json::array({"quickfix"})}} : Json(false)},
         {"renameProvider", Client({"textDocument", "rename", "prepareSupport"}) == true
@@ -145,6 +149,7 @@ class Server {
       phase_ = Phase::ShutDown;
       return Result(nullptr);
     }
+    if (method == "stance/play") return Result(play_(params));
     const std::string feature = method.starts_with("textDocument/") ? method.substr(13) : "";
     const std::set<std::string> features{"completion", "codeAction", "rename", "prepareRename",
                                          "definition", "references", "hover",  "documentSymbol"};
@@ -276,28 +281,24 @@ class Server {
     Publish(workspace_.UriFor(path), diagnostics);
   }
 
-  static void Publish(const std::string& uri, const Json& diagnostics) {
+  void Publish(const std::string& uri, const Json& diagnostics) const {
     WriteMessage({{"method", "textDocument/publishDiagnostics"},
                   {"params", {{"uri", uri}, {"diagnostics", diagnostics}}}});
   }
 
+  std::function<void(const std::string&)> send_;
   Workspace workspace_;
+  play::Answer play_ = play::StartSession(workspace_);
   Json client_;  ///< Its capabilities.
   Phase phase_ = Phase::New;
 };
 
 }  // namespace
 
-int Serve() {
-#ifdef _WIN32
-  _setmode(_fileno(stdin), _O_BINARY);
-  _setmode(_fileno(stdout), _O_BINARY);
-#endif
-  Server server;
-  while (const std::optional<std::string> body = ReadMessage()) {
-    if (const std::optional<int> code = server.Take(*body)) return *code;
-  }
-  return server.ExitCode();
+Receive StartServer(std::function<void(const std::string&)> send) {
+  return [server = std::make_shared<Server>(std::move(send))](const std::string& body) {
+    return server->Take(body);
+  };
 }
 
 }  // namespace tool::lsp

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "../puppet.hpp"
+#include "disk.hpp"
 #include "positions.hpp"
 
 namespace tool::lsp {
@@ -36,17 +37,22 @@ class Workspace {
     return open.contains(path) ? open.at(path).uri : UriOf(path);
   }
 
+  /// Empty if there is no such file.
+  [[nodiscard]] std::optional<std::string> Read(const std::string& path) const {
+    return open.contains(path) ? std::optional{*open.at(path).text} : ReadDisk(path);
+  }
+
   [[nodiscard]] Analysis Analyse(const std::string& path) const {
     const stance::GraphDefinition definition =
-        ReadDefinition(path, [this](const std::string& wanted) {
-          return open.contains(wanted) ? std::optional{*open.at(wanted).text} : ReadBytes(wanted);
-        });
+        ReadDefinition(path, [this](const std::string& wanted) { return Read(wanted); });
     const std::shared_ptr<const Document> document = DocumentOf(definition);
     const std::string namesPath = FindNames(*document);
     std::optional<Vocabulary> list;
     std::string namesReport;
     if (!namesPath.empty()) {
-      const auto loaded = LoadVocabulary(namesPath);
+      const std::optional<std::string> bytes = Read(namesPath);
+      const auto loaded =
+          ReadVocabulary(namesPath, {bytes.value_or(""), bytes ? "" : "the file can't be read"});
       if (loaded) list = *loaded;
       namesReport = loaded.Report();
     }
@@ -69,33 +75,27 @@ class Workspace {
     for (const auto& [other, file] : open) {
       if (IsOnDisk(other)) paths.insert(other);
     }
-    const std::filesystem::path own = stance::FilePath{path}.Get();
-    if (!own.has_extension()) return paths;
-    std::vector<std::filesystem::path> folders;
-    folders.reserve(roots.size() + 1);
-    for (const std::string& root : roots) folders.push_back(stance::FilePath{root}.Get());
-    if (!IsInRoot(path)) folders.push_back(own.parent_path());
+    const std::string extension = NormalPath(stance::FilePath{path}.Get().extension());
+    if (extension.empty()) return paths;
+    std::vector<std::string> folders{roots.begin(), roots.end()};
+    if (!IsInRoot(path)) folders.push_back(FolderOf(path));
 
     // A file that two links lead to counts once, under the name that the editor has for it.
-    std::set<std::filesystem::path> seen;
-    const auto isNew = [&seen](const std::filesystem::path& found) {
-      std::error_code ignored;
-      return seen.insert(std::filesystem::canonical(found, ignored)).second;
+    std::set<std::string> seen;
+    const auto isNew = [&seen](const std::string& found) {
+      return seen.insert(RealPath(found)).second;
     };
-    for (const std::string& known : paths) isNew(stance::FilePath{known}.Get());
+    for (const std::string& known : paths) isNew(known);
     int entriesLeft = 200'000;
-    for (std::size_t i = 0; i < folders.size(); ++i) {
-      if (!isNew(folders[i])) continue;
-      std::error_code failure;
-      for (std::filesystem::directory_iterator entry{folders[i], failure};
-           !failure && entry != std::filesystem::directory_iterator{} && entriesLeft-- > 0;
-           entry.increment(failure)) {
-        std::error_code ignored;
-        if (entry->is_directory(ignored)) {
-          if (!NormalPath(entry->path().filename()).starts_with('.'))
-            folders.push_back(entry->path());
-        } else if (entry->path().extension() == own.extension() && isNew(entry->path())) {
-          paths.insert(NormalPath(entry->path()));
+    for (std::size_t i = 0; i < folders.size() && entriesLeft > 0; ++i) {
+      const std::string folder = folders[i];
+      if (!isNew(folder)) continue;
+      for (const std::string& name : ListFolder(folder)) {
+        --entriesLeft;
+        if (name.ends_with('/')) {
+          if (!name.starts_with('.')) folders.push_back(folder + name);
+        } else if (name.ends_with(extension) && isNew(folder + name)) {
+          paths.insert(folder + name);
         }
       }
     }
@@ -106,6 +106,16 @@ class Workspace {
   std::set<std::string> roots;           ///< The editor's folders, each ending in `/`.
 
  private:
+  /// It ends in `/`, or is empty.
+  static std::string FolderOf(const std::string& path) {
+    return path.substr(0, path.rfind('/') + 1);
+  }
+
+  static std::string WithExtension(const std::string& path, const char* extension) {
+    return NormalPath(
+        std::filesystem::path{stance::FilePath{path}.Get()}.replace_extension(extension));
+  }
+
   [[nodiscard]] bool IsInRoot(const std::string& path) const {
     return std::ranges::any_of(roots,
                                [&](const std::string& root) { return path.starts_with(root); });
@@ -114,28 +124,24 @@ class Workspace {
   /// The list named as the file or one of its bases. Else the nearest folder's `stance.names`, or
   /// its only list, up to the editor's folder.
   [[nodiscard]] std::string FindNames(const Document& document) const {
-    namespace fs = std::filesystem;
     if (!IsOnDisk(document.files[0].name)) return "";
-    std::error_code failure;
     for (const SourceFile& file : document.files) {
-      const fs::path own = fs::path{stance::FilePath{file.name}.Get()}.replace_extension(".names");
-      if (fs::is_regular_file(own, failure)) return NormalPath(own);
+      const std::string own = WithExtension(file.name, ".names");
+      if (ReadDisk(own)) return own;
     }
-    fs::path folder = stance::FilePath{document.files[0].name}.Get().parent_path();
-    for (; folder.has_relative_path(); folder = folder.parent_path()) {
-      if (fs::is_regular_file(folder / "stance.names", failure))
-        return NormalPath(folder / "stance.names");
-      std::vector<fs::path> shared;
-      for (fs::directory_iterator entry{folder, failure};
-           !failure && entry != fs::directory_iterator{}; entry.increment(failure)) {
-        if (entry->path().extension() != ".names") continue;
+    for (std::string folder = FolderOf(document.files[0].name); !folder.empty();) {
+      const std::vector<std::string> listed = ListFolder(folder);
+      const std::set<std::string> names{listed.begin(), listed.end()};
+      if (names.contains("stance.names")) return folder + "stance.names";
+      std::vector<std::string> shared;
+      for (const std::string& name : names) {
         // One that is named as another graph is that graph's alone.
-        std::error_code ignored;
-        if (!fs::exists(fs::path{entry->path()}.replace_extension(".fsm"), ignored))
-          shared.push_back(entry->path());
+        if (name.ends_with(".names") && !names.contains(WithExtension(name, ".fsm")))
+          shared.push_back(name);
       }
-      if (shared.size() == 1) return NormalPath(shared[0]);
-      if (!shared.empty() || !IsInRoot(NormalPath(folder.parent_path() / ""))) break;
+      if (shared.size() == 1) return folder + shared[0];
+      folder = FolderOf(folder.substr(0, folder.size() - 1));
+      if (!shared.empty() || !IsInRoot(folder)) break;
     }
     return "";
   }

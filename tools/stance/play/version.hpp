@@ -1,0 +1,98 @@
+#pragma once
+
+// One version of a file that is being played, and the controls that its names call for.
+
+#include "../stepper.hpp"
+#include "chart.hpp"
+
+namespace tool::play {
+
+/// What the designer has said of each name: "trigger", "event", "press" or "state event". A press
+/// is an event that is buffered.
+using NameKinds = std::map<std::string, std::string>;
+
+/// Each trigger that is on, with its arguments as `stance run` takes them.
+using Switches = std::set<std::string>;
+
+class Version {
+ public:
+  Version(Script read, const NameKinds& said,
+          const std::function<std::string(const std::string&)>& uriOf)
+      : script{std::move(read)}, chart{script.definition, uriOf} {
+    std::map<std::uint64_t, std::string> kinds;
+    for (const auto& [name, kind] : said) kinds[MatchKey(name)] = kind;
+    const UsedNames used{script.Source()};
+    for (const UsedName& name : used.names) {
+      if (name.role == UsedName::Role::Condition)
+        AddCondition(name.name, kinds[MatchKey(name.name)], used);
+      const Word* const value =
+          name.role == UsedName::Role::Value ? script.Find(name.name, {Kind::Value}) : nullptr;
+      if (value != nullptr) values.push_back(value->name);
+    }
+  }
+
+  /// A line of `stance run`, which a trigger of the command's name can't be mistaken for.
+  [[nodiscard]] std::string Command(const std::string& line) const {
+    const std::string word = line.substr(0, line.find(' '));
+    return script.Find(word, {Kind::Trigger, Kind::Event}) != nullptr ? ':' + line : line;
+  }
+
+  /// The line for so many ticks, without the switches that this version lacks.
+  [[nodiscard]] std::string Ticks(long long count, const Switches& on) const {
+    std::string line = "wait " + std::to_string(count) + (count == 1 ? " frame" : " frames");
+    for (const std::string& name : on) {
+      if (switches_.contains(name)) line += ' ' + name;
+    }
+    return Command(line);
+  }
+
+  Script script;
+  Chart chart;
+  Json conditions = Json::array();        ///< A control for each trigger and event.
+  std::vector<std::string> values;        ///< That the file reads.
+  std::vector<std::string> declarations;  ///< Lines of a script, which say what each name is.
+
+ private:
+  void AddCondition(const std::string& typed, std::string kind, const UsedNames& used) {
+    const Word* const word = script.Find(typed, {Kind::Trigger, Kind::Event});
+    if (word == nullptr) return;
+    if (!word->parameters.empty()) {
+      declarations.push_back("trigger " + word->name);
+      for (const std::string& arguments : ArgumentsInRules(script.Source(), *word))
+        AddSwitch(word->name + arguments, {});
+      return;
+    }
+    std::vector<std::string> kinds;
+    if (word->kind == Kind::Trigger) kinds.emplace_back("trigger");
+    if (script.vocabulary.isGuessed || (word->kind == Kind::Event && !word->isStateEvent))
+      kinds.insert(kinds.end(), {"event", "press"});
+    if (script.vocabulary.isGuessed || word->isStateEvent) kinds.emplace_back("state event");
+    if (std::ranges::count(kinds, kind) == 0)
+      kind = kinds[script.vocabulary.isGuessed && word->kind == Kind::Trigger &&
+                           SoundsLikeEvent(word->name)
+                       ? 1
+                       : 0];
+    declarations.push_back((kind == "press" ? "event" : kind) + ' ' + word->name);
+    if (kind == "trigger") return AddSwitch(word->name, kinds);
+
+    Declare(script.vocabulary, {Kind::Event, word->name, {}, kind == "state event"});
+    Json fields = Json::array();
+    for (const UsedName& name : used.names) {
+      if (name.role == UsedName::Role::Field &&
+          MatchKey(EventOf(name.name)) == MatchKey(word->name))
+        fields.push_back(ShortName(name.name));
+    }
+    conditions.push_back(
+        {{"name", word->name}, {"kind", kind}, {"kinds", kinds}, {"fields", fields}});
+  }
+
+  void AddSwitch(const std::string& name, const std::vector<std::string>& kinds) {
+    switches_.insert(name);
+    conditions.push_back(
+        {{"name", name}, {"kind", "trigger"}, {"kinds", kinds}, {"fields", Json::array()}});
+  }
+
+  Switches switches_;
+};
+
+}  // namespace tool::play
