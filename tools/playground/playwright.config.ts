@@ -1,0 +1,19 @@
+import { defineConfig } from "@playwright/test";
+import { execSync } from "node:child_process";
+
+export default defineConfig({
+  testDir: "tests",
+  reporter: "list",
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  workers: 2,
+  fullyParallel: true,
+  use: {
+    viewport: { width: 1400, height: 850 },
+    actionTimeout: 20_000,
+    screenshot: "only-on-failure",
+    launchOptions: {
+      executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
+    },
+  },
+});

@@ -1,0 +1,35 @@
+// The menu's examples. All but the first two are the files of the C++ examples.
+
+import boss from "../../../../examples/arena/boss.fsm";
+import duelist from "../../../../examples/arena/boss_duelist.fsm";
+import enemy from "../../../../examples/arena/enemy.fsm";
+import player from "../../../../examples/player/player.fsm";
+import guard from "../../examples/guard.fsm";
+import turret from "../../examples/turret.fsm";
+import type { Setup } from "../pane/protocol";
+import { newSetup } from "../pane/run";
+import type { Project } from "./project";
+
+function project(files: Record<string, string>, setup: Partial<Setup> = {}): Project {
+  return {
+    files: Object.entries(files).map(([name, text]) => ({ name, text })),
+    setup: { ...newSetup(), ...setup },
+  };
+}
+
+const bossSetup = { values: { Health: 24, Distance: 120 } };
+
+export const FIRST_EXAMPLE = project({ "guard.fsm": guard }, { values: { Distance: 10 } });
+
+export const EXAMPLES = new Map([
+  ["A guard", FIRST_EXAMPLE],
+  ["A turret, with variables", project({ "turret.fsm": turret })],
+  ["An enemy, with nested states", project({ "enemy.fsm": enemy }, { values: { Reaction: 0.4 } })],
+  [
+    "A player, with regions",
+    project({ "player.fsm": player }, { kinds: { Shoot: "press", Slash: "press", Roll: "press" } }),
+  ],
+  ["A boss", project({ "boss.fsm": boss }, bossSetup)],
+  ["A variant of the boss", project({ "boss_duelist.fsm": duelist, "boss.fsm": boss }, bossSetup)],
+  ["A new file", project({ "new.fsm": "[Idle]\n" })],
+]);

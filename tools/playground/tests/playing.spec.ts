@@ -1,0 +1,134 @@
+import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+
+import { expect, inProject, test } from "./page";
+
+const STANCE = process.env.STANCE ?? inProject("build/test/tools/stance/stance");
+
+test("plays the guard, and says why", async ({ app, page }) => {
+  await expect(app.lit()).toHaveText("Patrol");
+  await page.getByRole("switch", { name: "SeesHero" }).click();
+  await app.step();
+  await expect(app.lit()).toHaveText("Chase");
+  await expect(page.locator(".edge text.last")).toHaveText("(3) SeesHero");
+  await expect(app.why()).toContainText('Did Shout("Halt!")');
+  await app.step();
+  await expect(app.why()).toContainText("Distance < 2 is false (10 against 2)");
+
+  await app.set("Distance", 1);
+  await app.step(7);
+  await expect(app.lit()).toHaveText("Attack");
+  await expect(page.locator(".timer", { hasText: "after 600ms" })).toContainText("0.50s");
+  await app.set("Health", 1);
+  await app.button("Hit").click();
+  await app.button("Play").click();
+  await expect(app.lit()).toHaveText("Dead");
+  await expect(app.field("Health")).toHaveValue("0");
+  await app.button("Pause").click();
+  await app.button("Restart").click();
+  await expect(app.field("Health")).toHaveValue("3");
+  await expect(app.field("Distance")).toHaveValue("1");
+});
+
+test("winds back, and plays on differently", async ({ app, page }) => {
+  await app.field("Frame rate").selectOption("4");
+  await app.step(4);
+  await page.getByRole("switch").click();
+  await app.step(4);
+  await expect(page.locator(".clock")).toHaveText("2.00s");
+
+  const box = await page.locator("canvas").boundingBox();
+  await page.mouse.move(box.x + box.width * 0.2, box.y + 25);
+  await page.mouse.down();
+  await page.mouse.move(box.x + box.width * 0.05, box.y + 25, { steps: 5 });
+  await page.mouse.up();
+  await expect(app.why()).toContainText("Why, at tick 2");
+  await expect(app.why()).toContainText("SeesHero is false");
+  await expect(page.getByRole("switch")).not.toBeChecked();
+  await app.step(4);
+  await expect(app.lit()).toHaveText("Patrol");
+  await expect(app.field("Tick")).toHaveAttribute("max", "6");
+});
+
+test("takes an edit while it plays, and outlives a broken one", async ({ app, page }) => {
+  await app.button("Play").click();
+  await app.replaceText("[Patrol]\nafter 1s -> Slep\n[Sleep]\n");
+  await expect(page.getByText("The last good version is running.")).toBeVisible();
+  await expect(page.locator("#problems")).toContainText("did you mean 'Sleep'");
+  await expect(app.lit()).toHaveText("Look");
+  await app.replaceText("[Patrol]\n[Look]\n-> Sleep\n[Sleep]\n");
+  await expect(app.lit()).toHaveText("Sleep");
+  await expect(page.locator("#problems")).toBeEmpty();
+});
+
+test("has a row for each region, and takes data and kinds of name", async ({ app, page }) => {
+  await page.selectOption("#menu", "A player, with regions");
+  await expect(app.lit()).toHaveText(["Stand", "Ready"]);
+  await app.button("Shoot").click();
+  await app.step();
+  await expect(page.locator(".timeline dl div")).toHaveText(["StateAlive", "LegsStand", "WeaponRecoil"]);
+  await app.field("What Stick is").selectOption("event");
+  await expect(app.button("Stick")).toBeVisible();
+  await app.set("Hit.Damage", 30);
+  await app.button("Hit").click();
+  await app.step();
+  await expect(app.lit()).toHaveText("Stagger");
+  await expect(app.field("Health")).toHaveValue("70");
+});
+
+test("saves a run that passes as a test, and fails on another file", async ({ app, page }, info) => {
+  await page.selectOption("#menu", "A boss");
+  await expect(app.lit()).toHaveText("Stalk");
+  await app.set("Seed", 7);
+  await app.field("Frame rate").selectOption("10");
+  await app.step(60);
+  await app.button("Hit").click();
+  await app.set("Health", 5);
+  await app.step(60);
+  const state = await page.locator(".node.active").getAttribute("data-state");
+  const [script, file] = [await app.download("Save as test"), await app.download("Save")];
+  expect([script.name, file.name]).toEqual(["boss.test", "boss.fsm"]);
+  expect(script.text.match(/^expect Fight\..*/gm).at(-1)).toBe(`expect ${state}`);
+
+  const run = (text) => {
+    writeFileSync(info.outputPath(file.name), text);
+    return spawnSync(STANCE, ["run", info.outputPath(file.name)], { input: script.text, encoding: "utf8" });
+  };
+  expect(run(file.text).stdout).not.toContain("<input>");
+  expect(run(file.text).status).toBe(0);
+  expect(run(file.text.replace("Rest = 700ms", "Rest = 100ms")).status).toBe(1);
+});
+
+test("leads from the diagram to lines, and zooms and pans", async ({ app, page }) => {
+  await page.selectOption("#menu", "A variant of the boss");
+  await page.locator('[data-state="Dead"]').click();
+  await expect(app.button("boss.fsm")).toHaveAttribute("aria-pressed", "true");
+  await expect(page.locator(".cm-activeLine:visible")).toHaveText("[Dead] final");
+  await page.locator(".edge text", { hasText: "Distance < 70" }).click();
+  await expect(page.locator(".cm-activeLine:visible")).toHaveText("Distance < 70 for 300ms -> Hop");
+
+  const place = () => page.locator('[data-state="Dead"]').boundingBox();
+  const before = await place();
+  await page.locator(".frame").press("ArrowRight");
+  expect((await place()).x).toBeCloseTo(before.x - 60, 0);
+  await page.locator(".frame").press("+");
+  expect((await place()).width).toBeGreaterThan(before.width * 1.2);
+  await app.button("Fit").click();
+  expect((await place()).x).toBeCloseTo(before.x, 0);
+});
+
+test("plays on while a large diagram is laid out", async ({ app, page }) => {
+  const rules = (i) => [7, 13, 29].map((k) => `Case${k} -> S${(i * k + k) % 64}\n`).join("");
+  await app.open({ "wide.fsm": Array.from({ length: 64 }, (_, i) => `[S${i}]\n${rules(i)}`).join("") });
+  await page.getByRole("switch", { name: "Case7" }).click();
+  await app.step();
+  await expect(page.locator(".timeline dd")).toHaveText("S7");
+  await expect(app.lit()).toHaveText("S7", { timeout: 60_000 });
+
+  await app.open({
+    "huge.fsm": Array.from({ length: 2000 }, (_, i) => `[S${i}]\n-> S${(i + 1) % 2000}\n`).join(""),
+  });
+  await expect(page.getByText("this file has 4000")).toBeVisible();
+  await app.step(3);
+  await expect(page.locator(".timeline dd")).toHaveText("S3");
+});
