@@ -1,54 +1,44 @@
-// Starts `stance lsp`, and offers the diagram.
+// Starts the language server that is inside the extension, and offers the play pane.
 
 import * as vscode from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
+import { LanguageClient, TransportKind } from "vscode-languageclient/node";
 
-import { DiagramPanel } from "./diagram";
+import { PlayPanel } from "./panel";
+import { nativeUri } from "./paths";
+
+/** An old version of a file, as from `git:`, would be checked against today's bases and names. */
+const SCHEMES = ["file", "untitled"];
 
 let client: LanguageClient | undefined;
 
-async function startServer(namesWatcher: vscode.FileSystemWatcher): Promise<void> {
-  await deactivate();
-  const command = vscode.workspace.getConfiguration("stance").get("path", "stance");
-  const started = new LanguageClient(
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  client = new LanguageClient(
     "stance",
     "Stance",
-    { command, args: ["lsp"] },
-    { documentSelector: [{ language: "stance" }], synchronize: { fileEvents: namesWatcher } },
+    { module: context.asAbsolutePath("out/server.js"), transport: TransportKind.ipc },
+    {
+      documentSelector: SCHEMES.map((scheme) => ({ language: "stance", scheme })),
+      uriConverters: {
+        code2Protocol: (uri) => uri.toString(),
+        protocol2Code: (uri) => vscode.Uri.parse(nativeUri(uri)),
+      },
+    },
   );
-  try {
-    await started.start();
-    client = started;
-  } catch {
-    void vscode.window.showErrorMessage(`'${command} lsp' didn't start. Set stance.path to the stance command's full path.`);
-  }
-}
-
-/** The file's diagram in Graphviz's language, unsaved edits included. */
-async function requestDot(document: vscode.TextDocument): Promise<string> {
-  if (!client) throw new Error("The stance command isn't running. Check the setting stance.path.");
-  const textDocument = client.code2ProtocolConverter.asTextDocumentIdentifier(document);
-  return (await client.sendRequest<{ dot: string }>("stance/diagram", { textDocument })).dot;
-}
-
-export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const watcher = vscode.workspace.createFileSystemWatcher("**/*.{names,fsm}");
-  const diagram = new DiagramPanel(requestDot);
+  const panel = new PlayPanel(context, client);
   context.subscriptions.push(
-    watcher,
-    diagram,
-    vscode.commands.registerTextEditorCommand("stance.showDiagram", (editor) => {
-      diagram.show(editor.document);
+    panel,
+    vscode.commands.registerCommand("stance.showDiagram", (clicked?: vscode.Uri) => {
+      const uri = clicked ?? vscode.window.activeTextEditor?.document.uri;
+      if (uri && SCHEMES.includes(uri.scheme)) panel.show(uri, false);
     }),
-    vscode.workspace.onDidChangeConfiguration(async (change) => {
-      if (change.affectsConfiguration("stance.path")) await startServer(watcher);
+    vscode.commands.registerCommand("stance.openTrace", async (clicked?: vscode.Uri) => {
+      const uri = clicked ?? (await vscode.window.showOpenDialog({ filters: { Traces: ["trace"] } }))?.[0];
+      if (uri) panel.show(uri, true);
     }),
   );
-  await startServer(watcher);
+  await client.start();
 }
 
 export async function deactivate(): Promise<void> {
-  const running = client;
-  client = undefined;
-  await running?.stop();
+  await client?.stop();
 }
