@@ -46,5 +46,6 @@ function(stance_get_package name)
     endif()
   endforeach()
   message(FATAL_ERROR "${name} is not installed, and could not be downloaded. Install it. "
-    "Or configure with -DSTANCE_BUILD_TESTS=OFF -DSTANCE_BUILD_TOOL=OFF, as the library needs no package.")
+    "Only Stance's tests and the stance command need it, and the library doesn't. "
+    "To go without those, configure with -DSTANCE_BUILD_TESTS=OFF -DSTANCE_BUILD_TOOL=OFF, and don't use stance::tool.")
 endfunction()

@@ -7,7 +7,14 @@ from typing import Any
 from conan import ConanFile
 from conan.tools.build import check_min_cppstd
 from conan.tools.cmake import CMake, CMakeToolchain, cmake_layout
-from conan.tools.files import copy, load, rmdir
+from conan.tools.files import copy, load, rmdir, save
+
+TOOL_MODULE = "share/stance/cmake/conan-tool.cmake"
+TOOL_MODULE_TEXT = """if(NOT TARGET stance::tool)
+  include(${CMAKE_CURRENT_LIST_DIR}/stance-tool.cmake)
+  stance_add_tool_on_demand(${CMAKE_CURRENT_LIST_DIR}/../../../include)
+endif()
+"""
 
 
 class Stance(ConanFile):
@@ -28,7 +35,8 @@ class Stance(ConanFile):
         self.version = ".".join(re.findall(r"#define STANCE_VERSION_\w+ (\d+)", config))
 
     def export_sources(self) -> None:
-        parts = ("CMakeLists.txt", "LICENSE", "include/*", "tools/cmake/*", "tools/debuggers/*")
+        parts = ("CMakeLists.txt", "LICENSE", "include/*", "tools/cmake/*", "tools/debuggers/*",
+                 "tools/stance/*")
         for part in parts:
             copy(self, part, self.checkout(), self.export_sources_folder, excludes="*__pycache__*")
 
@@ -57,12 +65,14 @@ class Stance(ConanFile):
         rmdir(self, os.path.join(self.package_folder, "share", "cmake"))
         rmdir(self, os.path.join(self.package_folder, "share", "doc"))
         copy(self, "LICENSE", self.source_folder, os.path.join(self.package_folder, "licenses"))
+        save(self, os.path.join(self.package_folder, TOOL_MODULE), TOOL_MODULE_TEXT)
         for library in ("*stance_compiled.a", "*stance_compiled.lib"):
             copy(self, library, self.build_folder, os.path.join(self.package_folder, "lib"),
                  keep_path=False)
 
     def package_info(self) -> None:
         self.cpp_info.set_property("cmake_target_name", "stance::stance")
+        self.cpp_info.set_property("cmake_build_modules", [TOOL_MODULE])
         self.cpp_info.bindirs = []
         if self.options.header_only:
             self.cpp_info.libdirs = []

@@ -1,6 +1,7 @@
 // The stance command: what each subcommand prints.
 
 #include <cstdio>
+#include <fstream>
 #include <stance/inspect/diagrams.hpp>
 
 #include "arguments.hpp"
@@ -18,10 +19,33 @@ std::string Count(std::size_t count, const std::string& noun) {
   return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
+/// As a rule of Make has it.
+std::string MakePath(const std::string& path) {
+  std::string escaped;
+  for (const char letter : NormalPath(stance::FilePath{path}.Get())) {
+    if (letter == ' ' || letter == '#' || letter == '$') escaped += letter == '$' ? '$' : '\\';
+    escaped += letter;
+  }
+  return escaped;
+}
+
+/// Tells a build that the files are sound, and to check again when any of them changes.
+bool WriteStamp(const std::string& stamp, const std::set<std::string>& files) {
+  std::ofstream rule{stance::FilePath{stamp + ".d"}.Get(), std::ios::binary};
+  rule << MakePath(stamp) << ':';
+  for (const std::string& file : files) rule << ' ' << MakePath(file);
+  if ((rule << '\n').flush() && std::ofstream{stance::FilePath{stamp}.Get()}.put('\n').flush())
+    return true;
+  Print("stance: " + Quoted(stamp) + " could not be written\n", stderr);
+  return false;
+}
+
 int Check(const Arguments& arguments, const std::optional<Vocabulary>& names) {
   int code = 0;
+  std::set<std::string> filesRead;
   for (const std::string& file : arguments.files) {
     const Script script{ReadDefinition(file), names};
+    for (const SourceFile& source : script.Source().files) filesRead.insert(source.name);
     const auto loaded = script.Build();
     Print(loaded.Report());
     std::vector<stance::Diagnostic> findings;
@@ -39,7 +63,8 @@ int Check(const Arguments& arguments, const std::optional<Vocabulary>& names) {
     Print(file + ": ok, " + Count(script.definition.StateNames().size(), "state") + " and " +
           Count(script.definition.RuleCount(), "rule") + size + '\n');
   }
-  return code;
+  if (code != 0 || arguments.stamp.empty()) return code;
+  return WriteStamp(arguments.stamp, filesRead) ? 0 : kFaultInFile;
 }
 
 int Run(const Arguments& arguments, const std::optional<Vocabulary>& names) {
