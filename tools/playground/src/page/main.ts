@@ -229,4 +229,12 @@ addEventListener("keydown", (event) => {
 });
 
 setUpTheme();
-report(openLast().then(openLink));
+// A link that is damaged still leaves something to work on.
+report(
+  isLink(location.hash)
+    ? openLink().catch(async (error: unknown) => {
+        await openLast();
+        throw error;
+      })
+    : openLast(),
+);
