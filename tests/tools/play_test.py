@@ -85,6 +85,14 @@ class Pane(Editor):
         self.assertEqual(self.state("tick", count=3), "C")
         self.assertIn(":wait 3 frames\nexpect C\n", self.run_script(text)[0])
 
+    def test_a_huge_file_is_cut_short_or_refused(self):
+        self.load("[A]\n" + "".join(f"Health < -{i} -> B\n" for i in range(999)) + "-> B\n[B]\n")
+        live = self.do("tick", count=1)["view"]["live"]
+        self.assertEqual(live["rules"][-1]["outcome"], "fired")
+        self.assertIn("799 more rules are not listed", live["notes"])
+        refused = self.load("[A]\n" + "".join(f"T{i} -> A\n" for i in range(501)))
+        self.assertIn("room for 500", refused["error"])
+
     def test_a_damaged_trace_is_refused(self):
         whole = json.loads((DATA / "frozen_2.trace").read_text(encoding="utf-8"))
         dice = random.Random(2)

@@ -81,6 +81,7 @@ class Session {
     for (const auto& [name, kind] : At(setup, "kinds").items()) kinds[name] = TextOf(kind);
     lsp::Analysis analysis = workspace_.Analyse(PathIn(request));
     if (std::string error = FirstError(analysis.script); !error.empty()) return error;
+    if (std::string error = CheckControls(analysis.Source()); !error.empty()) return error;
     auto version = std::make_shared<const Version>(
         std::move(analysis.script), kinds,
         [this](const std::string& path) { return workspace_.UriFor(path); });

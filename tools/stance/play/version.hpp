@@ -14,6 +14,19 @@ using NameKinds = std::map<std::string, std::string>;
 /// Each trigger that is on, with its arguments as `stance run` takes them.
 using Switches = std::set<std::string>;
 
+/// Why the file has too many controls to be played, or nothing.
+inline std::string CheckControls(const Document& document) {
+  constexpr std::ptrdiff_t kMostControls = 500;
+  const UsedNames used{document};
+  const std::ptrdiff_t count = std::ranges::count_if(used.names, [](const UsedName& name) {
+    return name.role != UsedName::Role::State && name.role != UsedName::Role::Action;
+  });
+  if (count <= kMostControls) return "";
+  return "The pane has room for " + std::to_string(kMostControls) +
+         " triggers, events and values, and this file has " + std::to_string(count) +
+         ". Use 'stance run'.";
+}
+
 class Version {
  public:
   Version(Script read, const NameKinds& said,

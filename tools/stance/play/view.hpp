@@ -57,7 +57,14 @@ inline void AddLastTick(Json& live, const stance::TickRecorder& recorder, const 
     live["timers"].push_back(
         {{"name", name}, {"elapsed", std::min(elapsed, length)}, {"length", length}});
   };
+  constexpr std::size_t kMostListed = 200;
+  std::size_t leftOut = 0;
   for (const stance::RuleRecord& rule : recorder.LastTick().rules) {
+    if (live["rules"].size() >= kMostListed &&
+        (rule.status != stance::RuleStatus::Fired || live["rules"].size() >= 2 * kMostListed)) {
+      ++leftOut;
+      continue;
+    }
     live["rules"].push_back({{"section", rule.section},
                              {"text", rule.text},
                              {"rule", chart.FindRule(rule.text, rule.line, rule.section)},
@@ -69,6 +76,7 @@ inline void AddLastTick(Json& live, const stance::TickRecorder& recorder, const 
                  term.wait->length);
     }
   }
+  if (leftOut != 0) live["notes"].push_back(std::to_string(leftOut) + " more rules are not listed");
   for (const stance::CooldownRecord& cooldown : recorder.LastTick().cooldowns)
     addTimer(std::string{ShortName(cooldown.state)} + ": cooldown", cooldown.length - cooldown.left,
              cooldown.length);
