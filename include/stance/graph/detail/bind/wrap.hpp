@@ -15,7 +15,7 @@ namespace stance::detail {
 
 template <class TAgent>
 STANCE_DETAIL_ALWAYS_INLINE inline TAgent& AgentOf(HookContext& context) {
-  return *static_cast<TAgent*>(static_cast<void*>(ContextAccess::Of(context).agent));
+  return *reinterpret_cast<TAgent*>(ContextAccess::Of(context).agent);
 }
 
 /// `TRun` is a lambda with no captures, from the callable, the agent, the context and the arguments

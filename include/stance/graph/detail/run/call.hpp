@@ -229,7 +229,9 @@ class Call {
   }
 
   STANCE_DETAIL_NOINLINE void Relocate() {
-    if (IsLost() || (instance = Attended()) != nullptr) return;
+    if (IsLost()) return;
+    instance = Attended();
+    if (instance != nullptr) return;
     NeedExtras().standIn.assign(graph->bindings.locator.size / 4, 0);
     instance = reinterpret_cast<Instance*>(extras->standIn.data());
     extras->overflowHandled = extras->overflow.size();

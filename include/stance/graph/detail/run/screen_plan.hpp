@@ -187,7 +187,8 @@ inline void PlanScreens(LoadedGraph& graph) {
   }
   screens.all.resize(hasRegions ? screens.sets.size() : graph.states.size());
   std::vector<std::size_t> ends(screens.all.size());
-  for (StateIndex number = 1; number < screens.all.size(); ++number) {
+  for (std::size_t index = 1; index < screens.all.size(); ++index) {
+    const auto number = static_cast<StateIndex>(index);
     const Lanes lanes = hasRegions ? screens.sets[number] : Lanes{number};
     if (hasRegions)
       screens.numbers[screens.FindPlace(lanes.data(), {0, 2}, graph.LaneCount())] = number;

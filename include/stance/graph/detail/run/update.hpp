@@ -42,7 +42,10 @@ class QuietTicks {
     if (instance.mark != mark_ || number - 1 >= lastState_ || instance.HasEvents() || end > latest_)
         [[unlikely]]
       return 0;
-    if (hasRegions && (number = graph_.screens.NumberOf(graph_, instance)) == 0) return 0;
+    if (hasRegions) {
+      number = graph_.screens.NumberOf(graph_, instance);
+      if (number == 0) return 0;
+    }
     instance.SetClock(static_cast<Duration>(end));
     return number;
   }
