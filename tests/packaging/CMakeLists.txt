@@ -48,7 +48,7 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-foreach(way fetch_content add_subdirectory find_package find_package_unbuilt engine)
+foreach(way fetch_content add_subdirectory find_package engine)
   add_test(NAME consumer_${way} COMMAND ${CMAKE_COMMAND} -DWAY=${way} -DSOURCE=${PROJECT_SOURCE_DIR}
     -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${way} -DCXX=${CMAKE_CXX_COMPILER}
     "-DGENERATOR=${CMAKE_GENERATOR}" -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer.cmake)

@@ -30,7 +30,7 @@ foreach(property COMPILE_OPTIONS COMPILE_DEFINITIONS LINK_LIBRARIES LINK_OPTIONS
     message(FATAL_ERROR "stance::stance passes on ${property}: ${value}")
   endif()
 endforeach()
-if(NOT WAY MATCHES find_package)
+if(NOT WAY STREQUAL find_package)
   get_directory_property(targets DIRECTORY ${stance_SOURCE_DIR} BUILDSYSTEM_TARGETS)
   get_directory_property(folders DIRECTORY ${stance_SOURCE_DIR} SUBDIRECTORIES)
   if(NOT targets STREQUAL "stance;stance_compiled;stance_tool_on_demand" OR folders)
