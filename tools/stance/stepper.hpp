@@ -7,6 +7,7 @@
 #include <initializer_list>
 
 #include "arguments.hpp"
+#include "script_reader.hpp"
 #include "stats.hpp"
 #include "transcript.hpp"
 
@@ -49,18 +50,10 @@ struct StepperSettings {
   std::function<void(const std::string& action, std::string_view state)> onAction{};
 };
 
-class Stepper {
+class Stepper : public ScriptReader {
  public:
-  /// The agent and its graph, between two lines. What `stats` and `expect` count is no part of it.
-  struct Snapshot {
-    std::shared_ptr<const Script> script;
-    stance::Graph<Puppet> graph;
-    Puppet puppet;
-    std::optional<double> rate;
-    long long tick = 0;
-  };
-
-  explicit Stepper(StepperSettings settings) : settings_{std::move(settings)} {
+  explicit Stepper(StepperSettings settings)
+      : ScriptReader{settings.print}, settings_{std::move(settings)} {
     now_.rate = settings_.rate;
     now_.puppet.seed = settings_.seed;
     recorder_.Follow({now_.graph, now_.puppet});
@@ -99,9 +92,6 @@ class Stepper {
     recorder_.Follow({now_.graph, now_.puppet});
   }
 
-  /// Ticks a second.
-  [[nodiscard]] double Rate() const { return now_.rate.value_or(now_.script->Rate()); }
-
   /// False if the line was at fault. It then had no effect.
   bool Step(std::string_view line, int number) {
     lineNumber_ = number;
@@ -117,9 +107,6 @@ class Stepper {
   [[nodiscard]] bool IsFinished() const { return finished_; }
 
  private:
-  using Kinds = std::initializer_list<Kind>;
-  static constexpr Kinds kConditions = {Kind::Trigger, Kind::Event};
-
   bool RunLine(LineReader& in) {
     const bool marked = in.Take(":");
     LineReader rest = in;
@@ -168,7 +155,6 @@ class Stepper {
   }
 
   void Flush() { transcript_.Flush(settings_.print); }
-  void Print(std::string_view text) const { settings_.print(text); }
 
   bool Use(Script script) {
     for (const Word& event : events_) Declare(script.vocabulary, event);
@@ -197,59 +183,6 @@ class Stepper {
     Say(text);
     changed_ = true;
     if (settings_.onChange) settings_.onChange(report);
-  }
-
-  /// What follows a trigger's `(`, spelled as `ArgumentsText` does. Empty after an error.
-  std::optional<std::string> ReadArguments(LineReader& in, const Word& word) const {
-    if (word.parameters.empty()) {
-      Fail(Quoted(word.name) + " takes no argument");
-      return std::nullopt;
-    }
-    std::vector<Argument> arguments;
-    for (const Parameter& parameter : word.parameters) {
-      const bool isText = parameter.kind == Parameter::Kind::Text;
-      const char* const after = &parameter == &word.parameters.back() ? ")" : ",";
-      const auto text = isText && in.AtText() ? std::optional{in.Skip().meaning} : std::nullopt;
-      const auto number = isText ? std::nullopt : in.TakeNumber();
-      if ((!text && !number) || !in.Take(after)) {
-        Fail(std::string{"expected "} + (isText ? "a text in double quotes" : "a number") +
-             " and '" + after + "' among the arguments of " + Quoted(word.name));
-        return std::nullopt;
-      }
-      arguments.push_back(text ? Argument{.text = *text} : parameter.Convert(number->nearest));
-    }
-    return ArgumentsText(word.parameters, arguments.data());
-  }
-
-  /// The triggers that are true, and the events to send. Empty after an error.
-  std::optional<std::vector<Puppet::Truth>> ReadTruths(LineReader& in) {
-    std::vector<Puppet::Truth> truths;
-    while (!in.AtEnd()) {
-      if (!in.AtName()) {
-        Fail("expected a trigger's name, but found " + in.Describe());
-        return std::nullopt;
-      }
-      const Word* word = Require(in.TakeName(), kConditions, "trigger, event or command");
-      if (word == nullptr) return std::nullopt;
-      Puppet::Truth& truth = truths.emplace_back(Puppet::Truth{word->name, std::nullopt});
-      if (in.Take("(")) {
-        truth.arguments = ReadArguments(in, *word);
-        if (!truth.arguments) return std::nullopt;
-        WarnUnlessAsked(*word, *truth.arguments);
-      }
-      if (!in.Take(",")) in.Take("&");
-    }
-    return truths;
-  }
-
-  /// The command doesn't know that `HealthBelow(10)` implies `HealthBelow(25)`.
-  void WarnUnlessAsked(const Word& trigger, const std::string& typed) {
-    const std::set<std::string> asked = ArgumentsInRules(now_.script->Source(), trigger);
-    if (asked.contains(typed) || asked.contains("")) return;
-    Warn("no rule asks for " + Quoted(trigger.name + typed) + ", so it makes none hold" +
-         (asked.empty()
-              ? ""
-              : "; type what a rule has, such as " + Quoted(trigger.name + *asked.begin())));
   }
 
   bool Tick(LineReader& in, long long ticks, double seconds) {
@@ -356,22 +289,6 @@ class Stepper {
     now_.tick = 0;
     runs_.clear();
     return Start();
-  }
-
-  /// `Damage=30 Frames=12`. With no list of names, an event has any.
-  bool ReadFields(LineReader& in, const Word& event, Fields& fields) const {
-    while (in.SkipName() != 0 && in.At("=", in.SkipName())) {
-      const std::string name{in.TakeName()};
-      if (!now_.script->vocabulary.isGuessed &&
-          Require(event.name + '.' + name, {Kind::Field}, "field") == nullptr)
-        return false;
-      in.Skip();
-      const auto number = in.TakeNumber();
-      if (!number) return Fail("expected a number, but found " + in.Describe());
-      fields[MatchKey(name)] = static_cast<float>(number->nearest);
-      in.Take(",");
-    }
-    return true;
   }
 
   bool SayResult(const std::string& event, stance::DispatchResult result) {
@@ -536,59 +453,14 @@ class Stepper {
     return Say(text);
   }
 
-  [[nodiscard]] bool HasState(const std::string& name) const {
-    if (now_.graph.FindState(name)) return true;
-    NearestName nearest{name};
-    for (const std::string& state : now_.script->definition.StateNames()) nearest.Offer(state);
-    return Fail("no single state is named " + Quoted(name), nearest.Name());
-  }
-
-  const Word* Require(std::string_view name, Kinds kinds, const std::string& what) const {
-    if (const Word* word = now_.script->Find(name, kinds)) return word;
-    NearestName nearest{name};
-    for (const Word& word : now_.script->vocabulary.words) {
-      if (std::ranges::count(kinds, word.kind) != 0) nearest.Offer(word.name);
-    }
-    for (const WrittenConstant& constant : now_.script->Source().constants) {
-      if (constant.isVariable && *kinds.begin() == Kind::Value) nearest.Offer(constant.name.text);
-    }
-    Fail("no " + what + " is named " + Quoted(name), nearest.Name());
-    return nullptr;
-  }
-
-  std::optional<double> ReadTime(LineReader& in) const {
-    const std::optional<double> seconds = TakeTime(in, Rate());
-    if (!seconds) Fail("expected a time, such as 2s or 500ms");
-    return seconds;
-  }
-
-  [[nodiscard]] bool AtEnd(const LineReader& in) const {
-    return in.AtEnd() || Fail("expected the end of the line, but found " + in.Describe());
-  }
-
   bool Say(const std::string& text) { return transcript_.Say(now_.tick, text), true; }
 
-  /// Each warning is given once, and is no failure.
-  void Warn(const std::string& message) {
-    if (warnings_.insert(message).second) Fail("warning: " + message);
-  }
-
-  bool Fail(const std::string& message, const std::string& suggestion = {}) const {
-    const std::string where =
-        lineNumber_ > 0 ? "<input>:" + std::to_string(lineNumber_) : "--start";
-    const std::string hint = suggestion.empty() ? "" : "; did you mean " + Quoted(suggestion) + '?';
-    Print(where + ": " + message + hint + '\n');
-    return false;
-  }
-
   StepperSettings settings_;
-  Snapshot now_;
   std::string firstState_;                         ///< Empty for the file's first.
   std::vector<Word> events_;                       ///< Names that turned out to be events,
   std::set<std::string> triggers_;                 ///< and those that are said to be none.
   std::string report_;                             ///< The warnings last printed.
   std::set<std::pair<Kind, std::string>> guards_;  ///< Those that `refuse` has added.
-  std::set<std::string> warnings_;
 
   stance::TickRecorder recorder_;
   std::shared_ptr<Stats> stats_ = std::make_shared<Stats>();
@@ -597,7 +469,6 @@ class Stepper {
   Transcript transcript_;
   std::map<std::pair<std::string, std::string>, long long> runs_;  ///< By action and arguments.
 
-  int lineNumber_ = 0;
   bool changed_ = false;
   bool finished_ = false;
 };
