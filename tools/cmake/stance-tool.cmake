@@ -23,7 +23,8 @@ function(stance_add_tool_on_demand include_dir)
   add_custom_command(OUTPUT ${tool}
     COMMAND ${for_host} ${CMAKE_COMMAND} -S ${source} -B ${build} -DSTANCE_INCLUDE_DIR=${include_dir}
       --no-warn-unused-cli ${options}
-    COMMAND ${CMAKE_COMMAND} -E env --unset=MAKEFLAGS ${CMAKE_COMMAND} --build ${build} --parallel 4
+    COMMAND ${CMAKE_COMMAND} -E env --unset=MAKEFLAGS --unset=MAKELEVEL
+      ${CMAKE_COMMAND} --build ${build} --parallel 4
     COMMAND ${CMAKE_COMMAND} -E touch_nocreate ${tool}
     DEPENDS ${sources} COMMENT "Building the stance command" VERBATIM)
   add_custom_target(stance_tool_on_demand DEPENDS ${tool})
