@@ -370,7 +370,8 @@ class Passes {
   bool AddKeepersAbove(const Rule& rule) {
     const ProgramState& section = graph_.states[rule.owner];
     const std::size_t count = obstacles_.keepers.size();
-    for (const Rule& above : (section.mayKeep ? section.rules : Range{}).Of(graph_.rules)) {
+    const Range rules = section.mayKeep ? section.rules : Range{};
+    for (const Rule& above : rules.Of(graph_.rules)) {
       if (!above.MayKeep() || above.text.first > rule.text.first || above.order <= rule.order)
         continue;
       const ProgramState* const active = obstacles_.FindActiveTarget(above);
