@@ -13,7 +13,7 @@ using lsp::Json;
 
 class Chart {
  public:
-  /// Graphviz takes minutes beyond this many states and rules together.
+  /// States and rules together. Layout time grows much faster than their number.
   static constexpr std::size_t kMostDrawn = 1500;
 
   /// `uriOf` names each of its files for the editor.
@@ -47,8 +47,8 @@ class Chart {
     return found != byKey_.end() ? found->second : 0;
   }
 
-  /// Its place among the rules, or null. It may be from another version of the file, so the line
-  /// only tells apart those that read the same, in the sections around `state`.
+  /// The index of the rule with that text, or null. Lines move when a file is edited, so among
+  /// rules that read the same, it prefers one that applies in `state`, and then one on that line.
   [[nodiscard]] Json FindRule(std::string_view text, int line, std::string_view state) const {
     Json found;
     int best = -1;
@@ -66,7 +66,8 @@ class Chart {
     return states_[states_[FindState(state)].region].name;
   }
 
-  /// For each active region, and for "" outside any: its innermost state that is in no other.
+  /// What each row of the timeline shows. For `Alive.Legs.Run`, the row of the region `Alive.Legs`
+  /// shows that state, and the row "" shows `Alive`.
   [[nodiscard]] std::map<std::string, std::string> ByRegion(
       const std::vector<std::string>& innermost) const {
     std::map<std::string, std::string> shown;

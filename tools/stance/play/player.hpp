@@ -11,7 +11,7 @@ namespace tool::play {
 /// A tick, a command, or a reload.
 struct Step {
   std::shared_ptr<const std::string> line;
-  std::shared_ptr<const Version> version;  ///< That runs from it on.
+  std::shared_ptr<const Version> version;  ///< The one that is running after this step.
   std::shared_ptr<const Switches> switches;
   bool isTick = false;
   long long tick = 0;  ///< After it.

@@ -17,8 +17,8 @@ double NumberOr(const Json& number, double otherwise, double least, double most)
   return number.is_number() ? std::clamp(number.get<double>(), least, most) : otherwise;
 }
 
-/// As a script has it.
-std::string Spelled(const Json& number) {
+/// With no exponent, for a line of a script.
+std::string ScriptNumber(const Json& number) {
   std::array<char, 400> text{};
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(),
                                      NumberOr(number, 0, -1e30, 1e30), std::chars_format::fixed)
@@ -34,13 +34,7 @@ class Session {
   Json Answer(const Json& request) {
     const std::string verb = TextOf(At(request, "do"));
     Json reply = Json::object();
-    const std::string error = verb == "read"    ? Read(request, reply)
-                              : verb == "trace" ? OpenTrace(request, reply)
-                              : verb == "open" || verb == "edit"
-                                  ? Load(request, verb == "open", reply)
-                              : verb == "seek"            ? Seek(request)
-                              : player_ && verb != "look" ? Play(verb, request, reply)
-                                                          : "";
+    const std::string error = Do(verb, request, reply);
     if (!error.empty()) reply["error"] = error;
     const Window window{NumberOr(At(request, "from"), 0, 0, 1e15),
                         NumberOr(At(request, "span"), 10, 0.01, 1e6)};
@@ -51,6 +45,15 @@ class Session {
 
  private:
   static std::string PathIn(const Json& request) { return lsp::PathOf(TextOf(At(request, "uri"))); }
+
+  /// Returns why it couldn't, or nothing. So do the functions that it calls.
+  std::string Do(const std::string& verb, const Json& request, Json& reply) {
+    if (verb == "read") return Read(request, reply);
+    if (verb == "trace") return OpenTrace(request, reply);
+    if (verb == "open" || verb == "edit") return Load(request, verb == "open", reply);
+    if (verb == "seek") return Seek(request);
+    return player_ && verb != "look" ? Play(verb, request, reply) : "";
+  }
 
   static std::string Read(const Json& request, Json& reply) {
     const DecodedText decoded = DecodeText(lsp::ReadDisk(PathIn(request)).value_or(""));
@@ -123,7 +126,7 @@ class Session {
     player_->SetSwitches(on);
     for (const std::string& name : player_->Latest()->values) {
       if (const Json& value = At(At(setup, "values"), name.c_str()); value.is_number())
-        player_->Command("set " + name + ' ' + Spelled(value));
+        player_->Command("set " + name + ' ' + ScriptNumber(value));
     }
   }
 
@@ -142,12 +145,13 @@ class Session {
     const std::string name = TextOf(At(request, "name"));
     if (verb == "tick")
       return player_->Tick(std::llround(NumberOr(At(request, "count"), 1, 1, 10'000)));
-    if (verb == "set") return player_->Command("set " + name + ' ' + Spelled(At(request, "value")));
-    if (verb == "rate") return player_->Command("rate " + Spelled(At(request, "value")));
+    if (verb == "set")
+      return player_->Command("set " + name + ' ' + ScriptNumber(At(request, "value")));
+    if (verb == "rate") return player_->Command("rate " + ScriptNumber(At(request, "value")));
     if (verb == "send" || verb == "buffer") {
       std::string line = verb + ' ' + name;
       for (const auto& [field, value] : At(request, "data").items())
-        line += ' ' + field + '=' + Spelled(value);
+        line += ' ' + field + '=' + ScriptNumber(value);
       return player_->Command(verb == "buffer" ? line + " 200ms" : line);
     }
     if (verb == "switch") {
@@ -166,8 +170,8 @@ class Session {
   }
 
   const lsp::Workspace& workspace_;
-  std::unique_ptr<Player> player_;  ///< This,
-  std::unique_ptr<Trace> trace_;    ///< or this, or neither.
+  std::unique_ptr<Player> player_;  ///< Null unless a file is being played.
+  std::unique_ptr<Trace> trace_;    ///< Null unless a trace is being shown.
   std::size_t cursor_ = 0;          ///< Among the trace's entries.
   std::string usage_;               ///< The command that runs the player's script.
 };

@@ -54,7 +54,7 @@ class TestScript {
   }
 
   void WriteTicks() {
-    // A line may wait for nine hours at most.
+    // Safely under the nine hours that one `wait` may last.
     const auto most = static_cast<long long>(8 * 3600 * stepper_.Rate());
     for (; ticks_ > 0; ticks_ -= std::min(ticks_, most))
       text += version_.Ticks(std::min(ticks_, most), switches_) + '\n';
@@ -82,7 +82,7 @@ class TestScript {
 
   const Version& version_;
   Switches switches_;
-  long long ticks_ = 0;  ///< That have been played with those, but not yet written.
+  long long ticks_ = 0;  ///< Played with `switches_`, but not yet written.
   bool hasChanged_ = false;
   std::map<std::string, long long> runs_;
   Stepper stepper_;
