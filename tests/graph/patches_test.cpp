@@ -13,7 +13,7 @@ struct Quest {
   std::string loot;
 };
 
-/// A `GraphFile` whose text is `text`. `Save` keeps a save in `saved`.
+/// A `GraphFile` whose text is `text`. `Save` and `SaveLater` keep a save in `saved`.
 struct Patches {
   stance::Bindings<Quest> Bind() {
     stance::Bindings<Quest> bindings{&Quest::brain};
@@ -24,7 +24,9 @@ struct Patches {
     bindings.AddAction("Drop", [](Quest& quest, int item) { quest.loot += std::to_string(item); });
     bindings.AddAction("Play", [](Quest& quest, std::string_view clip) { quest.clip = clip; });
     bindings.AddAction("Save", [this](Quest& quest) { saved = file.Current().ExportText(quest); });
-    bindings.AddAction("Flee", [](Quest&, Context& context) { context.ForceSetState("Fled"); });
+    bindings.AddAction("SaveLater", [this](Quest& quest, Context& context) {
+      context.Defer([&] { saved = file.Current().ExportText(quest); });
+    });
     return bindings;
   }
 
@@ -45,42 +47,47 @@ struct Patches {
 
 }  // namespace
 
-TEST_CASE_METHOD(Patches, "A save that any hook of a change makes holds what the change leaves") {
-  const std::string parent = GENERATE("", "Quest.");
-  const int where = GENERATE(0, 1, 2, 3, 4);
-  const auto save = [where](int at) { return std::string{at == where ? "Save, " : ""}; };
-  Edit("var Gold = 0\n" + std::string{parent.empty() ? "" : "[Quest]\n"} + '[' + parent +
-       "One]\n[" + parent + "Two] cooldown 5s\non exit " + save(0) +
-       "Gold += 1\nonce after 1s -> push Three do Gold += 10, " + save(1) + "Gold += 100\n[" +
-       parent + "Three] parallel\non enter " + save(2) + "Gold += 1000\n[" + parent +
-       "Three.L]\n[" + parent + "Three.R]\non enter Gold += 10000, " + save(3) + "Drop(1)");
-  if (where == 4)
-    graph.SetObserver([this](Quest& quest, const auto&) { saved = graph.ExportText(quest); });
-  graph.Start(live, "Two");
-  graph.Update(live, 1.5f);
-  CHECK(graph.Variable(live, "Gold") == 11111);
-  CHECK(saved == graph.ExportText(live));
+TEST_CASE_METHOD(Patches, "A save of a busy agent is misuse, and the message says what to do") {
+  const std::string rule =
+      GENERATE("on stay Save", "Hit do Save", "Hit -> B do Save", "on exit Save");
+  Edit("[A]\n" + rule + "\nHit -> B # nowarn\n[B]");
+  graph.Start(live);
+  graph.Send(live, "Hit", 1);
+  saved = "untouched";
+  graph.Update(live, 0.1f);
+  CHECK(misuse.Said("save in context.Defer"));
+  CHECK(saved.empty());
+  CHECK(graph.IsIn(live, "B"));
+}
+
+TEST_CASE_METHOD(Patches, "A deferred save has all that its event did") {
+  Edit(R"(
+var Gold = 0
+[Quest] parallel
+[Quest.Boss.Alive]
+Hit -> Beaten
+[Quest.Boss.Beaten]
+on enter SaveLater
+[Quest.Gate.Shut]
+Hit -> Open do Gold += 100
+[Quest.Gate.Open]
+)");
+  graph.Start(live);
+  graph.Send(live, "Hit", 1);
+  graph.Update(live, 0.1f);
+  REQUIRE(graph.ImportText(loaded, saved));
+  CHECK(graph.Variable(loaded, "Gold") == 100);
+  CHECK(loaded.brain == live.brain);
 }
 
 TEST_CASE_METHOD(Patches,
-                 "A save in an event's action neither repeats the action nor loses the event") {
+                 "The frozen save from a hook neither repeats its action nor loses its event") {
   Edit("var Hits = 0\n[A]\nHit do Save, Hits += 1\nHit -> B\n[B]");
-  graph.Start(live);
-  const int how = GENERATE(0, 1, 2);
-  how == 0   ? void(graph.Send(live, "Hit", 1))
-  : how == 1 ? void(graph.Buffer(live, "Hit", 1, 1))
-             : void(graph.Dispatch(live, "Hit", 1));
-  graph.Update(live, 0.1f);
-  REQUIRE(graph.ImportText(loaded, std::exchange(saved, {})));
+  REQUIRE(graph.ImportText(loaded, DataFile("frozen_2_in_hook.save")));
+  CHECK(graph.ExportText(loaded) == DataFile("frozen_2_in_hook.save"));
   graph.Update(loaded, 0.1f);
-  CHECK((graph.IsIn(loaded, "B") && graph.Variable(loaded, "Hits") == 1 && saved.empty()));
-}
-
-TEST_CASE_METHOD(Patches, "A save after a force holds its target") {
-  Edit("[A]\ndo Flee, Save\n[Fled]");
-  graph.Start(live);
-  graph.Update(live, 0.1f);
-  CHECK(saved == graph.ExportText(live));
+  CHECK(graph.IsIn(loaded, "B"));
+  CHECK(graph.Variable(loaded, "Hits") == 1);
 }
 
 TEST_CASE_METHOD(Patches, "A rule's memory follows it through an edit, in a save and in a reload") {

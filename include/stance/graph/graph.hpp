@@ -261,8 +261,8 @@ class Graph {
     return detail::Import(untyped_, Address(agent.Get()), saved);
   }
 
-  /// One readable string with all that the agent remembers, by name. During a change, it is as that
-  /// will leave it. Empty after misuse.
+  /// One readable string with all that the agent remembers, by name. From one of the agent's own
+  /// hooks it is misuse, and gives an empty string: save in `HookContext::Defer`.
   [[nodiscard]] std::string ExportText(const TAgent& agent) const {
     return detail::ExportText(untyped_, Address(agent));
   }

@@ -14,7 +14,6 @@ namespace stance::detail {
 
 STANCE_DETAIL_BEGIN_STACK_POINTERS
 
-class Change;
 struct TickEvents;
 class TickRecording;
 
@@ -123,7 +122,7 @@ class Call {
 
   /// Gives false once the agent is lost.
   STANCE_DETAIL_ALWAYS_INLINE bool Run(const Hook& hook, const Argument* arguments = nullptr) {
-    if (!runsHooks) [[unlikely]]
+    if (IsLost()) [[unlikely]]
       return false;
     const bool answer = hook(context, arguments);
     AfterHook();
@@ -136,7 +135,7 @@ class Call {
   }
 
   /// The call then runs out on a stopped instance of its own, and calls nothing of the game's.
-  [[nodiscard]] bool IsLost() const { return ender == Ender::Loss; }
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsLost() const { return ender == Ender::Loss; }
 
   /// Where the agent's instance is now. Null if there is none.
   [[nodiscard]] Instance* Attended() {
@@ -206,18 +205,14 @@ class Call {
   HookContext context;
   TickEvents* events = nullptr;         ///< Null unless rules are being tried.
   ChangedVariables* changed = nullptr;  ///< The same.
-  const Change* change = nullptr;       ///< Null unless one is being made.
   TickRecording* recording = nullptr;   ///< Null unless a recorder follows this tick.
   CrowdInProgress* crowd = nullptr;     ///< Null unless one that is being updated holds the agent.
   WaitingWork* later = nullptr;         ///< Null unless it is for a game's `Deferred`.
   std::unique_ptr<Extras> extras;
-  Range actionsLeft;     ///< Of the list that is being run,
-  bool isPause = false;  ///< and whether those marked `once` are left out.
   Target request;
   Ender ender = Ender::Nobody;
   Role role = Role::Plain;
   bool mayMove;  ///< A hook could move or destroy the instance, in a way that can be noticed.
-  bool runsHooks = true;
   bool observing = false;  ///< The observer is running, and must not hear its own attempts.
 
  private:
@@ -236,7 +231,6 @@ class Call {
     instance = reinterpret_cast<Instance*>(extras->standIn.data());
     extras->overflowHandled = extras->overflow.size();
     ender = Ender::Loss;
-    runsHooks = false;
     Frame().interrupted = true;
   }
 

@@ -68,14 +68,6 @@ class Change {
     return change;
   }
 
-  /// Does in another call, on a copy of the instance, what is left of this change.
-  void Rehearse(Call& call) const {
-    Change rest{call, kept_, to_, *previous_, *next_, hasVisits_};
-    rest.from_ = from_, rest.target_ = target_, rest.scope_ = scope_, rest.rule_ = rule_;
-    rest.starts_ = starts_, rest.pushes_ = pushes_, rest.stepsDone_ = stepsReached_;
-    rest.Run();
-  }
-
   [[nodiscard]] const Lanes& Kept() const { return kept_; }
   [[nodiscard]] const Lanes& To() const { return to_; }
   /// The innermost that holds all that it changes, or the root.
@@ -112,7 +104,7 @@ class Change {
 
   /// Only the first part, for a reload.
   void Exit() {
-    const Shown shown{*this, false, this};
+    const Shown shown{*this, false};
     ExitStates();
   }
 
@@ -152,10 +144,7 @@ class Change {
   /// Shows the change in the context, for as long as it lives.
   class Shown {
    public:
-    /// `made` is null while it is only asked about.
-    Shown(const Change& change, bool onlyAsking, const Change* made = nullptr)
-        : call_{change.call_}, frame_{call_.Frame()} {
-      call_.change = made;
+    Shown(const Change& change, bool onlyAsking) : frame_{change.call_.Frame()} {
       frame_.previous = change.previous_;
       frame_.next = change.next_;
       frame_.resuming = change.Resumes();
@@ -164,13 +153,11 @@ class Change {
     Shown(const Shown&) = delete;
     Shown& operator=(const Shown&) = delete;
     ~Shown() {
-      call_.change = nullptr;
       frame_.previous = frame_.next = &kNoState;
       frame_.resuming = frame_.onlyAsking = false;
     }
 
    private:
-    Call& call_;
     HookFrame& frame_;
   };
 
@@ -192,9 +179,6 @@ class Change {
     return guard && (call_.SetContextFor(state), !call_.Run(guard));
   }
 
-  /// Whether to take the next step. A rehearsal passes over those that the real change has begun.
-  bool Step() { return ++stepsReached_ > stepsDone_; }
-
   void Run() {
     // Between top-level states the agent is in none, so an action that throws leaves it stopped.
     struct OnThrow {
@@ -206,15 +190,15 @@ class Change {
         if (instance->state == 0) Clear(*call->graph, *instance);
       }
     } onThrow{&call_};
-    const Shown shown{*this, false, this};
+    const Shown shown{*this, false};
     ExitStates();
-    if (rule_ != nullptr && rule_->actions.count != 0 && Step()) {
+    if (rule_ != nullptr && rule_->actions.count != 0) {
       call_.instance->heading = target_.state->index;
       call_.Frame().state = rule_->owner != 0 ? &graph_.states[rule_->owner] : previous_;
       RunActions(call_, rule_->actions);
       Forget(graph_.states[0]);  // A state event that they have sent was about the state before.
     }
-    if (Step()) Switch();
+    Switch();
     if (call_.variable->observer || call_.variable->followers) [[unlikely]]
       ReportAsMade();
     EnterStates();
@@ -225,9 +209,8 @@ class Change {
     if (call_.Outer() != nullptr) call_.EndTickInCrowds();
     ForEachLeft([&](const ProgramState& state) STANCE_DETAIL_INLINE {
       call_.SetContextFor(state);
-      if (state.onExit.count != 0 && Step()) RunActions(call_, state.onExit, pushes_);
+      if (state.onExit.count != 0) RunActions(call_, state.onExit, pushes_);
       if (const Hook& hook = graph_.HooksOf(state).onExit) call_.Run(hook);
-      if (!Step()) return;
       if (state.cooldownSlot != kNone) {
         const Duration length = ReadLength(call_, state.cooldown);
         graph_.slots[state.cooldownSlot].Set(
@@ -303,7 +286,7 @@ class Change {
         ReportEntry(state);
       call_.SetContextFor(state);
       if (const Hook& hook = graph_.HooksOf(state).onEnter) call_.Run(hook);
-      if (state.onEnter.count != 0 && Step()) RunActions(call_, state.onEnter, Resumes());
+      if (state.onEnter.count != 0) RunActions(call_, state.onEnter, Resumes());
     });
   }
 
@@ -396,7 +379,6 @@ class Change {
   const ProgramState* last_ = nullptr;  ///< To be entered.
   const Rule* rule_ = nullptr;
   bool forced_ = false, pushes_ = false, starts_ = false, hasVisits_ = false;
-  int stepsReached_ = 0, stepsDone_ = 0;
 };
 
 }  // namespace stance::detail

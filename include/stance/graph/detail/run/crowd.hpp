@@ -328,7 +328,6 @@ class Crowd {
     if (!call_.IsLost()) [[likely]]
       return true;
     call_.ender = Call::Ender::Nobody;
-    call_.runsHooks = true;
     return !(hasMoved_ = progress_.HasMoved());
   }
 

@@ -19,8 +19,9 @@ struct Event {
   alignas(16) std::array<std::byte, kMaxEventBytes> data;
   EventNumber number;
   std::uint8_t size;  ///< 0 if it came with none.
-  bool isHeard;  ///< Rules with no target had acted on it when the agent was saved, so none does
-                 ///< again.
+  /// Rules with no target have acted on it, so none does again. Only a save that release 2.0 made
+  /// in a hook has such an event.
+  bool isHeard;
 };
 
 /// Copies of the events that a pass's rules see. In the instance their data isn't aligned, and is

@@ -43,7 +43,6 @@ class EventUses {
       if (op.kind != Op::Kind::Event || !conditions_.held[event]) continue;
       conditions_.held[event] = false;
       if (event == events_.turn) {
-        events_.turnIsHeard = true;
         if (rule.options.count != 0)
           events_.turnIsWaiting ? waiting.Erase(0) : static_cast<void>(events_.turn = kNoEvent);
       } else if (!conditions_.SeesUsed(rule, event)) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// The events that wait in an instance. They stay there until they are used or dropped, so a save or
-// a copy that a hook makes has them too.
+// The events that wait in an instance. They stay there until they are used or dropped, so a copy
+// that a hook makes has them too.
 
 #include <algorithm>
 #include <cstring>
@@ -29,9 +29,7 @@ struct TickEvents {
   EventNumber turn = kNoEvent;  ///< The one whose turn it is, until it is used or dropped.
   bool turnIsWaiting =
       false;  ///< It is the oldest in the instance, as one that was dispatched isn't.
-  bool turnWasHeard = false;          ///< By rules with no target, before the agent was saved.
-  bool turnIsHeard = false;           ///< By one in this tick.
-  const Event* dispatched = nullptr;  ///< Unless it is null, the one whose turn it is.
+  bool turnWasHeard = false;  ///< By rules with no target, before the agent was saved.
   EventSet heard;    ///< The buffered ones that a rule with no target has acted on in this pass.
   EventSet pressed;  ///< The buffered ones.
   SeenData data;

@@ -78,17 +78,14 @@ inline void RunAction(Call& call, const GameCall& action) {
   if (action.assigns) {
     const double value = ReadNumber(call, action.firstArgument).nearest;
     SetVariable(*call.graph, *call.instance, action.bound, value, &call);
-  } else if (call.runsHooks) {
+  } else if (!call.IsLost()) {
     CallGame(call, call.graph->bindings.actions.items[action.bound].run, action);
   }
 }
 
 /// With `isPause`, it leaves out those marked `once`.
 STANCE_DETAIL_NOINLINE inline void RunActions(Call& call, Range actions, bool isPause = false) {
-  call.isPause = isPause;
-  for (call.actionsLeft = actions; call.actionsLeft.count != 0;) {
-    const GameCall& action = call.graph->calls[call.actionsLeft.first++];
-    --call.actionsLeft.count;
+  for (const GameCall& action : actions.Of(call.graph->calls)) {
     if (!isPause || !action.once) RunAction(call, action);
   }
 }

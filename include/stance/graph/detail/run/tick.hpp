@@ -47,7 +47,6 @@ class Tick {
     const EventNumber event = events.turn = given.number;
     events.turnIsWaiting = isOldest;
     events.turnWasHeard = given.isHeard;
-    if (!isOldest) events.dispatched = &given;
     if (isOldest) events.dueBytes = call_.instance->sentBytes;
     if (event < graph_.namedEventCount) events.data.Put(given, event);
     BreakCounts(event);
@@ -182,7 +181,7 @@ class Tick {
     while (events.dueBytes != 0 && call_.instance->sentBytes != 0) {
       const WaitingEvents waiting{call_};
       events.turn = waiting.NumberAt(0);
-      events.turnIsHeard = std::exchange(events.turnIsWaiting, true) && events.turnIsHeard;
+      events.turnIsWaiting = true;
       events.turnWasHeard = waiting.IsHeardAt(0);
       if (!IsNamed(graph_, *call_.instance, events.turn)) {
         DropTurn(false);

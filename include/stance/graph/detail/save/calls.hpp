@@ -19,8 +19,12 @@ STANCE_DETAIL_BEGIN_STACK_POINTERS
 STANCE_DETAIL_API std::string ExportText(const UntypedGraph& graph, void* object) {
   const auto found = FindToRead(graph, object);
   if (!found) return {};
-  if (found->busyIn != nullptr)
-    return WriteSaveText(MakeSaveOfBusy(*found->busyIn, *found->instance));
+  if (found->busyIn != nullptr) {
+    Misuse(
+        "ExportText was called on an agent that is being ticked or changed, and gave no save, as "
+        "that would lack the rest of the tick. From a hook, save in context.Defer.");
+    return {};
+  }
   return WriteSaveText(found->instance->mark != 0 ? MakeSave(*found->graph, *found->instance)
                                                   : Save{});
 }

@@ -3,7 +3,6 @@
 // An agent by name, which is how saves and reloads carry it.
 
 #include <algorithm>
-#include <cstring>
 #include <string>
 #include <vector>
 
@@ -190,47 +189,6 @@ inline Save MakeSave(Call& call) {
        call.HasOverflow() && call.extras->overflowHandled + i < call.extras->overflow.size(); ++i) {
     save.events.push_back(
         SaveEvent(*call.graph, call.extras->overflow[call.extras->overflowHandled + i]));
-  }
-  return save;
-}
-
-/// Saves a busy agent as it will be once its actions, its change and any force are over. Those are
-/// finished on a copy, with the file's assignments and none of the game's hooks.
-inline Save MakeSaveOfBusy(Call& live, const Instance& instance) {
-  const LoadedGraph& graph = *live.graph;
-  std::vector<std::uint32_t> copy(graph.bindings.locator.size / 4);
-  std::memcpy(copy.data(), &instance, graph.bindings.locator.size);
-  const UntypedGraph unobserved;
-  Call call{unobserved, graph, live.Frame().agent, reinterpret_cast<Instance*>(copy.data())};
-  call.mayMove = call.runsHooks = false;
-  call.Frame().state = live.Frame().state, call.Frame().moment = live.Frame().moment,
-  call.Frame().dt = live.Frame().dt;
-  if (live.HasOverflow())
-    call.NeedExtras().overflow = live.extras->overflow,
-    call.extras->overflowHandled = live.extras->overflowHandled;
-  TickEvents events = live.events != nullptr ? *live.events : TickEvents{};
-  call.events = &events;
-
-  RunActions(call, live.actionsLeft, live.isPause);
-  if (live.change != nullptr) live.change->Rehearse(call);
-  call.Frame().moment = kEndOfTick;
-  if (live.IsEnded())
-    Change{call, live.request != Target{} ? Resolve(graph, *call.instance, live.request)
-                                          : ResolvedTarget{graph.states.data()}}
-        .Make();
-  if (call.instance->mark == 0) return {};
-
-  // The rules with a target have yet to have the event whose turn it is, and those with none have
-  // had it.
-  Save save = MakeSave(call);
-  if (events.dispatched != nullptr && events.turn != kNoEvent)
-    save.events.insert(save.events.begin(), SaveEvent(graph, *events.dispatched));
-  if (events.turn != kNoEvent && events.turnIsHeard && !save.events.empty())
-    save.events[0].isHeard = true;
-  for (SavedPress& press : save.presses) {
-    const EventNumber event = MatchEvent(graph, press.event.name);
-    press.event.isHeard =
-        press.event.isHeard || (event < kMaxEvents && events.heard[event] && events.pressed[event]);
   }
   return save;
 }
