@@ -205,3 +205,20 @@ in Limp -> Ready
         }) == 0);
   CHECK(graph.CurrentName(players[299]) == "Dead");
 }
+
+TEST_CASE("A thousand rules that act on one event allocate nothing") {
+  struct Player {
+    stance::GraphInstance brain;
+  };
+  stance::Bindings<Player> bindings{&Player::brain};
+  bindings.AllowUnboundStates();
+  bindings.AddEvent("Hit");
+  std::string text = "var Runs = 0\n[Idle]\n";
+  for (int rule = 0; rule < 1000; ++rule) text += "Hit do Runs += 1\n";
+  const auto graph = *stance::ParseGraph(bindings, text);
+  Player player;
+  graph.Start(player);
+  graph.Send(player, "Hit");
+  CHECK(AllocationsIn([&] { graph.Update(player, 0.1f); }) == 0);
+  CHECK(graph.Variable(player, "Runs") == 1000);
+}

@@ -97,7 +97,7 @@ class Conditions {
       shown[event] = true;
       if (event == events.turn || SeesUsed(rule, event)) continue;
       const std::size_t due = FindPartner(event);
-      events.data.Put(due != kNone ? waiting.At(due) : waiting.Pressed(event), seen.turn);
+      events.data.Put(due != kNone ? waiting.At(due) : waiting.Pressed(event));
     }
     ShowData(shown);
   }

@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "stance/graph/detail/program.hpp"
+#include "stance/graph/detail/run/short_list.hpp"
 
 namespace stance::detail {
 
@@ -28,20 +29,22 @@ struct Event {
 /// gone once a rule has used them.
 class SeenData {
  public:
-  /// It replaces an earlier one of that number. `turn` is never pushed out.
-  void Put(const Event& event, EventNumber turn) {
-    Event* const end = events_.data() + count_;
-    Event* gone = std::ranges::find(events_.data(), end, event.number, &Event::number);
-    if (gone == end && count_ == events_.size()) gone = &events_[events_[0].number == turn ? 1 : 0];
-    if (gone != end) std::move(gone + 1, end, gone), --count_;
-    events_[count_++] = event;
+  /// It replaces an earlier one of that number.
+  void Put(const Event& event) {
+    events_.EraseIf([&event](const Event& other) { return other.number == event.number; });
+    events_.Add(event);
+  }
+
+  /// For a new pass, whose rules copy any others again.
+  void KeepOnly(EventNumber turn) {
+    events_.EraseIf([turn](const Event& event) { return event.number != turn; });
   }
 
   /// The data of the newest that is shown, has any, and whose number passes the test. Or null.
   template <class TTest>
   [[nodiscard]] const void* Find(TTest test) const {
-    for (std::size_t i = count_; i-- > 0;) {
-      const Event& event = events_[i];
+    for (std::size_t i = events_.size(); i-- > 0;) {
+      const Event& event = events_.begin()[i];
       if (event.size != 0 && shown[event.number] && test(event.number)) return event.data.data();
     }
     return nullptr;
@@ -50,8 +53,7 @@ class SeenData {
   EventSet shown;  ///< Those of the rule that is being tried or carried out.
 
  private:
-  std::array<Event, kMaxDataInRule + 2> events_;
-  std::size_t count_ = 0;
+  ShortList<Event, kMaxDataInRule + 2> events_;
 };
 
 }  // namespace stance::detail

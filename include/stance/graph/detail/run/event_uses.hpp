@@ -2,9 +2,8 @@
 
 // What the rules that fire do with their events.
 
-#include <algorithm>
-
 #include "stance/graph/detail/run/conditions.hpp"
+#include "stance/graph/detail/run/rule_set.hpp"
 
 namespace stance::detail {
 
@@ -15,27 +14,25 @@ class EventUses {
 
   /// No rule acts twice in one turn.
   [[nodiscard]] bool HasActed(const Rule& rule) const {
-    return rule.wantsEvent && acted_.Has(&rule);
+    return rule.wantsEvent && acted_.Has(rule);
   }
 
   /// Whether a rule with no target has acted on the event whose turn it is.
-  [[nodiscard]] bool HasActedOnTurn() const {
-    return std::ranges::any_of(
-        acted_, [this](const Rule* rule) { return conditions_.Wants(*rule, events_.turn); });
-  }
+  [[nodiscard]] bool HasActedOnTurn() const { return hasActedOnTurn_; }
 
   /// For before the next event's turn, or the next wait's pass.
-  void ForgetActs() { acted_.Keep(0); }
-
-  /// A turn isn't repeated if too many rules have acted in it to remember them all.
-  [[nodiscard]] bool RemembersAllActs() const { return !acted_.IsFull(); }
+  void ForgetActs() {
+    acted_.Clear();
+    hasActedOnTurn_ = false;
+  }
 
   /// For a rule that fires. One with a target uses its events up, and one with none leaves them.
   /// `changed` is the region that it changes, or null.
   void Take(const Rule& rule, const ProgramState* changed) {
     const Program& program = *call_.graph;
     SeenEvents& seen = conditions_.seen;
-    acted_.Add(&rule);
+    acted_.Add(rule);
+    hasActedOnTurn_ = hasActedOnTurn_ || conditions_.Wants(rule, events_.turn);
     WaitingEvents waiting{call_};
     const bool isOnTurn = conditions_.Wants(rule, seen.turn);
     for (const Op& op : rule.ops.Of(program.ops)) {
@@ -74,7 +71,8 @@ class EventUses {
   Call& call_;
   TickEvents& events_;
   Conditions& conditions_;
-  ShortList<const Rule*> acted_;
+  RuleSet acted_;
+  bool hasActedOnTurn_ = false;
 };
 
 }  // namespace stance::detail

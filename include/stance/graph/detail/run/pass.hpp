@@ -63,8 +63,9 @@ class Passes {
     seen.turn = events.turn;
     seen.used.reset();
     seen.uses.Keep(0);
+    if (graph_.hasEventData) events.data.KeepOnly(events.turn);
     if (pass.kind == Pass::Kind::First) changedInTurn_.Keep(0);
-    if (std::exchange(lastMoment_, pass.wait.moment) != pass.wait.moment) firedAtMoment_.Keep(0);
+    if (std::exchange(lastMoment_, pass.wait.moment) != pass.wait.moment) firedAtMoment_.Clear();
     ownEvent_ = pass.kind == Pass::Kind::Event ? events.turn : kNoEvent;
     if (recording_ != nullptr && pass.kind != Pass::Kind::Event) recording_->ListRules(nullptr);
 
@@ -262,7 +263,7 @@ class Passes {
                          : pass.kind == Pass::Kind::Wait
                              ? isDue || rule.changesState || (hasTarget && rule.needsEvent)
                              : true;
-    if ((!mayFire && !keeps) || uses.HasActed(rule) || (isDue && firedAtMoment_.Has(&rule)))
+    if ((!mayFire && !keeps) || uses.HasActed(rule) || (isDue && firedAtMoment_.Has(rule)))
       return false;
 
     const std::size_t keeperCount = obstacles_.keepers.size();
@@ -347,7 +348,7 @@ class Passes {
     if (isOwnEvent) Rank(DispatchResult::Fired);
     if (recording_ != nullptr) recording_->OnStatus(rule, RuleStatus::Fired);
     call_.SetContextFor(graph_.states[rule.owner]);
-    if (isDue) firedAtMoment_.Add(&rule);
+    if (isDue) firedAtMoment_.Add(rule);
     if (rule.hasBeat) {
       call_.Frame().moment = pass.wait.moment;
       Waits{call_}.SpendBeats(rule);
@@ -397,7 +398,7 @@ class Passes {
   std::array<Duration, kMaxRegions> enteredAt_;   ///< each with the moment of its change.
   // Where one region's change skips a rule whose wait has ended, that moment gets another pass.
   Duration lastMoment_ = kEndOfTick;
-  ShortList<const Rule*> firedAtMoment_;  ///< These have had theirs.
+  RuleSet firedAtMoment_;  ///< These have had theirs.
 };
 
 }  // namespace stance::detail

@@ -48,7 +48,7 @@ class Tick {
     events.turnIsWaiting = isOldest;
     events.turnWasHeard = given.isHeard;
     if (isOldest) events.dueBytes = call_.instance->sentBytes;
-    if (event < graph_.namedEventCount) events.data.Put(given, event);
+    if (event < graph_.namedEventCount) events.data.Put(given);
     BreakCounts(event);
     passes_.Run({Pass::Kind::Event});
     if (passes_.result != DispatchResult::Fired && !events.turnIsWaiting) {
@@ -81,7 +81,7 @@ class Tick {
     BeginTurn();
     const Rule* const fired = RunAtWait(first);
     // If that pass changed the state without using the event, it gets another turn.
-    if (fired == nullptr || !passes_.uses.RemembersAllActs() || call_.IsEnded()) {
+    if (fired == nullptr || call_.IsEnded()) {
       EndTurn();
     } else if (!passes_.events.turnIsWaiting) {
       passes_.RepeatTurnInRegions(first.wait.moment);
@@ -187,7 +187,7 @@ class Tick {
         DropTurn(false);
         continue;
       }
-      if (graph_.hasEventData) events.data.Put(waiting.At(0), events.turn);
+      if (graph_.hasEventData) events.data.Put(waiting.At(0));
       return true;
     }
     return false;

@@ -102,8 +102,11 @@ class Restorer {
 
  private:
   void Drop(const std::string& what) {
-    if (earlier_ == nullptr && ++dropCount_ <= kMaxDiagnostics)
+    if (earlier_ != nullptr) return;
+    if (dropCount_ < kMaxDiagnostics)
       report += "Dropped " + what + ", which this graph has no place for.\n";
+    if (dropCount_ == kMaxDiagnostics) report += "Dropped more, which is not listed.\n";
+    ++dropCount_;
   }
 
   /// Its number is `kNoEvent` unless it is below `end`.
