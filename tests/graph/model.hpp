@@ -9,6 +9,7 @@
 #include <optional>
 #include <set>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "graph/model_conditions.hpp"
@@ -190,6 +191,9 @@ class Model : public ModelConditions {
     uses_.clear();
     passTurn_ = kNone;
     dueInstants_.clear();
+    changedAtEnd_.clear();
+    ranInTick_.clear();
+    isByWait_ = false;
     now_ = clock_;
   }
 
@@ -274,6 +278,10 @@ class Model : public ModelConditions {
     return std::ranges::any_of(regions, [&](int region) { return IsWithin(owner, region); });
   }
 
+  [[nodiscard]] bool OverlapsAny(int region, const std::vector<int>& others) const {
+    return std::ranges::any_of(others, [&](int other) { return Overlap(region, other); });
+  }
+
   [[nodiscard]] std::vector<Listed> TriedRules() const {
     std::vector<Listed> rules = order_;
     std::erase_if(rules, [this](const Listed& listed) { return !IsTried(listed.owner); });
@@ -314,12 +322,12 @@ class Model : public ModelConditions {
     seesPresses_ = true;
     ownEvent_ = kNone;
     while (!dueInstants_.empty() && !IsEnded()) {
-      const std::map<int, int> due = std::exchange(dueInstants_, {});
+      const auto due = std::exchange(dueInstants_, {});
       BeginPass(Pass::Instant);
       for (const int state : std::vector{active_}) {
         for (const Listed& listed : RulesOf({&graph_.SectionOf(state), 1})) {
           if (!due.contains(state) || IsEnded() || IsInAny(state, changed_)) continue;
-          now_ = due.at(state);
+          std::tie(now_, isByWait_) = due.at(state);
           Try(listed, Pass::Instant, kLast);
         }
       }
@@ -360,11 +368,13 @@ class Model : public ModelConditions {
         });
     const bool isWoken = !rule.options.empty() && ReadsChangedVariable(rule);
     const bool usesEvents = NeedsEvent(rule) && !rule.options.empty();
+    const bool mayChange = ChangesState(rule) && !ranInTick_.contains(&rule);
     const bool mayFire = pass == Pass::Event
                              ? Wants(rule, ownEvent_) || isWoken
-                             : pass != Pass::Wait || isDue || ChangesState(rule) || usesEvents;
+                             : pass != Pass::Wait || isDue || mayChange || usesEvents;
     if ((!mayFire && !keeps) || acted_.contains(&rule) || (isDue && firedAtMoment_.contains(&rule)))
       return false;
+    closed_ = pass == Pass::Wait && !isDue ? changedAtEnd_ : std::vector<int>{};
     Keepers keepers = keepers_;
     if (IsBlocked(listed, keeps, keepers)) return note(Result::Refused);
     if (listed.isEarly) AddKeepersAbove(listed, keepers);
@@ -396,8 +406,11 @@ class Model : public ModelConditions {
       if (term.kind == Kind::For && !HasTerm(rule, Kind::EveryTick))
         Memory(owner, term)[&term] = std::max(moment - Start(owner), 0);
     }
+    if (!changes) ranInTick_.insert(&rule);
     if (!changes) return RunActions(rule), false;
     now_ = moment;
+    isByWait_ = isDue || (pass == Pass::Instant && isByWait_);
+    if (!isByWait_ || OverlapsAny(region, changedAtEnd_)) changedAtEnd_.push_back(region);
     changed_.push_back(region);
     changedInTurn_.push_back(region);
     Change(option->target, owner, &rule);
@@ -430,8 +443,7 @@ class Model : public ModelConditions {
       return graph_.SectionOf(state).uninterruptible && !IsWithin(listed.owner, state) &&
              (isLeft(state) || IsInside(route.leave[0], state));
     };
-    return std::ranges::none_of(changed_,
-                                [&](int region) { return Overlap(region, route.region); }) &&
+    return !OverlapsAny(route.region, changed_) && (keeps || !OverlapsAny(route.region, closed_)) &&
            (keeps || listed.rule->forces || std::ranges::none_of(active_, shields)) &&
            std::ranges::none_of(keepers, [&](const auto& kept) {
              return kept.first == listed.owner && isLeft(kept.second);
@@ -464,6 +476,9 @@ class Model : public ModelConditions {
   WaitEnd done_;
   int ownEvent_ = kNone;
   std::vector<int> changed_, changedInTurn_;  ///< Regions.
+  std::vector<int> changedAtEnd_;    ///< The regions whose change in this tick counts from its end.
+  std::vector<int> closed_;          ///< Those of them that the rule being tried can't change.
+  std::set<const Rule*> ranInTick_;  ///< And changed no state.
   Keepers keepers_;
   int lastMoment_ = 0;
   std::set<const Rule*> firedAtMoment_;

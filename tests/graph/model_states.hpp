@@ -305,7 +305,7 @@ class ModelStates {
       lastChild_[parent] = state;
       marks_[state] = resumed.marks[state];
       if (!resumes) places_[state].clear(), back_[state].clear();
-      if (graph_.SectionOf(state).instant) dueInstants_[state] = now_;
+      if (graph_.SectionOf(state).instant) dueInstants_[state] = {now_, isByWait_};
       Hook(Call::Enter, state);
       StateAction(Call::Enter, state, resumes);
     }
@@ -419,8 +419,10 @@ class ModelStates {
   std::vector<int> active_;  ///< In the order of entering.
   std::set<int> stayed_;     ///< In this tick.
   std::map<int, int> entered_, cooldownEnds_, lastChild_;
-  std::map<int, int> dueInstants_;  ///< Each with the moment of its change.
-  bool changedVariable_ = false;    ///< In this pass.
+  /// Each with the moment of its change, and whether a wait made that.
+  std::map<int, std::pair<int, bool>> dueInstants_;
+  bool isByWait_ = false;         ///< The latest change.
+  bool changedVariable_ = false;  ///< In this pass.
   Data shownData_, dispatchedData_;
   std::string previousName_, nextName_;  ///< Of the latest change.
   int default_;

@@ -149,14 +149,14 @@ CrowdHashes HashCrowds() {
 TEST_CASE("Hooks run in the same order on every platform") {
   const std::uint64_t hash = HashCrowds().hookOrder.value;
   std::printf("hook order hash %llu\n", static_cast<unsigned long long>(hash));
-  CHECK(hash == 10928907476690439744U);
+  CHECK(hash == 13032807594981613782U);
 }
 
 // A release may change an instance's bytes, and so this number. Platforms may not differ.
 TEST_CASE("An instance has the same bytes on every platform") {
   const std::uint64_t hash = HashCrowds().instanceBytes.value;
   std::printf("instance bytes hash %llu\n", static_cast<unsigned long long>(hash));
-  CHECK(hash == 9968653058703614856U);
+  CHECK(hash == 2627508967094805656U);
 }
 
 #ifndef __EMSCRIPTEN__

@@ -230,6 +230,9 @@ struct ProgramVariable {
   std::uint32_t slot = 0;
 };
 
+/// One bit for each of the `Lanes` below.
+using LaneSet = std::uint32_t;
+
 /// A state, or at index 0 the root, whose section is `[AnyState]`.
 struct ProgramState : StateLabel {
   /// Its parents, outermost first, and then itself.
@@ -244,6 +247,9 @@ struct ProgramState : StateLabel {
   [[nodiscard]] bool Overlaps(const ProgramState& other) const {
     return depth == 0 || other.depth == 0 || IsWithin(other) || other.IsWithin(*this);
   }
+
+  /// The lanes that it may use.
+  [[nodiscard]] LaneSet LanesUsed() const { return ((LaneSet{1} << width) - 1) << lane; }
 
   /// When it was entered, if it is active. For the root it is the agent's start.
   [[nodiscard]] Duration Entered(const Instance& instance) const {

@@ -17,6 +17,7 @@ struct Obstacle {
   [[nodiscard]] std::string Reason() const {
     const std::string name{state->name};
     if (status == RuleStatus::Shielded) return name + " is uninterruptible";
+    if (isFromEarlierPass) return "the state has changed in this tick";
     if (keeper == nullptr) return name + " has changed in this pass";
     return "line " + std::to_string(keeper->line) + " keeps the character in " + name;
   }
@@ -24,6 +25,7 @@ struct Obstacle {
   RuleStatus status = RuleStatus::Skipped;
   const ProgramState* state = nullptr;  ///< Null if there is no obstacle.
   const Rule* keeper = nullptr;
+  bool isFromEarlierPass = false;
 };
 
 class Obstacles {
@@ -88,9 +90,12 @@ class Obstacles {
   [[nodiscard]] Obstacle Find(const Rule& rule, const ProgramState& target, bool keeps) const {
     if (rule.leadsToFinal || IsClear()) return {};
     const Reach reach{graph_, *call_.instance, target};
+    const ProgramState& changing = graph_.states[reach.area->region];
     for (const ProgramState* const region : changed) {
-      if (region->Overlaps(graph_.states[reach.area->region])) return {RuleStatus::Skipped, region};
+      if (region->Overlaps(changing)) return {RuleStatus::Skipped, region};
     }
+    if (!keeps && (closed & changing.LanesUsed()) != 0)
+      return {RuleStatus::Skipped, &changing, nullptr, true};
     const Lanes lanes =
         graph_.hasShields && !keeps && !rule.forces ? graph_.Active(*call_.instance) : Lanes{};
     for (const StateIndex leaf : std::span{lanes}.subspan(reach.area->lane, reach.area->width)) {
@@ -109,10 +114,11 @@ class Obstacles {
   ShortList<const ProgramState*>
       changed;  ///< The regions, each of which may change once in a pass.
   ShortList<Keeper> keepers;
+  LaneSet closed = 0;  ///< To the rule that is being tried, by a change in an earlier pass.
 
  private:
   [[nodiscard]] bool IsClear() const {
-    return !graph_.hasShields && changed.size() + keepers.size() == 0;
+    return !graph_.hasShields && closed == 0 && changed.size() + keepers.size() == 0;
   }
 
   Call& call_;

@@ -25,7 +25,7 @@ struct Pass {
   enum class Kind : std::uint8_t {
     First,    ///< Every rule may fire.
     Event,    ///< Only those that name the event whose turn it is, or read a variable just changed.
-    Wait,     ///< One with no target only if its own wait has ended.
+    Wait,     ///< One with no target, or whose region has changed, only if its own wait has ended.
     Instant,  ///< Only those of the instant states that have just been entered.
   };
 
@@ -257,15 +257,12 @@ class Passes {
     const ProgramState* const active = obstacles_.FindActiveTarget(rule);
     const bool keeps = active != nullptr && rule.MayKeep();
     const bool isDue = IsDue(rule, pass);
-    const bool hasTarget = rule.options.count != 0;
-    const bool isWoken = pass.kind == Pass::Kind::Event && hasTarget && ReadsChangedVariable(rule);
-    const bool mayFire = pass.kind == Pass::Kind::Event ? isOwnEvent || isWoken
-                         : pass.kind == Pass::Kind::Wait
-                             ? isDue || rule.changesState || (hasTarget && rule.needsEvent)
-                             : true;
+    const bool isWoken = pass.kind == Pass::Kind::Event && IsWokenByVariable(rule);
+    const bool mayFire = MayFire(rule, pass, isOwnEvent || isWoken, isDue);
     if ((!mayFire && !keeps) || uses.HasActed(rule) || (isDue && firedAtMoment_.Has(rule)))
       return false;
 
+    obstacles_.closed = pass.kind == Pass::Kind::Wait && !isDue ? changedAtEnd_ : 0;
     const std::size_t keeperCount = obstacles_.keepers.size();
     Obstacle obstacle = obstacles_.Find(rule, keeps);
     if (!obstacle && rule.isTriedEarly && pass.kind != Pass::Kind::Instant && AddKeepersAbove(rule))
@@ -286,12 +283,37 @@ class Passes {
     if (rule.hasBeat && !obstacle) Waits{call_}.SpendBeats(rule);
     if (holds && keeps) obstacles_.keepers.Add({&rule, active});
     if (isOwnEvent && (holds || obstacle)) Rank(DispatchResult::Refused);
-    if (recording_ != nullptr) {
-      obstacle
-          ? recording_->OnStatus(rule, obstacle.status, obstacle.Reason())
-          : recording_->OnStatus(rule, holds ? RuleStatus::HeldBack : RuleStatus::ConditionFalse);
-    }
+    if (recording_ != nullptr) RecordNotFired(rule, obstacle, holds);
     return false;
+  }
+
+  /// Whether that kind of pass lets the rule fire. `isCalled` is by the event whose turn it is, or
+  /// by a variable that this has changed.
+  [[nodiscard]] bool MayFire(const Rule& rule, const Pass& pass, bool isCalled, bool isDue) const {
+    switch (pass.kind) {
+      case Pass::Kind::Event:
+        return isCalled;
+      case Pass::Kind::Wait:
+        if (isDue || (rule.options.count != 0 && rule.needsEvent)) return true;
+        return rule.changesState && !ranInTick_.Has(rule);  // A choice may have picked `Stay`.
+      case Pass::Kind::First:
+      case Pass::Kind::Instant:
+        break;
+    }
+    return true;
+  }
+
+  /// Whether an event's pass tries the rule for a variable that a rule above has just changed.
+  [[nodiscard]] bool IsWokenByVariable(const Rule& rule) const {
+    return rule.options.count != 0 && ReadsChangedVariable(rule);
+  }
+
+  STANCE_DETAIL_COLD void RecordNotFired(const Rule& rule, const Obstacle& obstacle, bool holds) {
+    if (!obstacle) {
+      recording_->OnStatus(rule, holds ? RuleStatus::HeldBack : RuleStatus::ConditionFalse);
+    } else if (!obstacle.isFromEarlierPass || !recording_->HasStatus(rule)) {
+      recording_->OnStatus(rule, obstacle.status, obstacle.Reason());
+    }
   }
 
   /// For a rule whose condition holds. Returns whether it changed the state.
@@ -311,6 +333,7 @@ class Passes {
     }
     if (option == nullptr || option->target.kind == Target::Kind::Stay) {
       Spend(rule, pass, nullptr, isDue, isOwnEvent, moment);
+      if (rule.isChoice) ranInTick_.Add(rule);
       frame.moment = pass.wait.moment;
       RunActions(call_, rule.actions);
       return false;
@@ -324,6 +347,9 @@ class Passes {
     const ProgramState& region = change.Region();
     Spend(rule, pass, &region, isDue, isOwnEvent, moment);
     NoteChange(change, moment);
+    // A wait that leaves such a region passes that on to the one around it.
+    if (moment == kEndOfTick || (changedAtEnd_ & region.LanesUsed()) != 0)
+      changedAtEnd_ |= region.LanesUsed();
     hasChangedAll_ = hasChangedAll_ || region.depth == 0;
     obstacles_.changed.Add(&region);
     if (conditions.seen.turn != kNoEvent && !changedInTurn_.Has(&region))
@@ -391,6 +417,8 @@ class Passes {
   Lanes began_{};
   StateIndex expected_ = 0;  ///< The first lane's state, as the rules have left it.
   bool hasChangedAll_ = false;
+  LaneSet changedAtEnd_ = 0;  ///< By a change that no wait made, which counts from the tick's end.
+  RuleSet ranInTick_;         ///< And changed no state. It has only those that could run again.
   EventNumber ownEvent_ = kNoEvent;  ///< In an event's own pass.
   ChangedVariables changedVariables_;
   ShortList<const ProgramState*> changedInTurn_;  ///< The regions, since the first pass began.
