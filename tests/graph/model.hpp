@@ -366,7 +366,10 @@ class Model : public ModelConditions {
         PlaceOf(&rule) >= firstDue && std::ranges::any_of(WaitsOf(rule), [&](const Term* wait) {
           return Period(owner, *wait).second == now_;
         });
-    const bool isWoken = !rule.options.empty() && ReadsChangedVariable(rule);
+    const bool isPlainAction =
+        !WantsEvent(rule) && !ranInTick_.contains(&rule) &&
+        !RandomGraph::HasTerm(rule.terms, [](const Term& term, bool) { return IsWait(term); });
+    const bool isWoken = (!rule.options.empty() || isPlainAction) && ReadsChangedVariable(rule);
     const bool usesEvents = NeedsEvent(rule) && !rule.options.empty();
     const bool mayChange = ChangesState(rule) && !ranInTick_.contains(&rule);
     const bool mayFire = pass == Pass::Event

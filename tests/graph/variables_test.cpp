@@ -4,6 +4,7 @@
 #include <stance/inspect/tick_recorder.hpp>
 
 #include "support/agent.hpp"
+#include "support/boss.hpp"
 
 using namespace test;
 
@@ -257,4 +258,34 @@ TEST_CASE("Expressions are refused past their limits, and load up to them") {
   CHECK(Has(ReportOn(chain(200, true, 1)), "the limit of 1024 parts"));
   CHECK(Has(ReportOn(chain(200, false, 1)), "the limit of 128 levels"));
   CHECK(Has(ReportOn(chain(9, true, 300)), "the limit of 250000 parts"));
+}
+
+TEST_CASE_METHOD(Fight,
+                 "A later hit runs a rule with no target that reads its variable, once in a tick") {
+  Begin(R"(
+var Life = 40
+[Alive]
+Hit do Life -= 10
+Life <= 20 do Say("bleeds")
+Life <= 20 & after 0s do Say("waits")
+)");
+  const auto [hits, said] =
+      GENERATE(table<int, std::string>({{1, ""}, {2, "bleeds"}, {4, "bleeds"}}));
+  for (int hit = 0; hit < hits; ++hit) graph.Send(boss, "Hit");
+  Tick();
+  CHECK(boss.log.Take() == said);
+}
+
+TEST_CASE_METHOD(Fight, "A totem saves the character from a hit that is dispatched") {
+  Begin(R"(
+var Life = 10
+[Alive]
+Hit do Life -= 10
+Life <= 0 do Life = 1
+Life <= 0 -> Dead
+[Dead] final
+)");
+  graph.Dispatch(boss, "Hit");
+  CHECK(Name() == "Alive");
+  CHECK(graph.Variable(boss, "Life") == 1);
 }

@@ -148,6 +148,11 @@ struct Rule {
     return mayFindTargetActive && !needsEvent && !once && !hasBeat;
   }
 
+  /// Whether it has no target, no event and no wait.
+  [[nodiscard]] bool IsPlainAction() const {
+    return options.count == 0 && !wantsEvent && waits.count == 0;
+  }
+
   Range ops, options, actions, waits, text;
   Range numbers;                 ///< All that its condition reads.
   std::uint32_t firstTried = 0;  ///< The op at which a pass begins. Those before it are sampled.

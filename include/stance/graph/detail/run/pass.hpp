@@ -305,7 +305,8 @@ class Passes {
 
   /// Whether an event's pass tries the rule for a variable that a rule above has just changed.
   [[nodiscard]] bool IsWokenByVariable(const Rule& rule) const {
-    return rule.options.count != 0 && ReadsChangedVariable(rule);
+    if (!ReadsChangedVariable(rule)) return false;
+    return rule.options.count != 0 || (rule.IsPlainAction() && !ranInTick_.Has(rule));
   }
 
   STANCE_DETAIL_COLD void RecordNotFired(const Rule& rule, const Obstacle& obstacle, bool holds) {
@@ -333,7 +334,7 @@ class Passes {
     }
     if (option == nullptr || option->target.kind == Target::Kind::Stay) {
       Spend(rule, pass, nullptr, isDue, isOwnEvent, moment);
-      if (rule.isChoice) ranInTick_.Add(rule);
+      if (rule.isChoice || (rule.IsPlainAction() && rule.numbers.count != 0)) ranInTick_.Add(rule);
       frame.moment = pass.wait.moment;
       RunActions(call_, rule.actions);
       return false;
