@@ -72,7 +72,7 @@ class Model : public ModelConditions {
 
  private:
   using Result = stance::DispatchResult;
-  enum class Pass { First, Event, Wait, Instant };
+  enum class Pass { First, Event, Wait, Instant, Again };
   using WaitEnd = std::pair<int, int>;  ///< Its moment, and its rule's place in the whole order.
   using Keepers =
       std::multimap<int, int>;  ///< From a section to a state in which it keeps the agent.
@@ -219,7 +219,7 @@ class Model : public ModelConditions {
     const Rule& rule = *outer.rule;
     if (!IsInside(inner.owner, outer.owner) || (outer.owner == kNone && IsInFinal(inner.owner)))
       return false;
-    if (rule.options.empty() || IsForced(outer.owner, rule) ||
+    if (rule.options.empty() || (IsForced(outer.owner, rule) && !inner.rule->options.empty()) ||
         RandomGraph::HasTerm(rule.terms, [](const Term& term, bool) { return IsWait(term); }))
       return false;
     const bool isOneEvent = !rule.once && rule.terms.size() == 1 &&
@@ -227,6 +227,15 @@ class Model : public ModelConditions {
     return (isOneEvent && Wants(*inner.rule, rule.terms[0].number)) ||
            (rule.once == inner.rule->once &&
             std::ranges::is_permutation(rule.terms, inner.rule->terms));
+  }
+
+  /// Whether it leads to a final state, or goes before a rule that does.
+  [[nodiscard]] bool IsAlwaysReached(const Listed& listed) const {
+    return LeadsToFinal(listed.owner, *listed.rule) ||
+           std::ranges::any_of(order_, [&](const Listed& outer) {
+             return listed.rule->options.empty() && LeadsToFinal(outer.owner, *outer.rule) &&
+                    Wins(listed, outer);
+           });
   }
 
   [[nodiscard]] std::vector<Listed> OrderRules() const {
@@ -262,9 +271,8 @@ class Model : public ModelConditions {
     BeginPass(pass);
     const Rule* first = nullptr;
     for (const Listed& listed : TriedRules()) {
-      const bool isLeftOut = LeadsToFinal(listed.owner, *listed.rule)
-                                 ? !IsTried(listed.owner)
-                                 : IsInAny(listed.owner, changed_);
+      const bool isLeftOut =
+          IsAlwaysReached(listed) ? !IsTried(listed.owner) : IsInAny(listed.owner, changed_);
       if (IsEnded() || isLeftOut || !IsInAny(listed.owner, onlyIn)) continue;
       now_ = moment;
       if (Try(listed, pass, firstDue) && first == nullptr) first = listed.rule;
@@ -304,11 +312,11 @@ class Model : public ModelConditions {
     const Rule* fatal = nullptr;
     began_ = active_;
     for (const Listed& listed : TriedRules()) {
-      if (IsEnded() || fatal != nullptr || !LeadsToFinal(listed.owner, *listed.rule) ||
-          !ReadsChangedVariable(*listed.rule))
+      if (IsEnded() || fatal != nullptr || !ReadsChangedVariable(*listed.rule) ||
+          !IsAlwaysReached(listed))
         continue;
       now_ = moment;
-      if (Try(listed, Pass::Wait, kLast)) fatal = listed.rule;
+      if (Try(listed, Pass::Again, kLast)) fatal = listed.rule;
     }
     for (const int event : std::exchange(heard_, {})) {
       if (IsPressed(event)) presses_[event].isHeard = true;
@@ -372,7 +380,8 @@ class Model : public ModelConditions {
     const bool isWoken = (!rule.options.empty() || isPlainAction) && ReadsChangedVariable(rule);
     const bool usesEvents = NeedsEvent(rule) && !rule.options.empty();
     const bool mayChange = ChangesState(rule) && !ranInTick_.contains(&rule);
-    const bool mayFire = pass == Pass::Event
+    const bool mayFire = pass == Pass::Again ? !ranInTick_.contains(&rule)
+                         : pass == Pass::Event
                              ? Wants(rule, ownEvent_) || isWoken
                              : pass != Pass::Wait || isDue || mayChange || usesEvents;
     if ((!mayFire && !keeps) || acted_.contains(&rule) || (isDue && firedAtMoment_.contains(&rule)))

@@ -231,3 +231,45 @@ TEST_CASE_METHOD(Fight, "In a final state the game's Try is refused, and a force
   CHECK(graph.ForceSetState(boss, "Idle"));
   CHECK(Name() == "Idle");
 }
+
+TEST_CASE_METHOD(Fight, "A forced rule hides no action of a state inside it") {
+  const std::string fatal = GENERATE("Dead\n[Dead] final\n", "force Dead\n[Dead]\n");
+  const std::string condition = GENERATE("Killed", "X");
+  Begin("[Carrying]\n" + condition + " do Say(\"drops\")\n[AnyState]\n" + condition + " -> " +
+        fatal);
+  SECTION("with [AnyState] below it") {}
+  SECTION("with [AnyState] above it") {
+    Begin("[AnyState]\n" + condition + " -> " + fatal + "[Carrying]\n" + condition +
+          " do Say(\"drops\")");
+  }
+  graph.Start(boss, "Carrying");
+  graph.Send(boss, "Killed");
+  CHECK(Tick({"X"}) == "Dead");
+  CHECK(boss.log.Take() == "drops");
+}
+
+TEST_CASE_METHOD(Fight, "An action before a final rule is reached whenever that rule is") {
+  Begin(R"(
+var Life = 10
+[AnyState]
+X -> Carrying.Run
+Killed -> Dead
+Life <= 0 -> Dead
+[Carrying]
+Killed do Say("killed")
+Hit do Life -= 10
+Life <= 0 do Say("bled")
+[Carrying.Walk]
+[Carrying.Run]
+[Dead] final
+)");
+  SECTION("after a change has ended the pass") {
+    graph.Send(boss, "Killed");
+    CHECK(Tick({"X"}) == "Dead");
+    CHECK(boss.log.Take() == "killed");
+  }
+  SECTION("after a rule below has changed its variable") {
+    CHECK(After("Hit") == "Dead");
+    CHECK(boss.log.Take() == "bled");
+  }
+}

@@ -148,6 +148,10 @@ struct Rule {
     return mayFindTargetActive && !needsEvent && !once && !hasBeat;
   }
 
+  /// Whether it is tried even after a change has ended the pass, and again when a variable that it
+  /// reads changes.
+  [[nodiscard]] bool IsAlwaysReached() const { return leadsToFinal || goesBeforeFinal; }
+
   /// Whether it has no target, no event and no wait.
   [[nodiscard]] bool IsPlainAction() const {
     return options.count == 0 && !wantsEvent && waits.count == 0;
@@ -174,7 +178,8 @@ struct Rule {
   bool wantsData = false;
   bool hasBeat = false;
   bool hasEveryTick = false;
-  bool isTriedEarly = false;  ///< Just before an outer rule, and so maybe before those above it.
+  bool isTriedEarly = false;     ///< Just before an outer rule, and so maybe before those above it.
+  bool goesBeforeFinal = false;  ///< It has no target, and shares an outer rule's fatal condition.
 };
 
 /// One thing that an agent remembers. It is 0 while it is unused.

@@ -41,7 +41,8 @@ class RuleCompiler : public OperandCompiler {
               .leadsToFinal = outline_.LeadsToFinal(written, owner.index),
               .once = written.once || written.IsLoneWait(),
               .isLoneWait = !written.once && written.IsLoneWait(),
-              .isTriedEarly = order.isTriedEarly};
+              .isTriedEarly = order.isTriedEarly,
+              .goesBeforeFinal = order.goesBeforeFinal};
     rule.forces = written.forces || rule.leadsToFinal;
     BeginRule(&written);
     dataEvents_.clear();

@@ -2,13 +2,15 @@
 
 // The order in which rules are tried. It is the order of the file, except that the inner state
 // wins: its rule goes just before an outer rule for the same event, or with the same condition. A
-// state's parents are active whenever it is, so that can be settled here.
+// state's parents are active whenever it is, so that can be settled here. A forced rule gives way
+// only to one with no target.
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <numeric>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "stance/graph/detail/compile/outline.hpp"
@@ -89,6 +91,7 @@ struct TermKeys {
 struct RuleOrder {
   std::uint32_t order;
   bool isTriedEarly;
+  bool goesBeforeFinal;
 };
 
 /// One for each rule, section after section as in the file.
@@ -109,13 +112,19 @@ inline std::vector<RuleOrder> OrderRules(const TermKeys& keys) {
   }
 
   // By section and condition: the first rule that gives way to an inner one.
-  std::unordered_map<std::uint64_t, std::uint32_t> givingWay;
+  using FirstRules = std::unordered_map<std::uint64_t, std::uint32_t>;
+  FirstRules givingWayToAny, givingWayToAction;
+  std::unordered_set<std::uint64_t> leadingToFinal;
+  std::vector<bool> goesBeforeFinal(places.size());
   const auto place = [&](StateIndex owner, const WrittenRule& rule, std::uint32_t number) {
+    const FirstRules& givingWay = rule.targets.empty() ? givingWayToAction : givingWayToAny;
     const auto goBefore = [&](std::uint64_t condition) {
       for (std::size_t outer = owner; outer != 0;) {
         if (nodes[outer].section->words.final) return;  // There, [AnyState] is not active.
         outer = nodes[outer].parent;
-        const auto found = givingWay.find(Scramble(outer, condition));
+        const std::uint64_t key = Scramble(outer, condition);
+        if (rule.targets.empty() && leadingToFinal.contains(key)) goesBeforeFinal[number] = true;
+        const auto found = givingWay.find(key);
         if (found == givingWay.end() || places[number] < places[found->second]) continue;
         places[number] = places[found->second];
         *std::ranges::find(places[number], kNone) = number;
@@ -125,9 +134,18 @@ inline std::vector<RuleOrder> OrderRules(const TermKeys& keys) {
     if (std::ranges::any_of(rule.terms, TermKeys::IsWait)) return;
     goBefore(keys.Of(rule));
     if (nodes[owner].leaf == owner && owner != 0) return;
-    if (rule.targets.empty() || rule.forces || outline.LeadsToFinal(rule, owner)) return;
-    std::uint32_t& first = givingWay.emplace(Scramble(owner, keys.Of(rule)), number).first->second;
-    if (places[number] < places[first]) first = number;
+    if (rule.targets.empty()) return;
+    const std::uint64_t key = Scramble(owner, keys.Of(rule));
+    const auto addTo = [&](FirstRules& rules) {
+      std::uint32_t& first = rules.emplace(key, number).first->second;
+      if (places[number] < places[first]) first = number;
+    };
+    addTo(givingWayToAction);
+    if (outline.LeadsToFinal(rule, owner)) {
+      leadingToFinal.insert(key);
+    } else if (!rule.forces) {
+      addTo(givingWayToAny);
+    }
   };
   for (std::size_t depth = 0; depth <= kMaxDepth; ++depth) {
     for (const StateIndex owner : outline.SectionOrder()) {
@@ -143,7 +161,8 @@ inline std::vector<RuleOrder> OrderRules(const TermKeys& keys) {
                     [&](std::uint32_t a, std::uint32_t b) { return places[a] < places[b]; });
   std::vector<RuleOrder> orders(places.size());
   for (std::uint32_t order = 0; order < sorted.size(); ++order) {
-    orders[sorted[order]] = {order, places[sorted[order]][1] != kNone};
+    const std::uint32_t number = sorted[order];
+    orders[number] = {order, places[number][1] != kNone, goesBeforeFinal[number]};
   }
   return orders;
 }

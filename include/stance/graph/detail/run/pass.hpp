@@ -27,6 +27,7 @@ struct Pass {
     Event,    ///< Only those that name the event whose turn it is, or read a variable just changed.
     Wait,     ///< One with no target, or whose region has changed, only if its own wait has ended.
     Instant,  ///< Only those of the instant states that have just been entered.
+    Again,    ///< Those that are always reached, if the pass has changed a variable that they read.
   };
 
   Kind kind = Kind::First;
@@ -176,7 +177,7 @@ class Passes {
     return first;
   }
 
-  /// After a change outside any region, only a rule to a final state could fire.
+  /// After a change outside any region, only a rule that is always reached could fire.
   [[nodiscard]] bool IsOver() const { return hasChangedAll_ && !graph_.hasFinal; }
 
   STANCE_DETAIL_INLINE const Rule* Finish(const Pass& pass, const Rule* first) {
@@ -211,8 +212,8 @@ class Passes {
     graph_.ReadActive(*call_.instance, began_);
     for (ActiveRules rules{graph_, began_};
          const Rule* const rule = GoesOn() ? rules.Next() : nullptr;) {
-      if (rule->leadsToFinal && ReadsChangedVariable(*rule) &&
-          Try(*rule, {Pass::Kind::Wait, {pass.wait.moment}}))
+      if (rule->IsAlwaysReached() && ReadsChangedVariable(*rule) &&
+          Try(*rule, {Pass::Kind::Again, {pass.wait.moment}}))
         return rule;
     }
     return nullptr;
@@ -241,7 +242,7 @@ class Passes {
     };
     if (pass.onlyIn != nullptr && std::ranges::none_of(*pass.onlyIn, holdsIt)) return true;
     if (obstacles_.changed.size() == 0) return false;
-    if (!rule.leadsToFinal) return obstacles_.FindChangedAround(section) != nullptr;
+    if (!rule.IsAlwaysReached()) return obstacles_.FindChangedAround(section) != nullptr;
     // Nothing stops one of these, not even a change by a rule above it.
     return section.depth != 0 ? !graph_.IsIn(*call_.instance, section) : call_.Current().isInFinal;
   }
@@ -296,6 +297,8 @@ class Passes {
       case Pass::Kind::Wait:
         if (isDue || (rule.options.count != 0 && rule.needsEvent)) return true;
         return rule.changesState && !ranInTick_.Has(rule);  // A choice may have picked `Stay`.
+      case Pass::Kind::Again:
+        return !ranInTick_.Has(rule);
       case Pass::Kind::First:
       case Pass::Kind::Instant:
         break;
