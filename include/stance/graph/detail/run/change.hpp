@@ -25,6 +25,7 @@ struct GuardAnswer {
 ///
 /// The instance follows each exit and enter as it happens. If a hook throws, the agent is thus in
 /// exactly the states that it has entered and not exited, which may be a parent with no child.
+/// Between top-level states that is none, and the instance's `heading` keeps the agent running.
 class Change {
  public:
   /// To the root is a stop.
@@ -180,14 +181,11 @@ class Change {
   }
 
   void Run() {
-    // Between top-level states the agent is in none, so an action that throws leaves it stopped.
     struct OnThrow {
       Call* call;
       ~OnThrow() {
         Instance* const instance = call != nullptr ? call->Attended() : nullptr;
-        if (instance == nullptr) return;
-        instance->heading = 0;
-        if (instance->state == 0) Clear(*call->graph, *instance);
+        if (instance != nullptr && instance->state != 0) instance->heading = 0;
       }
     } onThrow{&call_};
     const Shown shown{*this, false};
@@ -227,7 +225,7 @@ class Change {
   STANCE_DETAIL_INLINE void Switch() {
     if (call_.IsLost()) return;
     if (to_[0] == 0) return Clear(graph_, *call_.instance);
-    if (target_.state != nullptr && (starts_ || from_[0] == 0)) {
+    if (target_.state != nullptr && (starts_ || call_.instance->mark == 0)) {
       StartAfresh();
     } else if (target_.state != nullptr) {
       if (Resumes()) TakePlace(pushes_ ? 1 : 0);
@@ -255,10 +253,10 @@ class Change {
     Instance& instance = *call_.instance;
     Clear(graph_, instance);
     if (call_.extras != nullptr) call_.extras->overflowHandled = call_.extras->overflow.size();
-    SeedIfNew(graph_, call_.Frame().agent, instance);
     GiveFirstValues(graph_, instance);
     instance.mark = graph_.mark;
-    instance.defaultState = target_.state->index;
+    instance.defaultState = instance.heading = target_.state->index;
+    SeedIfNew(graph_, call_.Frame().agent, instance);
   }
 
   /// The observer sees the agent in its new states, though their hooks have yet to run.

@@ -305,7 +305,7 @@ inline void RunRequest(Call& call, Target target) {
     Change change{call, Resolve(*call.graph, *call.instance, target)};
     change.Make(nullptr, true);
     RunInstantStates(call, change);
-  } else if (call.graph->Runs(*call.instance)) {
+  } else if (IsRunning(*call.graph, *call.instance)) {
     Change{call, {call.graph->states.data()}}.Make();
     if (!call.IsLost()) call.ender = Call::Ender::Nobody;  // Whatever the exits asked for.
   }
@@ -326,7 +326,7 @@ STANCE_DETAIL_COLD inline void RunOverflow(Call& call) {
   const std::size_t most = 2 * extras.overflow.size() + 100'000;
   const float dt = std::exchange(call.Frame().dt, 0.0f);
   call.Frame().payload = nullptr;
-  while (call.HasOverflow() && call.graph->Runs(*call.instance)) {
+  while (call.HasOverflow() && IsRunning(*call.graph, *call.instance)) {
     if (extras.overflow.size() > most) {
       Misuse(
           "An agent's rules keep sending it events faster than it can handle them, so the rest "

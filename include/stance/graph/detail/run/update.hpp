@@ -190,7 +190,7 @@ STANCE_DETAIL_NOINLINE inline void RunAnyTick(Call& call) {
     const float dt = std::exchange(call.Frame().dt, 0.0f);
     call.variable->earlier->takeOver(call, old);
     call.Frame().dt = dt;
-    if (!call.graph->Runs(*call.instance)) return;
+    if (!IsRunning(*call.graph, *call.instance)) return;
   }
   RunWholeTick(call);
 }

@@ -25,8 +25,13 @@ STANCE_DETAIL_API std::string ExportText(const UntypedGraph& graph, void* object
         "that would lack the rest of the tick. From a hook, save in context.Defer.");
     return {};
   }
-  return WriteSaveText(found->instance->mark != 0 ? MakeSave(*found->graph, *found->instance)
-                                                  : Save{});
+  if (found->instance->mark == 0) return WriteSaveText({});
+  Save save = MakeSave(*found->graph, *found->instance);
+  if (save.current.states.empty()) {  // A throw has left it on its way to a state.
+    const ProgramState& target = found->graph->states[found->instance->heading];
+    save.current.states.push_back({std::string{target.name}, std::vector<Duration>(target.depth)});
+  }
+  return WriteSaveText(save);
 }
 
 /// The first thing that keeps a save of a running agent from opening, to follow "The save". Or
