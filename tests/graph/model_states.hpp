@@ -10,6 +10,7 @@
 #include <set>
 #include <stance/graph.hpp>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -63,6 +64,12 @@ class ModelStates {
     std::vector<int> states;  ///< In the order of entering.
     std::map<int, int> times;
     Marks marks;
+    int number = 0;  ///< Of the push that made it.
+  };
+
+  /// A state with a `once on exit` that has yet to run.
+  struct Pause {
+    int state, region, place;
   };
 
   ModelStates(const RandomGraph& graph, Mind own, int start)
@@ -282,7 +289,8 @@ class ModelStates {
     const auto [leave, enter, region] = Begin(owner, target);
     const bool resumes = Resumes(owner, target);
     const int scope = graph_.RegionOf(target >= 0 ? target : owner);
-    const bool pushes = rule != nullptr && rule->pushes && !IsActive(resolved) &&
+    const bool isEnd = IsEnd(enter[0]);
+    const bool pushes = rule != nullptr && rule->pushes && !IsActive(resolved) && !isEnd &&
                         (scope == kNone || IsActive(scope));
     if (pushes) Push(scope, resumes ? kNone : resolved);
     Place resumed{};
@@ -294,7 +302,26 @@ class ModelStates {
     const std::vector<int> before = ActiveIn(region);
     auto at = leave.empty() ? 0 : std::ranges::find(active_, leave[0]) - active_.begin();
 
-    for (std::size_t i = leave.size(); i-- > 0;) Exit(leave[i], pushes);
+    std::vector<int> after = active_;
+    std::erase_if(after, [&left = leave](int state) { return Has(left, state); });
+    after.insert(after.begin() + at, enter.begin(), enter.end());
+    if (!pushes) ForgetRegions(leave);
+    if (!resumes) ForgetRegions(enter);
+    if (isEnd) places_.clear();
+    ForgetPlacesIn(region, Innermost(after, region));
+    const std::vector<int> resumedPauses =
+        TakePauses([&](const Pause& pause) { return resumes && pause.place == resumed.number; });
+    std::vector<int> ending = TakePauses([&, &entered = enter](const Pause& pause) {
+      return Has(entered, pause.state) || !MayBeResumed(pause.region, pause.place, after);
+    });
+
+    if (pushes) EndPauses(ending, kNone);
+    for (std::size_t i = leave.size(); i-- > 0;) {
+      EndPauses(ending, leave[i]);
+      Exit(leave[i], pushes);
+      if (pushes && HasPair(leave[i])) pauses_.push_back({leave[i], scope, pushCount_});
+    }
+    EndPauses(ending, kNone);
     if (rule != nullptr) RunActions(*rule);
     if (resumes && scope == kNone) marks_[kNone] = resumed.marks[kNone];
     for (const int state : enter) {
@@ -304,17 +331,82 @@ class ModelStates {
       active_.insert(active_.begin() + at++, state);
       lastChild_[parent] = state;
       marks_[state] = resumed.marks[state];
-      if (!resumes) places_[state].clear(), back_[state].clear();
       if (graph_.SectionOf(state).instant) dueInstants_[state] = {now_, isByWait_};
       Hook(Call::Enter, state);
-      StateAction(Call::Enter, state, resumes);
+      StateAction(Call::Enter, state, HasPair(state) ? Has(resumedPauses, state) : resumes);
     }
     const int left = Innermost(before, region);
     const int reached = Innermost(active_, region);
     if (left != kNone && left != reached && enter[0] != region && !GoesBack(left))
       back_[region] = before;
-    ForgetPlacesIn(region, reached);
   }
+
+  static bool Has(const std::vector<int>& states, int state) {
+    return std::ranges::count(states, state) != 0;
+  }
+
+  /// Whether it is a final state with no `Resume` rule.
+  [[nodiscard]] bool IsEnd(int state) const {
+    const auto resumes = [&](const Section& section) {
+      return IsWithin(section.owner, state) && graph_.RegionOf(section.owner) == kNone &&
+             std::ranges::any_of(section.rules, [](const Rule& rule) {
+               return std::ranges::count(rule.options, kResume, &Option::target) != 0;
+             });
+    };
+    return graph_.SectionOf(state).isFinal && std::ranges::none_of(graph_.sections, resumes);
+  }
+
+  void ForgetRegions(const std::vector<int>& states) {
+    for (const int state : states) places_[state].clear(), back_[state].clear();
+  }
+
+  // ---- Pauses
+
+  [[nodiscard]] bool HasPair(int state) const {
+    const Section& section = graph_.SectionOf(state);
+    return section.pausesActions && section.actions.contains(Call::Exit);
+  }
+
+  /// Whether the place is remembered, and its region is active or may be resumed itself.
+  [[nodiscard]] bool MayBeResumed(int region, int place, const std::vector<int>& active) const {
+    if (!places_.contains(region) ||
+        std::ranges::count(places_.at(region), place, &Place::number) == 0)
+      return false;
+    if (region == kNone || Has(active, region)) return true;
+    for (const auto& [outer, places] : places_) {
+      for (const Place& holder : places) {
+        if (outer != region && Has(holder.states, region) &&
+            MayBeResumed(outer, holder.number, active))
+          return true;
+      }
+    }
+    return false;
+  }
+
+  /// Gives their states: those of outer regions first, and then those of newer places.
+  std::vector<int> TakePauses(const std::function<bool(const Pause&)>& test) {
+    std::ranges::stable_sort(pauses_, {}, [this](const Pause& pause) {
+      return std::tuple{graph_.Path(pause.region).size(), &graph_.SectionOf(pause.region),
+                        -pause.place};
+    });
+    std::vector<int> states;
+    for (const Pause& pause : pauses_) {
+      if (test(pause)) states.push_back(pause.state);
+    }
+    std::erase_if(pauses_, test);
+    return states;
+  }
+
+  /// Those that are inside `outer`, each after those inside it.
+  void EndPauses(std::vector<int>& ending, int outer) {
+    for (const int state : std::vector{ending}) {
+      if (!IsInside(state, outer) || std::erase(ending, state) == 0) continue;
+      EndPauses(ending, state);
+      Act(graph_.SectionOf(state).actions.at(Call::Exit));
+    }
+  }
+
+  // ---- Places
 
   void ForgetPlacesIn(int region, int state) {
     std::erase_if(places_[region],
@@ -324,7 +416,7 @@ class ModelStates {
   void Push(int region, int target) {
     ForgetPlacesIn(region, target);
     std::vector<Place>& places = places_[region];
-    places.push_back({ActiveIn(region), {}, marks_});
+    places.push_back({ActiveIn(region), {}, marks_, ++pushCount_});
     for (const int state : active_) places.back().times[state] = TimeIn(state);
     std::set<int> pushed;
     for (const Section& section : graph_.sections) {
@@ -348,7 +440,6 @@ class ModelStates {
     cooldownEnds_[state] = now_ + graph_.SectionOf(state).cooldown * kFrame;
     marks_[state].clear();
     marks_[kNone].clear();
-    if (!isPause) places_[state].clear(), back_[state].clear();
     DropStateEvent(state);
     DropStateEvent(kNone);
   }
@@ -435,6 +526,8 @@ class ModelStates {
   Marks marks_;
   std::map<int, std::pair<int, int>> streaks_;  ///< By section: a target, and a count.
   std::map<int, std::vector<Place>> places_;    ///< By region, the newest last.
+  std::vector<Pause> pauses_;
+  int pushCount_ = 0;
   std::uint64_t random_;
 };
 

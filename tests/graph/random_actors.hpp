@@ -3,6 +3,7 @@
 // Agents that play a random graph in Stance, as the model plays it by itself.
 
 #include <cmath>
+#include <functional>
 #include <stance/graph.hpp>
 
 #include "graph/model.hpp"
@@ -34,9 +35,11 @@ inline void ReadContext(Mind& mind, const Context& context) {
                    std::string{context.PreviousName()}, std::string{context.NextName()});
 }
 
-/// `hook(agent, call, state, context)` is every hook that is bound.
+/// `hook(agent, call, state, context)` is every hook that is bound. `onAction` hears each action's
+/// number, and may be empty.
 template <class TAgent, class THook>
-stance::Graph<TAgent> Build(const RandomGraph& random, THook hook) {
+stance::Graph<TAgent> Build(const RandomGraph& random, THook hook,
+                            const std::function<void(int)>& onAction = {}) {
   stance::Bindings<TAgent> bindings{&TAgent::brain};
   for (int state = 0; state < random.count; ++state) {
     const auto binds = [&](Call call) { return random.BindingOf(state, call) != Binding::Unbound; };
@@ -64,10 +67,12 @@ stance::Graph<TAgent> Build(const RandomGraph& random, THook hook) {
   }
   bindings.SetSeed([](const TAgent& agent) { return agent.mind.dice.seed; });
   bindings.AddValue("Mood", [](const TAgent& agent) { return agent.mind.Mood(); });
-  bindings.AddAction("Act", [](TAgent& agent, int number, std::string_view text, Context& context) {
-    agent.mind.Note(Call::Action, text == "#" ? number : 0);
-    if (const int* const data = context.Payload<int>()) agent.mind.Note(Call::Action, *data);
-  });
+  bindings.AddAction(
+      "Act", [onAction](TAgent& agent, int number, std::string_view text, Context& context) {
+        if (onAction) onAction(number);
+        agent.mind.Note(Call::Action, text == "#" ? number : 0);
+        if (const int* const data = context.Payload<int>()) agent.mind.Note(Call::Action, *data);
+      });
   bindings.AddTrigger(
       "OneIn", [reads = random.triggerReadsContext](TAgent& agent, int sides, Context& context) {
         if (reads) ReadContext(agent.mind, context);

@@ -282,6 +282,8 @@ struct ProgramState : StateLabel {
   bool isParallel = false;
   bool mayKeep = false;  ///< One of its rules may.
   bool isInFinal = false;
+  bool forgetsPlaces = false;  ///< It is final, with no `Resume` rule, in a graph that pushes.
+  bool hasOnceOnExit = false;
   /// It is instant, or it or a parent inside its region has a `Back` or `Resume` rule.
   bool isPassedOverByBack = false;
   std::array<StateIndex, kMaxDepth> path{};
@@ -437,6 +439,7 @@ struct Program {
   bool hasShields = false;
   bool hasInstant = false;
   bool hasHistory = false;
+  bool hasPauses = false;     ///< A `push`, and a `once on exit`.
   bool hasCounts = false;     ///< Any `for`.
   bool hasEventData = false;  ///< That its rules could see.
   Layout layout;

@@ -45,6 +45,7 @@ class Compiler {
     }
     if (diagnostics_.HasErrors()) return {};
     FinishState(program_.states[0]);
+    FindWhatEndsPauses();
     NumberEvents();
     IdentifyStates(program_);
     CheckRoom();
@@ -172,6 +173,7 @@ class Compiler {
     state.onEnter = AddStateActions(section, WrittenStateAction::Moment::Enter);
     state.onStay = AddStateActions(section, WrittenStateAction::Moment::Stay);
     state.onExit = AddStateActions(section, WrittenStateAction::Moment::Exit);
+    state.hasOnceOnExit = std::ranges::any_of(state.onExit.Of(program_.calls), &GameCall::once);
     SpareAssignmentsAtResume(state);
 
     state.rules = {SizeOf(program_.rules), SizeOf(section.rules)};
@@ -235,6 +237,21 @@ class Compiler {
           child.isPassedOverByBack || (state.isPassedOverByBack && !state.isParallel);
       FinishState(child);
       if (state.isParallel) lane += child.width;
+    }
+  }
+
+  void FindWhatEndsPauses() {
+    if (std::ranges::none_of(program_.rules, &Rule::pushes)) return;
+    program_.hasPauses = std::ranges::any_of(program_.states, &ProgramState::hasOnceOnExit);
+    for (ProgramState& state : program_.states)
+      state.forgetsPlaces = state.isInFinal && state.depth == 1;
+    const auto isResume = [](const Option& option) {
+      return option.target.kind == Target::Kind::Resume;
+    };
+    for (const Rule& rule : program_.rules) {
+      const ProgramState& owner = program_.states[rule.owner];
+      if (owner.scope == 0 && std::ranges::any_of(rule.options.Of(program_.options), isResume))
+        program_.states[owner.path[0]].forgetsPlaces = false;
     }
   }
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstring>
 
 #include "stance/core/detail/scoped_flag.hpp"
 #include "stance/graph/detail/run/events.hpp"
-#include "stance/graph/detail/run/game_calls.hpp"
-#include "stance/graph/detail/run/places.hpp"
+#include "stance/graph/detail/run/pauses.hpp"
 
 namespace stance::detail {
 
@@ -99,7 +99,7 @@ class Change {
   void Make(const Rule* rule = nullptr, bool forced = false) {
     rule_ = rule;
     forced_ = forced;
-    pushes_ = rule != nullptr && rule->pushes && Push();
+    pushes_ = rule != nullptr && rule->pushes && MayPush();
     Run();
   }
 
@@ -185,11 +185,16 @@ class Change {
       Call* call;
       ~OnThrow() {
         Instance* const instance = call != nullptr ? call->Attended() : nullptr;
-        if (instance != nullptr && instance->state != 0) instance->heading = 0;
+        if (instance == nullptr) return;
+        if (instance->state != 0) instance->heading = 0;
+        if (instance->state == 0 && instance->heading == 0)
+          Clear(*call->graph, *instance);  // It was being stopped.
       }
     } onThrow{&call_};
     const Shown shown{*this, false};
+    if (pushes_) Push();
     ExitStates();
+    if (graph_.hasPauses && !pushes_) EndPausesAfterExits();
     if (rule_ != nullptr && rule_->actions.count != 0) {
       call_.instance->heading = target_.state->index;
       call_.Frame().state = rule_->owner != 0 ? &graph_.states[rule_->owner] : previous_;
@@ -206,6 +211,7 @@ class Change {
   STANCE_DETAIL_INLINE void ExitStates() {
     if (call_.Outer() != nullptr) call_.EndTickInCrowds();
     ForEachLeft([&](const ProgramState& state) STANCE_DETAIL_INLINE {
+      if (graph_.hasPauses && !pushes_) EndPausesIn(state);
       call_.SetContextFor(state);
       if (state.onExit.count != 0) RunActions(call_, state.onExit, pushes_);
       if (const Hook& hook = graph_.HooksOf(state).onExit) call_.Run(hook);
@@ -214,7 +220,11 @@ class Change {
         graph_.slots[state.cooldownSlot].Set(
             call_.instance, length != kForEver ? call_.Now() + length : kLongestDuration);
       }
-      if (state.region == state.index && !pushes_) PlacesOf(state.scope).Clear();
+      if (pushes_) {
+        if (state.hasOnceOnExit) PlacesOf(target_.scope).SetPaused(0, state, true);
+      } else if (state.region == state.index) {
+        PlacesOf(state.scope).Clear();
+      }
       Forget(state);
       Forget(graph_.states[0]);
       SetLane(state.lane, state.parentInLane);
@@ -230,7 +240,10 @@ class Change {
     } else if (target_.state != nullptr) {
       if (Resumes()) TakePlace(pushes_ ? 1 : 0);
       PlacesOf(scope_).NoteChange(from_, to_);
+    } else if (hasVisits_) {
+      PlacesOf(0).EraseWithin(*Reached());
     }
+    if (graph_.hasFinal && EntersEnd()) ForgetPlaces();
     Instance& instance = *call_.instance;
     ForEachEntered([&](const ProgramState& state) STANCE_DETAIL_INLINE {
       last_ = &state;
@@ -284,12 +297,22 @@ class Change {
         ReportEntry(state);
       call_.SetContextFor(state);
       if (const Hook& hook = graph_.HooksOf(state).onEnter) call_.Run(hook);
-      if (state.onEnter.count != 0) RunActions(call_, state.onEnter, Resumes());
+      if (state.onEnter.count != 0) RunActions(call_, state.onEnter, CarriesOn(state));
     });
   }
 
   void SetLane(std::size_t lane, StateIndex state) const {
     Store(call_.instance, graph_.layout.lanes.Of(lane), state);
+  }
+
+  /// Whether entering it leaves out its `once on enter`. Where that is half of a pair, it depends
+  /// on whether the other half was left out.
+  [[nodiscard]] bool CarriesOn(const ProgramState& state) const {
+    return Resumes() && (!state.hasOnceOnExit || wasPaused_[NumberAmongActive(state)]);
+  }
+
+  static std::size_t NumberAmongActive(const ProgramState& state) {
+    return state.lane * kMaxDepth + state.depth - 1;
   }
 
   [[nodiscard]] bool Resumes() const { return target_.kind == Target::Kind::Resume; }
@@ -328,15 +351,60 @@ class Change {
             CooldownLeft(graph_, *call_.instance, state, call_.Now()) != 0);
   }
 
-  /// False if there is nothing to remember: the target is active, or its region isn't.
-  STANCE_DETAIL_NOINLINE bool Push() {
+  /// False if the target is active, its region isn't, or the place would be forgotten at once.
+  [[nodiscard]] STANCE_DETAIL_NOINLINE bool MayPush() const {
     const ProgramState& region = graph_.states[graph_.scopes[target_.scope].region];
-    if (graph_.Has(from_, *target_.state) || (region.depth != 0 && !graph_.Has(from_, region)))
-      return false;
+    return !graph_.Has(from_, *target_.state) && (region.depth == 0 || graph_.Has(from_, region)) &&
+           !EntersEnd();
+  }
+
+  /// The new place needs the visits that the exits will wipe, so it comes before them.
+  STANCE_DETAIL_NOINLINE void Push() {
+    if (graph_.hasPauses) EndPausesIn(graph_.states[0]);
     Places places = PlacesOf(target_.scope);
     if (!Resumes()) places.EraseWithin(*target_.state);
     places.Push(from_, call_.Now());
-    return true;
+  }
+
+  /// Whether it enters a final state that forgets every place.
+  [[nodiscard]] bool EntersEnd() const {
+    return kept_[0] == 0 && graph_.Level(graph_.states[to_[0]], 1).forgetsPlaces;
+  }
+
+  /// But for those of the regions that it resumes.
+  STANCE_DETAIL_NOINLINE void ForgetPlaces() const {
+    for (const Scope& scope : graph_.scopes) {
+      if (!graph_.Has(to_, graph_.states[scope.region]))
+        Places{graph_, *call_.instance, scope}.EraseAll();
+    }
+  }
+
+  /// The state whose places it erases, as the agent has come there by another way. Or null.
+  [[nodiscard]] const ProgramState* Reached() const {
+    return target_.state != nullptr || hasVisits_ ? PlacesOf(scope_).Innermost(to_) : nullptr;
+  }
+
+  STANCE_DETAIL_NOINLINE void EndPausesIn(const ProgramState& outer) const {
+    EndPauses(call_, outer,
+              EndedPauses{.call = call_,
+                          .from = from_,
+                          .kept = kept_,
+                          .to = to_,
+                          .scope = target_.scope,
+                          .pushed = pushes_ ? target_.state : nullptr,
+                          .reached = Reached(),
+                          .resumes = Resumes(),
+                          .entersWithMemory = Resumes() || hasVisits_,
+                          .forgetsAll = starts_ || to_[0] == 0 || EntersEnd()});
+  }
+
+  STANCE_DETAIL_NOINLINE void EndPausesAfterExits() const {
+    if (call_.instance->mark == 0) return;
+    // The agent may be in no state, and an action may throw.
+    call_.instance->heading = target_.state != nullptr ? target_.state->index : to_[0];
+    EndPausesIn(graph_.states[0]);
+    // A state event that they have sent was about the state before.
+    if (from_ != kept_) Forget(graph_.states[0]);
   }
 
   STANCE_DETAIL_INLINE void Wipe(const ProgramState& section) const {
@@ -361,7 +429,10 @@ class Change {
   STANCE_DETAIL_NOINLINE void TakePlace(std::size_t index) {
     Places places = PlacesOf(target_.scope);
     if (target_.scope == 0) places.Restore(index, graph_.states[0]);
-    ForEachEntered([&](const ProgramState& state) { places.Restore(index, state); });
+    ForEachEntered([&](const ProgramState& state) {
+      wasPaused_[NumberAmongActive(state)] = places.IsPaused(index, state);
+      places.Restore(index, state);
+    });
     places.Erase(index);
   }
 
@@ -376,6 +447,7 @@ class Change {
   const StateLabel* next_;
   const ProgramState* last_ = nullptr;  ///< To be entered.
   const Rule* rule_ = nullptr;
+  std::bitset<kMaxRegions * kMaxDepth> wasPaused_;  ///< In the place that it resumes.
   bool forced_ = false, pushes_ = false, starts_ = false, hasVisits_ = false;
 };
 

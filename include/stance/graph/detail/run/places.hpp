@@ -106,6 +106,25 @@ class Places {
     return Load<Duration>(visits, state.visit.first) & (kLongestDuration >> 1);
   }
 
+  /// Whether the `push` that made the place left that state, whose `once on exit` has yet to run.
+  /// The place holds the state. No other place says the same of it.
+  [[nodiscard]] bool IsPaused(std::size_t index, const ProgramState& state) const {
+    return state.hasOnceOnExit &&
+           (Load<std::uint64_t>(Visits(index), state.visit.first) & kPausedBit) != 0;
+  }
+
+  void SetPaused(std::size_t index, const ProgramState& state, bool isPaused) {
+    const auto time = static_cast<std::uint64_t>(TimeSpent(Visits(index), state));
+    Store(Visits(index), state.visit.first, isPaused ? time | kPausedBit : time);
+  }
+
+  /// Whether there is such a place, and it is in that state.
+  [[nodiscard]] bool IsWithin(std::size_t index, const ProgramState& state) const {
+    return program_.states[At(index)[region_.lane]].IsWithin(state);
+  }
+
+  [[nodiscard]] bool Has(std::size_t index) const { return At(index)[region_.lane] != 0; }
+
   /// Remembers where the agent is. The oldest place may fall off.
   void Push(const Lanes& active, Duration now) {
     std::memmove(Bytes(1), Bytes(0), Offset(scope_.placeCount - 1) - Offset(0));
@@ -137,13 +156,17 @@ class Places {
     }
   }
 
+  void EraseAll() { std::memset(instance_.Bytes() + scope_.places.first, 0, scope_.places.count); }
+
   /// For a region that begins or ends for good.
   void Clear() {
     if (scope_.back.first != 0) StoreLanes(scope_.back, {});
-    std::memset(instance_.Bytes() + scope_.places.first, 0, scope_.places.count);
+    EraseAll();
   }
 
  private:
+  static constexpr std::uint64_t kPausedBit = std::uint64_t{1} << 63;  ///< Of a time spent.
+
   [[nodiscard]] std::uint32_t Offset(std::size_t index) const {
     return static_cast<std::uint32_t>(scope_.places.first +
                                       index * (2U * region_.width + scope_.visits.count));

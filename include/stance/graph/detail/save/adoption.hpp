@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -59,9 +60,13 @@ class Adoption {
     Save save = MakeSave(old_, *call_.instance);
     const bool moves = keptOld != from || keptNew != to;
     if (call_.Outer() != nullptr) call_.EndTickInCrowds();
-    if (moves) {
+    const std::set<StateIndex> dropped = FindDroppedPauses(save);
+    if (moves || !dropped.empty()) {
       // The old graph's hooks see the exits, and the new graph's the enters.
       Use(old_);
+      EndPauses(call_, old_.states[0], [&dropped](PlaceId, const ProgramState& state) {
+        return dropped.contains(state.index);
+      });
       Change{call_, keptOld, from, previous, next}.Exit();
       const std::vector<SavedSlot> before = std::exchange(save, MakeSave(call_)).current.slots;
       const auto isOfRule = [](const SavedSlot& slot) { return slot.kind < Slot::Kind::Cooldown; };
@@ -72,21 +77,13 @@ class Adoption {
       if (call_.IsLost()) return;
       RenumberRequest();
     }
-    for (SavedScope& scope : save.scopes) {
-      for (std::string& back : scope.back) back = NameOfSurvivor(back);
-      for (SavedPlace& place : scope.places) {
-        for (auto& [name, times] : place.states)
-          times.resize(CountParts(name = NameOfSurvivor(name)));
-      }
-    }
-    Restorer{call_, save, &old_}.Run(keptNew, to, *defaultState);
+    CutToSurvivors(save);
+    Restorer{call_, *call_.instance, save, &old_}.Run(keptNew, to, *defaultState);
 
     if (moves) {
       fresh_.ForEachState(to, [&](const ProgramState& state) {
         if (!fresh_.Has(keptNew, state)) DropStateEvents(call_, state);
       });
-      Places places{fresh_, *call_.instance, fresh_.scopes[0]};
-      places.EraseWithin(*places.Innermost(to));
       Change change{call_, keptNew, to, previous, next, true};
       change.Make();
       RunInstantStates(call_, change);
@@ -119,6 +116,31 @@ class Adoption {
     const ProgramState* state = old_.At(old_.fullNames.Find(name));
     while (state != nullptr && Counterpart(state->index) == nullptr) state = old_.At(state->parent);
     return state != nullptr ? std::string{state->name} : name;
+  }
+
+  void CutToSurvivors(Save& save) const {
+    for (SavedScope& scope : save.scopes) {
+      for (std::string& back : scope.back) back = NameOfSurvivor(back);
+      for (SavedPlace& place : scope.places) {
+        for (auto& [name, times] : place.states)
+          times.resize(CountParts(name = NameOfSurvivor(name)));
+      }
+    }
+  }
+
+  /// The old graph's paused states for which the new one has no place, or no `once on exit`.
+  [[nodiscard]] std::set<StateIndex> FindDroppedPauses(Save save) const {
+    if (!old_.hasPauses) return {};
+    CutToSurvivors(save);
+    std::vector<std::uint32_t> trial(fresh_.bindings.locator.size / 4);
+    const std::set<StateIndex> carried =
+        Restorer{call_, *reinterpret_cast<Instance*>(trial.data()), save, &old_}.FindPauses();
+    std::set<StateIndex> dropped;
+    ForEachPause(old_, call_.instance, [&](PlaceId, const ProgramState& state) {
+      const ProgramState* const same = Counterpart(state.index);
+      if (same == nullptr || !carried.contains(same->index)) dropped.insert(state.index);
+    });
+    return dropped;
   }
 
   /// For a force that an exit hook made.

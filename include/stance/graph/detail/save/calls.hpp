@@ -90,7 +90,7 @@ inline ImportResult ImportSave(const UntypedGraph& variable, void* object, const
 
   Call call{variable, graph, object, instance};
   call.EndTickInCrowds();
-  Restorer restorer{call, save, nullptr};
+  Restorer restorer{call, *instance, save, nullptr};
   const Lanes lanes = restorer.Locate(save.current, graph.states[0]);
   lanes[0] == 0 ? Clear(graph, *instance)
                 : restorer.Run(lanes, lanes, *FindSuccessor(graph, save.defaultState));

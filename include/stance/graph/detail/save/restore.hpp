@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 
@@ -35,12 +36,8 @@ inline std::size_t BytesOfEvents(const LoadedGraph& graph, const Save& save, std
 class Restorer {
  public:
   /// `earlier` is the graph that the names are from, or null for a stored save.
-  Restorer(Call& call, const Save& save, const Program* earlier)
-      : call_{call},
-        graph_{*call.graph},
-        instance_{*call.instance},
-        save_{save},
-        earlier_{earlier} {}
+  Restorer(Call& call, Instance& instance, const Save& save, const Program* earlier)
+      : call_{call}, graph_{*call.graph}, instance_{instance}, save_{save}, earlier_{earlier} {}
 
   /// The agent is then in the `active` states. A reload has yet to enter the rest of `lanes`, which
   /// get their rules' memory now.
@@ -75,6 +72,12 @@ class Restorer {
                                   {save_.clock + press.left, press.event.isHeard});
     }
     SeedIfNew(graph_, call_.Frame().agent, instance_);
+  }
+
+  /// Writes only the places, into an instance that is all zero. Gives the states that they pause.
+  std::set<StateIndex> FindPauses() {
+    for (const SavedScope& scope : save_.scopes) WriteScope(scope);
+    return paused_;
   }
 
   /// The states of that region which succeed the saved ones. A region with none has its first
@@ -172,7 +175,7 @@ class Restorer {
       Drop("the 'Back' state " + Quoted(saved.back[0]));
     places.SetBack(back);
     // Format 1 kept a place in a state that had been entered again since.
-    std::vector<Lanes> seen{call_.Active()};
+    std::vector<Lanes> seen{graph_.Active(instance_)};
     std::size_t index = 0;
     for (const SavedPlace& place : saved.places) {
       const Lanes lanes = index < scope.placeCount ? Locate(place, *region) : Lanes{};
@@ -181,8 +184,43 @@ class Restorer {
         continue;
       seen.push_back(lanes);
       places.Set(index, lanes);
-      WriteVisits(place, *region, lanes, places.Visits(index++));
+      WriteVisits(place, *region, lanes, places.Visits(index));
+      for (const ProgramState* const state : FindPaused(place)) {
+        if (graph_.Has(lanes, *state) && state->depth >= region->depth &&
+            !graph_.IsIn(instance_, *state) && paused_.insert(state->index).second)
+          places.SetPaused(index, *state, true);
+      }
+      ++index;
     }
+  }
+
+  static bool IsOnceOnExit(const SavedSlot& slot) {
+    return slot.kind == Slot::Kind::Fired && slot.subject == kOnceOnExitInSave;
+  }
+
+  /// The place's states that aren't active, and whose `once on exit` hasn't run.
+  [[nodiscard]] std::vector<const ProgramState*> FindPaused(const SavedPlace& place) const {
+    std::vector<const ProgramState*> paused;
+    for (const SavedPlace::State& saved : place.states) {
+      // The innermost state, and then each parent.
+      for (std::string name = saved.name; !name.empty();
+           name.resize(CountParts(name) > 1 ? name.rfind('.') : 0)) {
+        const ProgramState* const state = Find(name);
+        const auto hasRun = [&name](const SavedSlot& slot) {
+          return IsOnceOnExit(slot) && slot.owner == name;
+        };
+        if (state != nullptr && state->hasOnceOnExit && !IsSavedAsActive(name) &&
+            std::ranges::none_of(place.slots, hasRun))
+          paused.push_back(state);
+      }
+    }
+    return paused;
+  }
+
+  [[nodiscard]] bool IsSavedAsActive(const std::string& name) const {
+    return std::ranges::any_of(save_.current.states, [&name](const SavedPlace::State& state) {
+      return (state.name + '.').starts_with(name + '.');
+    });
   }
 
   /// `base` is the instance, or a place's copy of the region's visits.
@@ -200,8 +238,9 @@ class Restorer {
     });
     // By owner and kind, each in the order saved.
     std::map<std::pair<const ProgramState*, Slot::Kind>, std::vector<const SavedSlot*>> groups;
-    for (const SavedSlot& saved : place.slots)
-      groups[{Find(saved.owner), saved.kind}].push_back(&saved);
+    for (const SavedSlot& saved : place.slots) {
+      if (!IsOnceOnExit(saved)) groups[{Find(saved.owner), saved.kind}].push_back(&saved);
+    }
     for (const auto& [key, group] : groups) {
       const ProgramState* const owner = key.first;
       // A state that isn't active shares its bytes with others, and a place has no slot that lasts.
@@ -337,6 +376,7 @@ class Restorer {
   const Save& save_;
   const Program* earlier_;
   std::size_t dropCount_ = 0;
+  std::set<StateIndex> paused_;  ///< Each in the first place that could have it.
 };
 
 }  // namespace stance::detail

@@ -9,7 +9,7 @@
 #include "stance/graph/detail/run/choice.hpp"
 #include "stance/graph/detail/run/events.hpp"
 #include "stance/graph/detail/run/lookup.hpp"
-#include "stance/graph/detail/run/places.hpp"
+#include "stance/graph/detail/run/pauses.hpp"
 
 namespace stance::detail {
 
@@ -24,6 +24,9 @@ struct SavedSlot {
   /// It holds nothing, and is listed so that no other rule's memory can be taken for its own.
   bool isUnused = false;
 };
+
+/// The subject of a place's `Fired` slot, which says that its state is neither active nor paused.
+inline constexpr std::string_view kOnceOnExitInSave = "once on exit";
 
 /// Where the agent is, or a place that it remembers.
 struct SavedPlace {
@@ -148,6 +151,13 @@ inline SavedScope SaveScope(const Program& program, Instance& instance, const Sc
       return Places::TimeSpent(places.Visits(i), state);
     };
     saved.places.push_back(SavePlace(program, region, places.At(i), places.Visits(i), timeIn));
+    program.ForEachState(places.At(i), [&](const ProgramState& state) {
+      if (!state.hasOnceOnExit || state.depth < region.depth || places.IsPaused(i, state) ||
+          program.IsIn(instance, state))
+        return;
+      saved.places.back().slots.push_back(
+          {std::string{state.name}, Slot::Kind::Fired, 1, std::string{kOnceOnExitInSave}});
+    });
   }
   return saved;
 }
