@@ -33,8 +33,8 @@ TEST_CASE_METHOD(Scene, "A bad save is refused, by name, and changes nothing") {
       {[](SavedAgent& s) { s.state = "A.D"; }, "state 'A.D'"},
       {[](SavedAgent& s) { s.state = "A."; }, "state 'A.'"},
       {[](SavedAgent& s) { s.state = ""; }, "no state"},
-      {[](SavedAgent& s) { s.defaultState = "Gone"; }, "default state 'Gone'"},
-      {[](SavedAgent& s) { s.backState = "Gone"; }, "'Back' state 'Gone'"},
+      {[](SavedAgent& s) { s.defaultState = ""; }, "no default state"},
+      {[](SavedAgent& s) { s.defaultState = "A.A.A.A.A.A.A.A.A"; }, "nested too deep"},
       {[](SavedAgent& s) { s.events = {"X"}; }, "event 'X'"},
       {[](SavedAgent& s) { s.bufferedEvent = "Gone"; }, "event 'Gone'"},
       {[](SavedAgent& s) { s.bufferedEvent = ""; }, "no buffered event"},
@@ -55,6 +55,24 @@ TEST_CASE_METHOD(Scene, "A bad save is refused, by name, and changes nothing") {
   }
   CHECK(static_cast<bool>(graph.Import(agent, {})));
   CHECK(Name().empty());
+}
+
+TEST_CASE_METHOD(Scene, "A save whose Default or Back state is gone opens, and says so") {
+  Begin("var Gold = 0\n[A]\n[B]\n[C]\n[C.D]");
+  const auto [lines, dropped, target, reached] =
+      GENERATE(table<std::string, const char*, const char*, const char*>({
+          {"default Gone", "the default state 'Gone'", "Default", "A"},
+          {"default C.Gone", "'Default' now leads to 'C'", "Default", "C.D"},
+          {"default C\nback Gone", "the 'Back' state 'Gone'", "Back", "C.D"},
+      }));
+  const auto result = graph.ImportText(
+      agent, "stance agent 2\nstate B 1\nclock 1\nvariable Gold 500\n" + lines + "\nend\n");
+  CHECK(static_cast<bool>(result));
+  CHECK(Has(result.Report(), dropped));
+  CHECK(Name() == "B");
+  CHECK(graph.Variable(agent, "Gold") == 500);
+  graph.ForceSetState(agent, target);
+  CHECK(Name() == reached);
 }
 
 // The file and these values stand for what games have shipped. Never edit them.

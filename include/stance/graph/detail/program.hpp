@@ -433,7 +433,6 @@ struct Program {
   std::uint32_t mark = 0;
   std::uint32_t stateCount = 0;
   std::uint32_t laneCount = 1;
-  bool hasBackRule = false;
   bool hasGuards = false;  ///< Or cooldowns.
   bool hasFinal = false;
   bool hasShields = false;

@@ -311,7 +311,6 @@ class RuleCompiler : public OperandCompiler {
         std::uint32_t& count = program_.scopes[scope].placeCount;
         count = (std::max)(count, 1U) + 1;
       }
-      program_.hasBackRule = program_.hasBackRule || (kind == Target::Kind::Back && scope == 0);
       // A state that returns is an interruption, and no place to return to.
       if (kind == Target::Kind::Back || kind == Target::Kind::Resume) {
         owner.isPassedOverByBack = owner.index != owner.region;

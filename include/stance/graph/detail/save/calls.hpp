@@ -37,11 +37,6 @@ STANCE_DETAIL_API std::string ExportText(const UntypedGraph& graph, void* object
 /// The first thing that keeps a save of a running agent from opening, to follow "The save". Or
 /// nothing.
 inline std::string FindFault(const LoadedGraph& graph, const Save& save) {
-  const auto lacks = [&](const std::string& role, const std::string& name) {
-    return FindSuccessor(graph, name) == nullptr
-               ? "has the " + role + ' ' + Quoted(name) + ", which this graph lacks"
-               : "";
-  };
   std::string fault;
   const auto note = [&fault](const std::string& found) { fault = fault.empty() ? found : fault; };
   const auto checkTimes = [&](const SavedPlace& place) {
@@ -62,13 +57,12 @@ inline std::string FindFault(const LoadedGraph& graph, const Save& save) {
     return FindSuccessor(graph, state.name) == nullptr;
   };
   if (std::ranges::all_of(save.current.states, isGone))
-    note(lacks("state", save.current.states[0].name));
+    note("has the state " + Quoted(save.current.states[0].name) + ", which this graph lacks");
   checkTimes(save.current);
   for (const SavedScope& scope : save.scopes) std::ranges::for_each(scope.places, checkTimes);
-  note(lacks("default state", save.defaultState));
-  // With no `Back` rule, a state that the agent merely came from doesn't have to exist.
-  if (graph.hasBackRule && save.scopes[0].back.size() == 1)
-    note(lacks("'Back' state", save.scopes[0].back[0]));
+  if (save.defaultState.empty()) note("has no default state");
+  if (CountParts(save.defaultState) > kMaxDepth)
+    note("has a default state that is nested too deep");
 
   const auto checkEvent = [&](const SavedEvent& event) {
     if (MatchEvent(graph, event.name) == kNoEvent)
@@ -92,8 +86,7 @@ inline ImportResult ImportSave(const UntypedGraph& variable, void* object, const
   call.EndTickInCrowds();
   Restorer restorer{call, *instance, save, nullptr};
   const Lanes lanes = restorer.Locate(save.current, graph.states[0]);
-  lanes[0] == 0 ? Clear(graph, *instance)
-                : restorer.Run(lanes, lanes, *FindSuccessor(graph, save.defaultState));
+  lanes[0] == 0 ? Clear(graph, *instance) : restorer.Run(lanes, lanes, restorer.FindDefault());
   EndCall(call);  // Events that the instance has no room for are handled now, as by `Send`.
   return ImportResult{restorer.report, true};
 }

@@ -74,6 +74,18 @@ class Restorer {
     SeedIfNew(graph_, call_.Frame().agent, instance_);
   }
 
+  /// The saved one. If that is gone, its nearest parent that is left, or else the first state.
+  const ProgramState& FindDefault() {
+    std::string name = save_.defaultState;
+    if (const ProgramState* const state = Find(name)) return *state;
+    while (Find(name) == nullptr) name = ParentName(name);
+    const ProgramState& state =
+        name.empty() ? graph_.states[graph_.states[0].firstChild] : *Find(name);
+    report += "Dropped the default state " + Quoted(save_.defaultState) +
+              ", which this graph lacks. 'Default' now leads to " + Quoted(state.name) + ".\n";
+    return state;
+  }
+
   /// Writes only the places, into an instance that is all zero. Gives the states that they pause.
   std::set<StateIndex> FindPauses() {
     for (const SavedScope& scope : save_.scopes) WriteScope(scope);
@@ -171,7 +183,8 @@ class Restorer {
     const Scope& scope = graph_.scopes[region->scope];
     Places places{graph_, instance_, scope};
     const Lanes back = Locate(saved.back, *region);
-    if (scope.goesBack && !saved.back.empty() && back == Lanes{})
+    // C++ may ask for the whole machine's `Back`, even if no rule does.
+    if ((scope.goesBack || region->depth == 0) && !saved.back.empty() && back == Lanes{})
       Drop("the 'Back' state " + Quoted(saved.back[0]));
     places.SetBack(back);
     // Format 1 kept a place in a state that had been entered again since.
@@ -194,6 +207,12 @@ class Restorer {
     }
   }
 
+  /// Empty for a top-level state.
+  static std::string ParentName(const std::string& name) {
+    const std::size_t dot = name.rfind('.');
+    return dot != std::string::npos ? name.substr(0, dot) : "";
+  }
+
   static bool IsOnceOnExit(const SavedSlot& slot) {
     return slot.kind == Slot::Kind::Fired && slot.subject == kOnceOnExitInSave;
   }
@@ -202,9 +221,8 @@ class Restorer {
   [[nodiscard]] std::vector<const ProgramState*> FindPaused(const SavedPlace& place) const {
     std::vector<const ProgramState*> paused;
     for (const SavedPlace::State& saved : place.states) {
-      // The innermost state, and then each parent.
-      for (std::string name = saved.name; !name.empty();
-           name.resize(CountParts(name) > 1 ? name.rfind('.') : 0)) {
+      if (saved.times.size() > kMaxDepth) continue;  // No graph has such a state.
+      for (std::string name = saved.name; !name.empty(); name = ParentName(name)) {
         const ProgramState* const state = Find(name);
         const auto hasRun = [&name](const SavedSlot& slot) {
           return IsOnceOnExit(slot) && slot.owner == name;
