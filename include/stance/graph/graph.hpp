@@ -94,7 +94,8 @@ class Graph {
   // ---- Events
 
   /// Leaves the event for the next tick, which handles events in the order sent. If the instance is
-  /// full, the oldest is handled now, as by `Dispatch`. False if the agent is stopped.
+  /// full, the oldest is handled now, as by `Dispatch`, but what its hooks defer waits for the next
+  /// `Update` or `Dispatch`. False if the agent is stopped.
   bool Send(AgentRef<TAgent> agent, const EventName& event) const {
     return detail::Send(untyped_, Address(agent.Get()), event, {});
   }

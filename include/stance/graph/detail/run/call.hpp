@@ -53,6 +53,7 @@ class Call {
 
   enum class Role : std::uint8_t {
     Plain,
+    Parking,    ///< Its caller expects no hook to run, so what they defer waits with the graph.
     Job,        ///< What its hooks ask of other agents goes into `later`.
     Callables,  ///< It is running deferred ones, whose own calls count as outermost.
   };
@@ -195,6 +196,12 @@ class Call {
     call->Work().callables.push_back(std::move(callable));
   }
 
+  /// For the start of an update or a dispatch, which then ends with those that waited.
+  STANCE_DETAIL_ALWAYS_INLINE void DeferParked() {
+    if (!graph->parked.empty()) [[unlikely]]
+      DeferAll(graph->parked);
+  }
+
   void ShareIfItsOwn(const std::shared_ptr<const LoadedGraph>& loaded) {
     if (home_ == loaded.get()) NeedExtras().share = loaded;
   }
@@ -216,6 +223,10 @@ class Call {
   bool observing = false;  ///< The observer is running, and must not hear its own attempts.
 
  private:
+  STANCE_DETAIL_COLD void DeferAll(ParkedCallables& parked) {
+    for (BoundCallable<void>& callable : parked.Take()) Defer(std::move(callable));
+  }
+
   STANCE_DETAIL_NOINLINE void FindCrowd() {
     for (Call* call = outer_; call != nullptr && crowd == nullptr; call = call->outer_) {
       if (call->crowd != nullptr && call->crowd->Holds(Frame().agent)) crowd = call->crowd;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "stance/graph/detail/program.hpp"
+#include "stance/graph/detail/run/parked_callables.hpp"
 #include "stance/graph/detail/run/screen.hpp"
 
 namespace stance::detail {
@@ -39,6 +40,7 @@ class LoadedGraph : public Program, public HookHost {
   BindingTable bindings;
   BoundState noHooks;
   Screens screens;
+  mutable ParkedCallables parked;
 
  protected:
   LoadedGraph() = default;

@@ -42,6 +42,8 @@ STANCE_DETAIL_NOINLINE inline void RunWaitingWork(Call& call) {
   work.calls.clear();
   work.deep.clear();
   work.callsRun = 0;
+  if (call.role == Call::Role::Parking && call.Outer() == nullptr)
+    return call.graph->parked.Add(std::exchange(work.callables, {}));
   call.role = Call::Role::Callables;
   while (work.callablesRun < work.callables.size()) {
     BoundCallable<void> callable = std::move(work.callables[work.callablesRun++]);
@@ -61,9 +63,10 @@ STANCE_DETAIL_ALWAYS_INLINE inline void EndCall(Call& call) {
 /// Runs `work` in a call on an agent that is free, once that has been taken over from any earlier
 /// version.
 template <class TWork>
-void RunCall(const FoundAgent& found, TWork work) {
+void RunCall(const FoundAgent& found, Call::Role role, TWork work) {
   const UntypedGraph& variable = *found.variable;
   Call call{variable, *variable.loaded, found.agent, found.instance};
+  call.role = role;
   if (found.IsStale())
     variable.earlier->takeOver(call, FindEarlierVersion(variable, *found.instance));
   if (!call.IsLost()) work(call);
@@ -126,13 +129,14 @@ inline DispatchResult GiveEvent(const FoundAgent& found, const Order& order, boo
   if (found.isDeep) return MakeWait(found.outermost->Work(), found, order);
 
   DispatchResult result = DispatchResult::Invalid;
-  RunCall(found, [&](Call& call) {
+  RunCall(found, isNow ? Call::Role::Plain : Call::Role::Parking, [&](Call& call) {
     if (call.instance->mark == 0) return;
     if (!isNow) {
       PutEvent(*call.variable, *call.graph, found.agent, *call.instance, &call, order);
       result = DispatchResult::Queued;
       return;
     }
+    call.DeferParked();
     Payload data = call.graph->BoundOf(order.event.number).dataType;
     data.data = order.event.size != 0 ? order.event.data.data() : nullptr;
     call.Frame().payload = &data;
@@ -153,7 +157,7 @@ inline DispatchResult Give(const FoundAgent& found, const Order& order, bool has
   if (!hasWaited) CancelWaitingForce(found);
   if (found.busyIn != nullptr) return found.busyIn->Postpone(order.target), DispatchResult::Queued;
   if (found.isDeep) return MakeWait(found.outermost->Work(), found, order);
-  RunCall(found, [&](Call& call) {
+  RunCall(found, Call::Role::Plain, [&](Call& call) {
     if (!isStart) return RunRequest(call, order.target);
     Change change = Change::Start(call, *Resolve(*call.graph, *call.instance, order.target).state);
     change.Make();

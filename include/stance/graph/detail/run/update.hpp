@@ -233,6 +233,7 @@ STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* agent, float dt) 
   Instance* const instance = loaded.bindings.locator(agent);
   if (instance == nullptr) return;
   Call call{graph, loaded, agent, instance, innermost};
+  call.DeferParked();
   call.Frame().dt = dt;
   RunTick(call, length);
   EndCall(call);

@@ -46,7 +46,8 @@ STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, 
   if (found->job != nullptr) return CantWait(true), ChangeResult::Invalid;
   if (found->IsFree()) {
     ChangeResult result = ChangeResult::Invalid;
-    RunCall(*found, [&](Call& call) { result = RequestInCall(call, verb, *named); });
+    RunCall(*found, Call::Role::Plain,
+            [&](Call& call) { result = RequestInCall(call, verb, *named); });
     return result;
   }
   if (verb != GraphVerb::Check && found->busyIn != nullptr) {
@@ -127,7 +128,8 @@ bool EditInstance(const UntypedGraph& graph, void* object, TEdit edit) {
   if (!found->IsStale() || found->isDeep)
     return edit(*found->graph, *found->instance, found->busyIn);
   bool result = false;
-  RunCall(*found, [&](Call& call) { result = edit(*call.graph, *call.instance, &call); });
+  RunCall(*found, Call::Role::Parking,
+          [&](Call& call) { result = edit(*call.graph, *call.instance, &call); });
   return result;
 }
 

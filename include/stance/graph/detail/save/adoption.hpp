@@ -166,6 +166,7 @@ inline void TakeOver(Call& call, std::shared_ptr<const LoadedGraph> old) {
 
 STANCE_DETAIL_API void Succeed(UntypedGraph& graph, const UntypedGraph& previous) {
   if (previous.loaded == nullptr) return;
+  graph.loaded->parked.Add(previous.loaded->parked.Take());
   auto earlier = std::make_shared<EarlierVersions>(
       previous.earlier != nullptr ? *previous.earlier : EarlierVersions{{}, &TakeOver});
   const auto place = std::ranges::lower_bound(earlier->graphs, previous.loaded->mark, {},
@@ -180,6 +181,7 @@ STANCE_DETAIL_API bool Adopt(const UntypedGraph& graph, void* object,
   const LoadedGraph& fresh = *graph.loaded;
   Instance* const instance = fresh.bindings.locator(object);
   if (instance == nullptr || !MayReplace(fresh, *instance)) return false;
+  fresh.parked.Add(oldGraph.loaded->parked.Take());
   if (*instance == Instance{} || IsRunning(fresh, *instance)) return true;
   if (oldGraph.loaded->bindings.locator.size > fresh.bindings.locator.size) {
     return Misuse(

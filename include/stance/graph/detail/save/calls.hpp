@@ -83,6 +83,7 @@ inline ImportResult ImportSave(const UntypedGraph& variable, void* object, const
   if (!fault.empty()) return ImportResult{"The save " + fault + '.'};
 
   Call call{variable, graph, object, instance};
+  call.role = Call::Role::Parking;
   call.EndTickInCrowds();
   Restorer restorer{call, *instance, save, nullptr};
   const Lanes lanes = restorer.Locate(save.current, graph.states[0]);
