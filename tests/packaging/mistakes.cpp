@@ -128,4 +128,23 @@ void Use() {
   bindings.AddValue("Name", [](const Guard& /*guard*/) { return "guard"; });
 }
 
+struct Copying {
+  void OnExitState(Guard /*guard*/) {}
+};
+void Heal(Guard /*guard*/, int /*health*/) {}
+
+void UseCopies(stance::Bindings<Guard>& bindings, Copying& copying) {
+  // error: takes its agent by value
+  bindings.AddAction("Kill", [](Guard guard) { guard.health = 0; });
+  // error: takes its agent by value
+  bindings.AddAction("Heal", Heal);
+  // error: takes its agent by value
+  bindings.AddState("Idle").OnEnter([](auto guard, stance::HookContext&) { guard.health = 0; });
+  // error: takes its agent by value
+  bindings.AddState("Idle").OnStay(
+      [](Guard guard, float /*dt*/) mutable noexcept { guard.health = 0; });
+  // error: takes its agent by value
+  bindings.AddState("Rest", [&copying](Guard& /*guard*/) -> Copying& { return copying; });
+}
+
 #endif

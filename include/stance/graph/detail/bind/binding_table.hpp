@@ -55,6 +55,7 @@ struct Hook : BoundCallable<bool, HookContext&, const Argument*> {
   LoopEnd (*loop)(void* callable, HookContext& context, const Argument* arguments, void* agents,
                   Member* first, Member* end, bool usual) = nullptr;
   std::vector<Parameter> parameters;
+  std::size_t copiedBytes = 0;  ///< The agent's size, if it takes that by value. Else 0.
 };
 
 struct BoundState {

@@ -27,17 +27,20 @@ template <class THook, class TObject, class TAgent, class... TRest>
 concept HasMember = Takes<THook, TObject&, TAgent&, TRest...> || Takes<THook, TObject&, TRest...>;
 
 // C++ can't pass the name of an overloaded or templated member, so each is wrapped.
-#define STANCE_DETAIL_MEMBER(Name)                                \
-  template <class T>                                              \
-  concept Declares##Name = STANCE_DETAIL_HAS_HOOK(T, Name);       \
-  struct Call##Name {                                             \
-    template <class TObject>                                      \
-    static constexpr bool kIsDeclared = Declares##Name<TObject>;  \
-    template <class TObject, class... T>                          \
-    auto operator()(TObject& object, T&&... arguments) const      \
-        -> decltype(object.Name(std::forward<T>(arguments)...)) { \
-      return object.Name(std::forward<T>(arguments)...);          \
-    }                                                             \
+#define STANCE_DETAIL_MEMBER(Name)                                               \
+  template <class T>                                                             \
+  concept Declares##Name = STANCE_DETAIL_HAS_HOOK(T, Name);                      \
+  struct Call##Name {                                                            \
+    template <class TObject>                                                     \
+    static constexpr bool kIsDeclared = Declares##Name<TObject>;                 \
+    template <class TObject, class TAgent>                                       \
+    static constexpr bool kTakesCopy =                                           \
+        requires { requires FunctionCopies<decltype(&TObject::Name), TAgent>; }; \
+    template <class TObject, class... T>                                         \
+    auto operator()(TObject& object, T&&... arguments) const                     \
+        -> decltype(object.Name(std::forward<T>(arguments)...)) {                \
+      return object.Name(std::forward<T>(arguments)...);                         \
+    }                                                                            \
   }
 STANCE_DETAIL_MEMBER(CanEnterState);
 STANCE_DETAIL_MEMBER(CanExitState);
@@ -77,6 +80,7 @@ class StateClass {
       SetStay<TAgent>(state.onStay, [locate](TAgent& agent, float dt, HookContext& context) {
         CallMember(CallOnStayState{}, std::invoke(locate, agent), agent, context, dt);
       });
+      NoteCopy<TAgent, CallOnStayState::kTakesCopy<Object, TAgent>, Object>(state.onStay);
     }
   }
 
@@ -87,6 +91,7 @@ class StateClass {
       SetHook<TAgent, TResult>(bound, [locate](TAgent& agent, HookContext& context) {
         return CallMember(THook{}, std::invoke(locate, agent), agent, context);
       });
+      NoteCopy<TAgent, THook::template kTakesCopy<Object, TAgent>, Object>(bound);
     }
   }
 };

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "stance/graph/detail/bind/agent_copies.hpp"
 #include "stance/graph/detail/bind/instance_locator.hpp"
 #include "stance/graph/detail/bind/signature.hpp"
 #include "stance/graph/limits.hpp"
@@ -81,6 +82,7 @@ constexpr bool CheckHook() {
 template <class TAgent, class TResult, class TCallable>
 void SetHook(Hook& hook, TCallable callable) {
   if constexpr (CheckHook<TCallable, TResult, TAgent>()) {
+    NoteCopy<TAgent, TakesCopy<TCallable, TAgent>(), TCallable>(hook);
     Wrap<TAgent, TResult, false>(
         hook, std::move(callable),
         [](TCallable& own, TAgent& agent, HookContext& context, const Argument*) {
@@ -96,6 +98,11 @@ void SetStay(Hook& hook, TCallable callable) {
       kFits,
       "OnStay takes (Agent&) or (Agent&, float dt), and then optionally a stance::HookContext&.");
   if constexpr (kFits) {
+    if constexpr (Takes<TCallable, TAgent&, float>) {
+      NoteCopy<TAgent, TakesCopy<TCallable, TAgent, float>(), TCallable>(hook);
+    } else {
+      NoteCopy<TAgent, TakesCopy<TCallable, TAgent>(), TCallable>(hook);
+    }
     Wrap<TAgent, void, true>(
         hook, std::move(callable),
         [](TCallable& own, TAgent& agent, HookContext& context, const Argument*)
@@ -198,6 +205,8 @@ constexpr auto IndicesOf(TypeList<T...> /*parameters*/) {
 template <class TAgent, class TResult, class TCallable, class... T, std::size_t... kIndices>
 void WrapCall(Hook& hook, TCallable callable, TypeList<T...> /*parameters*/,
               std::index_sequence<kIndices...> /*indices*/) {
+  if constexpr (std::is_void_v<TResult>)
+    NoteCopy<TAgent, TakesCopy<TCallable, TAgent, T...>(), TCallable>(hook);
   hook.parameters = {DescribeParameter<T>()...};
   Wrap<TAgent, TResult, true>(
       hook, std::move(callable),

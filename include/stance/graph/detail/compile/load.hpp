@@ -100,6 +100,9 @@ STANCE_DETAIL_API BuiltGraph Build(const BindingTable& bindings, const Definitio
 
   auto graph = std::make_shared<HostingGraph>();
   graph->bindings = bindings;
+  graph->copyingHook = FindCopyingHook(bindings);
+  if (graph->copyingHook && !bindings.locator.call)
+    diagnostics.FileError(graph->copyingHook->Fault());
   const auto written = Compiler{outline, bindings, *graph, diagnostics}.Compile();
   if (diagnostics.HasErrors()) return {nullptr, diagnostics.Finish(document.files)};
   PlanScreens(*graph);

@@ -38,6 +38,15 @@ STANCE_DETAIL_COLD inline bool WrongGraph() {
       "gone, assign {} to the instance, and then Start the agent.");
 }
 
+/// For an agent that may be about to start. False after misuse, if a hook would get a copy of it.
+STANCE_DETAIL_NOINLINE inline bool RequireHandle(const LoadedGraph& graph, const void* agent,
+                                                 const Instance& instance) {
+  const std::uintptr_t offset =
+      reinterpret_cast<std::uintptr_t>(&instance) - reinterpret_cast<std::uintptr_t>(agent);
+  if (!graph.copyingHook || offset >= graph.copyingHook->agentBytes) return true;
+  return Misuse(("The call was ignored, as " + graph.copyingHook->Fault() + '.').c_str());
+}
+
 /// The version that the instance is of, if a `GraphFile` had it before this one. Else null.
 inline std::shared_ptr<const LoadedGraph> FindEarlierVersion(const UntypedGraph& variable,
                                                              const Instance& instance) {
@@ -104,7 +113,12 @@ struct FoundAgent : Nesting {
     if (found.busyIn != nullptr) found.graph = found.busyIn->graph;
     const bool isValid =
         found.busyIn != nullptr ? IsSound(*found.graph, instance) : IsRunning(loaded, instance);
-    if (isValid || instance == Instance{}) return found;
+    if (isValid) return found;
+    if (instance == Instance{}) {
+      if (purpose == Purpose::Change && !RequireHandle(loaded, agent, instance))
+        return std::nullopt;
+      return found;
+    }
     found.graph = found.busyIn == nullptr ? FindEarlierVersion(variable, instance).get() : nullptr;
     return found.graph != nullptr || WrongGraph() ? std::optional{found} : std::nullopt;
   }

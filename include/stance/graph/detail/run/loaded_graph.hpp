@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "stance/graph/detail/bind/copying_hook.hpp"
 #include "stance/graph/detail/program.hpp"
 #include "stance/graph/detail/run/parked_callables.hpp"
 #include "stance/graph/detail/run/screen.hpp"
@@ -38,6 +39,7 @@ class LoadedGraph : public Program, public HookHost {
   }
 
   BindingTable bindings;
+  std::optional<CopyingHook> copyingHook;  ///< It suits only an agent that is a handle.
   BoundState noHooks;
   Screens screens;
   mutable ParkedCallables parked;

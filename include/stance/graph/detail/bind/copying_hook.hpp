@@ -1,0 +1,40 @@
+#pragma once
+
+// The half of bind/agent_copies.hpp that needs no agent's type.
+
+#include <optional>
+#include <string>
+
+#include "stance/graph/detail/bind/binding_table.hpp"
+
+namespace stance::detail {
+
+/// A hook or an action that takes its agent by value.
+struct CopyingHook {
+  [[nodiscard]] std::string Fault() const {
+    return name +
+           " takes its agent by value, and so would change a copy; the game must take an "
+           "Agent&, or a const Agent&";
+  }
+
+  std::string name;  ///< Such as "the action 'Kill'".
+  std::size_t agentBytes;
+};
+
+/// The first, if there is any.
+inline std::optional<CopyingHook> FindCopyingHook(const BindingTable& bindings) {
+  for (const BoundAction& action : bindings.actions.items) {
+    if (action.run.copiedBytes != 0)
+      return CopyingHook{"the action " + Quoted(action.name), action.run.copiedBytes};
+  }
+  for (const BoundState& state : bindings.states.items) {
+    for (const Hook* const hook :
+         {&state.canEnter, &state.canExit, &state.onEnter, &state.onExit, &state.onStay}) {
+      if (hook->copiedBytes != 0)
+        return CopyingHook{"a hook of " + Quoted(state.name), hook->copiedBytes};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace stance::detail
