@@ -128,6 +128,41 @@ void Use() {
   bindings.AddValue("Name", [](const Guard& /*guard*/) { return "guard"; });
 }
 
+struct Misspelt {
+  // error: has OnEnter, which would never be called. Rename it to OnEnterState
+  void OnEnter() {}
+  // error: Rename it to CanExitState
+  static bool CanExit() { return true; }
+  // error: Rename it to OnStayState
+  void OnStay(float /*dt*/) {}
+  void OnStay(Guard& /*guard*/, float /*dt*/) {}
+};
+struct MisspeltOverride : stance::State {
+  // error: Rename it to CanEnterState
+  [[nodiscard]] bool CanEnter() const { return true; }
+  // error: Rename it to OnExitState
+  void OnExit(Guard& /*guard*/) {}
+};
+class WellSpelt {
+  void OnExit() {}
+
+ public:
+  void OnEnterState() { OnEnter(); }
+  void OnEnter() {}
+  bool CanExit = true;
+  std::function<void()> OnStay;
+};
+
+template <class T>
+void UseClass(stance::Bindings<Guard>& bindings, T& object) {
+  bindings.AddState("Idle", [&object](Guard& /*guard*/) -> T& { return object; });
+}
+void UseClasses(stance::Bindings<Guard>& bindings, Misspelt& a, MisspeltOverride& b, WellSpelt& c) {
+  UseClass(bindings, a);
+  UseClass(bindings, b);
+  UseClass(bindings, c);
+}
+
 struct Copying {
   void OnExitState(Guard /*guard*/) {}
 };
@@ -144,7 +179,7 @@ void UseCopies(stance::Bindings<Guard>& bindings, Copying& copying) {
   bindings.AddState("Idle").OnStay(
       [](Guard guard, float /*dt*/) mutable noexcept { guard.health = 0; });
   // error: takes its agent by value
-  bindings.AddState("Rest", [&copying](Guard& /*guard*/) -> Copying& { return copying; });
+  UseClass(bindings, copying);
 }
 
 #endif
