@@ -1,6 +1,7 @@
 #pragma once
 
 #include "stance/core/config.hpp"
+#include "stance/core/detail/registry.hpp"
 
 // Stance's few variables are shared by all the modules of a process, where the platform can do
 // that. A Windows DLL has its own, so there the modules pass a pointer to one module's variables.
@@ -25,6 +26,7 @@ struct ThreadGlobals {
 struct ModuleGlobals {
   MisuseHandler misuseHandler;
   ThreadGlobals& (*thread)();  ///< Set when the module opts in.
+  Registry unjoinedBuffers;    ///< By their machines. fsm/detail/machine_link.hpp says why.
 };
 
 // NOLINTBEGIN(misc-definitions-in-headers): the linker keeps one of each.

@@ -25,7 +25,7 @@ class InputBuffer {
 
   /// Starts with no machine. Call `SetStateMachine` before the first press.
   InputBuffer() = default;
-  /// Starts empty, for that machine.
+  /// Starts empty, for that machine, which may be constructed later, before the first press.
   explicit InputBuffer(TMachine& machine) : buffer_{machine} {}
   /// Starts empty, for that machine, which may be null.
   explicit InputBuffer(TMachine* machine) : buffer_{machine} {}

@@ -48,7 +48,7 @@ class PriorityInputBuffer {
 
   /// Starts with no machine. Call `SetStateMachine` before the first press.
   PriorityInputBuffer() = default;
-  /// Starts empty, for that machine.
+  /// Starts empty, for that machine, which may be constructed later, before the first press.
   explicit PriorityInputBuffer(TMachine& machine) { SetStateMachine(&machine); }
   /// Starts empty, for that machine, which may be null.
   explicit PriorityInputBuffer(TMachine* machine) { SetStateMachine(machine); }
@@ -62,11 +62,10 @@ class PriorityInputBuffer {
 
   /// Changes the machine, which may be null, and clears the presses.
   void SetStateMachine(TMachine* machine) {
-    link_.Leave();
     machine_ = machine;
     isMachineDestroyed_ = false;
     if constexpr (detail::BuiltInMachine<TMachine>) {
-      if (machine != nullptr) detail::MachineAccess::ListenersOf(*machine).AddSilent(link_);
+      link_.WaitFor(machine != nullptr ? &detail::MachineAccess::ListenersOf(*machine) : nullptr);
     }
     Clear();
   }
@@ -357,15 +356,18 @@ class PriorityInputBuffer {
   }
 
   /// That a character has died is no mistake of whoever feeds its buffer.
-  [[nodiscard]] bool RequireMachine() const {
+  [[nodiscard]] bool RequireMachine() {
     if (isMachineDestroyed_) return false;
+    if constexpr (detail::BuiltInMachine<TMachine>) {
+      if (link_.IsWaiting()) link_.Join(detail::MachineAccess::ListenersOf(*machine_));
+    }
     return machine_ != nullptr || detail::Misuse(
                                       "The input buffer has no machine, so nothing changed. "
                                       "Construct it from one, or call SetStateMachine.");
   }
 
-  struct MachineLink final : detail::ListMember {
-    explicit MachineLink(PriorityInputBuffer& owner) : buffer{owner} {}
+  struct Link final : detail::MachineLink {
+    explicit Link(PriorityInputBuffer& owner) : buffer{owner} {}
     void OnListDestroyed() override {
       buffer.SetStateMachine(nullptr);
       buffer.isMachineDestroyed_ = true;
@@ -374,7 +376,7 @@ class PriorityInputBuffer {
   };
 
   TMachine* machine_ = nullptr;
-  MachineLink link_{*this};
+  Link link_{*this};
   bool isMachineDestroyed_ = false;
   /// In the order in which they are tried, with the empty slots last.
   std::array<detail::Press<Target>, kCapacity> presses_;

@@ -6,6 +6,7 @@
 
 #include "stance/core/detail/listeners.hpp"
 #include "stance/fsm/change_report.hpp"
+#include "stance/fsm/detail/machine_link.hpp"
 #include "stance/fsm/detail/request.hpp"
 
 namespace stance::detail {
@@ -42,6 +43,12 @@ class MachineListeners : public Listeners<MachineNews<TState>> {
     /// The game's observer, if this member is only there to hold that.
     virtual Observer* HeldObserver() { return nullptr; }
   };
+
+  MachineListeners() = default;
+  /// Its buffers hear of that as members of the list.
+  ~MachineListeners() {
+    while (MachineLink* const link = MachineLink::FindWaiting(this)) link->Join(*this);
+  }
 
   void Add(Member& member) { Listeners<MachineNews<TState>>::Add(member); }
 
