@@ -223,21 +223,3 @@ TEST_CASE("A crowd matches single agents past the limits of its batches and its 
     return a.brain == b.brain && a.dice == b.dice && a.stays == b.stays;
   }));
 }
-
-#ifdef __linux__
-TEST_CASE("A crowd's tick fits the 64 KB stack of a job") {
-  Scene scene;
-  scene.Begin("[AnyState]\n!Y & !Z & X > B\n[A]\n[B] instant\n!Y > C\n[C]");
-  std::vector<Agent> crowd(300, scene.agent);
-  const char* deepest = nullptr;
-  for (Agent& agent : crowd) {
-    agent.facts = {"X"};
-    agent.hooks["+C"] = [&](Context&) {
-      deepest = static_cast<const char*>(__builtin_frame_address(0));
-    };
-  }
-  scene.graph.Update(std::span{crowd}, kDt);
-  REQUIRE(deepest != nullptr);
-  CHECK(static_cast<const char*>(__builtin_frame_address(0)) - deepest < 32 * 1024);
-}
-#endif

@@ -101,9 +101,9 @@ TEST_CASE_METHOD(Units, "Every agent of a short chain is busy, and a loop betwee
       busy += graph.CheckSetState(each, "Idle") == stance::ChangeResult::Busy;
   });
   Begin("[Idle]\nafter 1s > Boom\n[Boom]", 100);
-  for (std::size_t i = 0; i < 19; ++i) units[i].other = &units[i + 1];
+  for (std::size_t i = 0; i < 3; ++i) units[i].other = &units[i + 1];
   graph.ForceSetState(units[0], "Boom");
-  CHECK(busy == 20);
+  CHECK(busy == 4);
 
   Begin("[Idle]\nafter 1s > Boom\n[Boom]", 2);
   units[0].other = &units[1];

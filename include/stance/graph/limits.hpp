@@ -33,8 +33,10 @@ inline constexpr std::size_t kMaxFilledInParts = 250000;  ///< That all their us
 /// In one tick, this many waits get a pass of their own, after the tick's first pass.
 inline constexpr int kMaxWaitPasses = 128;
 
-/// With this many calls inside each other, by way of hooks, every agent counts as busy.
-inline constexpr std::size_t kMaxNestedCalls = 32;
+// How many calls may be inside each other, by way of hooks, so that any chain fits a stack of 64
+// KB. The update of a crowd inside that of another counts as two.
+inline constexpr std::size_t kMaxChainedCalls = 4;  ///< Then a call waits, if it is one that can.
+inline constexpr std::size_t kMaxNestedCalls = 5;   ///< Then every agent counts as busy.
 
 /// A load reports this many errors, and as many warnings.
 inline constexpr std::size_t kMaxDiagnostics = 100;

@@ -186,6 +186,8 @@ class Call {
     return extras != nullptr && extras->overflowHandled < extras->overflow.size();
   }
 
+  /// Unless it has, `Work` allocates.
+  [[nodiscard]] bool HasWork() const { return later != nullptr || extras != nullptr; }
   WaitingWork& Work() { return later != nullptr ? *later : NeedExtras().work; }
 
   /// It waits in the innermost job, or else in the outermost call.
@@ -220,6 +222,7 @@ class Call {
   Ender ender = Ender::Nobody;
   Role role = Role::Plain;
   bool mayMove;  ///< A hook could move or destroy the instance, in a way that can be noticed.
+  bool isOfCrowd = false;  ///< It has a batch on the stack.
   bool observing = false;  ///< The observer is running, and must not hear its own attempts.
 
  private:

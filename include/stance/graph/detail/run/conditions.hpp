@@ -22,7 +22,7 @@ struct SeenEvents {
   struct Use {
     EventNumber event;
     bool changedState;
-    const ProgramState* region;
+    StateIndex region;
   };
   ShortList<Use> uses;
 };
@@ -68,7 +68,7 @@ class Conditions {
     for (const SeenEvents::Use& use : seen.uses) {
       if (use.event != event) continue;
       if (!use.changedState &&
-          use.region->Overlaps(graph_.states[graph_.states[rule.owner].region]))
+          graph_.states[use.region].Overlaps(graph_.states[graph_.states[rule.owner].region]))
         return false;
       sees = true;
     }

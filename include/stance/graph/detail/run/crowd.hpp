@@ -6,6 +6,7 @@
 // Whoever needs more gets the same tick as an agent on its own.
 
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <numeric>
 #include <vector>
@@ -35,6 +36,7 @@ class Crowd {
     call_.Frame().dt = dt;
     call_.Frame().vector = vector.isPlain ? vector.vector : nullptr;
     call_.crowd = &progress_;
+    call_.isOfCrowd = true;
     call_.mayMove = call_.mayMove || vector.read != nullptr;
     call_.later = later;
     if (later != nullptr) call_.role = Call::Role::Job;
@@ -81,9 +83,8 @@ class Crowd {
     progress_.anyEnded = false;
     fetched_ = count;
     fetchEnd_ = (std::min)(available, 2 * count);
-    graph_.LaneCount() != 1 ? BeginQuietTicks<true>(count) : BeginQuietTicks<false>(count);
+    BeginBatch(count);
     if (call_.variable->followers.HasRecorder()) BeginRecordings();
-    SortByScreen(count);
 
     for (std::size_t number = 1; number < bucketCount_ && !hasMoved_; ++number) {
       if (starts_[number] == starts_[number + 1]) continue;
@@ -105,11 +106,19 @@ class Crowd {
     return reinterpret_cast<Instance*>(AgentAt(member) + offset_);
   }
 
+  /// It has a frame of its own, so that the ranks are off the stack before any hook runs.
+  STANCE_DETAIL_NOINLINE void BeginBatch(std::size_t count) {
+    std::uint16_t ranks[kLargeBatch];  // Each agent's place in its bucket.
+    graph_.LaneCount() != 1 ? BeginQuietTicks<true>(count, ranks)
+                            : BeginQuietTicks<false>(count, ranks);
+    SortByScreen(count, ranks);
+  }
+
   /// Notes the screen of each agent whose tick is quiet, and 0 for any other, and counts each
   /// bucket.
   template <bool kHasRegions>
-  STANCE_DETAIL_NOINLINE void BeginQuietTicks(std::size_t count) {
-    std::fill_n(starts_, bucketCount_ + 1, 0U);
+  STANCE_DETAIL_NOINLINE void BeginQuietTicks(std::size_t count, std::uint16_t* ranks) {
+    std::fill_n(starts_, bucketCount_ + 1, std::uint16_t{0});
     const QuietTicks quiet{graph_,
                            length_ < 0   ? 0
                            : kHasRegions ? graph_.stateCount
@@ -122,7 +131,7 @@ class Crowd {
       const std::size_t number =
           quiet.Begin(*reinterpret_cast<Instance*>(agent + offset), kHasRegions);
       screens_[i] = static_cast<StateIndex>(number);
-      ranks_[i] = static_cast<std::uint16_t>(starts_[number]++);
+      ranks[i] = starts_[number]++;
     }
   }
 
@@ -142,10 +151,11 @@ class Crowd {
   }
 
   /// The rest of a counting sort. With the ranks noted, no agent's step waits for another's.
-  STANCE_DETAIL_NOINLINE void SortByScreen(std::size_t count) {
-    std::exclusive_scan(starts_, starts_ + bucketCount_ + 1, starts_, 0U);
+  STANCE_DETAIL_NOINLINE void SortByScreen(std::size_t count, const std::uint16_t* ranks) {
+    std::exclusive_scan(starts_, starts_ + bucketCount_ + 1, starts_, std::uint16_t{0},
+                        std::plus<std::uint16_t>{});
     for (std::size_t i = 0; i < count; ++i)
-      order_[starts_[screens_[i]] + ranks_[i]] = static_cast<Member>(i);
+      order_[starts_[screens_[i]] + ranks[i]] = static_cast<Member>(i);
   }
 
   /// The last of a group fills the gap of each that leaves it.
@@ -343,19 +353,24 @@ class Crowd {
   bool hasMoved_ = false;                   ///< A hook has changed the vector.
   std::size_t fetched_ = 0, fetchEnd_ = 0;  ///< In agents, from the first of the batch.
   StateIndex screens_[kLargeBatch];
-  std::uint16_t ranks_[kLargeBatch];    ///< Each agent's place in its bucket.
-  std::uint32_t starts_[kBuckets + 1];  ///< Of each bucket in `order_`. Before the sort, its size.
+  std::uint16_t starts_[kBuckets + 1];  ///< Of each bucket in `order_`. Before the sort, its size.
   Member order_[kLargeBatch];  ///< Those that need a whole tick, and then the quiet ones by screen.
   std::vector<std::unique_ptr<TickRecording>> recordings_;  ///< By member. Empty with no recorder.
 };
+
+/// It has a frame of its own, so that an update which is refused for its depth needs little stack.
+STANCE_DETAIL_NOINLINE inline void RunCrowd(const UntypedGraph& graph, AgentArray agents, float dt,
+                                            AgentVector vector, WaitingWork* later) {
+  Crowd{graph, agents, dt, vector, later}.Run();
+}
 
 STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents, float dt,
                                    AgentVector vector, WaitingWork* later) {
   if (!RequireLoaded(graph) || !RequireTime(dt)) return;
   if (graph.loaded->InnermostCall() != nullptr &&
-      !MayUpdateFromHook(*graph.loaded, agents, later != nullptr))
+      !MayUpdateFromHook(*graph.loaded, agents, later != nullptr ? Updated::Job : Updated::Crowd))
     return;
-  if (const InUse inUse{later}; inUse) Crowd{graph, agents, dt, vector, later}.Run();
+  if (const InUse inUse{later}; inUse) RunCrowd(graph, agents, dt, vector, later);
 }
 
 STANCE_DETAIL_END_STACK_POINTERS

@@ -50,9 +50,8 @@ class EventUses {
       }
       if (changed != nullptr) seen.used[event] = true;
       if (rule.options.count == 0) continue;
-      seen.uses.Add(
-          {event, changed != nullptr,
-           changed != nullptr ? changed : &program.states[program.states[rule.owner].region]});
+      seen.uses.Add({event, changed != nullptr,
+                     changed != nullptr ? changed->index : program.states[rule.owner].region});
     }
   }
 

@@ -59,17 +59,25 @@ inline std::shared_ptr<const LoadedGraph> FindEarlierVersion(const UntypedGraph&
 
 /// The calls that are running on this thread, as they bear on a new one.
 struct Nesting {
-  explicit Nesting(const LoadedGraph& graph) {
+  explicit Nesting(const LoadedGraph& graph, bool isForCrowd = false) {
     Call* call = graph.InnermostCall();
     if (call != nullptr && call->role == Call::Role::Job) job = call;
     std::size_t depth = 0;
-    for (; call != nullptr && call->role != Call::Role::Callables; call = call->Outer())
-      outermost = call, ++depth;
+    std::size_t crowds = isForCrowd ? 1 : 0;
+    for (; call != nullptr; call = call->Outer()) {
+      if (call->isOfCrowd) ++crowds;
+      if (call->role == Call::Role::Callables) break;
+      outermost = call;
+      ++depth;
+    }
+    if (crowds > 1) depth += crowds - 1;
+    isLong = depth >= kMaxChainedCalls;
     isDeep = depth >= kMaxNestedCalls;
   }
 
   Call* job = nullptr;
   Call* outermost = nullptr;
+  bool isLong = false;  ///< A call waits if it can, which leaves room for those that can't.
   bool isDeep = false;  ///< Every agent counts as busy.
 };
 

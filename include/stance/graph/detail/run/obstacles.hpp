@@ -32,8 +32,8 @@ class Obstacles {
  public:
   /// A rule that holds while its target is active, and that state.
   struct Keeper {
-    const Rule* rule;
-    const ProgramState* state;
+    std::uint32_t rule;  ///< In `rules`.
+    StateIndex owner, state;
   };
 
   explicit Obstacles(Call& call) : call_{call}, graph_{*call.graph} {}
@@ -57,8 +57,8 @@ class Obstacles {
   /// The region that has changed in this pass and holds the section, or null. After a change
   /// outside any region, it is the root.
   [[nodiscard]] const ProgramState* FindChangedAround(const ProgramState& section) const {
-    for (const ProgramState* const region : changed) {
-      if (region->depth == 0 || section.IsWithin(*region)) return region;
+    for (const StateIndex region : changed) {
+      if (region == 0 || section.IsWithin(graph_.states[region])) return &graph_.states[region];
     }
     return nullptr;
   }
@@ -74,8 +74,7 @@ class Obstacles {
     if (!rule.changesState) {
       // Those on an event or a beat still run.
       for (const Keeper& keeper : keepers) {
-        if (keeper.rule->owner == rule.owner && !rule.wantsEvent && !rule.hasBeat)
-          obstacle = {RuleStatus::Skipped, keeper.state, keeper.rule};
+        if (keeper.owner == rule.owner && !rule.wantsEvent && !rule.hasBeat) obstacle = Of(keeper);
       }
       return obstacle;
     }
@@ -91,8 +90,9 @@ class Obstacles {
     if (rule.leadsToFinal || IsClear()) return {};
     const Reach reach{graph_, *call_.instance, target};
     const ProgramState& changing = graph_.states[reach.area->region];
-    for (const ProgramState* const region : changed) {
-      if (region->Overlaps(changing)) return {RuleStatus::Skipped, region};
+    for (const StateIndex region : changed) {
+      if (graph_.states[region].Overlaps(changing))
+        return {RuleStatus::Skipped, &graph_.states[region]};
     }
     if (!keeps && (closed & changing.LanesUsed()) != 0)
       return {RuleStatus::Skipped, &changing, nullptr, true};
@@ -105,18 +105,25 @@ class Obstacles {
         return {RuleStatus::Shielded, &shield};
     }
     for (const Keeper& keeper : keepers) {
-      if (keeper.rule->owner == rule.owner && reach.Leaves(*keeper.state))
-        return {RuleStatus::Skipped, keeper.state, keeper.rule};
+      if (keeper.owner == rule.owner && reach.Leaves(graph_.states[keeper.state]))
+        return Of(keeper);
     }
     return {};
   }
 
-  ShortList<const ProgramState*>
-      changed;  ///< The regions, each of which may change once in a pass.
+  void AddKeeper(const Rule& rule, const ProgramState& state) {
+    keepers.Add({static_cast<std::uint32_t>(&rule - graph_.rules.data()), rule.owner, state.index});
+  }
+
+  ShortList<StateIndex> changed;  ///< The regions, each of which may change once in a pass.
   ShortList<Keeper> keepers;
   LaneSet closed = 0;  ///< To the rule that is being tried, by a change in an earlier pass.
 
  private:
+  [[nodiscard]] Obstacle Of(const Keeper& keeper) const {
+    return {RuleStatus::Skipped, &graph_.states[keeper.state], &graph_.rules[keeper.rule]};
+  }
+
   [[nodiscard]] bool IsClear() const {
     return !graph_.hasShields && closed == 0 && changed.size() + keepers.size() == 0;
   }

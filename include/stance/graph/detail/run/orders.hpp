@@ -84,15 +84,26 @@ STANCE_DETAIL_NOINLINE inline DispatchResult MakeWait(WaitingWork& work, const F
   WaitingWork::Deep& deep = work.deep[found.instance];
   ++deep.count;
   if (order.kind == Order::Kind::Force) deep.force = work.calls.size() - 1;
-  if (order.kind == Order::Kind::Dispatch) work.calls.back().order.kind = Order::Kind::Send;
+  if (order.kind != Order::Kind::Dispatch) return DispatchResult::Queued;
+  for (Call* call = found.graph->InnermostCall(); call != nullptr; call = call->Outer())
+    work.deep[call->Attended()].wasInChain = true;
   return DispatchResult::Queued;
+}
+
+/// Whether a chain that has had to wait is going on, and has come back to an agent that it passed.
+/// That one still counts as busy for a `Dispatch`, or a ring of agents would never end.
+inline bool WasInChain(const FoundAgent& found) {
+  Call* const outermost = found.outermost;
+  if (outermost == nullptr || !outermost->HasWork() || outermost->Work().callsRun == 0)
+    return false;
+  const auto deep = outermost->Work().deep.find(found.instance);
+  return deep != outermost->Work().deep.end() && deep->second.wasInChain;
 }
 
 /// What waits for the agent because a chain of calls was too deep. Null if nothing does.
 inline WaitingWork::Deep* FindDeep(const FoundAgent& found) {
   Call* const outermost = found.outermost;
-  if (outermost == nullptr || (outermost->extras == nullptr && outermost->later == nullptr))
-    return nullptr;
+  if (outermost == nullptr || !outermost->HasWork()) return nullptr;
   const auto deep = outermost->Work().deep.find(found.instance);
   return deep != outermost->Work().deep.end() && deep->second.count != 0 ? &deep->second : nullptr;
 }
@@ -122,11 +133,12 @@ inline DispatchResult GiveEvent(const FoundAgent& found, const Order& order, boo
   if (found.busyIn == nullptr && !hasWaited && FindDeep(found) != nullptr)
     return MakeWait(found.outermost->Work(), found, order);
   if (found.instance->mark == 0) return DispatchResult::Invalid;
-  const bool isNow = order.kind == Order::Kind::Dispatch && found.IsFree();
+  const bool isNow =
+      order.kind == Order::Kind::Dispatch && found.busyIn == nullptr && !WasInChain(found);
   if (!isNow && !found.IsStale() &&
       PutEvent(*found.variable, *found.graph, found.agent, *found.instance, found.busyIn, order))
     return DispatchResult::Queued;
-  if (found.isDeep) return MakeWait(found.outermost->Work(), found, order);
+  if (found.isLong) return MakeWait(found.outermost->Work(), found, order);
 
   DispatchResult result = DispatchResult::Invalid;
   RunCall(found, isNow ? Call::Role::Plain : Call::Role::Parking, [&](Call& call) {
@@ -156,7 +168,7 @@ inline DispatchResult Give(const FoundAgent& found, const Order& order, bool has
   if (order.kind < Order::Kind::Force) return GiveEvent(found, order, hasWaited);
   if (!hasWaited) CancelWaitingForce(found);
   if (found.busyIn != nullptr) return found.busyIn->Postpone(order.target), DispatchResult::Queued;
-  if (found.isDeep) return MakeWait(found.outermost->Work(), found, order);
+  if (isStart ? found.isDeep : found.isLong) return MakeWait(found.outermost->Work(), found, order);
   RunCall(found, Call::Role::Plain, [&](Call& call) {
     if (!isStart) return RunRequest(call, order.target);
     Change change = Change::Start(call, *Resolve(*call.graph, *call.instance, order.target).state);

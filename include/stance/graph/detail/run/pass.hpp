@@ -37,7 +37,7 @@ struct Pass {
   // A screen has found the rules before this order false, and maybe the rule of this order true.
   std::uint32_t firstUntried = 0;
   const Rule* holds = nullptr;
-  const ShortList<const ProgramState*>* onlyIn =
+  const ShortList<StateIndex>* onlyIn =
       nullptr;  ///< Unless it is null, the regions whose rules are tried.
 };
 
@@ -92,14 +92,14 @@ class Passes {
   /// without it haven't seen it yet, and get a turn of their own.
   void RepeatTurnInRegions(Duration moment) {
     const SeenEvents& seen = conditions.seen;
-    if (changedInTurn_.Has(graph_.states.data()) ||
+    if (changedInTurn_.Has(0) ||
         std::ranges::count(seen.uses, seen.turn, &SeenEvents::Use::event) == 0)
       return;
     if (graph_.stateEvents[seen.turn]) return;  // It was about the states before.
-    ShortList<const ProgramState*> missed;
-    for (const ProgramState* const region : changedInTurn_) {
+    ShortList<StateIndex> missed;
+    for (const StateIndex region : changedInTurn_) {
       const auto isOwn = [&](const SeenEvents::Use& use) {
-        return use.event == seen.turn && use.region->Overlaps(*region);
+        return use.event == seen.turn && graph_.states[use.region].Overlaps(graph_.states[region]);
       };
       if (std::ranges::none_of(seen.uses, isOwn)) missed.Add(region);
     }
@@ -237,9 +237,7 @@ class Passes {
     if (rule.order < pass.firstUntried && (recording_ == nullptr || recording_->HasStatus(rule)))
       return true;
     const ProgramState& section = graph_.states[rule.owner];
-    const auto holdsIt = [&section](const ProgramState* region) {
-      return section.IsWithin(*region);
-    };
+    const auto holdsIt = [&](StateIndex region) { return section.IsWithin(graph_.states[region]); };
     if (pass.onlyIn != nullptr && std::ranges::none_of(*pass.onlyIn, holdsIt)) return true;
     if (obstacles_.changed.size() == 0) return false;
     if (!rule.IsAlwaysReached()) return obstacles_.FindChangedAround(section) != nullptr;
@@ -282,7 +280,7 @@ class Passes {
     if (holds && active == nullptr) return changed;
 
     if (rule.hasBeat && !obstacle) Waits{call_}.SpendBeats(rule);
-    if (holds && keeps) obstacles_.keepers.Add({&rule, active});
+    if (holds && keeps) obstacles_.AddKeeper(rule, *active);
     if (isOwnEvent && (holds || obstacle)) Rank(DispatchResult::Refused);
     if (recording_ != nullptr) RecordNotFired(rule, obstacle, holds);
     return false;
@@ -355,9 +353,9 @@ class Passes {
     if (moment == kEndOfTick || (changedAtEnd_ & region.LanesUsed()) != 0)
       changedAtEnd_ |= region.LanesUsed();
     hasChangedAll_ = hasChangedAll_ || region.depth == 0;
-    obstacles_.changed.Add(&region);
-    if (conditions.seen.turn != kNoEvent && !changedInTurn_.Has(&region))
-      changedInTurn_.Add(&region);
+    obstacles_.changed.Add(region.index);
+    if (conditions.seen.turn != kNoEvent && !changedInTurn_.Has(region.index))
+      changedInTurn_.Add(region.index);
     change.Make(&rule, rule.forces);
     expected_ = change.To()[0];
     return true;
@@ -408,7 +406,7 @@ class Passes {
       const ProgramState* const active = obstacles_.FindActiveTarget(above);
       if (active == nullptr || obstacles_.Find(above, true)) continue;
       if (conditions.Holds(above, above.firstTried, Conditions::Sides::WithNoEvent))
-        obstacles_.keepers.Add({&above, active});
+        obstacles_.AddKeeper(above, *active);
     }
     return obstacles_.keepers.size() != count;
   }
@@ -425,9 +423,9 @@ class Passes {
   RuleSet ranInTick_;         ///< And changed no state. It has only those that could run again.
   EventNumber ownEvent_ = kNoEvent;  ///< In an event's own pass.
   ChangedVariables changedVariables_;
-  ShortList<const ProgramState*> changedInTurn_;  ///< The regions, since the first pass began.
-  std::bitset<kMaxRegions> dueInstants_;          ///< By lane,
-  std::array<Duration, kMaxRegions> enteredAt_;   ///< each with the moment of its change.
+  ShortList<StateIndex> changedInTurn_;          ///< The regions, since the first pass began.
+  std::bitset<kMaxRegions> dueInstants_;         ///< By lane,
+  std::array<Duration, kMaxRegions> enteredAt_;  ///< each with the moment of its change.
   // Where one region's change skips a rule whose wait has ended, that moment gets another pass.
   Duration lastMoment_ = kEndOfTick;
   RuleSet firedAtMoment_;  ///< These have had theirs.

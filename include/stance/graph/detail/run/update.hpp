@@ -99,22 +99,37 @@ STANCE_DETAIL_INLINE inline bool RestHolds(Call& call, const ScreenStep& step) {
   return Conditions{call}.AllHold(*step.rule, step.rest, step.rule->ops.End());
 }
 
+/// Goes on through the screen's waits, from that step. Gives the first step after them, and leaves
+/// to the pass each rule from the first whose wait is due.
+STANCE_DETAIL_INLINE inline const ScreenStep* ScreenWaits(Call& call, const Screen& screen,
+                                                          const ScreenStep* step, Duration length,
+                                                          Pass& pass) {
+  for (; step != screen.end && step->kind == ScreenStep::Kind::Wait; ++step) {
+    if (RunStep(call, *step, length))
+      pass.firstUntried = (std::min)(pass.firstUntried, step->index);
+  }
+  return step;
+}
+
+/// Goes on through the rules that aren't left to the pass, up to the first that holds.
+STANCE_DETAIL_INLINE inline void ScreenRules(Call& call, const Screen& screen,
+                                             const ScreenStep* step, Duration length, Pass& pass) {
+  for (; step != screen.end && step->rule->order < pass.firstUntried && !call.IsEnded(); ++step) {
+    if (RunStep(call, *step, length) && RestHolds(call, *step))
+      pass.firstUntried = (pass.holds = step->rule)->order;
+  }
+}
+
 /// The rest of a quiet tick, from a wait that is due. The screen goes on at the moment of the first
 /// pass, up to the first rule that holds or has such a wait.
 STANCE_DETAIL_NOINLINE inline void HandOverAtWait(Call& call, const Screen& screen,
                                                   const ScreenStep* step, Duration length) {
   Pass pass{.firstUntried = screen.firstUnscreened};
-  for (; step != screen.end && step->kind == ScreenStep::Kind::Wait; ++step) {
-    if (RunStep(call, *step, length))
-      pass.firstUntried = (std::min)(pass.firstUntried, step->index);
-  }
+  step = ScreenWaits(call, screen, step, length, pass);
   Tick tick{call, call.instance->Clock() - length};
   pass.wait = tick.NextWait();
   call.Frame().moment = pass.wait.moment;
-  for (; step != screen.end && step->rule->order < pass.firstUntried && !call.IsEnded(); ++step) {
-    if (RunStep(call, *step, length) && RestHolds(call, *step))
-      pass.firstUntried = (pass.holds = step->rule)->order;
-  }
+  ScreenRules(call, screen, step, length, pass);
   if (call.instance->state == screen.state && RequireSound(call)) tick.RunPasses(pass);
 }
 
@@ -129,6 +144,13 @@ STANCE_DETAIL_NOINLINE inline void HandOverAtEnd(Call& call, const Screen& scree
   tick.RunPasses({.firstUntried = screen.firstUnscreened});
 }
 
+/// The rest of a quiet tick, from a rule that holds. Only the function that needs a `Tick` has one
+/// in its frame, as hooks may run inside each other.
+STANCE_DETAIL_NOINLINE inline void HandOverAtRule(Call& call, const Rule& rule, Duration length) {
+  Tick{call, call.instance->Clock() - length}.RunPasses(
+      {.firstUntried = rule.order, .holds = &rule});
+}
+
 /// Does what is left of a quiet tick, after a step that held. It returns false,
 /// and the screen goes on, if the rest of that step's condition is false.
 STANCE_DETAIL_NOINLINE inline bool HandOver(Call& call, const Screen& screen,
@@ -136,8 +158,7 @@ STANCE_DETAIL_NOINLINE inline bool HandOver(Call& call, const Screen& screen,
   if (call.instance->state != screen.state || call.IsEnded() || !RequireSound(call)) return true;
   if (held->rule == nullptr) return HandOverAtWait(call, screen, held, length), true;
   if (!RestHolds(call, *held)) return false;
-  Tick{call, call.instance->Clock() - length}.RunPasses(
-      {.firstUntried = held->rule->order, .holds = held->rule});
+  HandOverAtRule(call, *held->rule, length);
   return true;
 }
 
@@ -210,11 +231,15 @@ STANCE_DETAIL_ALWAYS_INLINE inline void RunTick(Call& call, Duration length) {
                : RunScreenInPlace(call, screen, length);
 }
 
-/// False after misuse. `isJob` is for an update that has its own `Deferred`.
+/// What an `Update` is of. A job is a crowd that has its own `Deferred`.
+enum class Updated : std::uint8_t { One, Crowd, Job };
+
+/// False after misuse.
 STANCE_DETAIL_NOINLINE inline bool MayUpdateFromHook(const LoadedGraph& graph, AgentArray agents,
-                                                     bool isJob) {
-  const Nesting nesting{graph};
-  if (nesting.isDeep || (nesting.job != nullptr && !isJob)) return CantWait(nesting.job != nullptr);
+                                                     Updated updated) {
+  const Nesting nesting{graph, updated != Updated::One};
+  if (nesting.isDeep || (nesting.job != nullptr && updated != Updated::Job))
+    return CantWait(nesting.job != nullptr);
   for (std::size_t i = 0; i < agents.count; ++i) {
     const Instance* const instance = graph.bindings.locator(agents.first + i * agents.stride);
     if (instance != nullptr && Call::Running(graph, *instance) != nullptr) return CantWait(false);
@@ -228,7 +253,7 @@ STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* agent, float dt) 
   const LoadedGraph& loaded = *graph.loaded;
   Call*& innermost = loaded.InnermostCall();
   if (innermost != nullptr &&
-      !MayUpdateFromHook(loaded, {static_cast<std::byte*>(agent), 1, 0}, false))
+      !MayUpdateFromHook(loaded, {static_cast<std::byte*>(agent), 1, 0}, Updated::One))
     return;
   Instance* const instance = loaded.bindings.locator(agent);
   if (instance == nullptr) return;

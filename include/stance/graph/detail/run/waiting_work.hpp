@@ -31,12 +31,13 @@ struct WaitingWork {
     const Instance* deepOn;        ///< Its key in `deep`. Null for a job's.
   };
 
-  /// What waits for an agent that a chain of calls reached too deep.
+  /// What waits for an agent that a chain of calls reached too deep, or passed through.
   struct Deep {
     std::size_t count = 0;
     std::size_t force = kNone;  ///< The place of the one that a later force replaces.
     int forcesRun = 0;
     int othersRun = 0;
+    bool wasInChain = false;  ///< It was busy when a `Dispatch` had to wait.
   };
 
   /// A copy of the variable, which may be gone by then. Most calls share the last one.
