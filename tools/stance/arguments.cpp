@@ -67,10 +67,11 @@ Arguments ParseArguments(std::vector<std::string> words, const std::string& inpu
       ->check(CLI::IsMember({"mermaid", "dot"}));
 
   CLI::App* const upgrade = app.add_subcommand(
-      "upgrade", "Rewrite files of release 1, so that they do what they did. Run it once");
-  upgrade->add_option("FILE", arguments.files, "Graph files, which are changed in place")
+      "upgrade", "List the lines that files of release 1 need, to do what they did");
+  upgrade->add_option("FILE", arguments.files, "Graph files, with their bases and variants")
       ->required();
   addNames(upgrade);
+  upgrade->add_flag("--write", arguments.writes, "Change the files in place: all, or none");
 
   app.add_subcommand("lsp", "A language server, for an editor to start")
       ->add_flag("--stdio")

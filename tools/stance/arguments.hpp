@@ -21,6 +21,7 @@ struct Arguments {
   std::vector<std::string> files;
   std::string names;
   bool strict = false;
+  bool writes = false;
   std::string stamp;
   std::string start;
   std::optional<double> rate;

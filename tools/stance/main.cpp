@@ -128,7 +128,8 @@ int Main(const std::vector<std::string>& words) {
     if (!loaded) return kFaultInFile;
     names = *loaded;
   }
-  if (arguments.command == "upgrade") return Upgrade(arguments.files, names) ? 0 : kFaultInFile;
+  if (arguments.command == "upgrade")
+    return Upgrade(arguments.files, names, arguments.writes) ? 0 : kFaultInFile;
   return arguments.command == "check" ? Check(arguments, names) : Run(arguments, names);
 }
 

@@ -3,7 +3,6 @@
 // `stance upgrade`: rewrites the lines of release 1 that would now mean something else.
 
 #include <filesystem>
-#include <fstream>
 #include <map>
 #include <set>
 #include <string>
@@ -11,7 +10,9 @@
 
 #include "console.hpp"
 #include "lint/graph_view.hpp"
+#include "new_in_release_2.hpp"
 #include "puppet.hpp"
+#include "replace_files.hpp"
 
 namespace tool {
 
@@ -116,77 +117,95 @@ inline std::string Insert(const std::string& file, std::string_view bytes,
   return upgraded.append(bytes.substr(copied));
 }
 
-/// Writes beside the file and then renames, so that a full disk leaves the file as it was.
-inline bool Replace(const std::filesystem::path& path, const std::string& bytes) {
-  namespace fs = std::filesystem;
-  const fs::path beside = fs::path{path} += ".upgrading";
-  std::error_code failure;
-  const fs::perms permissions = fs::status(path, failure).permissions();
-  if (failure || (permissions & fs::perms::owner_write) == fs::perms::none) return false;
-  std::ofstream out{beside, std::ios::binary};
-  out << bytes;
-  out.close();
-  if (out) fs::permissions(beside, permissions, failure);
-  if (out && !failure) fs::rename(beside, path, failure);
-  if (out && !failure) return true;
-  return fs::remove(beside, failure), false;
+/// Equal for two names of one file.
+inline std::filesystem::path Identify(const std::string& name) {
+  std::error_code ignored;
+  return std::filesystem::weakly_canonical(stance::FilePath{name}.Get(), ignored);
 }
 
-/// A file that is named twice, or is the base of several, is rewritten once. If any can't be
-/// upgraded, none is changed. False after printing why.
-inline bool Upgrade(const std::vector<std::string>& files, const std::optional<Vocabulary>& list) {
-  const auto identify = [](const std::string& name) {
-    std::error_code ignored;
-    return std::filesystem::weakly_canonical(stance::FilePath{name}.Get(), ignored);
+/// What to put into each file, by line.
+using Changes = std::map<std::filesystem::path, std::map<int, Insertion>>;
+
+/// Adds those that the script and its bases need. False after printing why it can't be upgraded.
+inline bool FindChanges(const Script& script, const std::set<std::filesystem::path>& named,
+                        Changes& changes) {
+  if (const auto loaded = script.Build(); !loaded) return Print(loaded.Report()), false;
+  const std::vector<SourceFile>& sources = script.Source().files;
+  const auto fail = [&](std::uint32_t file, int line, const std::string& message) {
+    Print(sources[file].name + ':' + std::to_string(line) + ": error: " + message + '\n');
   };
-  std::map<std::filesystem::path, std::map<int, Insertion>> changes;
-  std::set<std::filesystem::path> named;
-  for (const std::string& file : files) named.insert(identify(file));
+  const GraphView graph{script.Source(), script.vocabulary};
+  const NewInRelease2 news{script, graph};
+  for (const auto& [file, use] : news.firstUses) {
+    fail(file, use.line,
+         "this uses " + use.what + ", which is new in 2.0, so " + Quoted(sources[0].name) +
+             " is not of release 1; leave it out of the command");
+  }
+  if (!news.firstUses.empty()) return false;
 
   bool isSound = true;
-  for (const std::string& file : files) {
-    // The size that the list gives may be one that only release 1 could do with.
-    std::optional<Vocabulary> names = list;
-    if (names) names->instanceBytes = stance::kMaxInstanceBytes;
-    const Script script{ReadDefinition(file), names};
-    if (const auto loaded = script.Build(); !loaded) {
-      Print(loaded.Report());
+  std::map<std::string, std::string> clashes;
+  std::vector<std::filesystem::path> paths(sources.size());
+  std::ranges::transform(sources, paths.begin(), Identify, &SourceFile::name);
+  for (const Insertion& insertion : FindInsertions(graph)) {
+    if (!clashes.contains(insertion.words)) clashes[insertion.words] = FindClash(script, insertion);
+    const std::string fix = named.contains(paths[insertion.rule.file])
+                                ? clashes[insertion.words]
+                                : "name this file in the command too";
+    if (!fix.empty()) {
+      fail(insertion.rule.file, insertion.rule.line,
+           "this line needs " + Quoted(insertion.words.substr(1)) + "; first " + fix);
       isSound = false;
-      continue;
     }
-    std::map<std::string, std::string> clashes;
-    std::vector<std::filesystem::path> paths;
-    for (const SourceFile& source : script.Source().files) paths.push_back(identify(source.name));
-    for (const Insertion& insertion : FindInsertions({script.Source(), script.vocabulary})) {
-      const std::string where = script.Source().files[insertion.rule.file].name + ':' +
-                                std::to_string(insertion.rule.line);
-      if (!clashes.contains(insertion.words))
-        clashes[insertion.words] = FindClash(script, insertion);
-      const std::string fix = named.contains(paths[insertion.rule.file])
-                                  ? clashes[insertion.words]
-                                  : "name this file in the command too";
-      if (!fix.empty())
-        Print(where + ": error: this line needs " + Quoted(insertion.words.substr(1)) + "; first " +
-              fix + '\n');
-      isSound = isSound && fix.empty();
-      changes[paths[insertion.rule.file]].emplace(insertion.rule.line, insertion);
-    }
+    changes[paths[insertion.rule.file]].emplace(insertion.rule.line, insertion);
   }
+  return isSound;
+}
+
+/// False after printing why.
+inline bool WriteUpgraded(const std::vector<Replacement>& files) {
+  const Replaced result = ReplaceAll(files);
+  if (result.failed == nullptr) return true;
+  Print(result.failed->name + ": error: the file can't be written; check its permissions\n");
+  for (const std::string& name : result.notUndone)
+    Print(name + ": error: the file was upgraded, and can't be put back as it was\n");
+  if (result.notUndone.empty()) Print("No file was changed.\n");
+  return false;
+}
+
+/// Lists the changes, and with `writes` makes them. A file that is named twice, or is the base of
+/// several, is rewritten once. If any can't be upgraded, none is changed. False after printing why.
+inline bool Upgrade(const std::vector<std::string>& files, std::optional<Vocabulary> names,
+                    bool writes) {
+  // The size that the list gives may be one that only release 1 could do with.
+  if (names) names->instanceBytes = stance::kMaxInstanceBytes;
+  std::set<std::filesystem::path> named;
+  for (const std::string& file : files) named.insert(Identify(file));
+  Changes changes;
+  bool isSound = true;
+  for (const std::string& file : files)
+    isSound = FindChanges({ReadDefinition(file), names}, named, changes) && isSound;
   if (!isSound) return Print("No file was changed.\n"), false;
 
+  std::vector<Replacement> replacements;
   for (const std::string& file : files) {
-    const std::filesystem::path path = identify(file);
+    const std::filesystem::path path = Identify(file);
     if (named.erase(path) == 0) continue;
     if (!changes.contains(path)) {
       Print(file + ": needs no change\n");
-    } else if (const auto bytes = ReadBytes(file);
-               !bytes || !Replace(path, Insert(file, *bytes, changes[path]))) {
-      Print(file +
-            ": error: the file can't be written, so it is as it was; check its permissions\n");
-      isSound = false;
+      continue;
     }
+    const std::optional<std::string> bytes = ReadBytes(file);
+    if (!bytes)
+      return Print(file + ": error: the file can't be read\nNo file was changed.\n"), false;
+    replacements.push_back({file, path, *bytes, Insert(file, *bytes, changes[path])});
   }
-  return isSound;
+  if (writes) return WriteUpgraded(replacements);
+  std::fflush(stdout);
+  if (!replacements.empty())
+    Print("No file was changed. If these are files of release 1, add --write to change them.\n",
+          stderr);
+  return true;
 }
 
 }  // namespace tool

@@ -113,8 +113,10 @@ class GraphView {
   }
 
   /// 0 for a built-in target.
-  [[nodiscard]] State StateOf(const WrittenTarget& target) const {
-    return outline_.TargetOf(target.name)->state;
+  [[nodiscard]] State StateOf(const WrittenTarget& target) const { return StateOf(target.name); }
+  /// The same for the name in a target, or after `in`.
+  [[nodiscard]] State StateOf(const WrittenName& name) const {
+    return outline_.TargetOf(name)->state;
   }
   /// 0 unless the rule has one target, which is a state.
   [[nodiscard]] State OnlyTarget(const WrittenRule& rule) const {

@@ -100,6 +100,14 @@ inline std::shared_ptr<const Document> DocumentOf(const GraphDefinition& definit
   return {held, &held->Get()};
 }
 
+/// One file's lines as they are written: with no base merged, and no constant filled in.
+inline Document ParseAlone(const SourceFile& file) {
+  Document document;
+  document.files.push_back(file);
+  ParseLines(document);
+  return document;
+}
+
 /// The size of the smallest instance that can run the graph.
 template <class TAgent>
 std::size_t BytesNeeded(const Graph<TAgent>& graph) {
