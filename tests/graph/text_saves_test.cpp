@@ -130,3 +130,20 @@ TEST_CASE_METHOD(Fight, "The frozen save with regions opens whole, and has its f
   Tick();
   CHECK(graph.Variable(boss, "Shells") == 3);
 }
+
+TEST_CASE_METHOD(Fight, "A save has each variable exactly, and with no needless digit") {
+  Begin("var Gold = 0\n[Idle]");
+  const auto [value, text] = GENERATE(table<double, std::string>({
+      {500, "500"},
+      {-0.1, "-0.1"},
+      {0.1 + 0.2, "0.30000000000000004"},
+      {1.7976931348623157e308, "1.7976931348623157e+308"},
+      {2.2250738585072014e-308, "2.2250738585072014e-308"},
+  }));
+  graph.SetVariable(boss, "Gold", value);
+  const std::string save = graph.ExportText(boss);
+  CHECK(Has(save, "variable Gold " + text + '\n'));
+  graph.Start(boss);
+  CHECK(graph.ImportText(boss, save).Report().empty());
+  CHECK(graph.Variable(boss, "Gold") == value);
+}

@@ -2,8 +2,6 @@
 
 #include "session.hpp"
 
-#include <charconv>
-
 #include "test_script.hpp"
 #include "view.hpp"
 
@@ -17,12 +15,9 @@ double NumberOr(const Json& number, double otherwise, double least, double most)
   return number.is_number() ? std::clamp(number.get<double>(), least, most) : otherwise;
 }
 
-/// With no exponent, for a line of a script.
+/// For a line of a script.
 std::string ScriptNumber(const Json& number) {
-  std::array<char, 400> text{};
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(),
-                                     NumberOr(number, 0, -1e30, 1e30), std::chars_format::fixed)
-                           .ptr};
+  return NumberText(NumberOr(number, 0, -1e30, 1e30));
 }
 
 std::string FileName(const std::string& path) { return path.substr(path.rfind('/') + 1); }

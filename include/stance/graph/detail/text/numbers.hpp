@@ -2,21 +2,13 @@
 
 // Numbers as text, whatever the locale.
 
-#include <array>
-#include <charconv>
+#include <limits>
 #include <locale>
 #include <optional>
 #include <sstream>
 #include <string>
 
 namespace stance::detail {
-
-/// The fewest digits that give the very same number back.
-template <class TNumber>
-std::string NumberText(TNumber number) {
-  std::array<char, 32> text{};
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
-}
 
 /// Empty unless all of it is a number. One that is too large is the largest.
 inline std::optional<double> ReadDouble(const std::string& text) {
@@ -26,6 +18,25 @@ inline std::optional<double> ReadDouble(const std::string& text) {
   double number = 0;
   stream >> number;
   return stream.eof() && (stream || number != 0) ? std::optional{number} : std::nullopt;
+}
+
+/// With enough digits to give the very same number back, and no more than it was likely written
+/// with.
+template <class TNumber>
+std::string NumberText(TNumber number) {
+  // macOS has `to_chars` for a double only from version 13.3.
+  using Limits = std::numeric_limits<TNumber>;
+  std::stringstream stream;
+  stream.imbue(std::locale::classic());
+  for (int digits = Limits::digits10;; ++digits) {
+    stream.str("");
+    stream.clear();
+    stream.precision(digits);
+    stream << number;
+    if (digits == Limits::max_digits10) return stream.str();
+    TNumber read = 0;
+    if (stream >> read && read == number) return stream.str();
+  }
 }
 
 }  // namespace stance::detail
