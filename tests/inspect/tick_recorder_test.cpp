@@ -92,3 +92,15 @@ TEST_CASE_METHOD(Recorded, "A record says why each event was dropped, and surviv
   Tick();
   CHECK(recorder.LastTick().state.empty());
 }
+
+TEST_CASE_METHOD(Recorded, "With several files, a record names each rule's") {
+  files["ai/base.fsm"] = "[AnyState]\nin Swim -> Swim\n[Swim]\n[Rest]";
+  Begin("extends \"base.fsm\"\n[AnyState]\n...\nX -> Rest");
+  Tick();
+  CHECK(ToString(recorder) == R"([AnyState]
+  line 2 of ai/base.fsm: in Swim -> Swim
+    held back: its target is active
+  line 4 of ai/boss.fsm: X -> Rest
+    skipped: line 2 of ai/base.fsm keeps the character in Swim
+)");
+}

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "stance/core/config.hpp"
@@ -53,6 +54,7 @@ struct RuleRecord {
   RuleStatus status = RuleStatus::NotReached;  ///< What became of it.
   std::string reason;                          ///< Such as "Slam is cooling down". It may be empty.
   std::vector<TermRecord> terms;               ///< In the order written.
+  std::string file;  ///< The one that has it, as messages name it. Empty if the graph has only one.
 };
 
 /// A state that can't be entered yet.
@@ -78,4 +80,12 @@ struct DroppedEvent {
   int ticksAgo = 0;    ///< 0 for the last tick, and for any call since.
 };
 
+namespace detail {
+
+/// Such as "line 3", or "line 3 of grunt.fsm". `file` may be empty.
+inline std::string LineText(int line, std::string_view file) {
+  return "line " + std::to_string(line) + (file.empty() ? "" : " of ") + std::string{file};
+}
+
+}  // namespace detail
 }  // namespace stance

@@ -126,8 +126,8 @@ inline std::string ToString(const TickRecorder& recorder) {
   for (const RuleRecord& rule : recorder.LastTick().rules) {
     if (previous == nullptr || previous->section != rule.section)
       text += '[' + rule.section + "]\n";
-    text +=
-        "  line " + std::to_string(rule.line) + ": " + rule.text + "\n    " + ToString(rule) + '\n';
+    text += "  " + detail::LineText(rule.line, rule.file) + ": " + rule.text + "\n    " +
+            ToString(rule) + '\n';
     previous = &rule;
   }
   for (const DroppedEvent& event : recorder.DroppedEvents()) {

@@ -163,6 +163,7 @@ struct Rule {
   std::uint32_t order = 0;       ///< Of all the rules that are active, the lowest is tried first.
   std::uint32_t firedSlot = kNone;  ///< For `once`, unless its firing ends the visit anyway.
   int line = 0;
+  std::uint16_t file = 0;     ///< In `files`.
   StateIndex owner = 0;       ///< The state whose section it is in.
   bool changesState = false;  ///< It has a target other than `Stay`.
   bool isChoice = false;
@@ -429,6 +430,11 @@ struct Program {
     return std::string_view{text}.substr(range.first, range.count);
   }
 
+  /// The name of the file that has the rule, or nothing if the graph has only one.
+  [[nodiscard]] std::string_view FileOf(const Rule& rule) const {
+    return files.size() > 1 ? std::string_view{files[rule.file]} : "";
+  }
+
   /// A hash of all that gives an instance its meaning, the constants included. Never 0.
   std::uint32_t mark = 0;
   std::uint32_t stateCount = 0;
@@ -467,8 +473,9 @@ struct Program {
   std::size_t namedEventCount = 0;
   EventSet stateEvents;
 
-  std::string text;               ///< The graph and its bases as one file, with no comments.
-  std::deque<std::string> texts;  ///< The names of the states, and the texts of the arguments.
+  std::vector<std::string> files;  ///< The names of the one that was loaded, and of its bases.
+  std::string text;                ///< The graph and its bases as one file, with no comments.
+  std::deque<std::string> texts;   ///< The names of the states, and the texts of the arguments.
   NameIndex fullNames, shortNames, variableNames;
   std::unordered_map<std::uint64_t, StateIndex> statesByKey;
   std::unordered_map<std::uint32_t, std::vector<StateIndex>> namesakes;  ///< By short name.

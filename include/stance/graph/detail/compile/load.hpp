@@ -99,6 +99,7 @@ STANCE_DETAIL_API BuiltGraph Build(const BindingTable& bindings, const Definitio
   if (bindings.isGuessed) CheckGuessedComparisons(outline, diagnostics);
 
   auto graph = std::make_shared<HostingGraph>();
+  for (const SourceFile& file : document.files) graph->files.push_back(file.name);
   graph->bindings = bindings;
   graph->copyingHook = FindCopyingHook(bindings);
   if (graph->copyingHook && !bindings.locator.call)

@@ -34,6 +34,7 @@ class RuleCompiler : public OperandCompiler {
               .numbers = {SizeOf(program_.numbers)},
               .order = order.order,
               .line = written.span.line,
+              .file = static_cast<std::uint16_t>(written.span.file),
               .owner = owner.index,
               .changesState = outline_.ChangesState(written),
               .isChoice = written.IsChoice(),

@@ -14,12 +14,12 @@ namespace stance::detail {
 struct Obstacle {
   explicit operator bool() const { return state != nullptr; }
 
-  [[nodiscard]] std::string Reason() const {
+  [[nodiscard]] std::string Reason(const Program& program) const {
     const std::string name{state->name};
     if (status == RuleStatus::Shielded) return name + " is uninterruptible";
     if (isFromEarlierPass) return "the state has changed in this tick";
     if (keeper == nullptr) return name + " has changed in this pass";
-    return "line " + std::to_string(keeper->line) + " keeps the character in " + name;
+    return LineText(keeper->line, program.FileOf(*keeper)) + " keeps the character in " + name;
   }
 
   RuleStatus status = RuleStatus::Skipped;

@@ -314,7 +314,7 @@ class Passes {
     if (!obstacle) {
       recording_->OnStatus(rule, holds ? RuleStatus::HeldBack : RuleStatus::ConditionFalse);
     } else if (!obstacle.isFromEarlierPass || !recording_->HasStatus(rule)) {
-      recording_->OnStatus(rule, obstacle.status, obstacle.Reason());
+      recording_->OnStatus(rule, obstacle.status, obstacle.Reason(graph_));
     }
   }
 

@@ -107,6 +107,7 @@ class TickRecording {
     RuleRecord record;
     record.section = section.depth != 0 ? section.name : "AnyState";
     record.line = rule.line;
+    record.file = graph_.FileOf(rule);
     record.text = graph_.Text(rule.text);
     if (rule.firedSlot != kNone && graph_.slots[rule.firedSlot].Get(call_.instance) != 0) {
       record.status = RuleStatus::FiredBefore;
