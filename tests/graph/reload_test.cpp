@@ -200,3 +200,21 @@ TEST_CASE_METHOD(Fight, "The mark covers the whole graph: its memory, rules and 
   Load("# A comment is no change.\n" + base)->Update(boss, 1);
   CHECK(Name() == "B");
 }
+
+TEST_CASE_METHOD(Fight,
+                 "The wrong graph's message names both files, and offers Adopt only for one") {
+  auto archer = *stance::ParseGraph(bindings, "[Aim]", "archer.fsm");
+  archer.Start(boss);
+  const auto messageFrom = [&](const char* file) {
+    stance::ParseGraph(bindings, "[Punch]", file)->Send(boss, "Hit");
+    return misuse.TakeAll().at(0);
+  };
+  CHECK(
+      messageFrom("grunt.fsm") ==
+      "The agent's GraphInstance belongs to another graph, from 'archer.fsm'. So this call on the "
+      "graph from 'grunt.fsm' was ignored. Make the call on the agent's own graph. To begin afresh "
+      "on this one, assign {} to the instance, and then Start the agent.");
+  CHECK(Has(messageFrom("archer.fsm"), "newer version of that file, call Adopt"));
+  archer = {};
+  CHECK(Has(messageFrom("archer.fsm"), "no longer loaded"));
+}

@@ -27,6 +27,7 @@ struct ModuleGlobals {
   MisuseHandler misuseHandler;
   ThreadGlobals& (*thread)();  ///< Set when the module opts in.
   Registry unjoinedBuffers;    ///< By their machines. fsm/detail/machine_link.hpp says why.
+  Registry graphs;  ///< The loaded ones, by their marks, so that a message can name their files.
 };
 
 // NOLINTBEGIN(misc-definitions-in-headers): the linker keeps one of each.

@@ -107,6 +107,7 @@ STANCE_DETAIL_API BuiltGraph Build(const BindingTable& bindings, const Definitio
   const auto written = Compiler{outline, bindings, *graph, diagnostics}.Compile();
   if (diagnostics.HasErrors()) return {nullptr, diagnostics.Finish(document.files)};
   PlanScreens(*graph);
+  graph->Register();
   WarnOfRulesThatFireOnEveryTick(outline, *graph, written, diagnostics);
   const TermKeys keys{outline, bindings};
   DeadRuleFinder{*graph, keys, written}.Warn(diagnostics);

@@ -30,12 +30,19 @@ inline bool IsRunning(const Program& program, const Instance& instance) {
          (instance.state != 0 || program.At(instance.heading) != nullptr);
 }
 
-/// Always false.
-STANCE_DETAIL_COLD inline bool WrongGraph() {
-  return Misuse(
-      "The agent's GraphInstance belongs to another graph, or is corrupt, so the call was "
-      "ignored. Call Adopt(agent, oldGraph) with the graph that it last ran on. If that graph is "
-      "gone, assign {} to the instance, and then Start the agent.");
+/// Always false. `Adopt` would move an agent into any graph, so the message offers it only for a
+/// file of the same name.
+STANCE_DETAIL_COLD inline bool WrongGraph(const LoadedGraph& graph, const Instance& instance) {
+  const std::optional<std::string> own =
+      instance.mark != graph.mark ? LoadedGraph::FindFileByMark(instance.mark) : std::nullopt;
+  std::string message = "The agent's GraphInstance belongs to another graph";
+  message += own ? ", from " + Quoted(*own) : ", which is no longer loaded, or it is corrupt";
+  message += ". So this call on the graph from " + Quoted(graph.files[0]) + " was ignored. ";
+  message += own ? "Make the call on the agent's own graph. " : "";
+  if (own == graph.files[0])
+    message += "If this is a newer version of that file, call Adopt(agent, oldGraph) first. ";
+  message += "To begin afresh on this one, assign {} to the instance, and then Start the agent.";
+  return Misuse(message.c_str());
 }
 
 /// For an agent that may be about to start. False after misuse, if a hook would get a copy of it.
@@ -128,7 +135,8 @@ struct FoundAgent : Nesting {
       return found;
     }
     found.graph = found.busyIn == nullptr ? FindEarlierVersion(variable, instance).get() : nullptr;
-    return found.graph != nullptr || WrongGraph() ? std::optional{found} : std::nullopt;
+    return found.graph != nullptr || WrongGraph(loaded, instance) ? std::optional{found}
+                                                                  : std::nullopt;
   }
 
   /// Whether it is of an earlier version, which a call that changes it must take over from.

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
+#include "stance/core/shared_context.hpp"
 #include "stance/graph/detail/bind/copying_hook.hpp"
 #include "stance/graph/detail/program.hpp"
 #include "stance/graph/detail/run/parked_callables.hpp"
@@ -14,6 +17,20 @@ class Call;
 /// A program, and the game's code that it calls.
 class LoadedGraph : public Program, public HookHost {
  public:
+  /// For once it is compiled. `FindFileByMark` then finds it, for as long as it lives.
+  void Register() {
+    entry_.file = &files[0];
+    Globals().graphs.Add(entry_, mark);
+  }
+
+  /// The file of a graph that is loaded now, and has that mark. Empty if there is none.
+  static std::optional<std::string> FindFileByMark(std::uint32_t wanted) {
+    std::optional<std::string> file;
+    Globals().graphs.Find(
+        wanted, [&file](Registry::Entry& entry) { file = *static_cast<Entry&>(entry).file; });
+    return file;
+  }
+
   /// The game's hooks for a state. They may all be empty.
   [[nodiscard]] const BoundState& HooksOf(const ProgramState& state) const {
     return state.hooks != kNone ? bindings.states.items[state.hooks] : noHooks;
@@ -49,6 +66,11 @@ class LoadedGraph : public Program, public HookHost {
   ~LoadedGraph() = default;
 
  private:
+  struct Entry : Registry::Entry {
+    const std::string* file = nullptr;
+  };
+
+  Entry entry_;
   Call*& (*innermostCall_)() = &InnermostCallHere;
 };
 

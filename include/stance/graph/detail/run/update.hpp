@@ -59,7 +59,8 @@ class QuietTicks {
 
 /// For a quiet tick, which begins without checking the instance.
 STANCE_DETAIL_INLINE inline bool RequireSound(Call& call) {
-  return IsSound(*call.graph, *call.instance) || (call.instance->mark != 0 && WrongGraph());
+  return IsSound(*call.graph, *call.instance) ||
+         (call.instance->mark != 0 && WrongGraph(*call.graph, *call.instance));
 }
 
 /// A step that needs the interpreter, or that a recorder must hear of. For a recorder, a rule's
@@ -207,7 +208,7 @@ STANCE_DETAIL_NOINLINE inline void RunAnyTick(Call& call) {
       return;
     const std::shared_ptr<const LoadedGraph> old =
         FindEarlierVersion(*call.variable, *call.instance);
-    if (old == nullptr) return static_cast<void>(WrongGraph());
+    if (old == nullptr) return static_cast<void>(WrongGraph(*call.graph, *call.instance));
     const float dt = std::exchange(call.Frame().dt, 0.0f);
     call.variable->earlier->takeOver(call, old);
     call.Frame().dt = dt;

@@ -190,7 +190,7 @@ STANCE_DETAIL_API bool Adopt(const UntypedGraph& graph, void* object,
   }
   std::shared_ptr<const LoadedGraph> old = oldGraph.loaded;
   if (!IsRunning(*old, *instance)) old = FindEarlierVersion(graph, *instance);
-  if (old == nullptr) return WrongGraph();
+  if (old == nullptr) return WrongGraph(fresh, *instance);
   Call call{graph, fresh, object, instance};
   TakeOver(call, std::move(old));
   EndCall(call);
