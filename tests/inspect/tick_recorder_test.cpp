@@ -104,3 +104,20 @@ TEST_CASE_METHOD(Recorded, "With several files, a record names each rule's") {
     skipped: line 2 of ai/base.fsm keeps the character in Swim
 )");
 }
+
+TEST_CASE_METHOD(Recorded, "A record says that the agent is not started") {
+  graph = *Load("[Idle]\nX -> Idle");
+  SECTION("after an update") { Tick(); }
+  SECTION("after a crowd's") { graph.Update(std::span{&boss, 1}, 1); }
+  SECTION("after an event") { graph.Dispatch(boss, "Hit"); }
+  CHECK(ToString(recorder) ==
+        "The agent is not started, so no rule was tried. Call Start first.\n");
+
+  graph.Start(boss);
+  Tick();
+  CHECK(recorder.Warning().empty());
+  graph.Stop(boss);
+  Tick();
+  CHECK(Has(ToString(recorder), "stopped after this tick"));
+  CHECK(Has(ToString(recorder), "X is false"));
+}

@@ -144,6 +144,8 @@ inline void DrawInspector(const AnyStateMachine& machine, const ChangeLog* log =
 /// one are its rules, with what the last tick did with them. It asks no guard.
 inline void DrawInspector(const AnyStateMachine& machine, const ChangeLog* log,
                           const TickRecorder& recorder) {
+  if (!recorder.Warning().empty())
+    detail::DrawWrapped(std::string{recorder.Warning()}, detail::kRefusedColour);
   if (recorder.LastTick().state.empty()) return DrawInspector(machine, log);
   detail::DrawOverview(machine);
   const detail::Clicks clicks = detail::DrawTree(machine, recorder.LastTick());

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -48,6 +49,14 @@ class TickRecorder {
 
   /// The last 16 events that were dropped unused, oldest first.
   [[nodiscard]] const std::vector<DroppedEvent>& DroppedEvents() const { return store_->dropped; }
+
+  /// A sentence that says why the record is not what you may expect. Empty if all is well.
+  [[nodiscard]] std::string_view Warning() const {
+    if (!store_->isNotStarted) return "";
+    return store_->last.state.empty()
+               ? "The agent is not started, so no rule was tried. Call Start first."
+               : "The agent was stopped after this tick, and is not started again.";
+  }
 
  private:
   std::shared_ptr<detail::RecordStore> store_ = std::make_shared<detail::RecordStore>();
@@ -119,9 +128,11 @@ inline std::string ToString(const DroppedEvent& event) {
   return event.name + " was dropped: " + event.reason;
 }
 
-/// The last tick, in lines: each section, each of its rules, and then the events that it dropped.
+/// The last tick, in lines: any warning, each section, each of its rules, and then the events that
+/// it dropped.
 inline std::string ToString(const TickRecorder& recorder) {
-  std::string text;
+  std::string text{recorder.Warning()};
+  if (!text.empty()) text += '\n';
   const RuleRecord* previous = nullptr;
   for (const RuleRecord& rule : recorder.LastTick().rules) {
     if (previous == nullptr || previous->section != rule.section)

@@ -27,6 +27,9 @@ class AgentObserver {
   /// For each state that a change enters, parents and regions too, just before its hook.
   virtual void OnEntered(void* /*agent*/, std::string_view /*state*/) {}
 
+  /// For an update or an event that came to nothing.
+  virtual void OnNotStarted(void* /*agent*/) {}
+
   /// Returns whether it wants a record of that agent's tick.
   virtual bool OnTickBegun(void* /*agent*/) { return false; }
   virtual void OnTickEnded(void* /*agent*/, const TickRecord& /*record*/) {}

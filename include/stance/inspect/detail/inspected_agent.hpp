@@ -86,6 +86,10 @@ class AgentRecorder final : public AgentObserver {
 
   void OnReport(void* /*agent*/, const GraphChangeReport& /*report*/) override {}
 
+  void OnNotStarted(void* agent) override {
+    if (agent_.Is(agent)) store_->isNotStarted = true;
+  }
+
   bool OnTickBegun(void* agent) override {
     const bool isOwn = agent_.Is(agent);
     if (isOwn) store_->BeginTick();

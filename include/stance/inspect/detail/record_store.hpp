@@ -12,6 +12,7 @@ namespace stance::detail {
 /// What a `TickRecorder` holds.
 struct RecordStore {
   void BeginTick() {
+    isNotStarted = false;
     constexpr int kLongAgo = 1'000'000'000;
     for (DroppedEvent& event : dropped) event.ticksAgo += event.ticksAgo < kLongAgo ? 1 : 0;
   }
@@ -24,6 +25,7 @@ struct RecordStore {
 
   TickRecord last;
   std::vector<DroppedEvent> dropped;
+  bool isNotStarted = false;  ///< As the latest update or event found the agent.
 };
 
 }  // namespace stance::detail

@@ -312,7 +312,8 @@ class Crowd {
   }
 
   void RunWhole(Member member) {
-    if ((InstanceAt(member)->mark | InstanceAt(member)->state) == 0) return;
+    if ((InstanceAt(member)->mark | InstanceAt(member)->state) == 0)
+      return ReportNotStarted(*call_.variable, AgentAt(member));
     Attend(member);
     TickAlone();
   }

@@ -201,6 +201,11 @@ inline void ReportDropped(const UntypedGraph* variable, const LoadedGraph& graph
   });
 }
 
+inline void ReportNotStarted(const UntypedGraph& variable, void* agent) {
+  if (!variable.followers.HasRecorder()) return;
+  variable.followers.ForEach([agent](AgentObserver& follower) { follower.OnNotStarted(agent); });
+}
+
 inline void ReportDropped(Call& call, EventNumber event, const char* reason) {
   if (!call.IsLost()) ReportDropped(call.variable, *call.graph, call.Frame().agent, event, reason);
 }

@@ -132,7 +132,10 @@ inline bool PutEvent(const UntypedGraph& variable, const LoadedGraph& graph, voi
 inline DispatchResult GiveEvent(const FoundAgent& found, const Order& order, bool hasWaited) {
   if (found.busyIn == nullptr && !hasWaited && FindDeep(found) != nullptr)
     return MakeWait(found.outermost->Work(), found, order);
-  if (found.instance->mark == 0) return DispatchResult::Invalid;
+  if (found.instance->mark == 0) {
+    ReportNotStarted(*found.variable, found.agent);
+    return DispatchResult::Invalid;
+  }
   const bool isNow =
       order.kind == Order::Kind::Dispatch && found.busyIn == nullptr && !WasInChain(found);
   if (!isNow && !found.IsStale() &&

@@ -202,10 +202,10 @@ STANCE_DETAIL_ALWAYS_INLINE inline void RunScreenInPlace(Call& call, const Scree
 /// The tick of any agent that is free, whatever its instance holds.
 STANCE_DETAIL_NOINLINE inline void RunAnyTick(Call& call) {
   if (!IsRunning(*call.graph, *call.instance)) {
+    if (*call.instance == Instance{}) return ReportNotStarted(*call.variable, call.Frame().agent);
     // A hook of this crowd may have reloaded the graph, and so brought the agent up to date.
     const LoadedGraph* const latest = call.variable->loaded.get();
-    if (*call.instance == Instance{} || (latest != nullptr && IsRunning(*latest, *call.instance)))
-      return;
+    if (latest != nullptr && IsRunning(*latest, *call.instance)) return;
     const std::shared_ptr<const LoadedGraph> old =
         FindEarlierVersion(*call.variable, *call.instance);
     if (old == nullptr) return static_cast<void>(WrongGraph(*call.graph, *call.instance));
