@@ -121,3 +121,30 @@ TEST_CASE_METHOD(Recorded, "A record says that the agent is not started") {
   CHECK(Has(ToString(recorder), "stopped after this tick"));
   CHECK(Has(ToString(recorder), "X is false"));
 }
+
+TEST_CASE("A recorder follows its agent through an erase, or says that it may not have") {
+  struct Grunt {
+    stance::GraphInstance brain;
+    int health;
+  };
+  stance::Bindings<Grunt> bindings{&Grunt::brain};
+  bindings.AllowUnboundStates();
+  bindings.AddValue("Health", &Grunt::health);
+  const auto graph = *stance::ParseGraph(bindings, "[A]\nHealth < 1 -> A");
+  std::vector<Grunt> grunts{{{}, 100}, {{}, 101}, {{}, 102}};
+  const bool inCrowd = GENERATE(false, true);
+  const auto tick = [&] {
+    if (inCrowd) return graph.Update(grunts, 1);
+    for (Grunt& grunt : grunts) graph.Update(grunt, 1);
+  };
+  for (Grunt& grunt : grunts) graph.Start(grunt);
+  stance::TickRecorder recorder;
+  recorder.Follow({graph, grunts, 1});
+  tick();
+
+  const int erased = GENERATE(0, 1, 2);
+  grunts.erase(grunts.begin() + erased);
+  tick();
+  CHECK(Has(ToString(recorder), erased == 1 ? "may be another agent" : "101 against 1"));
+  CHECK(recorder.Warning().empty() == (erased != 1));
+}

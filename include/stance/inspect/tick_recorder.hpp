@@ -52,6 +52,8 @@ class TickRecorder {
 
   /// A sentence that says why the record is not what you may expect. Empty if all is well.
   [[nodiscard]] std::string_view Warning() const {
+    if (store_->mayBeAnother)
+      return "The vector has shrunk, so this may be another agent than before. Call Follow again.";
     if (!store_->isNotStarted) return "";
     return store_->last.state.empty()
                ? "The agent is not started, so no rule was tried. Call Start first."

@@ -27,6 +27,9 @@ class AgentObserver {
   /// For each state that a change enters, parents and regions too, just before its hook.
   virtual void OnEntered(void* /*agent*/, std::string_view /*state*/) {}
 
+  /// For a recorder, before an update or an event changes any agent.
+  virtual void OnTicksAhead() {}
+
   /// For an update or an event that came to nothing.
   virtual void OnNotStarted(void* /*agent*/) {}
 

@@ -1,63 +1,17 @@
 #pragma once
 
-#include <concepts>
 #include <memory>
 #include <string>
 #include <type_traits>
 #include <utility>
 
 #include "stance/core/detail/agent_observer.hpp"
-#include "stance/core/detail/handle.hpp"
+#include "stance/inspect/detail/held_agent.hpp"
 #include "stance/inspect/detail/inspected.hpp"
 
 // This includes no graph header. Whoever has a `Graph` to inspect has included them.
 
 namespace stance::detail {
-
-/// How the tools hold an agent. `Get` is null if there is none, and `Is` takes one that the graph
-/// runs.
-template <class TAgent>
-struct HeldInPlace {
-  [[nodiscard]] TAgent* Get() const { return agent; }
-  /// By address alone, so that the agent may be gone while the graph runs others.
-  [[nodiscard]] bool Is(const void* other) const { return other == agent; }
-
-  TAgent* agent;
-};
-
-template <class TAgent>
-struct HeldHandle {
-  [[nodiscard]] TAgent* Get() const { return std::addressof(handle); }
-  [[nodiscard]] bool Is([[maybe_unused]] const void* other) const {
-    if constexpr (std::equality_comparable<TAgent>) {
-      return *static_cast<const TAgent*>(other) == handle;
-    } else {
-      return Misuse(
-          "To be logged by a ChangeLog or a TickRecorder, an agent that is a handle needs an "
-          "operator==.");
-    }
-  }
-
-  mutable TAgent handle;
-};
-
-template <class TVector>
-struct HeldInVector {
-  [[nodiscard]] auto* Get() const {
-    return index < vector->size() ? vector->data() + index : nullptr;
-  }
-  [[nodiscard]] bool Is(const void* other) const {
-    using Agent = typename TVector::value_type;
-    if constexpr (Handle<Agent> && std::equality_comparable<Agent>) {
-      return Get() != nullptr && *Get() == *static_cast<const Agent*>(other);
-    } else {
-      return other == Get();
-    }
-  }
-
-  TVector* vector;
-  std::size_t index;
-};
 
 /// Writes one agent's reports to a log.
 template <class THeld>
@@ -82,9 +36,15 @@ template <class THeld>
 class AgentRecorder final : public AgentObserver {
  public:
   AgentRecorder(THeld agent, std::shared_ptr<RecordStore> store)
-      : agent_{agent}, store_{std::move(store)} {}
+      : agent_{agent}, store_{std::move(store)} {
+    tracker_.Remember(agent_);
+  }
 
   void OnReport(void* /*agent*/, const GraphChangeReport& /*report*/) override {}
+
+  void OnTicksAhead() override {
+    tracker_.FindAgain(agent_, [this] { store_->mayBeAnother = true; });
+  }
 
   void OnNotStarted(void* agent) override {
     if (agent_.Is(agent)) store_->isNotStarted = true;
@@ -96,7 +56,9 @@ class AgentRecorder final : public AgentObserver {
     return isOwn;
   }
   void OnTickEnded(void* agent, const TickRecord& record) override {
-    if (agent_.Is(agent)) store_->last = record;
+    if (!agent_.Is(agent)) return;
+    store_->last = record;
+    tracker_.Remember(agent_);
   }
   void OnEventDropped(void* agent, std::string_view event, const char* reason) override {
     if (agent_.Is(agent)) store_->AddDropped(event, reason);
@@ -104,6 +66,7 @@ class AgentRecorder final : public AgentObserver {
 
  private:
   THeld agent_;
+  AgentTracker<THeld> tracker_;
   std::shared_ptr<RecordStore> store_;
 };
 

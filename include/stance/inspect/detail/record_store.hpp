@@ -26,6 +26,7 @@ struct RecordStore {
   TickRecord last;
   std::vector<DroppedEvent> dropped;
   bool isNotStarted = false;  ///< As the latest update or event found the agent.
+  bool mayBeAnother = false;  ///< Its vector has shrunk, and it wasn't found there again.
 };
 
 }  // namespace stance::detail

@@ -44,6 +44,7 @@ class Crowd {
 
   void Run() {
     call_.DeferParked();
+    ReportTicksAhead(*call_.variable);
     const AgentArray agents = progress_.agents;
     // Where a callable locates the instances, any hook may move or destroy any of them.
     const std::size_t size = graph_.bindings.locator.call               ? 1

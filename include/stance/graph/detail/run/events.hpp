@@ -201,6 +201,11 @@ inline void ReportDropped(const UntypedGraph* variable, const LoadedGraph& graph
   });
 }
 
+inline void ReportTicksAhead(const UntypedGraph& variable) {
+  if (!variable.followers.HasRecorder()) return;
+  variable.followers.ForEach([](AgentObserver& follower) { follower.OnTicksAhead(); });
+}
+
 inline void ReportNotStarted(const UntypedGraph& variable, void* agent) {
   if (!variable.followers.HasRecorder()) return;
   variable.followers.ForEach([agent](AgentObserver& follower) { follower.OnNotStarted(agent); });

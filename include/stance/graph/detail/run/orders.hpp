@@ -132,6 +132,7 @@ inline bool PutEvent(const UntypedGraph& variable, const LoadedGraph& graph, voi
 inline DispatchResult GiveEvent(const FoundAgent& found, const Order& order, bool hasWaited) {
   if (found.busyIn == nullptr && !hasWaited && FindDeep(found) != nullptr)
     return MakeWait(found.outermost->Work(), found, order);
+  ReportTicksAhead(*found.variable);
   if (found.instance->mark == 0) {
     ReportNotStarted(*found.variable, found.agent);
     return DispatchResult::Invalid;

@@ -201,6 +201,7 @@ STANCE_DETAIL_ALWAYS_INLINE inline void RunScreenInPlace(Call& call, const Scree
 
 /// The tick of any agent that is free, whatever its instance holds.
 STANCE_DETAIL_NOINLINE inline void RunAnyTick(Call& call) {
+  ReportTicksAhead(*call.variable);
   if (!IsRunning(*call.graph, *call.instance)) {
     if (*call.instance == Instance{}) return ReportNotStarted(*call.variable, call.Frame().agent);
     // A hook of this crowd may have reloaded the graph, and so brought the agent up to date.
