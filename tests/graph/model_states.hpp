@@ -70,6 +70,7 @@ class ModelStates {
   /// A state with a `once on exit` that has yet to run.
   struct Pause {
     int state, region, place;
+    std::size_t left;  ///< How many states that push had left before it.
   };
 
   ModelStates(const RandomGraph& graph, Mind own, int start)
@@ -319,7 +320,8 @@ class ModelStates {
     for (std::size_t i = leave.size(); i-- > 0;) {
       EndPauses(ending, leave[i]);
       Exit(leave[i], pushes);
-      if (pushes && HasPair(leave[i])) pauses_.push_back({leave[i], scope, pushCount_});
+      if (pushes && HasPair(leave[i]))
+        pauses_.push_back({leave[i], scope, pushCount_, leave.size() - 1 - i});
     }
     EndPauses(ending, kNone);
     if (rule != nullptr) RunActions(*rule);
@@ -383,11 +385,12 @@ class ModelStates {
     return false;
   }
 
-  /// Gives their states: those of outer regions first, and then those of newer places.
+  /// Gives their states: those of outer regions first, then those of newer places, then the first
+  /// left.
   std::vector<int> TakePauses(const std::function<bool(const Pause&)>& test) {
-    std::ranges::stable_sort(pauses_, {}, [this](const Pause& pause) {
+    std::ranges::sort(pauses_, {}, [this](const Pause& pause) {
       return std::tuple{graph_.Path(pause.region).size(), &graph_.SectionOf(pause.region),
-                        -pause.place};
+                        -pause.place, pause.left};
     });
     std::vector<int> states;
     for (const Pause& pause : pauses_) {
