@@ -54,16 +54,16 @@ TEMPLATE_TEST_CASE("A buffer may be declared above its machine", "",
 
 TEST_CASE(
     "A buffer that has had no press learns that its machine is destroyed, and no other does") {
-  using Machine = stance::KeyedStateMachine<int, stance::State>;
+  using Numbered = stance::KeyedStateMachine<int, stance::State>;
   const test::Misuses none;
   stance::State jump;
-  std::vector<std::unique_ptr<Machine>> machines(100);
-  for (auto& machine : machines) machine = std::make_unique<Machine>(0, jump);
+  std::vector<std::unique_ptr<Numbered>> machines(100);
+  for (auto& machine : machines) machine = std::make_unique<Numbered>(0, jump);
   // The first machine has more buffers than a key has bits.
   const auto machineOf = [](std::size_t buffer) { return buffer < 300 ? buffer % 100 : 0; };
-  std::vector<std::unique_ptr<stance::InputBuffer<Machine>>> buffers(500);
+  std::vector<std::unique_ptr<stance::InputBuffer<Numbered>>> buffers(500);
   for (std::size_t i = 0; i < buffers.size(); ++i)
-    buffers[i] = std::make_unique<stance::InputBuffer<Machine>>(*machines[machineOf(i)]);
+    buffers[i] = std::make_unique<stance::InputBuffer<Numbered>>(*machines[machineOf(i)]);
   for (std::size_t i = 0; i < buffers.size(); i += 7) buffers[i].reset();
   for (std::size_t i = 0; i < machines.size(); i += 3) machines[i].reset();
   for (std::size_t i = 0; i < buffers.size(); ++i) {

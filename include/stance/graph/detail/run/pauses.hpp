@@ -12,7 +12,7 @@ namespace stance::detail {
 struct PlaceId {
   bool operator==(const PlaceId&) const = default;
 
-  StateIndex scope = 0;
+  std::size_t scope = 0;
   std::size_t index = 0;
 };
 
@@ -20,7 +20,7 @@ struct PlaceId {
 /// then newer places, then the state that was left first. `instance` is read anew after each call.
 template <class TVisit>
 void ForEachPause(const Program& program, Instance* const& instance, TVisit visit) {
-  for (StateIndex scope = 0; scope < program.scopes.size(); ++scope) {
+  for (std::size_t scope = 0; scope < program.scopes.size(); ++scope) {
     const auto places = [&] { return Places{program, *instance, program.scopes[scope]}; };
     const ProgramState& region = program.states[program.scopes[scope].region];
     for (std::size_t index = 0; places().Has(index); ++index) {
@@ -102,7 +102,7 @@ struct EndedPauses {
     return false;
   }
 
-  [[nodiscard]] Places PlacesOf(StateIndex number) const {
+  [[nodiscard]] Places PlacesOf(std::size_t number) const {
     return {*call.graph, *call.instance, call.graph->scopes[number]};
   }
 
