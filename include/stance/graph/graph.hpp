@@ -131,8 +131,8 @@ class Graph {
   }
 
   /// Handles the event now, and says what came of it. No time passes, and only a rule that names
-  /// the event can fire, or one that reads a variable which that has changed. On a busy agent it is
-  /// a `Send`, and gives `Queued`.
+  /// the event can fire, or one that reads a variable which such a rule has changed. On a busy
+  /// agent it is a `Send`, and gives `Queued`.
   DispatchResult Dispatch(AgentRef<TAgent> agent, const EventName& event) const {
     return detail::Dispatch(untyped_, Address(agent.Get()), event, {});
   }

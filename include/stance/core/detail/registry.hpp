@@ -31,7 +31,7 @@ class Registry {
    private:
     friend Registry;
 
-    /// Which child leads to it from that depth. Those with one key part by their addresses.
+    /// Which child leads to it from that depth. Entries of one key are told apart by address.
     [[nodiscard]] std::uint64_t SideAt(unsigned depth) const {
       return Side(depth < 64 ? key_ : reinterpret_cast<std::uintptr_t>(this), depth);
     }

@@ -180,7 +180,7 @@ struct Rule {
   bool hasBeat = false;
   bool hasEveryTick = false;
   bool isTriedEarly = false;     ///< Just before an outer rule, and so maybe before those above it.
-  bool goesBeforeFinal = false;  ///< It has no target, and shares an outer rule's fatal condition.
+  bool goesBeforeFinal = false;  ///< It has no target, and goes before a rule to a final state.
 };
 
 /// One thing that an agent remembers. It is 0 while it is unused.

@@ -186,7 +186,7 @@ class Call {
     return extras != nullptr && extras->overflowHandled < extras->overflow.size();
   }
 
-  /// Unless it has, `Work` allocates.
+  /// Whether `Work` exists already, and so can be read with no allocation.
   [[nodiscard]] bool HasWork() const { return later != nullptr || extras != nullptr; }
   WaitingWork& Work() { return later != nullptr ? *later : NeedExtras().work; }
 
@@ -198,7 +198,7 @@ class Call {
     call->Work().callables.push_back(std::move(callable));
   }
 
-  /// For the start of an update or a dispatch, which then ends with those that waited.
+  /// Defers what waits with the graph, so that it runs when this update or dispatch ends.
   STANCE_DETAIL_ALWAYS_INLINE void DeferParked() {
     if (!graph->parked.empty()) [[unlikely]]
       DeferAll(graph->parked);

@@ -243,7 +243,7 @@ class Change {
     } else if (hasVisits_) {
       PlacesOf(0).EraseWithin(*Reached());
     }
-    if (graph_.hasFinal && EntersEnd()) ForgetPlaces();
+    if (graph_.hasFinal && EntersFinalThatForgets()) ForgetPlaces();
     Instance& instance = *call_.instance;
     ForEachEntered([&](const ProgramState& state) STANCE_DETAIL_INLINE {
       last_ = &state;
@@ -297,7 +297,7 @@ class Change {
         ReportEntry(state);
       call_.SetContextFor(state);
       if (const Hook& hook = graph_.HooksOf(state).onEnter) call_.Run(hook);
-      if (state.onEnter.count != 0) RunActions(call_, state.onEnter, CarriesOn(state));
+      if (state.onEnter.count != 0) RunActions(call_, state.onEnter, SkipsOnceOnEnter(state));
     });
   }
 
@@ -305,12 +305,12 @@ class Change {
     Store(call_.instance, graph_.layout.lanes.Of(lane), state);
   }
 
-  /// Whether entering it leaves out its `once on enter`. Where that is half of a pair, it depends
-  /// on whether the other half was left out.
-  [[nodiscard]] bool CarriesOn(const ProgramState& state) const {
+  /// A `Resume` skips it, unless the state's `once on exit` has run since it was last entered.
+  [[nodiscard]] bool SkipsOnceOnEnter(const ProgramState& state) const {
     return Resumes() && (!state.hasOnceOnExit || wasPaused_[NumberAmongActive(state)]);
   }
 
+  /// Differs for any two states that can be active at once.
   static std::size_t NumberAmongActive(const ProgramState& state) {
     return state.lane * kMaxDepth + state.depth - 1;
   }
@@ -355,7 +355,7 @@ class Change {
   [[nodiscard]] STANCE_DETAIL_NOINLINE bool MayPush() const {
     const ProgramState& region = graph_.states[graph_.scopes[target_.scope].region];
     return !graph_.Has(from_, *target_.state) && (region.depth == 0 || graph_.Has(from_, region)) &&
-           !EntersEnd();
+           !EntersFinalThatForgets();
   }
 
   /// The new place needs the visits that the exits will wipe, so it comes before them.
@@ -367,11 +367,11 @@ class Change {
   }
 
   /// Whether it enters a final state that forgets every place.
-  [[nodiscard]] bool EntersEnd() const {
+  [[nodiscard]] bool EntersFinalThatForgets() const {
     return kept_[0] == 0 && graph_.Level(graph_.states[to_[0]], 1).forgetsPlaces;
   }
 
-  /// But for those of the regions that it resumes.
+  /// Forgets every place, except those of the regions that it enters.
   STANCE_DETAIL_NOINLINE void ForgetPlaces() const {
     for (const Scope& scope : graph_.scopes) {
       if (!graph_.Has(to_, graph_.states[scope.region]))
@@ -395,7 +395,7 @@ class Change {
                           .reached = Reached(),
                           .resumes = Resumes(),
                           .entersWithMemory = Resumes() || hasVisits_,
-                          .forgetsAll = starts_ || to_[0] == 0 || EntersEnd()});
+                          .forgetsAll = starts_ || to_[0] == 0 || EntersFinalThatForgets()});
   }
 
   STANCE_DETAIL_NOINLINE void EndPausesAfterExits() const {

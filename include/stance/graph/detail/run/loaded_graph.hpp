@@ -17,7 +17,7 @@ class Call;
 /// A program, and the game's code that it calls.
 class LoadedGraph : public Program, public HookHost {
  public:
-  /// For once it is compiled. `FindFileByMark` then finds it, for as long as it lives.
+  /// Call it after compiling. `FindFileByMark` then finds it, for as long as it lives.
   void Register() {
     entry_.file = &files[0];
     Globals().graphs.Add(entry_, mark);

@@ -117,7 +117,7 @@ class Obstacles {
 
   ShortList<StateIndex> changed;  ///< The regions, each of which may change once in a pass.
   ShortList<Keeper> keepers;
-  LaneSet closed = 0;  ///< To the rule that is being tried, by a change in an earlier pass.
+  LaneSet closed = 0;  ///< The rule being tried can't change these, as an earlier pass has.
 
  private:
   [[nodiscard]] Obstacle Of(const Keeper& keeper) const {

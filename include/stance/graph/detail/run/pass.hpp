@@ -286,8 +286,8 @@ class Passes {
     return false;
   }
 
-  /// Whether that kind of pass lets the rule fire. `isCalled` is by the event whose turn it is, or
-  /// by a variable that this has changed.
+  /// Whether that kind of pass lets the rule fire. `isCalled` says that it names the event whose
+  /// turn it is, or reads a variable that this pass has changed.
   [[nodiscard]] bool MayFire(const Rule& rule, const Pass& pass, bool isCalled, bool isDue) const {
     switch (pass.kind) {
       case Pass::Kind::Event:
@@ -349,7 +349,7 @@ class Passes {
     const ProgramState& region = change.Region();
     Spend(rule, pass, &region, isDue, isOwnEvent, moment);
     NoteChange(change, moment);
-    // A wait that leaves such a region passes that on to the one around it.
+    // A wait's change counts from the tick's end too, if it leaves a region whose change does.
     if (moment == kEndOfTick || (changedAtEnd_ & region.LanesUsed()) != 0)
       changedAtEnd_ |= region.LanesUsed();
     hasChangedAll_ = hasChangedAll_ || region.depth == 0;
@@ -420,7 +420,7 @@ class Passes {
   StateIndex expected_ = 0;  ///< The first lane's state, as the rules have left it.
   bool hasChangedAll_ = false;
   LaneSet changedAtEnd_ = 0;  ///< By a change that no wait made, which counts from the tick's end.
-  RuleSet ranInTick_;         ///< And changed no state. It has only those that could run again.
+  RuleSet ranInTick_;  ///< Rules that fired with no change of state, and must not fire again.
   EventNumber ownEvent_ = kNoEvent;  ///< In an event's own pass.
   ChangedVariables changedVariables_;
   ShortList<StateIndex> changedInTurn_;          ///< The regions, since the first pass began.
