@@ -90,22 +90,25 @@ STANCE_DETAIL_NOINLINE inline DispatchResult MakeWait(WaitingWork& work, const F
   return DispatchResult::Queued;
 }
 
+/// What the outermost call has noted of the agent, because a chain of calls was too deep. Or null.
+inline WaitingWork::Deep* FindDeepNote(const FoundAgent& found) {
+  Call* const outermost = found.outermost;
+  if (outermost == nullptr || !outermost->HasWork()) return nullptr;
+  const auto deep = outermost->Work().deep.find(found.instance);
+  return deep != outermost->Work().deep.end() ? &deep->second : nullptr;
+}
+
 /// Whether a chain that has had to wait is going on, and has come back to an agent that it passed.
 /// That one still counts as busy for a `Dispatch`, or a ring of agents would never end.
 inline bool WasInChain(const FoundAgent& found) {
-  Call* const outermost = found.outermost;
-  if (outermost == nullptr || !outermost->HasWork() || outermost->Work().callsRun == 0)
-    return false;
-  const auto deep = outermost->Work().deep.find(found.instance);
-  return deep != outermost->Work().deep.end() && deep->second.wasInChain;
+  const WaitingWork::Deep* const deep = FindDeepNote(found);
+  return deep != nullptr && deep->wasInChain && found.outermost->Work().callsRun != 0;
 }
 
 /// What waits for the agent because a chain of calls was too deep. Null if nothing does.
 inline WaitingWork::Deep* FindDeep(const FoundAgent& found) {
-  Call* const outermost = found.outermost;
-  if (outermost == nullptr || !outermost->HasWork()) return nullptr;
-  const auto deep = outermost->Work().deep.find(found.instance);
-  return deep != outermost->Work().deep.end() && deep->second.count != 0 ? &deep->second : nullptr;
+  WaitingWork::Deep* const deep = FindDeepNote(found);
+  return deep != nullptr && deep->count != 0 ? deep : nullptr;
 }
 
 /// The last force wins, so one that waits is dropped.

@@ -150,9 +150,8 @@ class Places {
 
   /// Forgets each place that is in that state.
   void EraseWithin(const ProgramState& state) {
-    for (std::size_t index = 0;
-         const ProgramState* const place = program_.At(At(index)[region_.lane]);) {
-      place->IsWithin(state) ? Erase(index) : static_cast<void>(++index);
+    for (std::size_t index = 0; Has(index);) {
+      IsWithin(index, state) ? Erase(index) : static_cast<void>(++index);
     }
   }
 

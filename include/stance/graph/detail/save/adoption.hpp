@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "stance/graph/detail/run/orders.hpp"
+#include "stance/graph/detail/run/pauses.hpp"
 #include "stance/graph/detail/save/restore.hpp"
 
 namespace stance::detail {

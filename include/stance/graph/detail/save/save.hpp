@@ -9,7 +9,7 @@
 #include "stance/graph/detail/run/choice.hpp"
 #include "stance/graph/detail/run/events.hpp"
 #include "stance/graph/detail/run/lookup.hpp"
-#include "stance/graph/detail/run/pauses.hpp"
+#include "stance/graph/detail/run/places.hpp"
 
 namespace stance::detail {
 
