@@ -9,7 +9,7 @@ find_package(Threads REQUIRED)
 find_path(BOOST_HEADERS boost/msm/front/state_machine_def.hpp)
 set(LEVEL 2 CACHE STRING "The optimisation level")
 
-file(GLOB sources CONFIGURE_DEPENDS loading.cpp requests/*.cpp crowd/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS calls.cpp loading.cpp requests/*.cpp crowd/*.cpp games/*.cpp)
 if(NOT BOOST_HEADERS)
   message(WARNING "Boost's headers were not found, so its contenders are left out.")
   list(FILTER sources EXCLUDE REGEX /boost_)

@@ -13,10 +13,17 @@
 class Run {
  public:
   virtual ~Run() = default;
-  /// The timed part. Returns how many requests or agents it handled.
+  /// Comes before each step, and isn't measured.
+  virtual void Prepare() {}
+  /// The measured part. Returns how many requests or agents it handled.
   virtual std::size_t Step() = 0;
+  /// How many steps make a fair count of instructions.
+  [[nodiscard]] virtual int StepsToCount() const { return 1; }
   [[nodiscard]] virtual std::uint64_t Checksum() const = 0;
 };
+
+/// Begins the name of each workload that is a real file. The tables give their mean.
+inline constexpr const char* kGamePrefix = "game ";
 
 struct Contender {
   std::string workload;

@@ -1,4 +1,4 @@
-// Runs one step of a contender for Callgrind to count. With no argument, it lists them.
+// Runs a contender for Callgrind to count. With no argument, it lists them.
 
 #include <valgrind/callgrind.h>
 
@@ -12,9 +12,16 @@ int main(int argc, char** argv) {
     if (argc == 1) std::puts(key.c_str());
     if (argc == 1 || key != argv[1]) continue;
     const std::unique_ptr<Run> run = contender.make();
+    run->Prepare();
     run->Step();
+    std::size_t items = 0;
     CALLGRIND_START_INSTRUMENTATION;
-    const std::size_t items = run->Step();
+    for (int step = 0; step < run->StepsToCount(); ++step) {
+      run->Prepare();
+      CALLGRIND_TOGGLE_COLLECT;
+      items += run->Step();
+      CALLGRIND_TOGGLE_COLLECT;
+    }
     CALLGRIND_STOP_INSTRUMENTATION;
     std::printf("items %zu\n", items);
   }

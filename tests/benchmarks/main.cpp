@@ -3,8 +3,10 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
 #include <map>
+#include <numeric>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -18,17 +20,26 @@ std::string Key(const Contender& contender) { return contender.workload + "/" + 
 /// Each contender's checksum, after the same few steps from a fresh start.
 std::map<std::string, std::uint64_t> checksums;
 
+/// Prepares a step, and takes it. Returns how many seconds the step took.
+double TimeStep(Run& run, std::size_t& items) {
+  run.Prepare();
+  const auto start = std::chrono::steady_clock::now();
+  items = run.Step();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 void Measure(benchmark::State& state, const Contender& contender) {
   // Kept between repetitions, because a large crowd takes long to warm up.
   static std::map<std::string, std::unique_ptr<Run>> runs;
   std::unique_ptr<Run>& run = runs[Key(contender)];
+  std::size_t items = 0;
   if (!run) {
     run = contender.make();
-    for (int i = 0; i < 3; ++i) run->Step();
+    for (int i = 0; i < 3; ++i) TimeStep(*run, items);
     checksums[Key(contender)] = run->Checksum();
   }
-  std::size_t items = run->Step();  // Brings the data back into the cache.
-  while (state.KeepRunning()) items = run->Step();
+  TimeStep(*run, items);  // Brings the data back into the cache.
+  while (state.KeepRunning()) state.SetIterationTime(TimeStep(*run, items));
   state.counters["items"] = static_cast<double>(items);
 }
 
@@ -59,10 +70,12 @@ bool PrintTable(Medians& medians) {
   std::puts("| Workload | Contender | ns each | Ratio | To | Goal | Checksum |");
   std::puts("|---|---|--:|--:|---|---|---|");
   std::map<std::string, std::uint64_t> expected;
+  std::map<std::string, std::vector<double>> gameTimes;
   bool agree = true;
   for (const Contender& contender : Contenders()) {
     const double time = medians.Of(Key(contender));
     if (time == 0) continue;
+    if (contender.workload.starts_with(kGamePrefix)) gameTimes[contender.name].push_back(time);
     const std::uint64_t checksum = checksums[Key(contender)];
     const bool same = expected.try_emplace(contender.workload, checksum).first->second == checksum;
     agree = agree && same;
@@ -74,6 +87,11 @@ bool PrintTable(Medians& medians) {
       std::printf("%.2f %s", contender.goal, time / baseline <= contender.goal ? "met" : "MISSED");
     }
     std::printf(" | %08x%s |\n", static_cast<unsigned>(checksum >> 32), same ? "" : " DIFFERS");
+  }
+  for (const auto& [way, times] : gameTimes) {
+    const double sum = std::accumulate(times.begin(), times.end(), 0.0);
+    std::printf("| mean of the games | %s | %.2f | | | | |\n", way.c_str(),
+                sum / static_cast<double>(times.size()));
   }
   return agree;
 }
@@ -96,7 +114,7 @@ int main(int argc, char** argv) {
     return std::tuple{contender.workload, contender.name != contender.baseline, contender.name};
   });
   for (const Contender& contender : Contenders()) {
-    benchmark::RegisterBenchmark(Key(contender).c_str(), Measure, contender)->UseRealTime();
+    benchmark::RegisterBenchmark(Key(contender).c_str(), Measure, contender)->UseManualTime();
   }
   Medians medians;
   if (benchmark::RunSpecifiedBenchmarks(&medians) == 0) return 2;
