@@ -48,7 +48,7 @@ inline std::set<std::string> ArgumentsInRules(const Document& document, const Wo
   };
   for (const WrittenSection& section : document.sections) {
     for (const WrittenRule& rule : section.rules) {
-      ForEachTerm(rule.terms, [&](const Expression& term, bool /*isTurned*/) {
+      ForEachTerm(rule.terms, [&](const Expression& term, bool /*isInverted*/) {
         if (term.kind == Expression::Kind::Call &&
             MatchKey(term.name.text) == MatchKey(trigger.name) &&
             term.operands.size() == trigger.parameters.size())

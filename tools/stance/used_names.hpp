@@ -40,7 +40,7 @@ class UsedNames {
   using Role = UsedName::Role;
 
   void AddRule(const WrittenRule& rule) {
-    ForEachTerm(rule.terms, [this](const Expression& term, bool /*isTurned*/) {
+    ForEachTerm(rule.terms, [this](const Expression& term, bool /*isInverted*/) {
       AddCall(Role::Condition, term);
     });
     for (const WrittenTarget& target : rule.targets) {

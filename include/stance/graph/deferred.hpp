@@ -8,7 +8,7 @@
 #include "stance/graph/detail/api/graph_calls.hpp"
 
 #if STANCE_DETAIL_DEFINITIONS
-#include "stance/graph/detail/run/verbs.hpp"
+#include "stance/graph/detail/calls/jobs.hpp"
 #endif
 
 namespace stance {
@@ -54,7 +54,7 @@ class Deferred {
     Deferred* first = nullptr;
     for (Deferred& job : jobs) {
       if (job.empty()) continue;
-      first != nullptr ? detail::MoveWaitingWork(*job.work_, *first->work_)
+      first != nullptr ? detail::MoveDeferredWork(*job.work_, *first->work_)
                        : static_cast<void>(first = &job);
     }
     if (first != nullptr) first->Run();
@@ -64,11 +64,11 @@ class Deferred {
   template <class>
   friend class Graph;
 
-  detail::WaitingWork& Work() {
-    return *(work_ != nullptr ? work_ : work_ = detail::MakeWaitingWork());
+  detail::DeferredWork& Work() {
+    return *(work_ != nullptr ? work_ : work_ = detail::MakeDeferredWork());
   }
 
-  std::shared_ptr<detail::WaitingWork> work_;
+  std::shared_ptr<detail::DeferredWork> work_;
 };
 
 }  // namespace stance

@@ -13,10 +13,10 @@
 #include "stance/graph/hook_context.hpp"
 
 #if STANCE_DETAIL_DEFINITIONS
-#include "stance/graph/detail/run/crowd.hpp"
-#include "stance/graph/detail/run/queries.hpp"
-#include "stance/graph/detail/run/update.hpp"
-#include "stance/graph/detail/run/verbs.hpp"
+#include "stance/graph/detail/calls/crowd.hpp"
+#include "stance/graph/detail/calls/queries.hpp"
+#include "stance/graph/detail/calls/update.hpp"
+#include "stance/graph/detail/calls/verbs.hpp"
 #include "stance/graph/detail/save/adoption.hpp"
 #include "stance/graph/detail/save/calls.hpp"
 #endif

@@ -73,7 +73,7 @@ class GraphFile {
     if (!latest_) return PollResult::Failed;
     previous_ = std::exchange(current_, *latest_);
     Access::UntypedOf(current_).observer = Access::UntypedOf(previous_).observer;
-    detail::Succeed(Access::UntypedOf(current_), Access::UntypedOf(previous_));
+    detail::InheritVersions(Access::UntypedOf(current_), Access::UntypedOf(previous_));
     return PollResult::Reloaded;
   }
 

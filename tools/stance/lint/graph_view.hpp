@@ -176,14 +176,15 @@ class GraphView {
   }
 
   [[nodiscard]] bool NeedsEvent(const WrittenRule& rule) const {
-    return HasTerm(rule.terms, [this](const Expression& term, bool isTurned) {
-      return !isTurned && IsEvent(term);
+    return HasTerm(rule.terms, [this](const Expression& term, bool isInverted) {
+      return !isInverted && IsEvent(term);
     });
   }
 
   static bool Has(const WrittenRule& rule, Expression::Kind kind) {
-    return HasTerm(rule.terms,
-                   [kind](const Expression& term, bool /*isTurned*/) { return term.kind == kind; });
+    return HasTerm(rule.terms, [kind](const Expression& term, bool /*isInverted*/) {
+      return term.kind == kind;
+    });
   }
 
   static bool IsWait(const Expression& term) {

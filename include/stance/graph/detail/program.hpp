@@ -82,7 +82,7 @@ struct Length {
 };
 
 /// A call of a trigger or an action, or an assignment.
-struct GameCall {
+struct Invocation {
   std::uint32_t bound = 0;  ///< Among the bound conditions or actions, or the variables.
   std::uint32_t firstArgument =
       0;  ///< In `arguments` and `argumentNumbers`. An assignment's is in `numbers`.
@@ -95,7 +95,7 @@ struct GameCall {
 struct Op {
   /// Each says what `index` is an index of.
   enum class Kind : std::uint8_t {
-    Trigger,  ///< `calls`
+    Trigger,  ///< `invocations`
     Event,    ///< It is the event's number.
     InRange,  ///< `wordTests`. The two sides are at `numbers` too, for the recorder.
     Compare,  ///< `numbers`, where the right side follows the left.
@@ -108,13 +108,13 @@ struct Op {
 
   /// Whether it is that event, with no `!` on it or around it.
   [[nodiscard]] bool Wants(EventNumber event) const {
-    return kind == Kind::Event && index == event && !isTurned;
+    return kind == Kind::Event && index == event && !isInverted;
   }
 
   Kind kind = Kind::EveryTick;
   Relation relation = Relation::Less;
   bool negated = false;
-  bool isTurned = false;  ///< An odd number of `!` apply to it, its own and its groups'.
+  bool isInverted = false;  ///< An odd number of `!` apply to it, its own and its groups'.
   std::uint32_t index = 0;
   std::uint32_t sides = 0;  ///< For `InRange`.
   std::uint32_t end = 0;    ///< The next op that is not inside it.
@@ -126,7 +126,7 @@ struct Wait {
   enum class Kind : std::uint8_t { After, Every, For };
 
   Kind kind = Kind::After;
-  bool isTurned = false;  ///< By `!`.
+  bool isInverted = false;  ///< By `!`.
   bool isRange = false;
   std::uint32_t rule = 0;
   std::uint32_t slot = kNone;  ///< Only a plain `after` has none.
@@ -460,7 +460,7 @@ struct Program {
   std::vector<Option> options;
   std::vector<Number> numbers;
   std::vector<WordTest> wordTests;
-  std::vector<GameCall> calls;
+  std::vector<Invocation> invocations;
   std::vector<Argument> arguments;
   std::vector<std::uint32_t> argumentNumbers;  ///< For each argument: what to work out, or `kNone`.
   std::vector<ProgramVariable> variables;

@@ -11,9 +11,9 @@
 #include "stance/graph.hpp"
 #include "stance/graph/detail/bind/bound_names.hpp"
 #include "stance/graph/detail/compile/outline.hpp"
-#include "stance/graph/detail/run/loaded_graph.hpp"
 #include "stance/graph/detail/syntax/definition.hpp"
 #include "stance/graph/detail/syntax/read_bases.hpp"
+#include "stance/graph/detail/tick/loaded_graph.hpp"
 #include "stance/inspect/diagrams.hpp"
 
 namespace stance::detail::tool_interface {

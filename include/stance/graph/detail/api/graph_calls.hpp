@@ -19,7 +19,7 @@ namespace stance::detail {
 
 class LoadedGraph;
 
-/// Gives a share of the graph to each call that is running it on this thread. run/call.hpp.
+/// Gives a share of the graph to each call that is running it on this thread. tick/call.hpp.
 STANCE_DETAIL_API void ShareWithRunningCalls(const std::shared_ptr<const LoadedGraph>& graph);
 
 /// A share of a loaded graph. A hook may let go of it, by assigning its `Graph` variable, and the
@@ -67,7 +67,7 @@ struct AgentVector {
   bool isPlain = false;  ///< It has the default allocator, so a hook's loop knows its type.
 };
 
-struct WaitingWork;
+struct DeferredWork;
 
 enum class GraphVerb : std::uint8_t { Check, Try, Reset, Force };
 
@@ -93,7 +93,7 @@ struct AgentSummary {
   std::vector<std::pair<std::string, double>> variables;
 };
 
-// run/verbs.hpp. A null `state` is the first of the file, and a null `event` is all.
+// calls/verbs.hpp. A null `state` is the first of the file, and a null `event` is all.
 STANCE_DETAIL_API bool Start(const UntypedGraph& graph, void* object, const StateName* state);
 STANCE_DETAIL_API bool Stop(const UntypedGraph& graph, void* object);
 STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, GraphVerb verb,
@@ -110,7 +110,7 @@ STANCE_DETAIL_API bool ClearBuffered(const UntypedGraph& graph, void* object,
 STANCE_DETAIL_API bool SetVariable(const UntypedGraph& graph, void* object, std::string_view name,
                                    double value);
 
-// run/queries.hpp. A null `state` is the innermost.
+// calls/queries.hpp. A null `state` is the innermost.
 STANCE_DETAIL_API const StateLabel& CurrentState(const UntypedGraph& graph, void* object);
 STANCE_DETAIL_API std::vector<std::string_view> ActiveNames(const UntypedGraph& graph,
                                                             void* object);
@@ -124,16 +124,16 @@ STANCE_DETAIL_API StateId FindStateId(const UntypedGraph& graph, std::string_vie
 STANCE_DETAIL_API EventId FindEventId(const UntypedGraph& graph, std::string_view name);
 STANCE_DETAIL_API std::vector<std::string> StateNames(const UntypedGraph& graph);
 
-// run/update.hpp and run/crowd.hpp. `later` is null unless it is a job.
+// calls/update.hpp and calls/crowd.hpp. `later` is null unless it is a job.
 STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt);
 STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents, float dt,
-                                   AgentVector vector, WaitingWork* later);
+                                   AgentVector vector, DeferredWork* later);
 
-// run/verbs.hpp, for `Deferred`
-STANCE_DETAIL_API std::shared_ptr<WaitingWork> MakeWaitingWork();
-STANCE_DETAIL_API bool IsEmpty(const WaitingWork& work);
-STANCE_DETAIL_API void MoveWaitingWork(WaitingWork& from, WaitingWork& to);
-STANCE_DETAIL_API void RunLater(WaitingWork& work);
+// calls/jobs.hpp, for `Deferred`
+STANCE_DETAIL_API std::shared_ptr<DeferredWork> MakeDeferredWork();
+STANCE_DETAIL_API bool IsEmpty(const DeferredWork& work);
+STANCE_DETAIL_API void MoveDeferredWork(DeferredWork& from, DeferredWork& to);
+STANCE_DETAIL_API void RunLater(DeferredWork& work);
 
 // save/calls.hpp and save/adoption.hpp
 STANCE_DETAIL_API AgentSummary Summarise(const UntypedGraph& graph, void* object);
@@ -142,7 +142,7 @@ STANCE_DETAIL_API ImportResult ImportText(const UntypedGraph& graph, void* objec
                                           std::string_view text);
 STANCE_DETAIL_API bool Adopt(const UntypedGraph& graph, void* object, const UntypedGraph& oldGraph);
 /// For a graph that a `GraphFile` has just loaded.
-STANCE_DETAIL_API void Succeed(UntypedGraph& graph, const UntypedGraph& previous);
+STANCE_DETAIL_API void InheritVersions(UntypedGraph& graph, const UntypedGraph& previous);
 STANCE_DETAIL_API ImportResult Import(const UntypedGraph& graph, void* object,
                                       const SavedAgent& saved);
 

@@ -120,7 +120,7 @@ inline void CheckGuessedComparisons(const Outline& outline, DiagnosticList& diag
   std::unordered_map<std::string_view, bool> isNear;
   for (const StateIndex owner : outline.SectionOrder()) {
     for (const WrittenRule& rule : outline.Nodes()[owner].section->rules) {
-      ForEachTerm(rule.terms, [&](const Expression& term, bool /*isTurned*/) {
+      ForEachTerm(rule.terms, [&](const Expression& term, bool /*isInverted*/) {
         if (!term.mayBeArrow || term.operands[0].kind != Expression::Kind::Name) return;
         const auto [known, isNew] = isNear.emplace(term.operands[1].name.text, false);
         if (isNew && isNear.size() <= kMaxDiagnostics)

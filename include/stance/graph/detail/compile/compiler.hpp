@@ -173,7 +173,8 @@ class Compiler {
     state.onEnter = AddStateActions(section, WrittenStateAction::Moment::Enter);
     state.onStay = AddStateActions(section, WrittenStateAction::Moment::Stay);
     state.onExit = AddStateActions(section, WrittenStateAction::Moment::Exit);
-    state.hasOnceOnExit = std::ranges::any_of(state.onExit.Of(program_.calls), &GameCall::once);
+    state.hasOnceOnExit =
+        std::ranges::any_of(state.onExit.Of(program_.invocations), &Invocation::once);
     SpareAssignmentsAtResume(state);
 
     state.rules = {SizeOf(program_.rules), SizeOf(section.rules)};
@@ -192,11 +193,11 @@ class Compiler {
   }
 
   Range AddStateActions(const WrittenSection& section, WrittenStateAction::Moment moment) {
-    Range range{SizeOf(program_.calls)};
+    Range range{SizeOf(program_.invocations)};
     for (const WrittenStateAction& line : section.stateActions) {
       if (line.moment != moment) continue;
       const Range added = rules_.AddActions(line.actions);
-      for (GameCall& action : added.Of(program_.calls)) action.once = line.once;
+      for (Invocation& action : added.Of(program_.invocations)) action.once = line.once;
       range.count += added.count;
     }
     return range;
@@ -205,10 +206,10 @@ class Compiler {
   /// A `Resume` doesn't assign again, unless the pause has assigned the same variable.
   void SpareAssignmentsAtResume(const ProgramState& state) {
     std::bitset<kMaxVariables + 1> undone;
-    for (const GameCall& action : state.onExit.Of(program_.calls)) {
+    for (const Invocation& action : state.onExit.Of(program_.invocations)) {
       if (action.assigns && !action.once) undone[action.bound] = true;
     }
-    for (GameCall& action : state.onEnter.Of(program_.calls))
+    for (Invocation& action : state.onEnter.Of(program_.invocations))
       action.once = action.once || (action.assigns && !undone[action.bound]);
   }
 

@@ -144,8 +144,8 @@ class DeadRuleFinder {
       if (HasExitGuard(program_.states[level])) return nullptr;
     }
     // Between the two, an event may be used up, and a variable may change.
-    const auto isAbsence = [this](const Expression& term, bool isTurned) {
-      return isTurned && keys_.IsEvent(term);
+    const auto isAbsence = [this](const Expression& term, bool isInverted) {
+      return isInverted && keys_.IsEvent(term);
     };
     if (hasStay_ && HasTerm(Terms(rule), isAbsence)) return nullptr;
     if (hasAction_ && std::ranges::count(rule.numbers.Of(program_.numbers), Number::Kind::Variable,

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "stance/graph/detail/api/load_calls.hpp"
+#include "stance/graph/detail/calls/host.hpp"
 #include "stance/graph/detail/compile/compiler.hpp"
 #include "stance/graph/detail/compile/dead_rules.hpp"
-#include "stance/graph/detail/run/host.hpp"
-#include "stance/graph/detail/run/screen_plan.hpp"
+#include "stance/graph/detail/plan/screen_plan.hpp"
 #include "stance/graph/detail/syntax/definition.hpp"
 #include "stance/graph/detail/syntax/read_bases.hpp"
 

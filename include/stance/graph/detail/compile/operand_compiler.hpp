@@ -45,7 +45,7 @@ class OperandCompiler {
   }
 
   Range AddActions(const std::vector<Expression>& actions) {
-    const Range range{SizeOf(program_.calls), SizeOf(actions)};
+    const Range range{SizeOf(program_.invocations), SizeOf(actions)};
     for (const Expression& action : actions) {
       if (action.kind == Kind::Call) {
         const std::uint32_t bound = names.Action(action.name);
@@ -54,14 +54,14 @@ class OperandCompiler {
       }
       if (action.kind == Kind::Assign && action.variable == kMaxVariables)
         names.ReportNoVariable(action.name);
-      program_.calls.push_back({action.variable, AddNumbers(action.operands), true, true});
+      program_.invocations.push_back({action.variable, AddNumbers(action.operands), true, true});
     }
     return range;
   }
 
   /// `hook` is null if the name is unknown. The values are then still looked up.
   void AddCall(const Expression& written, std::uint32_t bound, const Hook* hook) {
-    GameCall call{bound, SizeOf(program_.arguments)};
+    Invocation call{bound, SizeOf(program_.arguments)};
     const bool counted = hook != nullptr && names.CheckCount(written, hook->parameters);
     for (std::size_t i = 0; i < written.operands.size(); ++i) {
       const Expression& operand = written.operands[i];
@@ -75,7 +75,7 @@ class OperandCompiler {
                                        ? Argument{.text = KeepText(operand.text)}
                                        : hook->parameters[i].Convert(operand.number.nearest));
     }
-    program_.calls.push_back(call);
+    program_.invocations.push_back(call);
   }
 
   NameBinder names;
@@ -116,8 +116,8 @@ class OperandCompiler {
     const auto [event, field] = names.Field(written.name);
     if (field == kNone) return {};
     if (!wanted_ && (wanted_.emplace(), written_ != nullptr)) {
-      ForEachTerm(written_->terms, [this](const Expression& term, bool isTurned) {
-        if (term.kind == Kind::Call && !isTurned)
+      ForEachTerm(written_->terms, [this](const Expression& term, bool isInverted) {
+        if (term.kind == Kind::Call && !isInverted)
           wanted_->insert(bindings_.conditions.index.Find(term.name.text).value);
       });
     }

@@ -245,7 +245,7 @@ class Outline {
       if (const std::optional<Target> target = FindTarget(name, owner)) targets_[&name] = *target;
     };
     for (const WrittenRule& rule : owner.section->rules) {
-      ForEachTerm(rule.terms, [&](const Expression& term, bool /*isTurned*/) {
+      ForEachTerm(rule.terms, [&](const Expression& term, bool /*isInverted*/) {
         if (term.kind != Expression::Kind::In) return;
         find(term.name);
         if (TargetOf(term.name) != Target{Target::Kind::Stay}) return;

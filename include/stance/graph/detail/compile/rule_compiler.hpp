@@ -92,7 +92,7 @@ class RuleCompiler : public OperandCompiler {
   using Kind = Expression::Kind;
 
   /// Returns the op at which to begin trying it.
-  std::uint32_t AddChain(const std::vector<Expression>& terms, bool isTurned, Rule& rule,
+  std::uint32_t AddChain(const std::vector<Expression>& terms, bool isInverted, Rule& rule,
                          ProgramState& owner) {
     std::uint32_t firstTried = SizeOf(program_.ops);
     const Expression* lastFor = terms.data();
@@ -100,12 +100,14 @@ class RuleCompiler : public OperandCompiler {
     for (const Expression& term : terms) {
       const std::uint32_t index = SizeOf(program_.ops);
       // What is sampled stands by itself, whatever `!` is around its `for`.
-      AddTerm(term, isTurned && &term >= lastFor, rule, owner);
+      AddTerm(term, isInverted && &term >= lastFor, rule, owner);
       if (term.kind != Kind::For) continue;
       const Range sampled{firstTried, index - firstTried};
       program_.waits.back().sampled = sampled;
       firstTried = index;
-      const auto isWanted = [](const Op& op) { return op.kind == Op::Kind::Event && !op.isTurned; };
+      const auto isWanted = [](const Op& op) {
+        return op.kind == Op::Kind::Event && !op.isInverted;
+      };
       if (std::ranges::none_of(sampled.Of(program_.ops), isWanted)) continue;
       diagnostics_.Error(term.span,
                          "an event lasts a moment, so it can't stand before 'for'; put it after, "
@@ -114,16 +116,16 @@ class RuleCompiler : public OperandCompiler {
     return firstTried;
   }
 
-  void AddTerm(const Expression& term, bool isInTurned, Rule& rule, ProgramState& owner) {
-    const bool isTurned = isInTurned != term.negated;
+  void AddTerm(const Expression& term, bool isInInverted, Rule& rule, ProgramState& owner) {
+    const bool isInverted = isInInverted != term.negated;
     const std::size_t index = program_.ops.size();
     program_.ops.emplace_back();
-    Op op = MakeOp(term, isTurned, rule, owner);
+    Op op = MakeOp(term, isInverted, rule, owner);
     op.negated = term.negated;
-    op.isTurned = isTurned;
+    op.isInverted = isInverted;
     op.end = SizeOf(program_.ops);
     op.text = TextOf(term, rule);
-    rule.wantsEvent = rule.wantsEvent || (op.kind == Op::Kind::Event && !isTurned);
+    rule.wantsEvent = rule.wantsEvent || (op.kind == Op::Kind::Event && !isInverted);
     program_.ops[index] = op;
   }
 
@@ -146,20 +148,20 @@ class RuleCompiler : public OperandCompiler {
       const Op& op = program_.ops[index];
       const bool needs =
           op.kind < Op::Kind::All
-              ? op.kind == Op::Kind::Event && !op.isTurned
-              : NeedsEvent(op.index, op.end, (op.kind == Op::Kind::All) != op.isTurned);
+              ? op.kind == Op::Kind::Event && !op.isInverted
+              : NeedsEvent(op.index, op.end, (op.kind == Op::Kind::All) != op.isInverted);
       if (needs == allMust) return needs;
     }
     return !allMust;
   }
 
-  Op MakeOp(const Expression& term, bool isTurned, Rule& rule, ProgramState& owner) {
+  Op MakeOp(const Expression& term, bool isInverted, Rule& rule, ProgramState& owner) {
     switch (term.kind) {
       case Kind::All:
-        return {.kind = Op::Kind::All, .index = AddChain(term.operands, isTurned, rule, owner)};
+        return {.kind = Op::Kind::All, .index = AddChain(term.operands, isInverted, rule, owner)};
       case Kind::Any: {
         const Op any{.kind = Op::Kind::Any, .index = SizeOf(program_.ops)};
-        for (const Expression& operand : term.operands) AddTerm(operand, isTurned, rule, owner);
+        for (const Expression& operand : term.operands) AddTerm(operand, isInverted, rule, owner);
         return any;
       }
       case Kind::Broken:
@@ -173,7 +175,7 @@ class RuleCompiler : public OperandCompiler {
         return {.kind = Op::Kind::In, .index = SizeOf(program_.options) - 1};
       case Kind::Every:
       case Kind::EveryTick:
-        if (isTurned) diagnostics_.Error(term.span, "'every' can't be turned around with '!'");
+        if (isInverted) diagnostics_.Error(term.span, "'every' can't be turned around with '!'");
         if (term.kind == Kind::Every || bindings_.values.index.Find("tick").Exists())
           break;  // The game's own name wins.
         rule.hasEveryTick = true;
@@ -182,7 +184,7 @@ class RuleCompiler : public OperandCompiler {
         break;
     }
     program_.waits.push_back(MakeWait(term, rule, owner));
-    program_.waits.back().isTurned = isTurned;
+    program_.waits.back().isInverted = isInverted;
     return {.kind = Op::Kind::Wait, .index = SizeOf(program_.waits) - 1};
   }
 
@@ -192,7 +194,7 @@ class RuleCompiler : public OperandCompiler {
         bound != kNone ? &bindings_.conditions.items[bound].trigger : nullptr;
     if (trigger == nullptr || *trigger) {
       AddCall(term, bound, trigger);
-      return {.kind = Op::Kind::Trigger, .index = SizeOf(program_.calls) - 1};
+      return {.kind = Op::Kind::Trigger, .index = SizeOf(program_.invocations) - 1};
     }
     names.CheckCount(term, {});
     NeedRoom(term.span);

@@ -23,8 +23,8 @@ struct TermKeys {
   /// Calls `visit` with the key of each event among the terms that no `!` turns around.
   template <class TVisit>
   void ForEachWantedEvent(std::span<const Expression> terms, TVisit visit) const {
-    ForEachTerm(terms, [&](const Expression& term, bool isTurned) {
-      if (!isTurned && IsEvent(term)) visit(Of(term, term.negated));
+    ForEachTerm(terms, [&](const Expression& term, bool isInverted) {
+      if (!isInverted && IsEvent(term)) visit(Of(term, term.negated));
     });
   }
 

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "stance/graph/detail/run/orders.hpp"
-#include "stance/graph/detail/run/pauses.hpp"
+#include "stance/graph/detail/calls/orders.hpp"
 #include "stance/graph/detail/save/restore.hpp"
+#include "stance/graph/detail/tick/pauses.hpp"
 
 namespace stance::detail {
 
@@ -89,7 +89,7 @@ class Adoption {
       change.Make();
       RunInstantStates(call_, change);
     }
-    RunWhatWaits(call_);
+    RunPending(call_);
   }
 
  private:
@@ -165,7 +165,7 @@ inline void TakeOver(Call& call, std::shared_ptr<const LoadedGraph> old) {
   Adoption{call, std::move(old)}.Run();
 }
 
-STANCE_DETAIL_API void Succeed(UntypedGraph& graph, const UntypedGraph& previous) {
+STANCE_DETAIL_API void InheritVersions(UntypedGraph& graph, const UntypedGraph& previous) {
   if (previous.loaded == nullptr) return;
   graph.loaded->parked.Add(previous.loaded->parked.Take());
   auto earlier = std::make_shared<EarlierVersions>(

@@ -8,7 +8,7 @@
 #include <memory>
 #include <string>
 
-#include "stance/graph/detail/run/orders.hpp"
+#include "stance/graph/detail/calls/orders.hpp"
 #include "stance/graph/detail/save/restore.hpp"
 #include "stance/graph/detail/save/save_text.hpp"
 
@@ -73,16 +73,16 @@ inline std::string FindFault(const LoadedGraph& graph, const Save& save) {
   return fault;
 }
 
-inline ImportResult ImportSave(const UntypedGraph& variable, void* object, const Save& save) {
-  if (!RequireLoaded(variable)) return ImportResult{"The graph is empty."};
-  const LoadedGraph& graph = *variable.loaded;
+inline ImportResult ImportSave(const UntypedGraph& holder, void* object, const Save& save) {
+  if (!RequireLoaded(holder)) return ImportResult{"The graph is empty."};
+  const LoadedGraph& graph = *holder.loaded;
   Instance* const instance = graph.bindings.locator(object);
   if (instance == nullptr) return ImportResult{"The agent has no instance."};
   if (!MayReplace(graph, *instance)) return ImportResult{"The agent is being ticked or changed."};
   const std::string fault = save.current.states.empty() ? "" : FindFault(graph, save);
   if (!fault.empty()) return ImportResult{"The save " + fault + '.'};
 
-  Call call{variable, graph, object, instance};
+  Call call{holder, graph, object, instance};
   call.role = Call::Role::Parking;
   call.EndTickInCrowds();
   Restorer restorer{call, *instance, save, nullptr};

@@ -6,10 +6,10 @@
 #include <span>
 #include <string>
 
-#include "stance/graph/detail/run/host.hpp"
-#include "stance/graph/detail/run/waits.hpp"
+#include "stance/graph/detail/calls/host.hpp"
 #include "stance/graph/detail/save/rule_matching.hpp"
 #include "stance/graph/detail/save/save.hpp"
+#include "stance/graph/detail/tick/waits.hpp"
 
 namespace stance::detail {
 
@@ -68,8 +68,8 @@ class Restorer {
       if (event.number != kNoEvent) Enqueue(graph_, instance_, &call_, event);
     }
     for (const SavedPress& press : save_.presses) {
-      WaitingEvents{call_}.Buffer(Restore(press.event, graph_.layout.pressCount),
-                                  {save_.clock + press.left, press.event.isHeard});
+      EventQueue{call_}.Buffer(Restore(press.event, graph_.layout.pressCount),
+                               {save_.clock + press.left, press.event.isHeard});
     }
     SeedIfNew(graph_, call_.Frame().agent, instance_);
   }

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "stance/graph/detail/run/choice.hpp"
-#include "stance/graph/detail/run/events.hpp"
-#include "stance/graph/detail/run/lookup.hpp"
-#include "stance/graph/detail/run/places.hpp"
+#include "stance/graph/detail/calls/lookup.hpp"
+#include "stance/graph/detail/tick/choice.hpp"
+#include "stance/graph/detail/tick/event_queue.hpp"
+#include "stance/graph/detail/tick/places.hpp"
 
 namespace stance::detail {
 
@@ -176,10 +176,10 @@ inline Save MakeSave(const LoadedGraph& graph, Instance& instance) {
   for (std::size_t i = 0; i < graph.variables.size(); ++i)
     save.variables.emplace_back(graph.variables[i].name, GetVariable(graph, instance, i));
   save.defaultState = Resolve(graph, instance, {Target::Kind::Default}).state->name;
-  const WaitingEvents waiting{graph, instance};
-  for (const Event& event : waiting.ListSent()) save.events.push_back(SaveEvent(graph, event));
-  waiting.ForEachBuffered([&](EventNumber event, BufferedEvent press) {
-    save.presses.push_back({SaveEvent(graph, waiting.Pressed(event)), press.end - clock});
+  const EventQueue queue{graph, instance};
+  for (const Event& event : queue.ListSent()) save.events.push_back(SaveEvent(graph, event));
+  queue.ForEachBuffered([&](EventNumber event, BufferedEvent press) {
+    save.presses.push_back({SaveEvent(graph, queue.Pressed(event)), press.end - clock});
     save.presses.back().event.isHeard = press.isHeard;
   });
   save.scopes.clear();

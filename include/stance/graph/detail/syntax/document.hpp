@@ -199,10 +199,10 @@ struct Document : Contents {
 
 /// Calls `visit` with each term that is no group, and whether an odd number of `!` turn it around.
 template <class TVisit>
-void ForEachTerm(std::span<const Expression> terms, const TVisit& visit, bool isTurned = false) {
+void ForEachTerm(std::span<const Expression> terms, const TVisit& visit, bool isInverted = false) {
   for (const Expression& term : terms) {
-    term.IsGroup() ? ForEachTerm(term.operands, visit, isTurned != term.negated)
-                   : static_cast<void>(visit(term, isTurned != term.negated));
+    term.IsGroup() ? ForEachTerm(term.operands, visit, isInverted != term.negated)
+                   : static_cast<void>(visit(term, isInverted != term.negated));
   }
 }
 
@@ -210,8 +210,9 @@ void ForEachTerm(std::span<const Expression> terms, const TVisit& visit, bool is
 template <class TTest>
 bool HasTerm(std::span<const Expression> terms, const TTest& test) {
   bool found = false;
-  ForEachTerm(
-      terms, [&](const Expression& term, bool isTurned) { found = found || test(term, isTurned); });
+  ForEachTerm(terms, [&](const Expression& term, bool isInverted) {
+    found = found || test(term, isInverted);
+  });
   return found;
 }
 

@@ -145,11 +145,11 @@ class ExpressionParser : public OperandParser {
     const std::size_t start = Position();
     if (AtKeyword("not") || (AtWord("not") && AtFormula(1)))
       return Fail(Here(), "for \"not\", write '!', as in '!SeesHero'");
-    const bool isTurned = Take("!");
+    const bool isInverted = Take("!");
     const std::size_t afterNot = Position();
     if (!ReadPlainTerm(term, what)) return false;
-    if (isTurned && term.negated) term = {.kind = Kind::All, .operands = {term}};
-    term.negated = term.negated || isTurned;
+    if (isInverted && term.negated) term = {.kind = Kind::All, .operands = {term}};
+    term.negated = term.negated || isInverted;
     Close(term, start);
     term.span = SpanSince(afterNot);
     return true;

@@ -1,0 +1,263 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "stance/core/misuse.hpp"
+#include "stance/graph/detail/tick/deferred_work.hpp"
+#include "stance/graph/detail/tick/loaded_graph.hpp"
+
+namespace stance::detail {
+
+STANCE_DETAIL_BEGIN_STACK_POINTERS
+
+struct TickEvents;
+class TickRecording;
+
+/// Which variables a pass has changed. Most change none, and so have nothing to clear.
+using ChangedVariables = std::optional<std::bitset<kMaxVariables>>;
+
+/// What a crowd shows to the calls that its hooks make.
+struct CrowdInProgress {
+  [[nodiscard]] bool HasMoved() const {
+    const AgentArray now = vector.read != nullptr ? vector.read(vector.vector) : agents;
+    return now.first != agents.first || now.count != agents.count;
+  }
+  [[nodiscard]] bool Holds(const void* agent) const {
+    return !std::less<const void*>{}(agent, agents.first) &&
+           std::less<const void*>{}(agent, agents.first + agents.count * agents.stride);
+  }
+
+  AgentArray agents;
+  AgentVector vector;
+  /// The instance of the batch's first agent, and for each of the batch, the number of its screen.
+  /// That is 0 if its tick hasn't begun, or has been ended.
+  const std::byte* firstInstance = nullptr;
+  StateIndex* screens = nullptr;
+  std::size_t count = 0;
+  bool anyEnded = false;
+};
+
+/// One call that runs an agent's hooks. The agent is busy while it lasts. It is on the stack and
+/// not in the instance, so a copy made in a hook isn't busy for ever. A crowd has one for all its
+/// agents, which attends to each in turn.
+///
+/// A hook may move or destroy the instance, so nothing keeps `instance` across one.
+class Call {
+ public:
+  /// What has ended the tick. A force or a stop is carried out when the hooks have returned.
+  enum class Ender : std::uint8_t { Nobody, OwnHook, AnotherAgent, Loss };
+
+  enum class Role : std::uint8_t {
+    Plain,
+    Parking,    ///< Its caller expects no hook to run, so what they defer waits with the graph.
+    Job,        ///< What its hooks ask of other agents goes into `later`.
+    Callables,  ///< It is running deferred ones, whose own calls count as outermost.
+  };
+
+  /// What few calls need.
+  struct Extras {
+    std::vector<Event> overflow;      ///< Sent while the instance was full. It is in order,
+    std::size_t overflowHandled = 0;  ///< and so many have left it.
+    std::shared_ptr<const LoadedGraph> share;  ///< Null unless a hook has let go of the graph.
+    std::vector<std::uint32_t> standIn;        ///< For the instance of an agent that is lost.
+    DeferredWork work;
+  };
+
+  STANCE_DETAIL_ALWAYS_INLINE Call(const UntypedGraph& on, const LoadedGraph& loaded, void* agent,
+                                   Instance* located)
+      : Call{on, loaded, agent, located, loaded.InnermostCall()} {}
+
+  STANCE_DETAIL_ALWAYS_INLINE Call(const UntypedGraph& on, const LoadedGraph& loaded, void* agent,
+                                   Instance* located, Call*& innermost)
+      : holder{&on},
+        graph{&loaded},
+        instance{located},
+        context{ContextAccess::Make(graph, agent, this)},
+        mayMove{static_cast<bool>(loaded.bindings.locator.call)},
+        home_{graph},
+        innermost_{innermost},
+        outer_{innermost_} {
+    innermost_ = this;
+    if (outer_ != nullptr) [[unlikely]]
+      FindCrowd();
+  }
+
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+
+  /// Calls end innermost first, unless a hook has yielded to another fiber.
+  STANCE_DETAIL_ALWAYS_INLINE ~Call() {
+    Call** link = &innermost_;
+    while (*link != this) [[unlikely]]
+      link = &(*link)->outer_;
+    *link = outer_;
+  }
+
+  /// The call in which that agent is busy, or null.
+  static Call* Running(const LoadedGraph& graph, const Instance& instance) {
+    Call* call = graph.InnermostCall();
+    while (call != nullptr && call->Attended() != &instance) call = call->outer_;
+    return call;
+  }
+
+  [[nodiscard]] Call* Outer() const { return outer_; }
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE HookFrame& Frame() {
+    return ContextAccess::Of(context);
+  }
+  [[nodiscard]] const ProgramState& Current() const { return graph->Current(*instance); }
+  [[nodiscard]] Lanes Active() const { return graph->Active(*instance); }
+
+  [[nodiscard]] const ProgramState& Youngest() const { return graph->Youngest(*instance); }
+
+  /// For the hooks or the rules of that section.
+  void SetContextFor(const ProgramState& section) { Frame().state = &section; }
+
+  /// The moment of the pass or the change that is running.
+  [[nodiscard]] Duration Now() { return (std::min)(Frame().moment, instance->Clock()); }
+
+  // ---- The game's code
+
+  /// Gives false once the agent is lost.
+  STANCE_DETAIL_ALWAYS_INLINE bool Run(const Hook& hook, const Argument* arguments = nullptr) {
+    if (IsLost()) [[unlikely]]
+      return false;
+    const bool answer = hook(context, arguments);
+    AfterHook();
+    return answer;
+  }
+
+  STANCE_DETAIL_ALWAYS_INLINE void AfterHook() {
+    if (mayMove) [[unlikely]]
+      Relocate();
+  }
+
+  /// The call then runs out on a stopped instance of its own, and calls nothing of the game's.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsLost() const { return ender == Ender::Loss; }
+
+  /// Where the agent's instance is now. Null if there is none.
+  [[nodiscard]] Instance* Attended() {
+    if (Frame().agent == nullptr || IsLost() || (crowd != nullptr && crowd->HasMoved()))
+      return nullptr;
+    return instance != nullptr && !mayMove ? instance : graph->bindings.locator(Frame().agent);
+  }
+
+  /// Whether a force, a stop or the loss of the agent has ended the tick.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsEnded() const { return ender != Ender::Nobody; }
+
+  /// The last request wins, except that an agent's own never replaces another agent's. The root is
+  /// a stop.
+  void Postpone(Target target) {
+    const Ender by = innermost_ == this ? Ender::OwnHook : Ender::AnotherAgent;
+    if (by < ender) return;
+    ender = by;
+    request = target;
+    Frame().interrupted = true;
+  }
+
+  /// For a change from another agent's hook: if this agent is in a crowd that has begun its tick,
+  /// that tick ends.
+  void EndTickInCrowds() const {
+    for (Call* call = outer_; call != nullptr; call = call->outer_) {
+      if (call->crowd == nullptr) continue;
+      const CrowdInProgress& batch = *call->crowd;
+      const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(instance) -
+                                    reinterpret_cast<std::uintptr_t>(batch.firstInstance);
+      if (offset >= batch.count * batch.agents.stride || offset % batch.agents.stride != 0)
+        continue;
+      batch.screens[offset / batch.agents.stride] = 0;
+      call->crowd->anyEnded = true;
+      for (; call != nullptr; call = call->outer_) call->Frame().interrupted = true;
+      return;
+    }
+  }
+
+  // ---- What waits
+
+  Extras& NeedExtras() {
+    if (extras == nullptr) extras = std::make_unique<Extras>();
+    return *extras;
+  }
+
+  [[nodiscard]] bool HasOverflow() const {
+    return extras != nullptr && extras->overflowHandled < extras->overflow.size();
+  }
+
+  /// Whether `Work` exists already, and so can be read with no allocation.
+  [[nodiscard]] bool HasWork() const { return later != nullptr || extras != nullptr; }
+  DeferredWork& Work() { return later != nullptr ? *later : NeedExtras().work; }
+
+  /// It waits in the innermost job, or else in the outermost call.
+  void Defer(BoundCallable<void> callable) {
+    Call* call = this;
+    while (call->role != Role::Job && call->outer_ != nullptr) call = call->outer_;
+    if (call->role == Role::Job) call->later->Keep(*holder);
+    call->Work().callables.push_back(std::move(callable));
+  }
+
+  /// Defers what waits with the graph, so that it runs when this update or dispatch ends.
+  STANCE_DETAIL_ALWAYS_INLINE void DeferParked() {
+    if (!graph->parked.empty()) [[unlikely]]
+      DeferAll(graph->parked);
+  }
+
+  void ShareIfItsOwn(const std::shared_ptr<const LoadedGraph>& loaded) {
+    if (home_ == loaded.get()) NeedExtras().share = loaded;
+  }
+
+  const UntypedGraph* holder;  ///< It has the observer and the logs.
+  const LoadedGraph* graph;    ///< Whose numbers the instance holds. A reload changes it midway.
+  Instance* instance;          ///< Null in a crowd's loops, where only the frame has the agent.
+  HookContext context;
+  TickEvents* events = nullptr;         ///< Null unless rules are being tried.
+  ChangedVariables* changed = nullptr;  ///< The same.
+  TickRecording* recording = nullptr;   ///< Null unless a recorder follows this tick.
+  CrowdInProgress* crowd = nullptr;     ///< Null unless one that is being updated holds the agent.
+  DeferredWork* later = nullptr;        ///< Null unless it is for a game's `Deferred`.
+  std::unique_ptr<Extras> extras;
+  Target request;
+  Ender ender = Ender::Nobody;
+  Role role = Role::Plain;
+  bool mayMove;  ///< A hook could move or destroy the instance, in a way that can be noticed.
+  bool isOfCrowd = false;  ///< It has a batch on the stack.
+  bool observing = false;  ///< The observer is running, and must not hear its own attempts.
+
+ private:
+  STANCE_DETAIL_COLD void DeferAll(ParkedCallables& parked) {
+    for (BoundCallable<void>& callable : parked.Take()) Defer(std::move(callable));
+  }
+
+  STANCE_DETAIL_NOINLINE void FindCrowd() {
+    for (Call* call = outer_; call != nullptr && crowd == nullptr; call = call->outer_) {
+      if (call->crowd != nullptr && call->crowd->Holds(Frame().agent)) crowd = call->crowd;
+    }
+    mayMove = mayMove || (crowd != nullptr && crowd->vector.read != nullptr);
+  }
+
+  STANCE_DETAIL_NOINLINE void Relocate() {
+    if (IsLost()) return;
+    instance = Attended();
+    if (instance != nullptr) return;
+    NeedExtras().standIn.assign(graph->bindings.locator.size / 4, 0);
+    instance = reinterpret_cast<Instance*>(extras->standIn.data());
+    extras->overflowHandled = extras->overflow.size();
+    ender = Ender::Loss;
+    Frame().interrupted = true;
+  }
+
+  const LoadedGraph* home_;  ///< The graph that it began on, and ends on.
+  Call*& innermost_;
+  Call* outer_;
+};
+
+STANCE_DETAIL_END_STACK_POINTERS
+
+STANCE_DETAIL_API void ShareWithRunningCalls(const std::shared_ptr<const LoadedGraph>& graph) {
+  for (Call* call = graph->InnermostCall(); call != nullptr; call = call->Outer())
+    call->ShareIfItsOwn(graph);
+}
+
+}  // namespace stance::detail

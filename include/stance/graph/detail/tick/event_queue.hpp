@@ -1,0 +1,219 @@
+#pragma once
+
+// The events that wait in an instance. They stay there until they are used or dropped, so a copy
+// that a hook makes has them too.
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "stance/graph/detail/tick/reports.hpp"
+
+namespace stance::detail {
+
+/// A buffered event's time-out, in six bytes.
+struct BufferedEvent {
+  /// One that ends this late never does.
+  static constexpr Duration kLatestEnd = ((Duration{1} << 47) - 2) * kGrid;
+
+  Duration end;  ///< It holds in each pass that follows one made up to this moment.
+  bool isHeard;  ///< A rule with no target has acted on it, and so none does again.
+};
+
+/// Which of the waiting events the passes of one tick see. What a hook sends or buffers is for the
+/// next tick.
+struct TickEvents {
+  std::size_t dueBytes = 0;     ///< Of the sent ones, from the oldest.
+  EventNumber turn = kNoEvent;  ///< The one whose turn it is, until it is used or dropped.
+  bool turnIsQueued =
+      false;  ///< It is the oldest in the instance, as one that was dispatched isn't.
+  bool turnWasHeard = false;  ///< By rules with no target, before the agent was saved.
+  EventSet heard;    ///< The buffered ones that a rule with no target has acted on in this pass.
+  EventSet pressed;  ///< The buffered ones.
+  SeenData data;
+};
+
+/// Whether an active rule names the event.
+inline bool IsNamed(const Program& program, const Instance& instance, EventNumber event) {
+  if (event >= program.namedEventCount) return false;
+  bool isNamed = !program.Current(instance).isInFinal && program.states[0].namedEvents[event];
+  program.ForEachState(program.Active(instance), [&](const ProgramState& state) {
+    isNamed = isNamed || state.namedEvents[event];
+  });
+  return isNamed;
+}
+
+class EventQueue {
+ public:
+  /// `tick` is null outside one.
+  EventQueue(const Program& program, Instance& instance, TickEvents* tick = nullptr)
+      : program_{program}, instance_{instance}, tick_{tick} {}
+  explicit EventQueue(Call& call) : EventQueue{*call.graph, *call.instance, call.events} {}
+
+  // ---- Sent. Each is at a byte of the queue, and the oldest at 0.
+
+  [[nodiscard]] bool HasRoomFor(const Event& event) const {
+    return instance_.sentBytes +
+               (event.size != 0 ? program_.events[event.number].SentBytes() : 2) <=
+           program_.layout.sent.count;
+  }
+
+  /// There is room.
+  void Append(const Event& event) {
+    const std::size_t at = instance_.sentBytes;
+    Store(Queue(), at,
+          static_cast<EventNumber>(event.number + (event.size != 0 ? kHasData : 0) +
+                                   (event.isHeard ? kIsHeard : 0)));
+    std::copy_n(event.data.begin(), event.size, Queue() + at + 2);
+    instance_.sentBytes = static_cast<std::uint16_t>(at + BytesAt(at));
+  }
+
+  [[nodiscard]] EventNumber NumberAt(std::size_t at) const {
+    return Load<EventNumber>(Queue(), at) % kIsHeard;
+  }
+
+  [[nodiscard]] bool IsHeardAt(std::size_t at) const {
+    return (Load<EventNumber>(Queue(), at) & kIsHeard) != 0;
+  }
+
+  [[nodiscard]] Event At(std::size_t at) const {
+    const bool hasData = BytesAt(at) > 2 && at + BytesAt(at) <= instance_.sentBytes;
+    Event event = Event::Of(NumberAt(at), Queue() + at + 2,
+                            hasData ? program_.events[NumberAt(at)].dataBytes : 0);
+    event.isHeard = IsHeardAt(at);
+    return event;
+  }
+
+  [[nodiscard]] std::size_t After(std::size_t at) const {
+    return (std::min<std::size_t>)(at + BytesAt(at), instance_.sentBytes);
+  }
+
+  void Erase(std::size_t at) {
+    // A hook may have overwritten the instance.
+    const std::size_t count = at < instance_.sentBytes ? After(at) - at : 0;
+    if (tick_ != nullptr && at < tick_->dueBytes)
+      tick_->dueBytes -= count != 0 ? (std::min)(count, tick_->dueBytes) : tick_->dueBytes;
+    if (tick_ != nullptr && at == 0 && std::exchange(tick_->turnIsQueued, false))
+      tick_->turn = kNoEvent;
+    if (count == 0) return;
+    std::byte* const end = Queue() + instance_.sentBytes;
+    std::fill(std::copy(Queue() + at + count, end, Queue() + at), end, std::byte{});
+    instance_.sentBytes = static_cast<std::uint16_t>(instance_.sentBytes - count);
+  }
+
+  /// The first place of that event among those that are due in this tick, or `kNone`.
+  [[nodiscard]] std::size_t FindDue(EventNumber event) const {
+    for (std::size_t at = 0; at < tick_->dueBytes && at < instance_.sentBytes; at = After(at)) {
+      if (NumberAt(at) == event) return at;
+    }
+    return kNone;
+  }
+
+  /// The oldest first.
+  [[nodiscard]] std::vector<Event> ListSent() const {
+    std::vector<Event> events;
+    for (std::size_t at = 0; at < instance_.sentBytes; at = After(at)) events.push_back(At(at));
+    return events;
+  }
+
+  // ---- Buffered
+
+  [[nodiscard]] std::optional<BufferedEvent> Buffered(std::size_t event) const {
+    if (event >= program_.layout.pressCount) return std::nullopt;
+    const std::size_t offset = program_.events[event].press;
+    const Duration bits = Duration{Load<std::uint16_t>(&instance_, offset + 4)} << 32 |
+                          Load<std::uint32_t>(&instance_, offset);
+    if (bits == 0) return std::nullopt;
+    return BufferedEvent{((bits >> 1) - 1) * kGrid, (bits & 1) != 0};
+  }
+
+  /// Its end is rounded up to the clock's grid. An event that has no room is one that no rule
+  /// names.
+  void SetBuffered(std::size_t event, std::optional<BufferedEvent> press) {
+    if (event >= program_.layout.pressCount) return;
+    const int change = (press ? 1 : 0) - (Buffered(event) ? 1 : 0);
+    instance_.bufferedCount = static_cast<std::uint16_t>(instance_.bufferedCount + change);
+    Duration bits = 0;
+    if (press) {
+      const Duration end = std::clamp(press->end, Duration{0}, BufferedEvent::kLatestEnd);
+      bits = ((end + kGrid - 1) / kGrid + 1) << 1 | (press->isHeard ? 1 : 0);
+    }
+    const std::size_t offset = program_.events[event].press;
+    Store(&instance_, offset, static_cast<std::uint32_t>(bits));
+    Store(&instance_, offset + 4, static_cast<std::uint16_t>(bits >> 32));
+    if (!press) SetPressData(Event::Of(static_cast<EventNumber>(event)));
+    if (!press && tick_ != nullptr) tick_->pressed[event] = false;
+  }
+
+  /// Unlike `SetBuffered`, it replaces the data too.
+  void Buffer(const Event& event, BufferedEvent press) {
+    SetBuffered(event.number, press);
+    if (event.number < program_.layout.pressCount) SetPressData(event);
+  }
+
+  /// One that is buffered, with its data.
+  [[nodiscard]] Event Pressed(EventNumber event) const {
+    const ProgramEvent& room = program_.events[event];
+    const bool hasData = room.dataBytes != 0 && Load<std::uint8_t>(&instance_, room.press + 6) != 0;
+    return hasData ? Event::Of(event, instance_.Bytes() + room.press + 7, room.dataBytes)
+                   : Event::Of(event);
+  }
+
+  /// Calls `visit` with each buffered event's number, and the event. It may drop that one.
+  template <class TVisit>
+  void ForEachBuffered(TVisit visit) const {
+    for (EventNumber event = 0; instance_.bufferedCount != 0 && event < program_.layout.pressCount;
+         ++event) {
+      if (const std::optional<BufferedEvent> press = Buffered(event)) visit(event, *press);
+    }
+  }
+
+ private:
+  [[nodiscard]] std::byte* Queue() const { return instance_.Bytes() + program_.layout.sent.first; }
+
+  /// Even if it is corrupt.
+  [[nodiscard]] std::size_t BytesAt(std::size_t at) const {
+    const bool hasData =
+        Load<EventNumber>(Queue(), at) >= kHasData && NumberAt(at) < program_.events.size();
+    return hasData ? program_.events[NumberAt(at)].SentBytes() : 2;
+  }
+
+  void SetPressData(const Event& event) {
+    const ProgramEvent& room = program_.events[event.number];
+    if (room.dataBytes == 0) return;
+    Store(&instance_, room.press + 6, event.size);
+    std::copy_n(event.data.begin(), room.dataBytes, instance_.Bytes() + room.press + 7);
+  }
+
+  const Program& program_;
+  Instance& instance_;
+  TickEvents* tick_;
+};
+
+/// For a section whose state has been left.
+inline void DropStateEvents(Call& call, const ProgramState& section) {
+  const EventSet dropped = section.namedEvents & call.graph->stateEvents;
+  if (dropped.none()) return;
+  const auto drops = [&](EventNumber event) {
+    if (event >= kMaxEvents || !dropped[event]) return false;
+    return ReportDropped(call, event, "it is a state event, and its state was left"), true;
+  };
+  EventQueue queue{call};
+  for (std::size_t at = 0; at < call.instance->sentBytes;) {
+    drops(queue.NumberAt(at)) ? queue.Erase(at) : static_cast<void>(at = queue.After(at));
+  }
+  queue.ForEachBuffered([&](EventNumber event, BufferedEvent) {
+    if (drops(event)) queue.SetBuffered(event, std::nullopt);
+  });
+  if (!call.HasOverflow()) return;
+  std::vector<Event>& overflow = call.extras->overflow;
+  const auto unhandled =
+      overflow.begin() + static_cast<std::ptrdiff_t>(call.extras->overflowHandled);
+  overflow.erase(std::remove_if(unhandled, overflow.end(),
+                                [&](const Event& event) { return drops(event.number); }),
+                 overflow.end());
+}
+
+}  // namespace stance::detail
