@@ -42,13 +42,13 @@ struct HookFrame {
   const StateLabel* previous = &kNoState;
   const StateLabel* next = &kNoState;
   const Payload* payload = nullptr;  ///< Of a `Dispatch`, for all that the call runs.
-  const void* vector = nullptr;  ///< The `std::vector` that a crowd's loops must watch, or null.
-  Duration moment = kEndOfTick;  ///< Of the pass or the change.
-  float dt = 0;                  ///< 0 unless it is a tick.
+  const void* vector = nullptr;      ///< The `std::vector` that is being updated, or null.
+  Duration moment = kEndOfTick;      ///< Of the pass or the change.
+  float dt = 0;                      ///< 0 unless it is a tick.
   bool onlyAsking = false;
   bool resuming = false;
-  /// A hook has done something that a crowd's loop must stop for: a force, a stop, a send that
-  /// overflows, or a change of another agent in the batch.
+  /// A hook has done something that the tick must see to: a force, a stop, a send that overflows, a
+  /// change of another agent in the batch, or one of the vector.
   bool interrupted = false;
 };
 

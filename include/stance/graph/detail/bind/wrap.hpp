@@ -19,38 +19,56 @@ STANCE_DETAIL_ALWAYS_INLINE inline TAgent& AgentOf(HookContext& context) {
   return *reinterpret_cast<TAgent*>(ContextAccess::Of(context).agent);
 }
 
+/// Notices if a callable changes the size or the storage of the vector that is being updated. Where
+/// the optimiser sees that the callable leaves that alone, it costs nothing.
+template <class TAgent>
+class VectorWatch {
+ public:
+  STANCE_DETAIL_ALWAYS_INLINE explicit VectorWatch(const void* vector)
+      : vector_{static_cast<const std::vector<TAgent>*>(vector)} {
+    if (vector_ == nullptr) return;
+    first_ = vector_->data();
+    size_ = vector_->size();
+  }
+
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool HasChanged() const {
+    return vector_ != nullptr && (vector_->data() != first_ || vector_->size() != size_);
+  }
+
+ private:
+  const std::vector<TAgent>* vector_;
+  const TAgent* first_ = nullptr;
+  std::size_t size_ = 0;
+};
+
 /// `TRun` is a lambda with no captures, from the callable, the agent, the context and the arguments
 /// to the answer. What may run on every tick gets a loop for crowds too.
 template <class TAgent, class TResult, bool kRunsEveryTick, class TCallable, class TRun>
 void Wrap(Hook& hook, TCallable callable, TRun /*run*/) {
-  hook.callable = ShareCopyOf(std::move(callable));
+  hook.Own(ShareCopyOf(std::move(callable)));
   hook.call = [](void* own, HookContext& context, const Argument* arguments) -> bool {
-    return TRun{}(*static_cast<TCallable*>(own), AgentOf<TAgent>(context), context, arguments);
+    HookFrame& frame = ContextAccess::Of(context);
+    const VectorWatch<TAgent> watch{frame.vector};
+    const bool answer =
+        TRun{}(*static_cast<TCallable*>(own), AgentOf<TAgent>(context), context, arguments);
+    if (watch.HasChanged()) frame.interrupted = true;
+    return answer;
   };
   if constexpr (kRunsEveryTick) {
     hook.loop = [](void* own, HookContext& context, const Argument* arguments, void* agents,
                    Member* member, Member* end, bool usual) -> LoopEnd {
       HookFrame& frame = ContextAccess::Of(context);
-      const auto loop = [&](auto hasMoved) STANCE_DETAIL_ALWAYS_INLINE -> LoopEnd {
-        frame.interrupted = false;  // It is so already, but the optimiser must know.
-        for (; member != end; ++member) {
-          TAgent* const agent = static_cast<TAgent*>(agents) + static_cast<std::size_t>(*member);
-          frame.SetAgent(agent);
-          const bool answer = TRun{}(*static_cast<TCallable*>(own), *agent, context, arguments);
-          const bool passed = !std::is_void_v<TResult> && answer != usual;
-          if (STANCE_DETAIL_CHANCE(passed || frame.interrupted || hasMoved(), 0.03))
-            return {member, passed};
-        }
-        return {end, false};
-      };
-      // In a loop of its own, the optimiser can see that an inlined callable leaves the vector
-      // alone, and drops the test.
-      const auto* const vector = static_cast<const std::vector<TAgent>*>(frame.vector);
-      if (vector == nullptr) return loop([]() STANCE_DETAIL_ALWAYS_INLINE { return false; });
-      return loop([vector, first = vector->data(), size = vector->size()]()
-                      STANCE_DETAIL_ALWAYS_INLINE {
-                        return vector->data() != first || vector->size() != size;
-                      });
+      const VectorWatch<TAgent> watch{frame.vector};
+      frame.interrupted = false;  // It is so already, but the optimiser must know.
+      for (; member != end; ++member) {
+        TAgent* const agent = static_cast<TAgent*>(agents) + static_cast<std::size_t>(*member);
+        frame.SetAgent(agent);
+        const bool answer = TRun{}(*static_cast<TCallable*>(own), *agent, context, arguments);
+        const bool passed = !std::is_void_v<TResult> && answer != usual;
+        if (watch.HasChanged()) frame.interrupted = true;
+        if (STANCE_DETAIL_CHANCE(passed || frame.interrupted, 0.03)) return {member, passed};
+      }
+      return {end, false};
     };
   }
 }
@@ -182,7 +200,12 @@ void SetValue(BoundValue& bound, TCallable callable) {
       bound.word = WordOf<TAgent, Value>(callable);
     }
     SetCallable(bound.read, std::move(callable), [](TCallable& own, HookContext& context) {
-      return ToExactNumber<Value>(Invoke(own, context, AgentOf<TAgent>(context)));
+      HookFrame& frame = ContextAccess::Of(context);
+      const VectorWatch<TAgent> watch{frame.vector};
+      const ExactNumber value =
+          ToExactNumber<Value>(Invoke(own, context, AgentOf<TAgent>(context)));
+      if (watch.HasChanged()) frame.interrupted = true;
+      return value;
     });
   }
 }

@@ -37,7 +37,7 @@ class Crowd {
     call_.Frame().vector = vector.isPlain ? vector.vector : nullptr;
     call_.crowd = &progress_;
     call_.isOfCrowd = true;
-    call_.mayMove = call_.mayMove || vector.read != nullptr;
+    call_.mayMove = call_.mayMove || (vector.read != nullptr && !vector.isPlain);
     call_.later = later;
     if (later != nullptr) call_.role = Call::Role::Job;
   }
@@ -219,11 +219,11 @@ class Crowd {
   /// As `Hook::loop`, for any step.
   STANCE_DETAIL_ALWAYS_INLINE LoopEnd Loop(const ScreenStep& step, Member* member, Member* end) {
     if (step.kind == ScreenStep::Kind::Hook && step.hook->loop != nullptr && recordings_.empty() &&
-        progress_.vector.isPlain == call_.mayMove) {
+        !call_.mayMove) {
       call_.Frame().state = step.state;
       call_.instance = nullptr;
-      return step.hook->loop(step.hook->callable.get(), call_.context, step.arguments, agents_,
-                             member, end, step.negated);
+      return step.hook->loop(step.hook->callable, call_.context, step.arguments, agents_, member,
+                             end, step.negated);
     }
     if (step.kind == ScreenStep::Kind::Word && recordings_.empty())
       return {FindWord(step, member, end), true};

@@ -189,6 +189,7 @@ STANCE_DETAIL_ALWAYS_INLINE inline void RunScreenInPlace(Call& call, const Scree
       const bool held = (*step->hook)(call.context, step->arguments) != step->negated;
       if (!held && !frame.interrupted) [[likely]]
         continue;
+      call.AfterHook();
       if (!held || !HandOver(call, screen, step, length)) RunScreen(call, screen, step + 1, length);
       return;
     } else if (step->kind != ScreenStep::Kind::Wait || step->wait.IsDue(call.instance, length)) {

@@ -131,8 +131,25 @@ class Call {
   }
 
   STANCE_DETAIL_ALWAYS_INLINE void AfterHook() {
-    if (mayMove) [[unlikely]]
+    if (NeedsLook()) [[unlikely]]
       Relocate();
+  }
+
+  /// Whether the last hook may have ended the tick, or moved the instance.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool NeedsLook() {
+    return Frame().interrupted || mayMove;
+  }
+
+  /// Finds the instance again. If it is gone, the agent is lost.
+  STANCE_DETAIL_NOINLINE void Relocate() {
+    if (IsLost()) return;
+    instance = Attended();
+    if (instance != nullptr) return;
+    NeedExtras().standIn.assign(graph->bindings.locator.size / 4, 0);
+    instance = reinterpret_cast<Instance*>(extras->standIn.data());
+    extras->overflowHandled = extras->overflow.size();
+    ender = Ender::Loss;
+    Frame().interrupted = true;
   }
 
   /// The call then runs out on a stopped instance of its own, and calls nothing of the game's.
@@ -221,7 +238,7 @@ class Call {
   Target request;
   Ender ender = Ender::Nobody;
   Role role = Role::Plain;
-  bool mayMove;  ///< A hook could move or destroy the instance, in a way that can be noticed.
+  bool mayMove;  ///< A hook could move or destroy the instance, and not interrupt the frame.
   bool isOfCrowd = false;  ///< It has a batch on the stack.
   bool observing = false;  ///< The observer is running, and must not hear its own attempts.
 
@@ -235,17 +252,6 @@ class Call {
       if (call->crowd != nullptr && call->crowd->Holds(Frame().agent)) crowd = call->crowd;
     }
     mayMove = mayMove || (crowd != nullptr && crowd->vector.read != nullptr);
-  }
-
-  STANCE_DETAIL_NOINLINE void Relocate() {
-    if (IsLost()) return;
-    instance = Attended();
-    if (instance != nullptr) return;
-    NeedExtras().standIn.assign(graph->bindings.locator.size / 4, 0);
-    instance = reinterpret_cast<Instance*>(extras->standIn.data());
-    extras->overflowHandled = extras->overflow.size();
-    ender = Ender::Loss;
-    Frame().interrupted = true;
   }
 
   const LoadedGraph* home_;  ///< The graph that it began on, and ends on.

@@ -138,7 +138,7 @@ class Change {
     if (observer == nullptr || call.observing) return;
     const ScopedFlag observing{call.observing};
     observer->OnReport(agent, report);
-    call.AfterHook();
+    call.Relocate();
   }
 
  private:
