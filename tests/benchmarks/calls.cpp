@@ -19,6 +19,7 @@ class Calls : public Run {
     bindings.AllowUnboundStates();
     bindings.AddEvent("Hit");
     graph_ = *stance::ParseGraph(bindings, R"(
+[Alive]
 [Alive.Calm]
 Hit -> Angry
 [Alive.Angry]

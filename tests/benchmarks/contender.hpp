@@ -17,8 +17,8 @@ class Run {
   virtual void Prepare() {}
   /// The measured part. Returns how many requests or agents it handled.
   virtual std::size_t Step() = 0;
-  /// How many steps make a fair count of instructions.
-  [[nodiscard]] virtual int StepsToCount() const { return 1; }
+  /// So many steps are measured together, where they differ in their work.
+  [[nodiscard]] virtual int StepsInRound() const { return 1; }
   [[nodiscard]] virtual std::uint64_t Checksum() const = 0;
 };
 

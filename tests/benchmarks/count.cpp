@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
     run->Step();
     std::size_t items = 0;
     CALLGRIND_START_INSTRUMENTATION;
-    for (int step = 0; step < run->StepsToCount(); ++step) {
+    for (int step = 0; step < run->StepsInRound(); ++step) {
       run->Prepare();
       CALLGRIND_TOGGLE_COLLECT;
       items += run->Step();

@@ -20,12 +20,17 @@ std::string Key(const Contender& contender) { return contender.workload + "/" + 
 /// Each contender's checksum, after the same few steps from a fresh start.
 std::map<std::string, std::uint64_t> checksums;
 
-/// Prepares a step, and takes it. Returns how many seconds the step took.
-double TimeStep(Run& run, std::size_t& items) {
-  run.Prepare();
-  const auto start = std::chrono::steady_clock::now();
-  items = run.Step();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+/// Returns how many seconds its steps took, and counts their items.
+double TimeRound(Run& run, std::size_t& items) {
+  std::chrono::duration<double> time{};
+  items = 0;
+  for (int step = 0; step < run.StepsInRound(); ++step) {
+    run.Prepare();
+    const auto start = std::chrono::steady_clock::now();
+    items += run.Step();
+    time += std::chrono::steady_clock::now() - start;
+  }
+  return time.count();
 }
 
 void Measure(benchmark::State& state, const Contender& contender) {
@@ -35,11 +40,11 @@ void Measure(benchmark::State& state, const Contender& contender) {
   std::size_t items = 0;
   if (!run) {
     run = contender.make();
-    for (int i = 0; i < 3; ++i) TimeStep(*run, items);
+    for (int i = 0; i < 3; ++i) TimeRound(*run, items);
     checksums[Key(contender)] = run->Checksum();
   }
-  TimeStep(*run, items);  // Brings the data back into the cache.
-  while (state.KeepRunning()) state.SetIterationTime(TimeStep(*run, items));
+  TimeRound(*run, items);  // Brings the data back into the cache.
+  while (state.KeepRunning()) state.SetIterationTime(TimeRound(*run, items));
   state.counters["items"] = static_cast<double>(items);
 }
 

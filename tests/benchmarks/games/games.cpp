@@ -91,19 +91,30 @@ class Game : public Run {
       if (name.kind == "event" || name.kind == "press" || name.kind == "data")
         events_.push_back({graph_.FindEvent(name.name), name.kind});
     }
-    for (Agent& agent : agents_) Spawn(agent);
-    for (int tick = 0; tick < 600; ++tick) {
-      GiveInput();
-      Update();
-    }
   }
 
-  void Prepare() override { GiveInput(); }
-  std::size_t Step() override { return Update(); }
-  [[nodiscard]] int StepsToCount() const override { return 400; }
+  /// Each round begins afresh, or most agents would end in a final state.
+  void Prepare() override {
+    if (tick_++ % kTicksInRound == 0) {
+      for (Agent& agent : agents_) Spawn(agent);
+    }
+    GiveInput();
+  }
+  std::size_t Step() override {
+    constexpr float kDt = 1.0f / 60;
+    if (isCrowd_) {
+      graph_.Update(agents_, kDt);
+    } else {
+      for (Agent& agent : agents_) graph_.Update(agent, kDt);
+    }
+    return agents_.size();
+  }
+  [[nodiscard]] int StepsInRound() const override { return kTicksInRound; }
   [[nodiscard]] std::uint64_t Checksum() const override { return ChecksumOf<Body>(agents_); }
 
  private:
+  static constexpr int kTicksInRound = 400;
+
   struct Event {
     stance::EventId id;
     std::string kind;
@@ -138,7 +149,6 @@ class Game : public Run {
     graph_.Start(agent);
   }
 
-  /// An agent lives for about ten seconds, or most would end in a final state.
   void GiveInput() {
     for (Agent& agent : agents_) {
       if (Roll(600) == 0) Spawn(agent);
@@ -162,22 +172,13 @@ class Game : public Run {
     }
   }
 
-  std::size_t Update() {
-    constexpr float kDt = 1.0f / 60;
-    if (isCrowd_) {
-      graph_.Update(agents_, kDt);
-    } else {
-      for (Agent& agent : agents_) graph_.Update(agent, kDt);
-    }
-    return agents_.size();
-  }
-
   stance::Graph<Agent> graph_;
   std::vector<Agent> agents_{256};
   std::vector<Event> events_;
   std::vector<int> numbers_;
   std::size_t triggerCount_ = 0, valueCount_ = 0;
   std::minstd_rand random_{1};
+  int tick_ = 0;
   bool isCrowd_;
 };
 
