@@ -28,12 +28,15 @@ constexpr bool IsTime(float seconds) {
   return bits <= 0x7F800000U || bits == 0x80000000U;
 }
 
-inline bool RequireTime(float seconds) {
-  return IsTime(seconds) ||
-         Misuse(
-             "A time (dt, a time-out or a wait) is negative or NaN, so it was not used. Pass "
-             "seconds, zero or more.");
+/// Always false.
+inline bool NotATime() {
+  return Misuse(
+      "A time (dt, a time-out or a wait) is negative or NaN, so it was not used. Pass seconds, "
+      "zero "
+      "or more.");
 }
+
+inline bool RequireTime(float seconds) { return IsTime(seconds) || NotATime(); }
 
 /// Rounds down, and stops at the longest duration. `seconds` is zero or more.
 STANCE_DETAIL_ALWAYS_INLINE constexpr Duration ToUnits(float seconds) {

@@ -6,6 +6,8 @@
 #include <bit>
 #include <cstdint>
 
+#include "stance/core/config.hpp"
+
 namespace stance::detail {
 
 /// How an operand joins the result so far. `Abs` replaces it.
@@ -16,16 +18,32 @@ constexpr bool IsFinite(double number) {
   return (std::bit_cast<std::uint64_t>(number) >> 52 & 0x7FF) != 0x7FF;
 }
 
+/// What isn't finite becomes 0, and no zero is negative.
+STANCE_DETAIL_ALWAYS_INLINE constexpr double Tidy(double number) {
+  constexpr std::uint64_t kInfinity = std::uint64_t{0x7FF} << 53;  // With the sign shifted out.
+  const std::uint64_t size = std::bit_cast<std::uint64_t>(number) << 1;
+  return size - 1 < kInfinity - 1 ? number : 0;
+}
+
 /// Each result is rounded before its bits are read, so no processor can fuse two operations.
-constexpr double Apply(double left, Operation operation, double right) {
-  const double result = operation == Operation::Add        ? left + right
-                        : operation == Operation::Subtract ? left - right
-                        : operation == Operation::Multiply ? left * right
-                        : operation == Operation::Divide   ? (right != 0 ? left / right : 0)
-                        : operation == Operation::Min      ? (right < left ? right : left)
-                        : operation == Operation::Max      ? (right > left ? right : left)
-                                                           : (right < 0 ? -right : right);
-  return IsFinite(result) && result != 0 ? result : 0;  // No zero is negative.
+STANCE_DETAIL_INLINE constexpr double Apply(double left, Operation operation, double right) {
+  switch (operation) {
+    case Operation::Add:
+      return Tidy(left + right);
+    case Operation::Subtract:
+      return Tidy(left - right);
+    case Operation::Multiply:
+      return Tidy(left * right);
+    case Operation::Divide:
+      return right != 0 ? Tidy(left / right) : 0;
+    case Operation::Min:
+      return Tidy(right < left ? right : left);
+    case Operation::Max:
+      return Tidy(right > left ? right : left);
+    case Operation::Abs:
+      break;
+  }
+  return Tidy(right < 0 ? -right : right);
 }
 
 }  // namespace stance::detail

@@ -1,7 +1,8 @@
 #pragma once
 
 // A graph as it runs: plain arrays that never change once they are compiled. They refer to each
-// other, and to the game's bindings, by index.
+// other, and to the game's bindings, by index. The fields marked "Linked" are short cuts for the
+// tick, which plan/link.hpp fills in once the arrays have stopped growing.
 
 #include <algorithm>
 #include <array>
@@ -56,6 +57,22 @@ struct ProgramEvent {
   std::uint32_t press = 0;  ///< Where it is buffered, if it is among the first `pressCount`.
 };
 
+struct ProgramState;
+
+/// The bit by which a rule says that it has fired once. With no mask, it never has.
+struct FiredMark {
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsSet(const void* instance) const {
+    return (Load<std::uint8_t>(instance, offset) & mask) != 0;
+  }
+
+  void Set(void* instance) const {
+    Store(instance, offset, static_cast<std::uint8_t>(Load<std::uint8_t>(instance, offset) | mask));
+  }
+
+  std::uint16_t offset = 0;
+  std::uint8_t mask = 0;
+};
+
 /// A number, or a formula of others.
 struct Number {
   /// Each says what `index` is an index of.
@@ -70,9 +87,11 @@ struct Number {
 
   Kind kind = Kind::Fixed;
   Operation operation = Operation::Add;  ///< As an operand of a formula.
-  std::uint16_t count = 0;
+  std::uint32_t count = 0;
   std::uint32_t index = 0;
   ExactNumber fixed{};
+  // Linked.
+  std::uint32_t offset = 0;  ///< Of a variable, in the instance.
 };
 
 /// A time that the file gives, or a number of seconds that is worked out.
@@ -81,14 +100,17 @@ struct Length {
   std::uint32_t number = kNone;
 };
 
-/// A call of a trigger or an action, or an assignment.
+/// A trigger or an action with its arguments, or an assignment.
 struct Invocation {
-  std::uint32_t bound = 0;  ///< Among the bound conditions or actions, or the variables.
-  std::uint32_t firstArgument =
-      0;  ///< In `arguments` and `argumentNumbers`. An assignment's is in `numbers`.
+  const Hook* hook = nullptr;  ///< Null for an assignment.
+  /// In `arguments` and `argumentNumbers`. An assignment's is in `numbers`.
+  std::uint32_t firstArgument = 0;
+  std::uint32_t variable = 0;  ///< That it assigns.
   bool readsNumbers = false;
-  bool assigns = false;
   bool once = false;  ///< A `push` or a `Resume` leaves it out.
+  // Linked.
+  const Argument* arguments = nullptr;
+  std::uint32_t offset = 0;  ///< Of the variable, in the instance.
 };
 
 /// One term of a condition. A group's own terms follow it.
@@ -125,14 +147,27 @@ struct Op {
 struct Wait {
   enum class Kind : std::uint8_t { After, Every, For };
 
+  /// Whether the file alone says how long it is.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsFixed() const {
+    return !isRange && least.number == kNone;
+  }
+
   Kind kind = Kind::After;
   bool isInverted = false;  ///< By `!`.
   bool isRange = false;
   std::uint32_t rule = 0;
-  std::uint32_t slot = kNone;  ///< Only a plain `after` has none.
-  Length least{}, most{};      ///< `most` is for a range,
-  Duration step = kGrid;       ///< which draws `least` and a whole number of these.
-  Range sampled{};             ///< The ops before a `for`, back to any earlier one.
+  std::uint32_t slot = kNone;  ///< An `after` has one only if it is a range.
+  Length least{};
+  Length most{};          ///< For a range.
+  Duration step = kGrid;  ///< A range draws `least` and a whole number of these.
+  Range sampled{};        ///< The ops before a `for`, back to any earlier one.
+  // Linked.
+  const ProgramState* section = nullptr;
+  std::uint32_t order = 0;        ///< Of its rule.
+  FiredMark fired{};              ///< Of its rule.
+  std::uint16_t entryOffset = 0;  ///< Of when its section was entered. 0 for `[AnyState]`.
+  std::uint16_t slotOffset = 0;
+  bool isPlain = false;  ///< It is a fixed `after` in a state's section.
 };
 
 /// A rule's target, or one option of its choice.
@@ -181,6 +216,9 @@ struct Rule {
   bool hasEveryTick = false;
   bool isTriedEarly = false;     ///< Just before an outer rule, and so maybe before those above it.
   bool goesBeforeFinal = false;  ///< It has no target, and goes before a rule to a final state.
+  // Linked.
+  FiredMark fired{};
+  const ProgramState* section = nullptr;
 };
 
 /// One thing that an agent remembers. It is 0 while it is unused.
@@ -229,11 +267,6 @@ struct Slot {
   std::uint32_t offset = 0;
   std::uint8_t bit = 0;
 };
-
-STANCE_DETAIL_ALWAYS_INLINE inline double LoadVariable(const void* instance, std::size_t offset) {
-  const auto value = Load<double>(instance, offset);
-  return IsFinite(value) ? value : 0;  // Even if it is corrupt.
-}
 
 struct ProgramVariable {
   std::string_view name;
@@ -298,6 +331,8 @@ struct ProgramState : StateLabel {
   std::uint32_t historySlot = kNone;
   Length cooldown;
   EventSet namedEvents;  ///< By its own rules.
+  // Linked.
+  const BoundState* bound = nullptr;  ///< Its hooks, which may all be empty.
 };
 
 /// The states that are active at once, as the innermost one in each lane. A parent's first region
@@ -424,6 +459,11 @@ struct Program {
       for (std::size_t depth = leaf.laneDepth; depth <= leaf.depth; ++depth)
         visit(states[leaf.path[depth - 1]]);
     }
+  }
+
+  /// In an instance.
+  [[nodiscard]] std::uint32_t OffsetOfVariable(std::size_t index) const {
+    return slots[variables[index].slot].offset;
   }
 
   [[nodiscard]] std::string_view Text(Range range) const {

@@ -66,7 +66,7 @@ STANCE_DETAIL_INLINE inline bool RequireSound(Call& call) {
 /// A step that needs the interpreter, or that a recorder must hear of. For a recorder, a rule's
 /// first step tries all of it.
 STANCE_DETAIL_NOINLINE inline bool RunAnyStep(Call& call, const ScreenStep& step) {
-  if (step.rule == nullptr) return RunAction(call, call.graph->invocations[step.index]), false;
+  if (step.rule == nullptr) return RunInvocation(call, call.graph->invocations[step.index]), false;
   if (step.fired.IsSet(call.instance) || !RequireSound(call)) return false;
   const Rule& rule = *step.rule;
   if (call.recording == nullptr) return Conditions{call}.AllHold(rule, step.index, step.index + 1);

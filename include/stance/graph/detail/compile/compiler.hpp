@@ -13,6 +13,7 @@
 namespace stance::detail {
 
 /// From an outline and the bindings to a program, which is fit to run only if there was no error.
+/// It points into the bindings.
 class Compiler {
  public:
   Compiler(const Outline& outline, const BindingTable& bindings, Program& program,
@@ -207,10 +208,10 @@ class Compiler {
   void SpareAssignmentsAtResume(const ProgramState& state) {
     std::bitset<kMaxVariables + 1> undone;
     for (const Invocation& action : state.onExit.Of(program_.invocations)) {
-      if (action.assigns && !action.once) undone[action.bound] = true;
+      if (action.hook == nullptr && !action.once) undone[action.variable] = true;
     }
     for (Invocation& action : state.onEnter.Of(program_.invocations))
-      action.once = action.once || (action.assigns && !undone[action.bound]);
+      action.once = action.once || (action.hook == nullptr && !undone[action.variable]);
   }
 
   /// And all inside it. It has its lane.

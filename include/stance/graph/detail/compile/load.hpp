@@ -11,6 +11,7 @@
 #include "stance/graph/detail/calls/host.hpp"
 #include "stance/graph/detail/compile/compiler.hpp"
 #include "stance/graph/detail/compile/dead_rules.hpp"
+#include "stance/graph/detail/plan/link.hpp"
 #include "stance/graph/detail/plan/screen_plan.hpp"
 #include "stance/graph/detail/syntax/definition.hpp"
 #include "stance/graph/detail/syntax/read_bases.hpp"
@@ -104,8 +105,9 @@ STANCE_DETAIL_API BuiltGraph Build(const BindingTable& bindings, const Definitio
   graph->copyingHook = FindCopyingHook(bindings);
   if (graph->copyingHook && !bindings.locator.call)
     diagnostics.FileError(graph->copyingHook->Fault());
-  const auto written = Compiler{outline, bindings, *graph, diagnostics}.Compile();
+  const auto written = Compiler{outline, graph->bindings, *graph, diagnostics}.Compile();
   if (diagnostics.HasErrors()) return {nullptr, diagnostics.Finish(document.files)};
+  Link(*graph);
   PlanScreens(*graph);
   graph->Register();
   WarnOfRulesThatFireOnEveryTick(outline, *graph, written, diagnostics);

@@ -32,11 +32,7 @@ class OperandCompiler {
   std::uint32_t AddNumbers(std::span<const Expression> written) {
     const std::uint32_t first = SizeOf(program_.numbers);
     program_.numbers.resize(first + written.size());
-    for (std::size_t i = 0; i < written.size(); ++i) {
-      Number number = MakeNumber(written[i]);
-      number.operation = written[i].operation.value_or(Operation::Add);
-      program_.numbers[first + i] = number;
-    }
+    for (std::size_t i = 0; i < written.size(); ++i) SetNumber(written[i], first + i);
     return first;
   }
 
@@ -49,19 +45,19 @@ class OperandCompiler {
     for (const Expression& action : actions) {
       if (action.kind == Kind::Call) {
         const std::uint32_t bound = names.Action(action.name);
-        AddCall(action, bound, bound != kNone ? &bindings_.actions.items[bound].run : nullptr);
+        AddCall(action, bound != kNone ? &bindings_.actions.items[bound].run : nullptr);
         continue;
       }
       if (action.kind == Kind::Assign && action.variable == kMaxVariables)
         names.ReportNoVariable(action.name);
-      program_.invocations.push_back({action.variable, AddNumbers(action.operands), true, true});
+      program_.invocations.push_back({nullptr, AddNumbers(action.operands), action.variable, true});
     }
     return range;
   }
 
   /// `hook` is null if the name is unknown. The values are then still looked up.
-  void AddCall(const Expression& written, std::uint32_t bound, const Hook* hook) {
-    Invocation call{bound, SizeOf(program_.arguments)};
+  void AddCall(const Expression& written, const Hook* hook) {
+    Invocation call{hook, SizeOf(program_.arguments)};
     const bool counted = hook != nullptr && names.CheckCount(written, hook->parameters);
     for (std::size_t i = 0; i < written.operands.size(); ++i) {
       const Expression& operand = written.operands[i];
@@ -99,9 +95,7 @@ class OperandCompiler {
       case Kind::Field:
         return MakeField(written);
       case Kind::Formula:
-        return {.kind = Number::Kind::Formula,
-                .count = static_cast<std::uint16_t>(written.operands.size()),
-                .index = AddNumbers(written.operands)};
+        return MakeFormula(written);
       case Kind::Name:
         // The game's own name wins.
         if (SameLetters(written.name.text, "dt") && !bindings_.values.index.Find("dt").Exists())
@@ -110,6 +104,37 @@ class OperandCompiler {
       default:
         return {.fixed = written.number};
     }
+  }
+
+  /// A formula is worked out from the left, so one that is the first operand of another joins it.
+  Number MakeFormula(const Expression& written) {
+    std::size_t count = 1;
+    const Expression* leftmost = &written;
+    for (; leftmost->kind == Kind::Formula; leftmost = leftmost->operands.data())
+      count += leftmost->operands.size() - 1;
+    const std::uint32_t first = SizeOf(program_.numbers);
+    program_.numbers.resize(first + count);
+    SetOperands(written, first);
+    return {
+        .kind = Number::Kind::Formula, .count = static_cast<std::uint32_t>(count), .index = first};
+  }
+
+  /// From that place in `numbers` on. Returns the place after them.
+  std::uint32_t SetOperands(const Expression& formula, std::uint32_t place) {
+    for (const Expression& operand : formula.operands) {
+      if (&operand == formula.operands.data() && operand.kind == Kind::Formula) {
+        place = SetOperands(operand, place);
+      } else {
+        SetNumber(operand, place++);
+      }
+    }
+    return place;
+  }
+
+  void SetNumber(const Expression& written, std::size_t place) {
+    Number number = MakeNumber(written);
+    number.operation = written.operation.value_or(Operation::Add);
+    program_.numbers[place] = number;
   }
 
   Number MakeField(const Expression& written) {
@@ -133,8 +158,7 @@ class OperandCompiler {
               "; add " + Quoted(name + " &") + ", or keep it in a variable, as in " +
               Quoted(name + " do Last = " + std::string{written.name.text}));
     }
-    return {
-        .kind = Number::Kind::Field, .count = static_cast<std::uint16_t>(field), .index = event};
+    return {.kind = Number::Kind::Field, .count = field, .index = event};
   }
 
   /// Every use of a constant shares one copy.

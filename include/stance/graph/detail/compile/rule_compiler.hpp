@@ -193,7 +193,7 @@ class RuleCompiler : public OperandCompiler {
     const Hook* const trigger =
         bound != kNone ? &bindings_.conditions.items[bound].trigger : nullptr;
     if (trigger == nullptr || *trigger) {
-      AddCall(term, bound, trigger);
+      AddCall(term, trigger);
       return {.kind = Op::Kind::Trigger, .index = SizeOf(program_.invocations) - 1};
     }
     names.CheckCount(term, {});

@@ -59,14 +59,12 @@ class ScreenPlanner {
   }
 
   void AddStays(const ProgramState& state) {
-    if (const Hook& hook = graph_.HooksOf(state).onStay)
-      steps_.push_back({.state = &state, .hook = &hook});
+    if (const Hook& hook = state.bound->onStay) steps_.push_back({.state = &state, .hook = &hook});
     for (std::uint32_t i = state.onStay.first; i < state.onStay.End(); ++i) {
       const Invocation& action = graph_.invocations[i];
       ScreenStep& step = steps_.emplace_back(
           ScreenStep{.kind = ScreenStep::Kind::Action, .index = i, .state = &state});
-      if (!action.readsNumbers)
-        SetHook(step, graph_.bindings.actions.items[action.bound].run, action);
+      if (!action.readsNumbers) SetHook(step, *action.hook, action);
     }
   }
 
@@ -147,7 +145,7 @@ class ScreenPlanner {
     } else if (op.kind == Op::Kind::Trigger && rule.firedSlot == kNone &&
                !graph_.invocations[op.index].readsNumbers) {
       const Invocation& site = graph_.invocations[op.index];
-      SetHook(step, graph_.bindings.conditions.items[site.bound].trigger, site);
+      SetHook(step, *site.hook, site);
     }
     return step;
   }

@@ -323,7 +323,7 @@ class Restorer {
   /// So that a beat which has been made quicker doesn't wait out its old length.
   [[nodiscard]] Duration LongestBeat(const Slot& slot) const {
     for (const Wait& wait : graph_.rules[slot.rule].waits.Of(graph_.waits)) {
-      if (wait.slot != kNone && &graph_.slots[wait.slot] == &slot && Waits::IsFixed(wait))
+      if (wait.slot != kNone && &graph_.slots[wait.slot] == &slot && wait.IsFixed())
         return wait.least.fixed;
     }
     return kForEver;
@@ -381,8 +381,8 @@ class Restorer {
       const Rule& rule = graph_.rules[wait.rule];
       if (!rule.isLoneWait || rule.firedSlot == kNone) continue;
       call_.SetContextFor(section);
-      const Duration length = wait.isRange ? graph_.slots[wait.slot].Get(base) - 1
-                                           : ReadLength(call_, wait.least, true);
+      const Duration length =
+          wait.isRange ? graph_.slots[wait.slot].Get(base) - 1 : ReadLength(call_, wait.least);
       // A wait of no length ends on the state's first tick.
       if (length >= 0 && time >= length && time > 0) graph_.slots[rule.firedSlot].Set(base, 1);
     }

@@ -82,12 +82,12 @@ class Change {
     const Shown shown{*this, onlyAsking};
     GuardAnswer answer;
     ForEachLeft([&](const ProgramState& state) {
-      const Hook& guard = graph_.HooksOf(state).canExit;
+      const Hook& guard = state.bound->canExit;
       if (answer.Allows() && Refuses(guard, state)) answer = {ChangeResult::ExitRefused, &state};
     });
     ForEachEntered([&](const ProgramState& state) {
       if (!answer.Allows() || Resumes()) return;
-      const Hook& guard = graph_.HooksOf(state).canEnter;
+      const Hook& guard = state.bound->canEnter;
       const bool isCoolingDown = IsCoolingDown(state);
       if (isCoolingDown || Refuses(guard, state))
         answer = {ChangeResult::EnterRefused, &state, isCoolingDown};
@@ -214,9 +214,9 @@ class Change {
       if (graph_.hasPauses && !pushes_) EndPausesIn(state);
       call_.SetContextFor(state);
       if (state.onExit.count != 0) RunActions(call_, state.onExit, pushes_);
-      if (const Hook& hook = graph_.HooksOf(state).onExit) call_.Run(hook);
+      if (const Hook& hook = state.bound->onExit) call_.Run(hook);
       if (state.cooldownSlot != kNone) {
-        const Duration length = ReadLength(call_, state.cooldown);
+        const Duration length = RequireLength(call_, state.cooldown);
         graph_.slots[state.cooldownSlot].Set(
             call_.instance, length != kForEver ? call_.Now() + length : kLongestDuration);
       }
@@ -296,7 +296,7 @@ class Change {
       if (call_.holder->followers && !call_.IsLost()) [[unlikely]]
         ReportEntry(state);
       call_.SetContextFor(state);
-      if (const Hook& hook = graph_.HooksOf(state).onEnter) call_.Run(hook);
+      if (const Hook& hook = state.bound->onEnter) call_.Run(hook);
       if (state.onEnter.count != 0) RunActions(call_, state.onEnter, SkipsOnceOnEnter(state));
     });
   }

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "stance/graph/detail/tick/event_queue.hpp"
+#include "stance/graph/detail/tick/invocations.hpp"
 #include "stance/graph/detail/tick/recording.hpp"
 #include "stance/graph/detail/tick/short_list.hpp"
 #include "stance/graph/detail/tick/waits.hpp"
@@ -116,11 +117,8 @@ class Conditions {
   /// After any `!`. `noted` may be null.
   bool OpHolds(const Rule& rule, const Op& op, TermRecord* noted) {
     switch (op.kind) {
-      case Op::Kind::Trigger: {
-        const Invocation& site = graph_.invocations[op.index];
-        return RunInvocation(call_, graph_.bindings.conditions.items[site.bound].trigger, site) !=
-               op.negated;
-      }
+      case Op::Kind::Trigger:
+        return RunInvocation(call_, graph_.invocations[op.index]) != op.negated;
       case Op::Kind::Event: {
         const auto event = static_cast<EventNumber>(op.index);
         if (op.isInverted) return IsWaiting(rule, event) != op.negated;
@@ -141,13 +139,13 @@ class Conditions {
                                  : graph_.IsIn(*call_.instance, state)) != op.negated;
       }
       case Op::Kind::Wait: {
-        Waits waits{call_};
-        const Waits::Period period = waits.Of(graph_.waits[op.index], false);
+        const Period period = FindPeriod(call_, graph_.waits[op.index]);
+        if (period.end == Period::kBroken) NotATime();
         if (noted != nullptr && period.end < kForEver) {
           noted->wait = {ToSeconds((std::max)(call_.Now() - period.start, Duration{0})),
                          ToSeconds(period.end - period.start)};
         }
-        return waits.HasEnded(period) != op.negated;
+        return period.HasEnded(call_.Now()) != op.negated;
       }
       case Op::Kind::All:
       case Op::Kind::Any:
@@ -183,8 +181,8 @@ class Conditions {
   }
 
   bool Compares(std::uint32_t sides, Relation relation, TermRecord* noted) {
-    const ExactNumber left = ReadNumber(call_, sides);
-    const ExactNumber right = ReadNumber(call_, sides + 1);
+    const ExactNumber left = ReadExact(call_, graph_.numbers[sides]);
+    const ExactNumber right = ReadExact(call_, graph_.numbers[sides + 1]);
     if (noted != nullptr) noted->comparison = {left.nearest, right.nearest};
     return Compare(left, relation, right);
   }

@@ -31,11 +31,6 @@ class LoadedGraph : public Program, public HookHost {
     return file;
   }
 
-  /// The game's hooks for a state. They may all be empty.
-  [[nodiscard]] const BoundState& HooksOf(const ProgramState& state) const {
-    return state.hooks != kNone ? bindings.states.items[state.hooks] : noHooks;
-  }
-
   [[nodiscard]] const BoundCondition& BoundOf(EventNumber event) const {
     return bindings.conditions.items[events[event].bound];
   }

@@ -23,18 +23,24 @@ inline Duration CooldownLeft(const Program& program, const Instance& instance,
 }
 
 inline double GetVariable(const Program& program, const Instance& instance, std::size_t index) {
-  return LoadVariable(&instance, program.slots[program.variables[index].slot].offset);
+  return Tidy(Load<double>(&instance, program.OffsetOfVariable(index)));  // Even if it is corrupt.
+}
+
+/// The variable is at `offset`, and `value` is tidy. `busyIn` may be null.
+STANCE_DETAIL_INLINE inline void StoreVariable(Instance& instance, std::size_t index,
+                                               std::size_t offset, double value, Call* busyIn) {
+  if (busyIn != nullptr && busyIn->changed != nullptr && value != Load<double>(&instance, offset)) {
+    ChangedVariables& changed = *busyIn->changed;
+    if (!changed) changed.emplace();
+    (*changed)[index] = true;
+  }
+  Store(&instance, offset, value);
 }
 
 /// What isn't finite becomes 0. `busyIn` may be null.
 inline void SetVariable(const Program& program, Instance& instance, std::size_t index, double value,
                         Call* busyIn) {
-  value = Apply(value, Operation::Add, 0);
-  if (value == GetVariable(program, instance, index)) return;
-  Store(&instance, program.slots[program.variables[index].slot].offset, value);
-  if (busyIn == nullptr || busyIn->changed == nullptr) return;
-  ChangedVariables& changed = *busyIn->changed;
-  (changed ? *changed : changed.emplace()).set(index);
+  StoreVariable(instance, index, program.OffsetOfVariable(index), Tidy(value), busyIn);
 }
 
 /// For an agent that is being started, or restored.

@@ -279,7 +279,7 @@ class Passes {
     obstacles_.keepers.Keep(keeperCount);
     if (holds && active == nullptr) return changed;
 
-    if (rule.hasBeat && !obstacle) Waits{call_}.SpendBeats(rule);
+    if (rule.hasBeat && !obstacle) SpendBeats(call_, rule, call_.Now());
     if (holds && keeps) obstacles_.AddKeeper(rule, *active);
     if (isOwnEvent && (holds || obstacle)) Rank(DispatchResult::Refused);
     if (recording_ != nullptr) RecordNotFired(rule, obstacle, holds);
@@ -379,18 +379,18 @@ class Passes {
     if (isDue) firedAtMoment_.Add(rule);
     if (rule.hasBeat) {
       call_.Frame().moment = pass.wait.moment;
-      Waits{call_}.SpendBeats(rule);
+      SpendBeats(call_, rule, call_.Now());
       call_.Frame().moment = moment;
     }
     if (rule.firedSlot != kNone) graph_.slots[rule.firedSlot].Set(call_.instance, 1);
     if (rule.wantsEvent && conditions.held.any()) uses.Take(rule, changed);
-    if (graph_.hasCounts) Waits{call_}.RestartCounts(rule);
+    if (graph_.hasCounts) RestartCounts(call_, rule, call_.Now());
   }
 
   bool IsDue(const Rule& rule, const Pass& pass) {
     if (rule.order < pass.wait.order || rule.waits.count == 0) return false;
     return std::ranges::any_of(rule.waits.Of(graph_.waits), [&](const Wait& wait) {
-      return !wait.isInverted && Waits{call_}.Of(wait, true).end == pass.wait.moment;
+      return !wait.isInverted && FindPeriod(call_, wait).end == pass.wait.moment;
     });
   }
 

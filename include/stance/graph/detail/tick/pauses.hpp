@@ -49,7 +49,7 @@ void EndPauses(Call& call, const ProgramState& outer, const TEnds& ends) {
                                                                            false);
     call.SetContextFor(state);
     for (const Invocation& action : state.onExit.Of(program.invocations)) {
-      if (action.once) RunAction(call, action);
+      if (action.once) RunInvocation(call, action);
     }
   });
 }

@@ -117,7 +117,7 @@ class TickRecording {
       term.text = graph_.Text(op.text);
       term.innerCount = op.end - rule.ops.first - record.terms.size();
       const Wait* const wait = op.kind == Op::Kind::Wait ? &graph_.waits[op.index] : nullptr;
-      if (wait == nullptr || wait->kind != Wait::Kind::After || !Waits::IsFixed(*wait)) continue;
+      if (wait == nullptr || wait->kind != Wait::Kind::After || !wait->IsFixed()) continue;
       const ProgramState& timed = section.depth != 0 ? section : call_.Youngest();
       term.wait = {ToSeconds(TimeIn(graph_, *call_.instance, timed, call_.Now())),
                    ToSeconds(wait->least.fixed)};

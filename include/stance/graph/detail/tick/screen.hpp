@@ -14,16 +14,6 @@
 
 namespace stance::detail {
 
-/// The bit by which a rule says that it has fired once. With no mask, it never has.
-struct FiredMark {
-  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsSet(const void* instance) const {
-    return (Load<std::uint8_t>(instance, offset) & mask) != 0;
-  }
-
-  std::uint16_t offset = 0;
-  std::uint8_t mask = 0;
-};
-
 /// A wait ends at a moment in the instance, plus a length that is fixed or in a slot.
 struct ScreenWait {
   /// `moment` is the offset of one.
@@ -52,7 +42,7 @@ struct ScreenWait {
 
 struct VariableTest {
   [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool HoldsFor(const void* instance) const {
-    return Compare(LoadVariable(instance, offset), relation, number);
+    return Compare(Load<double>(instance, offset), relation, number);
   }
 
   double number = 0;

@@ -65,7 +65,7 @@ class Tick {
     ForEachWait([&](const Wait& wait, const Rule& rule, bool isActive) {
       if (!isActive || wait.isInverted) return;
       if (rule.firedSlot != kNone && graph_.slots[rule.firedSlot].Get(call_.instance) != 0) return;
-      const Waits::Period period = Waits{call_}.Of(wait, true);
+      const Period period = PeriodOf(call_, wait);
       const WaitEnd end{period.end, rule.order};
       // A wait of no length would let a loop of states run for ever at one moment.
       const bool takesTime = period.end > period.start || wait.kind == Wait::Kind::For;
@@ -111,10 +111,10 @@ class Tick {
     graph_.ForEachState(call_.Active(), [this](const ProgramState& state) {
       if (state.depth <= passes_.stayed[state.lane]) return;
       call_.SetContextFor(state);
-      const Hook& hook = graph_.HooksOf(state).onStay;
+      const Hook& hook = state.bound->onStay;
       if (hook && !call_.IsEnded()) call_.Run(hook);
       for (const Invocation& action : state.onStay.Of(graph_.invocations)) {
-        if (!call_.IsEnded()) RunAction(call_, action);
+        if (!call_.IsEnded()) RunInvocation(call_, action);
       }
     });
     passes_.stayed.fill(kMaxDepth);
@@ -141,7 +141,7 @@ class Tick {
       if (wait.kind != Wait::Kind::For || call_.IsEnded()) return;
       const bool holds =
           isActive && passes_.conditions.AllHold(rule, wait.sampled.first, wait.sampled.End());
-      if (!call_.IsEnded()) Waits{call_}.Sample(wait, holds);
+      if (!call_.IsEnded()) NoteSample(call_, wait, holds);
     });
   }
 
@@ -158,7 +158,7 @@ class Tick {
           std::ranges::none_of(before.Of(graph_.ops), isEvent))
         return;
       if (!passes_.conditions.AllHold(rule, wait.sampled.first, wait.sampled.End()))
-        Waits{call_}.Sample(wait, false);
+        NoteSample(call_, wait, false);
     });
   }
 

@@ -1,0 +1,82 @@
+#pragma once
+
+// How a rule works out its numbers. The context is set for the rule.
+
+#include <algorithm>
+
+#include "stance/graph/detail/tick/event_queue.hpp"
+
+namespace stance::detail {
+
+/// One of the game's values, or a field of an event's data.
+STANCE_DETAIL_NOINLINE inline ExactNumber ReadBound(Call& call, const Number& number) {
+  const LoadedGraph& graph = *call.graph;
+  if (number.kind == Number::Kind::Value) {
+    if (call.IsLost()) return {};
+    const ExactNumber value = graph.bindings.values.items[number.index].read(call.context);
+    call.AfterHook();
+    return value;
+  }
+  if (call.events == nullptr) return {};
+  const void* const data = call.events->data.Find(
+      [wanted = graph.eventNumbers[number.index]](EventNumber event) { return event == wanted; });
+  if (data == nullptr) return {};
+  return graph.bindings.conditions.items[number.index].fields.items[number.count].read(data);
+}
+
+STANCE_DETAIL_NOINLINE inline double WorkOutFormula(Call& call, const Number& formula);
+
+STANCE_DETAIL_ALWAYS_INLINE inline double ReadDouble(Call& call, const Number& number) {
+  if (number.kind == Number::Kind::Fixed) return number.fixed.nearest;
+  if (number.kind == Number::Kind::Variable) return Load<double>(call.instance, number.offset);
+  if (number.kind == Number::Kind::DeltaTime) return static_cast<double>(call.Frame().dt);
+  if (number.kind == Number::Kind::Formula) return WorkOutFormula(call, number);
+  return ReadBound(call, number).nearest;
+}
+
+double WorkOutFormula(Call& call, const Number& formula) {
+  const Number* operand = &call.graph->numbers[formula.index];
+  const Number* const end = operand + formula.count;
+  double result = ReadDouble(call, *operand);
+  while (++operand != end) result = Apply(result, operand->operation, ReadDouble(call, *operand));
+  return result;
+}
+
+/// For a comparison, which tells 64-bit integers apart.
+inline ExactNumber ReadExact(Call& call, const Number& number) {
+  if (number.kind == Number::Kind::Fixed) return number.fixed;
+  if (number.kind == Number::Kind::Value || number.kind == Number::Kind::Field)
+    return ReadBound(call, number);
+  return {ReadDouble(call, number)};
+}
+
+/// A wait that never ends. Any two moments can still be added to it.
+inline constexpr Duration kForEver = kLatestClock + 2 * kLongestTick;
+/// The length of a wait whose value is negative or NaN.
+inline constexpr Duration kNotATime = -1;
+
+/// One that is too long for the clock is `kForEver`. The file's own negative numbers are 0.
+STANCE_DETAIL_NOINLINE inline Duration WorkOutLength(Call& call, const Number& number) {
+  double value = ReadDouble(call, number);
+  if (number.kind != Number::Kind::Value) value = std::clamp(Tidy(value), 0.0, 1e30);
+  const auto seconds = static_cast<float>(value);
+  if (!IsTime(seconds)) return kNotATime;
+  const Duration length = ToWait(seconds);
+  return length < 2 * kLongestTick ? length : kForEver;
+}
+
+/// It may be `kNotATime`.
+STANCE_DETAIL_ALWAYS_INLINE inline Duration ReadLength(Call& call, const Length& length) {
+  if (length.number == kNone) return length.fixed;
+  return WorkOutLength(call, call.graph->numbers[length.number]);
+}
+
+/// The same, but `kNotATime` is misuse, and gives `kForEver`.
+inline Duration RequireLength(Call& call, const Length& length) {
+  const Duration read = ReadLength(call, length);
+  if (read != kNotATime) return read;
+  NotATime();
+  return kForEver;
+}
+
+}  // namespace stance::detail
