@@ -153,7 +153,7 @@ TEST_CASE("Every construct plays out the same on every platform") {
     }
   }
   std::printf("every construct hash %llu\n", static_cast<unsigned long long>(hash.value));
-  CHECK(hash.value == 6448833542202157880U);
+  CHECK(hash.value == 15089646696741661780U);
 }
 
 TEST_CASE("Recording changes nothing, and tells the same of an agent in a crowd as alone") {

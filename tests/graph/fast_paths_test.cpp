@@ -178,7 +178,7 @@ TEST_CASE("A word test agrees with a plain comparison") {
   CHECK(tests > 3000);
 }
 
-TEST_CASE("A crowd matches single agents past the limits of its batches and its screens") {
+TEST_CASE("A crowd matches single agents past the limits of its batches and its groups") {
   struct Walker {
     stance::GraphInstance brain;
     std::uint32_t dice = 0;

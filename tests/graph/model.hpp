@@ -265,6 +265,7 @@ class Model : public ModelConditions {
     uses_.clear();
     seesPresses_ = pass != Pass::Event;
     passTurn_ = turn_;
+    hasEvents_ = turn_ != kNone || !presses_.empty();
     ownEvent_ = pass == Pass::Event ? turn_ : kNone;
     if (pass == Pass::First) changedInTurn_.clear();
     if (std::exchange(lastMoment_, moment) != moment || pass == Pass::First) firedAtMoment_.clear();
@@ -389,7 +390,7 @@ class Model : public ModelConditions {
     closed_ = pass == Pass::Wait && !isDue ? changedAtEnd_ : std::vector<int>{};
     Keepers keepers = keepers_;
     if (IsBlocked(listed, keeps, keepers)) return note(Result::Refused);
-    if (listed.isEarly) AddKeepersAbove(listed, keepers);
+    if (listed.isEarly && (hasEvents_ || !BeginsWithEvent(rule))) AddKeepersAbove(listed, keepers);
     if (IsBlocked(listed, keeps, keepers)) return note(Result::Refused);
 
     Attempt attempt{owner, rule, keeps, !keeps && pass == Pass::Event && !isWoken};
@@ -433,6 +434,11 @@ class Model : public ModelConditions {
 
   static bool MayKeep(const Rule& rule) {
     return !NeedsEvent(rule) && !rule.once && !IsLoneWait(rule) && !HasBeat(rule);
+  }
+
+  static bool BeginsWithEvent(const Rule& rule) {
+    return !rule.terms.empty() && rule.terms[0].kind == Kind::Event && !rule.terms[0].negated &&
+           !RandomGraph::HasTerm(rule.terms, [](const Term& term, bool) { return IsWait(term); });
   }
 
   int ActiveTarget(int owner, const Rule& rule) {
@@ -487,6 +493,7 @@ class Model : public ModelConditions {
   const std::vector<Listed> order_ = OrderRules();
   WaitEnd done_;
   int ownEvent_ = kNone;
+  bool hasEvents_ = false;                    ///< As the pass began.
   std::vector<int> changed_, changedInTurn_;  ///< Regions.
   std::vector<int> changedAtEnd_;    ///< The regions whose change in this tick counts from its end.
   std::vector<int> closed_;          ///< Those of them that the rule being tried can't change.

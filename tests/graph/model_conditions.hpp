@@ -182,7 +182,8 @@ class ModelConditions : public ModelStates {
     const bool holds =
         (group.kind == Kind::All ? std::ranges::all_of(group.parts, partHolds)
                                  : std::ranges::any_of(group.parts, partHolds)) != group.negated;
-    if (!holds) attempt.held = before;
+    // Under an outer `!`, a group that is false is what makes the rule hold.
+    if (holds == (isTurned != group.negated)) attempt.held = before;
     return holds;
   }
 

@@ -149,7 +149,7 @@ CrowdHashes HashCrowds() {
 TEST_CASE("Hooks run in the same order on every platform") {
   const std::uint64_t hash = HashCrowds().hookOrder.value;
   std::printf("hook order hash %llu\n", static_cast<unsigned long long>(hash));
-  CHECK(hash == 13032807594981613782U);
+  CHECK(hash == 16554669551381068114U);
 }
 
 // A release may change an instance's bytes, and so this number. Platforms may not differ.

@@ -41,6 +41,12 @@ struct Range {
 using EventNumber = std::uint16_t;
 inline constexpr EventNumber kNoEvent = 0xFFFF;
 using EventSet = std::bitset<kMaxEvents>;
+/// A quick stand-in for an `EventSet`, in which events share bits. If two have no bit in common,
+/// they have no event in common.
+using EventBits = std::uint64_t;
+/// No event has this bit, and every pass has it.
+inline constexpr EventBits kAnyPass = EventBits{1} << 63;
+constexpr EventBits BitOf(EventNumber event) { return EventBits{1} << event % 32; }
 /// Added to a sent event's number, which is less than either.
 inline constexpr EventNumber kHasData = 0x8000, kIsHeard = 0x4000;
 
@@ -58,6 +64,7 @@ struct ProgramEvent {
 };
 
 struct ProgramState;
+struct Step;
 
 /// The bit by which a rule says that it has fired once. With no mask, it never has.
 struct FiredMark {
@@ -128,10 +135,9 @@ struct Op {
     Any,
   };
 
-  /// Whether it is that event, with no `!` on it or around it.
-  [[nodiscard]] bool Wants(EventNumber event) const {
-    return kind == Kind::Event && index == event && !isInverted;
-  }
+  /// Whether it is an event with no `!` on it or around it.
+  [[nodiscard]] bool IsWantedEvent() const { return kind == Kind::Event && !isInverted; }
+  [[nodiscard]] bool IsGroup() const { return kind >= Kind::All; }
 
   Kind kind = Kind::EveryTick;
   Relation relation = Relation::Less;
@@ -141,6 +147,33 @@ struct Op {
   std::uint32_t sides = 0;  ///< For `InRange`.
   std::uint32_t end = 0;    ///< The next op that is not inside it.
   Range text{};
+  // Linked.
+  bool isPure = false;           ///< To try it runs no callable of the game's, and draws nothing.
+  std::uint32_t rule = 0;        ///< In `rules`.
+  std::uint32_t group = kNone;   ///< The op that it is in.
+  std::uint32_t side = 0;        ///< The first op of the side of an `or` that fails if it does.
+  std::uint32_t otherSides = 0;  ///< In `Plan::otherSides`.
+};
+
+/// When a wait ends, as far as the instance and the file say: a time after its section was entered.
+struct Ending {
+  /// The sums are unsigned, so that a corrupt instance can't overflow them.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE std::uint64_t In(const void* instance) const {
+    const std::uint64_t held = Load<std::uint64_t>(instance, slotOffset) & slotMask;
+    return OriginIn(instance) + (held != 0 ? held + afterSlot : ifSlotUnused);
+  }
+
+  /// When its section was entered. For `[AnyState]`, that is the agent's start.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE std::uint64_t OriginIn(const void* instance) const {
+    return Load<std::uint64_t>(instance, originOffset) & originMask;
+  }
+
+  std::uint64_t ifSlotUnused = 0;  ///< The time, while its slot holds 0, or if it has none.
+  std::uint64_t afterSlot = 0;     ///< Else the time is what the slot holds, and this.
+  std::uint64_t originMask = 0;    ///< 0 for `[AnyState]`.
+  std::uint64_t slotMask = 0;      ///< 0 if it has no slot.
+  std::uint32_t originOffset = 0;
+  std::uint32_t slotOffset = 0;
 };
 
 /// An `after`, an `every` or a `for`.
@@ -163,11 +196,13 @@ struct Wait {
   Range sampled{};        ///< The ops before a `for`, back to any earlier one.
   // Linked.
   const ProgramState* section = nullptr;
-  std::uint32_t order = 0;        ///< Of its rule.
-  FiredMark fired{};              ///< Of its rule.
-  std::uint16_t entryOffset = 0;  ///< Of when its section was entered. 0 for `[AnyState]`.
-  std::uint16_t slotOffset = 0;
-  bool isPlain = false;  ///< It is a fixed `after` in a state's section.
+  const Step* condition = nullptr;  ///< The first test of `sampled`.
+  std::uint32_t order = 0;          ///< Of its rule.
+  FiredMark fired{};                ///< Of its rule.
+  Ending ending{};
+  /// Whether `ending` is the end. Else it is no later than that, and lacks a value, a range that
+  /// has yet to be drawn, or the entry of the youngest state.
+  bool isExact = false;
 };
 
 /// A rule's target, or one option of its choice.
@@ -186,6 +221,9 @@ struct Rule {
   /// Whether it is tried even after a change has ended the pass, and again when a variable that it
   /// reads changes.
   [[nodiscard]] bool IsAlwaysReached() const { return leadsToFinal || goesBeforeFinal; }
+
+  /// Whether a rule that stands above it, and yet is tried later, could keep it from firing.
+  [[nodiscard]] bool AsksRulesAbove() const;
 
   /// Whether it has no target, no event and no wait.
   [[nodiscard]] bool IsPlainAction() const {
@@ -217,8 +255,15 @@ struct Rule {
   bool isTriedEarly = false;     ///< Just before an outer rule, and so maybe before those above it.
   bool goesBeforeFinal = false;  ///< It has no target, and goes before a rule to a final state.
   // Linked.
+  bool isPure = false;  ///< All the ops that a pass tries are.
+  /// If its condition is false, trying it has no other effect. So it has no event and no beat, and
+  /// asks no rule above it.
+  bool isSimple = false;
   FiredMark fired{};
   const ProgramState* section = nullptr;
+  const Step* condition = nullptr;  ///< Its first test.
+  EventBits wakers = kAnyPass;      ///< A pass that has none of these can leave it out.
+  EventSet wanted{};                ///< Its events that have no `!`.
 };
 
 /// One thing that an agent remembers. It is 0 while it is unused.
@@ -334,6 +379,8 @@ struct ProgramState : StateLabel {
   // Linked.
   const BoundState* bound = nullptr;  ///< Its hooks, which may all be empty.
 };
+
+inline bool Rule::AsksRulesAbove() const { return isTriedEarly && section->mayKeep; }
 
 /// The states that are active at once, as the innermost one in each lane. A parent's first region
 /// goes on in its lane, and each other region has the next that is free. So the lanes are in the
@@ -487,6 +534,10 @@ struct Program {
   bool hasPauses = false;     ///< A `push`, and a `once on exit`.
   bool hasCounts = false;     ///< Any `for`.
   bool hasEventData = false;  ///< That its rules could see.
+  // Linked.
+  bool rereadsVariables = false;       ///< A rule that is always reached reads a variable.
+  std::uint32_t alwaysReachedEnd = 0;  ///< No rule from this order on is always reached.
+
   Layout layout;
   std::uint32_t randomSlot = kNone;
 

@@ -38,22 +38,18 @@ struct Parameter {
   double least = 0, most = 0;  ///< For `Kind::Whole`.
 };
 
-/// An agent's place in a batch of a crowd. A type of its own, so that the optimiser knows it
-/// aliases nothing.
-enum class Member : std::uint16_t {};
-
-/// Where a loop over some members ended, and whether that member passed its test.
+/// Where a loop over some agents ended, and whether that agent passed its test.
 struct LoopEnd {
-  Member* member;
+  std::byte** agent;
   bool passed;
 };
 
 /// A guard, a hook, a trigger or an action. One that has no answer returns false.
 struct Hook : BoundCallable<bool, HookContext&, const Argument*> {
-  /// The same call for each member in turn, with the callable inlined. It ends at one whose answer
-  /// is not `usual`, or whose call has interrupted the frame. It may be null.
-  LoopEnd (*loop)(void* callable, HookContext& context, const Argument* arguments, void* agents,
-                  Member* first, Member* end, bool usual) = nullptr;
+  /// The same call for each agent in turn, with the callable inlined. It ends at one whose answer
+  /// is not `usual`, or whose call has interrupted the frame. It is null for what no tick runs.
+  LoopEnd (*loop)(void* callable, HookContext& context, const Argument* arguments,
+                  std::byte** first, std::byte** end, bool usual) = nullptr;
   std::vector<Parameter> parameters;
   std::size_t copiedBytes = 0;  ///< The agent's size, if it takes that by value. Else 0.
 };

@@ -40,10 +40,10 @@ struct WordTest {
   /// Unless it holds for nothing.
   [[nodiscard]] WordTest Negated() const { return {offset, flip, first + count, 0 - count}; }
 
-  std::uint32_t offset = 0;
-  std::uint32_t flip = 0;
-  std::uint32_t first = 0;  ///< The range may wrap round.
-  std::uint32_t count = 0;
+  std::uint32_t offset;
+  std::uint32_t flip;
+  std::uint32_t first;  ///< The range may wrap round.
+  std::uint32_t count;
 };
 
 /// The test for `member RELATION number`. Empty if it holds for every word, as no range says that.

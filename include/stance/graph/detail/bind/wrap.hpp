@@ -55,20 +55,24 @@ void Wrap(Hook& hook, TCallable callable, TRun /*run*/) {
     return answer;
   };
   if constexpr (kRunsEveryTick) {
-    hook.loop = [](void* own, HookContext& context, const Argument* arguments, void* agents,
-                   Member* member, Member* end, bool usual) -> LoopEnd {
+    hook.loop = [](void* own, HookContext& context, const Argument* arguments, std::byte** next,
+                   std::byte** end, bool usual) -> LoopEnd {
       HookFrame& frame = ContextAccess::Of(context);
-      const VectorWatch<TAgent> watch{frame.vector};
-      frame.interrupted = false;  // It is so already, but the optimiser must know.
-      for (; member != end; ++member) {
-        TAgent* const agent = static_cast<TAgent*>(agents) + static_cast<std::size_t>(*member);
-        frame.SetAgent(agent);
-        const bool answer = TRun{}(*static_cast<TCallable*>(own), *agent, context, arguments);
-        const bool passed = !std::is_void_v<TResult> && answer != usual;
-        if (watch.HasChanged()) frame.interrupted = true;
-        if (STANCE_DETAIL_CHANCE(passed || frame.interrupted, 0.03)) return {member, passed};
-      }
-      return {end, false};
+      const auto loop = [&](const void* vector) STANCE_DETAIL_ALWAYS_INLINE -> LoopEnd {
+        const VectorWatch<TAgent> watch{vector};
+        frame.interrupted = false;  // It is so already, but the optimiser must know.
+        for (; next != end; ++next) {
+          frame.SetAgent(*next);
+          const bool answer =
+              TRun{}(*static_cast<TCallable*>(own), AgentOf<TAgent>(context), context, arguments);
+          const bool passed = !std::is_void_v<TResult> && answer != usual;
+          if (watch.HasChanged()) frame.interrupted = true;
+          if (STANCE_DETAIL_CHANCE(passed || frame.interrupted, 0.03)) return {next, passed};
+        }
+        return {end, false};
+      };
+      // The optimiser drops the watch only where it knows whether there is a vector.
+      return frame.vector != nullptr ? loop(frame.vector) : loop(nullptr);
     };
   }
 }

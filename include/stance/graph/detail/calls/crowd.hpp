@@ -1,15 +1,12 @@
 #pragma once
 
 // `Update` for a crowd. It takes a batch of neighbours at a time, small enough to stay in the
-// cache, and screens those whose ticks are quiet a state at a time. Each step of a screen is then
-// one call, which loops over that state's agents, rather than one mispredicted call for each agent.
-// Whoever needs more gets the same tick as an agent on its own.
+// cache, and groups those whose ticks are quiet by their sets of states. Each step is then one loop
+// over a group, rather than one mispredicted jump for each agent. Whoever leaves the straight way,
+// on which every test is false, goes on alone through the same steps.
 
 #include <algorithm>
-#include <functional>
 #include <memory>
-#include <numeric>
-#include <vector>
 
 #include "stance/graph/detail/calls/jobs.hpp"
 #include "stance/graph/detail/calls/update.hpp"
@@ -17,11 +14,6 @@
 namespace stance::detail {
 
 STANCE_DETAIL_BEGIN_STACK_POINTERS
-
-/// Agents in a batch. It is not sized in bytes, because an agent's size differs between platforms
-/// and the order of a crowd must not. With many screens it is larger, or each loop would have too
-/// few agents to pay for its call and its mispredicted end.
-inline constexpr std::size_t kSmallBatch = 256, kLargeBatch = 2048, kFewScreens = 12;
 
 // The arrays are plain ones, as a debug build would make a call for each element of a std::array.
 class Crowd {
@@ -31,8 +23,8 @@ class Crowd {
       : call_{holder, *holder.loaded, nullptr, nullptr},
         graph_{*call_.graph},
         stride_{agents.stride},
-        length_{QuietLength(dt)},
-        progress_{agents, vector, nullptr, screens_} {
+        tick_{call_, nullptr, QuietLength(dt)},
+        progress_{agents, vector} {
     call_.Frame().dt = dt;
     call_.Frame().vector = vector.isPlain ? vector.vector : nullptr;
     call_.crowd = &progress_;
@@ -46,14 +38,13 @@ class Crowd {
     call_.DeferParked();
     ReportTicksAhead(*call_.holder);
     const AgentArray agents = progress_.agents;
-    // Where a callable locates the instances, any hook may move or destroy any of them.
-    const std::size_t size = graph_.bindings.locator.call               ? 1
-                             : graph_.screens.all.size() <= kFewScreens ? kSmallBatch
-                                                                        : kLargeBatch;
-    for (std::size_t done = 0; done < agents.count && !hasMoved_; done += size) {
+    for (std::size_t done = 0; done < agents.count && !hasMoved_; done += batchSize_) {
       std::byte* const first = agents.first + done * stride_;
-      size == 1 ? RunAlone(first)
-                : RunBatch(first, (std::min)(size, agents.count - done), agents.count - done);
+      if (batchSize_ == 1) {
+        RunAlone(first);
+      } else {
+        RunBatch(first, (std::min)(batchSize_, agents.count - done), agents.count - done);
+      }
     }
     if (hasMoved_) {
       for (DeferredWork::QueuedOrder& queued : Nesting{graph_}.outermost->Work().orders) {
@@ -67,297 +58,328 @@ class Crowd {
   }
 
  private:
-  /// Agents with a later screen are ticked one by one, as few would share it.
-  static constexpr std::size_t kBuckets = 512;
+  /// Agents in a later set are ticked one by one, as few would share it.
+  static constexpr std::size_t kMostSets = 512;
+  /// A smaller group wouldn't pay for its loops.
+  static constexpr std::ptrdiff_t kSmallestGroup = 3;
 
-  void RunAlone(void* agent) {
+  /// Where a loop ended, and the step that its agent goes on to.
+  struct Stop {
+    std::byte** agent;
+    const Step* next;
+  };
+
+  [[nodiscard]] std::size_t ChooseBatchSize() const {
+    // Where a callable locates the instances, any hook may move or destroy any of them.
+    if (graph_.bindings.locator.call) return 1;
+    // With many sets, a small batch would make groups that are too small.
+    return graph_.plan.setCount <= 12 ? kSmallBatch : kLargeBatch;
+  }
+
+  /// For an agent whose tick hasn't begun.
+  STANCE_DETAIL_NOINLINE void RunAlone(std::byte* agent) {
     call_.Frame().SetAgent(agent);
     call_.instance = graph_.bindings.locator(agent);
-    if (call_.instance != nullptr) TickAlone();
+    if (call_.instance != nullptr) RunAnyTick(call_, tick_.length);
+    Finish();
   }
 
   /// Ticks `count` of the `available` agents.
   void RunBatch(std::byte* agents, std::size_t count, std::size_t available) {
     agents_ = agents;
-    progress_.firstInstance = InstanceAt(Member{})->Bytes();
+    progress_.firstInstance = agents + offset_;
     progress_.count = count;
-    progress_.anyEnded = false;
+    if (std::exchange(progress_.anyEnded, false)) progress_.ended.reset();
     fetched_ = count;
     fetchEnd_ = (std::min)(available, 2 * count);
-    BeginBatch(count);
+    if (graph_.LaneCount() != 1) {
+      BeginQuietTicks<true>(count);
+    } else {
+      BeginQuietTicks<false>(count);
+    }
     if (call_.holder->followers.HasRecorder()) BeginRecordings();
 
-    for (std::size_t number = 1; number < bucketCount_ && !hasMoved_; ++number) {
-      if (starts_[number] == starts_[number + 1]) continue;
-      ScreenGroup(graph_.screens.all[number], order_ + starts_[number],
-                  order_ + starts_[number + 1]);
+    for (std::size_t number = 1; number < setCount_; ++number) {
+      for (std::size_t link = HeadOf(number); link != last_[number] && !hasMoved_;)
+        RunGroup(graph_.plan.sets[number], GatherGroup(link, last_[number]));
     }
     progress_.count = 0;
-    recordings_.clear();
-    for (std::size_t i = 0; i < starts_[1] && !hasMoved_; ++i) RunWhole(order_[i]);
+    recordings_ = nullptr;
+    for (std::size_t link = HeadOf(0); link != last_[0] && !hasMoved_;) {
+      link = next_[link];
+      std::byte* const agent = agents_ + link * stride_;
+      if ((InstanceOf(agent)->mark | InstanceOf(agent)->state) != 0) {
+        RunAlone(agent);
+      } else {
+        ReportNotStarted(*call_.holder, agent);
+      }
+    }
   }
 
-  STANCE_DETAIL_ALWAYS_INLINE static std::size_t Index(Member member) {
-    return static_cast<std::size_t>(member);
+  /// The place in `next_` of the first agent in that set.
+  STANCE_DETAIL_ALWAYS_INLINE static std::size_t HeadOf(std::size_t set) {
+    return kLargeBatch + set;
   }
-  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE std::byte* AgentAt(Member member) const {
-    return agents_ + Index(member) * stride_;
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE Instance* InstanceOf(std::byte* agent) const {
+    return reinterpret_cast<Instance*>(agent + offset_);
   }
-  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE Instance* InstanceAt(Member member) const {
-    return reinterpret_cast<Instance*>(AgentAt(member) + offset_);
-  }
-
-  /// It has a frame of its own, so that the ranks are off the stack before any hook runs.
-  STANCE_DETAIL_NOINLINE void BeginBatch(std::size_t count) {
-    std::uint16_t ranks[kLargeBatch];  // Each agent's place in its bucket.
-    graph_.LaneCount() != 1 ? BeginQuietTicks<true>(count, ranks)
-                            : BeginQuietTicks<false>(count, ranks);
-    SortByScreen(count, ranks);
+  /// In the batch.
+  [[nodiscard]] std::size_t IndexOf(const std::byte* agent) const {
+    return static_cast<std::size_t>(agent - agents_) / stride_;
   }
 
-  /// Notes the screen of each agent whose tick is quiet, and 0 for any other, and counts each
-  /// bucket.
+  /// Links each agent whose tick is quiet into the list of its set, and any other into that of 0.
   template <bool kHasRegions>
-  STANCE_DETAIL_NOINLINE void BeginQuietTicks(std::size_t count, std::uint16_t* ranks) {
-    std::fill_n(starts_, bucketCount_ + 1, std::uint16_t{0});
-    const QuietTicks quiet{graph_,
-                           length_ < 0   ? 0
-                           : kHasRegions ? graph_.stateCount
-                                         : bucketCount_ - 1,
-                           length_};
-    const std::size_t stride = stride_, offset = offset_;
-
-    std::byte* agent = agents_;
-    for (std::size_t i = 0; i < count; ++i, agent += stride) {
-      const std::size_t number =
-          quiet.Begin(*reinterpret_cast<Instance*>(agent + offset), kHasRegions);
-      screens_[i] = static_cast<StateIndex>(number);
-      ranks[i] = starts_[number]++;
+  STANCE_DETAIL_NOINLINE void BeginQuietTicks(std::size_t count) {
+    for (std::size_t set = 0; set < setCount_; ++set)
+      last_[set] = static_cast<std::uint16_t>(HeadOf(set));
+    const QuietStart start{graph_, tick_.length >= 0 ? setCount_ : 1, tick_.length};
+    const std::size_t stride = stride_;
+    std::byte* instance = agents_ + offset_;
+    for (std::size_t i = 0; i < count; ++i, instance += stride) {
+      const std::size_t set = start.Begin(*reinterpret_cast<Instance*>(instance), kHasRegions);
+      next_[last_[set]] = static_cast<std::uint16_t>(i);
+      last_[set] = static_cast<std::uint16_t>(i);
     }
   }
 
-  /// A recorded agent is screened like the others, so that recording doesn't change their order.
+  /// Fills `group_` from a list, after `link`, which it advances. Returns the end.
+  STANCE_DETAIL_NOINLINE std::byte** GatherGroup(std::size_t& link, std::size_t last) {
+    std::byte* const agents = agents_;
+    const std::size_t stride = stride_;
+    std::size_t index = link;
+    std::byte** end = group_;
+    do {
+      index = next_[index];
+      *end++ = agents + index * stride;
+    } while (index != last && end != group_ + kSmallBatch);
+    link = index;
+    return end;
+  }
+
+  /// A recorded agent stays in its group, so that recording doesn't change the order of hooks.
   STANCE_DETAIL_COLD void BeginRecordings() {
-    std::vector<std::unique_ptr<TickRecording>> recordings(progress_.count);
-    for (std::size_t i = 0; i < progress_.count; ++i) {
-      const auto member = static_cast<Member>(i);
-      if (screens_[i] == 0 || !IsSound(graph_, *InstanceAt(member))) continue;
-      Attend(member);
-      recordings[i] = TickRecording::Begin(call_);
+    auto recordings = std::make_unique<std::unique_ptr<TickRecording>[]>(progress_.count);
+    for (std::size_t set = 1; set < setCount_; ++set) {
+      for (std::size_t link = HeadOf(set); link != last_[set];) {
+        link = next_[link];
+        Attend(agents_ + link * stride_);
+        if (IsSound(graph_, *call_.instance)) recordings[link] = TickRecording::Begin(call_);
+      }
     }
-    call_.Frame().agent = nullptr;
-    call_.instance = nullptr;
-    call_.recording = nullptr;
+    AttendNobody();
     recordings_ = std::move(recordings);
   }
 
-  /// The rest of a counting sort. With the ranks noted, no agent's step waits for another's.
-  STANCE_DETAIL_NOINLINE void SortByScreen(std::size_t count, const std::uint16_t* ranks) {
-    std::exclusive_scan(starts_, starts_ + bucketCount_ + 1, starts_, std::uint16_t{0},
-                        std::plus<std::uint16_t>{});
-    for (std::size_t i = 0; i < count; ++i)
-      order_[starts_[screens_[i]] + ranks[i]] = static_cast<Member>(i);
+  /// Takes the agents of `group_` along the straight way.
+  STANCE_DETAIL_NOINLINE void RunGroup(const StateSet& set, std::byte** end) {
+    tick_.set = &set;
+    tick_.kept = 0;
+    const Step* step = set.firstStep;
+    while (!step->IsEnd() && end - group_ >= kSmallestGroup) {
+      if (step->kind == Step::Kind::Keep || step->kind == Step::Kind::IsKept) {
+        step = TakeOne(*step);  // On the straight way, it is the same for all.
+      } else {
+        end = RunStep(*step, end);
+        step = step->ifFalse;
+      }
+    }
+    const bool hasMore = step->kind != Step::Kind::Fails || recordings_ != nullptr;
+    for (std::byte** agent = group_; hasMore && agent != end && !hasMoved_; ++agent) {
+      if (progress_.anyEnded && progress_.ended[IndexOf(*agent)]) continue;
+      Attend(*agent);
+      tick_.RunAny(step);
+      Finish();
+    }
+    AttendNobody();
   }
 
-  /// The last of a group fills the gap of each that leaves it.
-  void ScreenGroup(const Screen& screen, Member* const first, Member* end) {
-    const auto isEnded = [this](Member member) { return screens_[Index(member)] == 0; };
-    Member* next = first;
-    for (const ScreenStep* step = screen.first; step != screen.end;
-         step += recordings_.empty() ? step->together : 1, next = first) {
-      for (;;) {
-        if (progress_.anyEnded) [[unlikely]]
-          end = std::remove_if(next, end, isEnded);
-        FetchAhead();
-        const LoopEnd stop = Loop(*step, next, end);
-        if (stop.member == end) break;
-        Attend(*stop.member);
-        call_.AfterHook();
-        next = stop.member;
-        const ScreenStep* held = step;
-        while (held->together != 1 && recordings_.empty() &&
-               !held->word.HoldsFor(call_.Frame().agent))
-          ++held;
-        if (!stop.passed || !HandOver(call_, screen, held, length_)) {
-          if (stop.passed && !call_.Frame().interrupted) {
-            ++next;
-            continue;
-          }
-          RunScreen(call_, screen, held + 1, length_);
-        }
-        if (!Finish()) return;
+  /// The last of the group fills the gap of each that leaves it. Returns its new end.
+  STANCE_DETAIL_INLINE std::byte** RunStep(const Step& step, std::byte** end) {
+    for (std::byte** next = group_;;) {
+      if (progress_.anyEnded) [[unlikely]]
+        end = DropEnded(next, end);
+      FetchAhead();
+      const Stop stop = Loop(step, next, end);
+      if (stop.agent == end) return end;
+      next = stop.agent;
+      if (!GoOnAlone(stop, step)) {
+        ++next;
+      } else if (hasMoved_) {
+        return group_;
+      } else {
         *next = *--end;
       }
     }
-    for (; (screen.left != Screen::Left::Nothing || !recordings_.empty()) && next != end; ++next) {
-      if (isEnded(*next)) continue;
-      Attend(*next);
-      HandOverAtEnd(call_, screen, length_);
-      if (!Finish()) return;
-    }
-    call_.Frame().agent = nullptr;
-    call_.instance = nullptr;
-    call_.recording = nullptr;
   }
 
-  /// Fetches some of the next batch. Spread over this one, it takes a quarter off a crowd that is
-  /// too large for the cache.
+  /// False if the agent's further tests lead back to the straight way. Else its tick is over.
+  STANCE_DETAIL_INLINE bool GoOnAlone(Stop stop, const Step& left) {
+    Attend(*stop.agent);
+    call_.AfterHook();
+    const Step* step = UnlessEnded(call_, stop.next);
+    while (step != left.ifFalse && step->IsInCondition()) step = TakeOne(*step);
+    if (step == left.ifFalse && !call_.Frame().interrupted) return false;
+    tick_.RunAny(step);
+    Finish();
+    return true;
+  }
+
+  STANCE_DETAIL_NOINLINE std::byte** DropEnded(std::byte** first, std::byte** end) const {
+    return std::remove_if(
+        first, end, [this](const std::byte* agent) { return progress_.ended[IndexOf(agent)]; });
+  }
+
+  /// Fetches some of the next batch. It is spread over this one, so that memory keeps pace.
   STANCE_DETAIL_ALWAYS_INLINE void FetchAhead() {
     constexpr std::size_t kCount = 12;
     if (fetched_ + kCount > fetchEnd_) return;
     const std::size_t stride = stride_, visit = offset_ + sizeof(Instance) + sizeof(Duration) - 1;
-    const std::byte* agent = agents_ + std::exchange(fetched_, fetched_ + kCount) * stride;
+    const std::byte* agent = agents_ + fetched_ * stride;
+    fetched_ += kCount;
     for (const std::byte* const end = agent + kCount * stride; agent != end; agent += 3 * stride) {
-      STANCE_DETAIL_PREFETCH(agent), STANCE_DETAIL_PREFETCH(agent + stride),
-          STANCE_DETAIL_PREFETCH(agent + 2 * stride);
-      if (stride <= 64) continue;
-      STANCE_DETAIL_PREFETCH(agent + visit), STANCE_DETAIL_PREFETCH(agent + stride + visit),
-          STANCE_DETAIL_PREFETCH(agent + 2 * stride + visit);
+      FetchThree(agent, stride);
+      if (stride > 64) FetchThree(agent + visit, stride);
     }
   }
 
-  /// As `Hook::loop`, for any step.
-  STANCE_DETAIL_ALWAYS_INLINE LoopEnd Loop(const ScreenStep& step, Member* member, Member* end) {
-    if (step.kind == ScreenStep::Kind::Hook && step.hook->loop != nullptr && recordings_.empty() &&
-        !call_.mayMove) {
-      call_.Frame().state = step.state;
-      call_.instance = nullptr;
-      return step.hook->loop(step.hook->callable, call_.context, step.arguments, agents_, member,
-                             end, step.negated);
+  STANCE_DETAIL_ALWAYS_INLINE static void FetchThree(const std::byte* first, std::size_t stride) {
+    STANCE_DETAIL_PREFETCH(first);
+    STANCE_DETAIL_PREFETCH(first + stride);
+    STANCE_DETAIL_PREFETCH(first + 2 * stride);
+  }
+
+  /// Takes the step for each agent, up to one that leaves the straight way or interrupts the frame.
+  STANCE_DETAIL_INLINE Stop Loop(const Step& step, std::byte** agent, std::byte** end) {
+    using Kind = Step::Kind;
+    if (recordings_ == nullptr) {
+      const bool isHook = step.kind == Kind::Trigger || step.kind == Kind::Stay;
+      if (isHook && !call_.mayMove) return LoopInHook(step, agent, end);
+      if (step.kind == Kind::Word) return {FindWord(step.as.word, agent, end), step.ifTrue};
+      if (step.kind == Kind::Variable || step.kind == Kind::After || step.kind == Kind::ExactWait)
+        return {FindInInstances(step, agent, end), step.ifTrue};
+      if (step.kind == Kind::Sample) return LoopOfSamples(step, agent, end);
     }
-    if (step.kind == ScreenStep::Kind::Word && recordings_.empty())
-      return {FindWord(step, member, end), true};
-    if (step.kind == ScreenStep::Kind::Wait) return {FindDueWait(step, member, end), true};
-    if (step.kind == ScreenStep::Kind::Variable && recordings_.empty())
-      return {FindVariable(step, member, end), true};
-    return LoopOneByOne(step, member, end);
+    return LoopOneByOne(step, agent, end);
   }
 
-  /// The first member that passes the test, which takes its agent.
+  STANCE_DETAIL_ALWAYS_INLINE Stop LoopInHook(const Step& step, std::byte** agent,
+                                              std::byte** end) {
+    const Hook& hook = *step.as.call.hook;
+    call_.Frame().state = step.section;
+    call_.instance = nullptr;
+    const LoopEnd stop = hook.loop(hook.callable, call_.context, step.as.call.arguments, agent, end,
+                                   step.isInverted);
+    return {stop.agent, stop.passed ? step.ifTrue : step.ifFalse};
+  }
+
+  /// The first agent that passes the test.
   template <class TTest>
-  STANCE_DETAIL_ALWAYS_INLINE Member* Find(Member* member, const Member* end, TTest test) const {
-    const std::byte* const agents = agents_;
-    const std::size_t stride = stride_;
-    while (member != end && !STANCE_DETAIL_CHANCE(test(agents + Index(*member) * stride), 0.03))
-      ++member;
-    return member;
+  STANCE_DETAIL_ALWAYS_INLINE static std::byte** Find(std::byte** agent, std::byte** end,
+                                                      TTest test) {
+    while (agent != end && !STANCE_DETAIL_CHANCE(test(*agent), 0.03)) ++agent;
+    return agent;
   }
 
-  /// The same, for a rule that hasn't fired once. Half of them may have, so that gets no branch of
-  /// its own.
-  template <class TTest>
-  STANCE_DETAIL_ALWAYS_INLINE Member* FindUnfired(FiredMark fired, Member* member,
-                                                  const Member* end, TTest test) const {
-    if (fired.mask == 0) return Find(member, end, test);
-    return Find(member, end,
-                [&, offset = offset_](const std::byte* agent) STANCE_DETAIL_ALWAYS_INLINE {
-                  return (int{test(agent)} & int{!fired.IsSet(agent + offset)}) != 0;
-                });
+  STANCE_DETAIL_NOINLINE static std::byte** FindWord(WordTest word, std::byte** agent,
+                                                     std::byte** end) {
+    const auto holds = [word](std::byte* at)
+                           STANCE_DETAIL_ALWAYS_INLINE { return word.HoldsFor(at); };
+    const auto holdsForWhole = [word](std::byte* at)
+                                   STANCE_DETAIL_ALWAYS_INLINE { return word.HoldsForWhole(at); };
+    return word.flip != 0 ? Find(agent, end, holds) : Find(agent, end, holdsForWhole);
   }
 
-  /// Whole numbers are tested up to three at a time, which halves the cost of each.
-  STANCE_DETAIL_NOINLINE Member* FindWord(const ScreenStep& step, Member* member,
-                                          Member* end) const {
-    const WordTest a = step.word;
-    if (a.flip != 0 || step.fired.mask != 0)
-      return FindUnfired(step.fired, member, end,
-                         [a](const void* agent)
-                             STANCE_DETAIL_ALWAYS_INLINE { return a.HoldsFor(agent); });
-    if (step.together == 1)
-      return Find(member, end, [a](const void* agent) STANCE_DETAIL_ALWAYS_INLINE {
-        return a.HoldsForWhole(agent);
-      });
-    const WordTest b = (&step)[1].word;
-    if (step.together == 2)
-      return Find(member, end, [a, b](const void* agent) STANCE_DETAIL_ALWAYS_INLINE {
-        return a.HoldsForWhole(agent) || b.HoldsForWhole(agent);
-      });
-    return Find(member, end,
-                [a, b, c = (&step)[2].word](const void* agent) STANCE_DETAIL_ALWAYS_INLINE {
-                  return a.HoldsForWhole(agent) || b.HoldsForWhole(agent) || c.HoldsForWhole(agent);
-                });
-  }
-
-  STANCE_DETAIL_NOINLINE Member* FindVariable(const ScreenStep& step, Member* member,
-                                              Member* end) const {
-    return FindUnfired(step.fired, member, end,
-                       [&](const std::byte* agent) STANCE_DETAIL_ALWAYS_INLINE {
-                         return step.variable.HoldsFor(agent + offset_) != step.negated;
-                       });
-  }
-
-  STANCE_DETAIL_NOINLINE Member* FindDueWait(const ScreenStep& step, Member* member,
-                                             Member* end) const {
-    const ScreenWait wait = step.wait;
+  /// For a step that only reads the instance.
+  STANCE_DETAIL_NOINLINE std::byte** FindInInstances(const Step& step, std::byte** agent,
+                                                     std::byte** end) const {
     const std::size_t offset = offset_;
-    if (wait.slot == 0 && wait.start != 0 && wait.isFirstTerm) {
-      return FindUnfired(step.fired, member, end,
-                         [=](const std::byte* agent) STANCE_DETAIL_ALWAYS_INLINE {
-                           return ScreenWait::TimeSince(agent + offset, wait.start) >= wait.fixed;
-                         });
+    const Duration length = tick_.length;
+    const auto holds = [&](std::byte* at) STANCE_DETAIL_ALWAYS_INLINE {
+      return step.as.variable.HoldsFor(at + offset);
+    };
+    const auto isAfterDue = [&](std::byte* at) STANCE_DETAIL_ALWAYS_INLINE {
+      return IsAfterDue(step, at + offset, length);
+    };
+    const auto isWaitDue = [&](std::byte* at) STANCE_DETAIL_ALWAYS_INLINE {
+      return IsExactWaitDue(step, at + offset, length);
+    };
+    if (step.kind == Step::Kind::Variable) return Find(agent, end, holds);
+    if (step.kind == Step::Kind::After) return Find(agent, end, isAfterDue);
+    return Find(agent, end, isWaitDue);
+  }
+
+  STANCE_DETAIL_NOINLINE Stop LoopOfSamples(const Step& step, std::byte** agent, std::byte** end) {
+    QuietTick tick{call_, tick_.set, tick_.length};
+    for (; agent != end; ++agent) {
+      call_.Frame().SetAgent(*agent);
+      call_.instance = InstanceOf(*agent);
+      tick.TakeSample(step);
+      if (call_.Frame().interrupted) break;
     }
-    return FindUnfired(step.fired, member, end,
-                       [=, length = length_](const std::byte* agent) STANCE_DETAIL_ALWAYS_INLINE {
-                         return wait.IsDue(agent + offset, length);
-                       });
+    return {agent, step.ifFalse};
   }
 
-  STANCE_DETAIL_NOINLINE LoopEnd LoopOneByOne(const ScreenStep& step, Member* member, Member* end) {
-    bool passed = false;
-    for (; member != end; ++member) {
-      Attend(*member);
-      passed = RunStep(call_, step, length_);
-      if (passed || call_.Frame().interrupted) break;
+  STANCE_DETAIL_NOINLINE Stop LoopOneByOne(const Step& step, std::byte** agent, std::byte** end) {
+    for (; agent != end; ++agent) {
+      Attend(*agent);
+      const Step* const next = TakeOne(step);
+      if (next != step.ifFalse || call_.Frame().interrupted) return {agent, next};
     }
-    return {member, passed};
+    return {end, nullptr};
   }
 
-  void RunWhole(Member member) {
-    if ((InstanceAt(member)->mark | InstanceAt(member)->state) == 0)
-      return ReportNotStarted(*call_.holder, AgentAt(member));
-    Attend(member);
-    TickAlone();
+  STANCE_DETAIL_ALWAYS_INLINE const Step* TakeOne(const Step& step) {
+    return call_.recording != nullptr ? tick_.TakeRecorded(step) : tick_.TakeOutOfLine(step);
   }
 
-  STANCE_DETAIL_NOINLINE void TickAlone() {
-    RunTick(call_, length_);
-    Finish();
-  }
-
-  STANCE_DETAIL_ALWAYS_INLINE void Attend(Member member) {
+  STANCE_DETAIL_ALWAYS_INLINE void Attend(std::byte* agent) {
     if (call_.IsLost()) return;
-    call_.Frame().SetAgent(AgentAt(member));
-    call_.instance = InstanceAt(member);
-    if (!recordings_.empty()) call_.recording = recordings_[Index(member)].get();
+    call_.Frame().SetAgent(agent);
+    call_.instance = InstanceOf(agent);
+    if (recordings_ != nullptr) call_.recording = recordings_[IndexOf(agent)].get();
   }
 
-  /// False if the update must end.
-  bool Finish() {
-    if (call_.recording != nullptr) call_.recording->Finish();
-    RunPending(call_);
-    call_.Frame().interrupted = false;
+  STANCE_DETAIL_ALWAYS_INLINE void AttendNobody() {
     call_.Frame().agent = nullptr;
     call_.instance = nullptr;
-    if (!call_.IsLost()) [[likely]]
-      return true;
+    call_.recording = nullptr;
+  }
+
+  /// Ends one agent's tick.
+  STANCE_DETAIL_INLINE void Finish() {
+    if (call_.recording != nullptr) call_.recording->Finish();
+    if (call_.Frame().interrupted) [[unlikely]]
+      FinishInterrupted();
+    AttendNobody();
+  }
+
+  STANCE_DETAIL_NOINLINE void FinishInterrupted() {
+    RunPending(call_);
+    call_.Frame().interrupted = false;
+    if (!call_.IsLost()) return;
     call_.ender = Call::Ender::Nobody;
-    return !(hasMoved_ = progress_.HasMoved());
+    hasMoved_ = progress_.HasMoved();
   }
 
   Call call_;
   const LoadedGraph& graph_;
   std::size_t stride_;  ///< Bytes from one agent to the next.
   std::size_t offset_ = graph_.bindings.locator.offset;
-  std::size_t bucketCount_ = (std::min)(graph_.screens.all.size(), kBuckets);
-  Duration length_;  ///< Of the tick.
-  std::byte* agents_ = nullptr;
+  std::size_t setCount_ = (std::min)(graph_.plan.setCount, kMostSets);
+  std::size_t batchSize_ = ChooseBatchSize();
+  QuietTick tick_;               ///< Of the group, as far as all its agents have come.
+  std::byte* agents_ = nullptr;  ///< The first of the batch.
   CrowdInProgress progress_;
   bool hasMoved_ = false;                   ///< A hook has changed the vector.
   std::size_t fetched_ = 0, fetchEnd_ = 0;  ///< In agents, from the first of the batch.
-  StateIndex screens_[kLargeBatch];
-  std::uint16_t starts_[kBuckets + 1];  ///< Of each bucket in `order_`. Before the sort, its size.
-  Member order_[kLargeBatch];  ///< Those that need a whole tick, and then the quiet ones by screen.
-  std::vector<std::unique_ptr<TickRecording>> recordings_;  ///< By member. Empty with no recorder.
+  /// For each of the batch. It is null with no recorder.
+  std::unique_ptr<std::unique_ptr<TickRecording>[]> recordings_;
+  /// Each set's agents are a list, by their places in the batch. This has the one after each agent,
+  /// and then the first of each set.
+  std::uint16_t next_[kLargeBatch + kMostSets];
+  std::uint16_t last_[kMostSets];  ///< Of each list. It is the set's head while that is empty.
+  std::byte* group_[kSmallBatch];
 };
 
 /// It has a frame of its own, so that an update which is refused for its depth needs little stack.

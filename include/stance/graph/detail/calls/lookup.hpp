@@ -8,7 +8,7 @@
 #include "stance/core/misuse.hpp"
 #include "stance/graph/detail/successor.hpp"
 #include "stance/graph/detail/text/nearest_name.hpp"
-#include "stance/graph/detail/tick/event_data.hpp"
+#include "stance/graph/detail/tick/event.hpp"
 #include "stance/graph/detail/tick/loaded_graph.hpp"
 
 namespace stance::detail {

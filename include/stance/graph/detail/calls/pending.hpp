@@ -5,7 +5,7 @@
 
 #include <utility>
 
-#include "stance/graph/detail/tick/tick.hpp"
+#include "stance/graph/detail/tick/any_tick.hpp"
 
 namespace stance::detail {
 
@@ -25,7 +25,10 @@ inline void RunRequest(Call& call, Target target) {
 inline void RunRequests(Call& call) {
   for (int count = 1; call.IsEnded() && !call.IsLost(); ++count) {
     call.ender = Call::Ender::Nobody;
-    if (count == kMaxChainedChanges) return static_cast<void>(ChainTooLong());
+    if (count == kMaxChainedChanges) {
+      ChainTooLong();
+      return;
+    }
     RunRequest(call, call.request);
   }
 }

@@ -11,8 +11,7 @@
 #include "stance/graph/detail/calls/host.hpp"
 #include "stance/graph/detail/compile/compiler.hpp"
 #include "stance/graph/detail/compile/dead_rules.hpp"
-#include "stance/graph/detail/plan/link.hpp"
-#include "stance/graph/detail/plan/screen_plan.hpp"
+#include "stance/graph/detail/plan/plan.hpp"
 #include "stance/graph/detail/syntax/definition.hpp"
 #include "stance/graph/detail/syntax/read_bases.hpp"
 
@@ -107,8 +106,7 @@ STANCE_DETAIL_API BuiltGraph Build(const BindingTable& bindings, const Definitio
     diagnostics.FileError(graph->copyingHook->Fault());
   const auto written = Compiler{outline, graph->bindings, *graph, diagnostics}.Compile();
   if (diagnostics.HasErrors()) return {nullptr, diagnostics.Finish(document.files)};
-  Link(*graph);
-  PlanScreens(*graph);
+  MakePlan(*graph);
   graph->Register();
   WarnOfRulesThatFireOnEveryTick(outline, *graph, written, diagnostics);
   const TermKeys keys{outline, bindings};

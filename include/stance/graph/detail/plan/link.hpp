@@ -3,7 +3,9 @@
 // Fills in the fields that program.hpp marks "Linked", so that a tick follows one pointer where it
 // would follow several indices.
 
-#include "stance/graph/detail/tick/loaded_graph.hpp"
+#include <algorithm>
+
+#include "stance/graph/detail/plan/flatten.hpp"
 
 namespace stance::detail {
 
@@ -20,10 +22,39 @@ inline void LinkWait(const Program& program, Wait& wait) {
   wait.section = rule.section;
   wait.order = rule.order;
   wait.fired = rule.fired;
-  if (rule.owner != 0) wait.entryOffset = static_cast<std::uint16_t>(rule.section->visit.first);
-  if (wait.slot != kNone)
-    wait.slotOffset = static_cast<std::uint16_t>(program.slots[wait.slot].offset);
-  wait.isPlain = wait.kind == Wait::Kind::After && wait.IsFixed() && rule.owner != 0;
+  wait.isExact = wait.IsFixed() && (rule.owner != 0 || wait.kind != Wait::Kind::After);
+
+  Ending& ending = wait.ending;
+  if (rule.owner != 0) {
+    ending.originOffset = rule.section->visit.first;
+    ending.originMask = kLongestDuration;
+  }
+  if (wait.slot != kNone) {
+    ending.slotOffset = program.slots[wait.slot].offset;
+    ending.slotMask = kLongestDuration;
+  }
+  // `Slot::Kind` says what each slot holds. The first of a fixed beat needs no memory.
+  const auto length = static_cast<std::uint64_t>(wait.IsFixed() ? wait.least.fixed : 0);
+  ending.ifSlotUnused = wait.kind == Wait::Kind::For ? kLongestDuration : length;
+  ending.afterSlot = wait.kind == Wait::Kind::Every ? 0 : length - 1;
+}
+
+/// Notes when a pass can leave the rule out. Its condition is flat.
+inline void LinkShortCuts(Program& program, Rule& rule) {
+  EventBits bits = 0;
+  for (const Op& op : rule.ops.Of(program.ops)) {
+    if (!op.IsWantedEvent()) continue;
+    rule.wanted[op.index] = true;
+    bits |= BitOf(static_cast<EventNumber>(op.index));
+  }
+  const bool hasEffects = rule.hasBeat || rule.AsksRulesAbove();
+  rule.isSimple = !hasEffects && !rule.wantsEvent;
+  if (!hasEffects && rule.needsEvent && (rule.isPure || rule.beginsWithEvent)) rule.wakers = bits;
+  if (!rule.IsAlwaysReached()) return;
+  program.alwaysReachedEnd = (std::max)(program.alwaysReachedEnd, rule.order + 1);
+  for (const Number& number : rule.numbers.Of(program.numbers)) {
+    if (number.kind == Number::Kind::Variable) program.rereadsVariables = true;
+  }
 }
 
 inline void Link(LoadedGraph& graph) {
@@ -40,6 +71,12 @@ inline void Link(LoadedGraph& graph) {
     } else {
       invocation.offset = graph.OffsetOfVariable(invocation.variable);
     }
+  }
+  graph.plan.tests = std::vector<Step>(graph.ops.size());
+  graph.plan.otherSides.push_back({});
+  for (Rule& rule : graph.rules) {
+    Flattener{graph, rule}.Run();
+    LinkShortCuts(graph, rule);
   }
 }
 

@@ -17,8 +17,16 @@ STANCE_DETAIL_BEGIN_STACK_POINTERS
 struct TickEvents;
 class TickRecording;
 
-/// Which variables a pass has changed. Most change none, and so have nothing to clear.
-using ChangedVariables = std::optional<std::bitset<kMaxVariables>>;
+/// What conditions and assignments know of the pass that is running.
+struct PassInProgress {
+  const Lanes* began;  ///< The states as it began, for `in`.
+  /// The variables that it has changed. Most change none, and so have nothing to clear.
+  std::optional<std::bitset<kMaxVariables>> changedVariables;
+};
+
+/// Agents in a crowd's batch. It is not sized in bytes, because an agent's size differs between
+/// platforms and the order of a crowd must not.
+inline constexpr std::size_t kSmallBatch = 256, kLargeBatch = 2048;
 
 /// What a crowd shows to the calls that its hooks make.
 struct CrowdInProgress {
@@ -33,12 +41,10 @@ struct CrowdInProgress {
 
   AgentArray agents;
   AgentVector vector;
-  /// The instance of the batch's first agent, and for each of the batch, the number of its screen.
-  /// That is 0 if its tick hasn't begun, or has been ended.
-  const std::byte* firstInstance = nullptr;
-  StateIndex* screens = nullptr;
-  std::size_t count = 0;
+  const std::byte* firstInstance = nullptr;  ///< Of the batch's first agent.
+  std::size_t count = 0;                     ///< In the batch. 0 once no quiet tick is left in it.
   bool anyEnded = false;
+  std::bitset<kLargeBatch> ended{};  ///< Those whose ticks another agent's hook has ended.
 };
 
 /// One call that runs an agent's hooks. The agent is busy while it lasts. It is on the stack and
@@ -180,13 +186,13 @@ class Call {
   void EndTickInCrowds() const {
     for (Call* call = outer_; call != nullptr; call = call->outer_) {
       if (call->crowd == nullptr) continue;
-      const CrowdInProgress& batch = *call->crowd;
+      CrowdInProgress& batch = *call->crowd;
       const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(instance) -
                                     reinterpret_cast<std::uintptr_t>(batch.firstInstance);
       if (offset >= batch.count * batch.agents.stride || offset % batch.agents.stride != 0)
         continue;
-      batch.screens[offset / batch.agents.stride] = 0;
-      call->crowd->anyEnded = true;
+      batch.ended[offset / batch.agents.stride] = true;
+      batch.anyEnded = true;
       for (; call != nullptr; call = call->outer_) call->Frame().interrupted = true;
       return;
     }
@@ -229,11 +235,11 @@ class Call {
   const LoadedGraph* graph;    ///< Whose numbers the instance holds. A reload changes it midway.
   Instance* instance;          ///< Null in a crowd's loops, where only the frame has the agent.
   HookContext context;
-  TickEvents* events = nullptr;         ///< Null unless rules are being tried.
-  ChangedVariables* changed = nullptr;  ///< The same.
-  TickRecording* recording = nullptr;   ///< Null unless a recorder follows this tick.
-  CrowdInProgress* crowd = nullptr;     ///< Null unless one that is being updated holds the agent.
-  DeferredWork* later = nullptr;        ///< Null unless it is for a game's `Deferred`.
+  TickEvents* events = nullptr;        ///< Null unless a tick that has some is running.
+  PassInProgress* pass = nullptr;      ///< Null outside one.
+  TickRecording* recording = nullptr;  ///< Null unless a recorder follows this tick.
+  CrowdInProgress* crowd = nullptr;    ///< Null unless one that is being updated holds the agent.
+  DeferredWork* later = nullptr;       ///< Null unless it is for a game's `Deferred`.
   std::unique_ptr<Extras> extras;
   Target request;
   Ender ender = Ender::Nobody;
@@ -257,6 +263,22 @@ class Call {
   const LoadedGraph* home_;  ///< The graph that it began on, and ends on.
   Call*& innermost_;
   Call* outer_;
+};
+
+/// Shows hooks a moment inside the tick, for as long as it lives.
+class AtMoment {
+ public:
+  STANCE_DETAIL_INLINE AtMoment(Call& call, Duration moment)
+      : frame_{call.Frame()}, before_{frame_.moment} {
+    frame_.moment = moment;
+  }
+  AtMoment(const AtMoment&) = delete;
+  AtMoment& operator=(const AtMoment&) = delete;
+  STANCE_DETAIL_INLINE ~AtMoment() { frame_.moment = before_; }
+
+ private:
+  HookFrame& frame_;
+  Duration before_;
 };
 
 STANCE_DETAIL_END_STACK_POINTERS

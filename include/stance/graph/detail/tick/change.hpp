@@ -33,7 +33,7 @@ class Change {
     graph_.ReadActive(*call_.instance, from_);
     kept_[0] = to_[0] = from_[0];
     if (graph_.LaneCount() != 1) kept_ = to_ = from_;
-    const Reach reach{graph_, *call_.instance, *target.state};
+    const Reach reach{graph_, from_, *target.state};
     const ProgramState& area = *reach.area;
     scope_ = area.scope;
     kept_[area.lane] = reach.top->parentInLane;

@@ -59,10 +59,11 @@ inline std::size_t DrawByWeight(Call& call, std::span<const double> weights) {
 /// The option to take, which its guards have agreed to. If there is none it is null, and the
 /// observers hear of the first refusal, which `refusal` then has.
 STANCE_DETAIL_NOINLINE inline const Option* Choose(Call& call, const Rule& rule,
-                                                   const Obstacles& obstacles,
+                                                   const Obstacles& obstacles, Duration moment,
                                                    GuardAnswer& refusal) {
   const LoadedGraph& graph = *call.graph;
-  const ProgramState& section = graph.states[rule.owner];
+  const AtMoment atMoment{call, moment};
+  const ProgramState& section = *rule.section;
   const std::span options = rule.options.Of(graph.options);
   std::array<double, kMaxChoiceTargets> room{};
   const std::span weights{room.data(), options.size()};
@@ -76,7 +77,10 @@ STANCE_DETAIL_NOINLINE inline const Option* Choose(Call& call, const Rule& rule,
     const bool isOpen = !obstacles.Find(rule, *target.state, false);
     const GuardAnswer answer = rule.forces || !isOpen ? GuardAnswer{} : change.Ask(true);
     if (!isOpen || !answer.Allows()) weights[i] = 0;
-    if (!answer.Allows() && !firstRefused) firstRefused.emplace(change), refusal = answer;
+    if (!answer.Allows() && !firstRefused) {
+      firstRefused.emplace(change);
+      refusal = answer;
+    }
   }
   const auto isAllowed = [](double weight) { return weight > 0; };
   if (std::ranges::none_of(weights, isAllowed)) {

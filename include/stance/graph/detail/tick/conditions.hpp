@@ -1,222 +1,172 @@
 #pragma once
 
-// Whether a rule's condition holds. The context is set for the rule.
+// Whether a condition holds. step.hpp says how it is laid out.
 
 #include <algorithm>
 #include <optional>
 
-#include "stance/graph/detail/tick/event_queue.hpp"
+#include "stance/graph/detail/tick/event_uses.hpp"
 #include "stance/graph/detail/tick/invocations.hpp"
 #include "stance/graph/detail/tick/recording.hpp"
-#include "stance/graph/detail/tick/short_list.hpp"
 #include "stance/graph/detail/tick/waits.hpp"
 
 namespace stance::detail {
 
-/// Which events a pass sees.
-struct SeenEvents {
-  bool buffered = false;
-  EventNumber turn = kNoEvent;  ///< As the pass began, though a rule may have used it since.
-  EventSet used;                ///< Those that led to the changes that have just been made.
+/// `sides` is in `numbers`. `noted` may be null.
+inline bool Compares(Call& call, std::uint32_t sides, Relation relation, TermRecord* noted) {
+  const ExactNumber left = ReadExact(call, call.graph->numbers[sides]);
+  const ExactNumber right = ReadExact(call, call.graph->numbers[sides + 1]);
+  if (noted != nullptr) noted->comparison = {left.nearest, right.nearest};
+  return Compare(left, relation, right);
+}
 
-  /// With regions, each sees an event that another has used.
-  struct Use {
-    EventNumber event;
-    bool changedState;
-    StateIndex region;
-  };
-  ShortList<Use> uses;
-};
-
-class Conditions {
- public:
-  explicit Conditions(Call& call) : call_{call}, graph_{*call.graph} {}
-
-  /// Which side of an `or` may make a rule hold.
-  enum class Sides : std::uint8_t { Any, WithTurn, WithNoEvent };
-
-  /// Tries the rule from that op on, and notes in `held` the events by which it holds.
-  bool Holds(const Rule& rule, std::uint32_t first, Sides sides) {
-    if (rule.wantsEvent) held.reset();
-    sides_ = sides;
-    seesPartners_ = rule.wantsEvent && Wants(rule, seen.turn);
-    if (graph_.hasEventData) rule.wantsData ? ShowData(rule) : ShowData(EventSet{});
-    return AllHold(rule, first, rule.ops.End());
+/// `noted` may be null.
+inline bool HasEnded(Call& call, const Wait& wait, TermRecord* noted) {
+  const Period period = FindPeriod(call, wait);
+  if (period.end == Period::kBroken) return NotATime();
+  const Duration now = call.Now();
+  if (noted != nullptr && period.end < kForEver) {
+    noted->wait = {ToSeconds((std::max)(now - period.start, Duration{0})),
+                   ToSeconds(period.end - period.start)};
   }
+  return period.HasEnded(now);
+}
 
-  /// Those events' data is then what rules and hooks see. An instant state's also see that of the
-  /// events which led to it.
-  void ShowData(EventSet events) {
-    call_.events->data.shown = isInstant ? events | seen.used : events;
-  }
-
-  /// Tries those of the rule's ops from the left, up to the first that is false.
-  bool AllHold(const Rule& rule, std::uint32_t first, std::uint32_t end) {
-    for (std::uint32_t op = first; op < end; op = graph_.ops[op].end) {
-      if (call_.IsEnded() || !TryOp(rule, op)) return false;
+/// Any test's answer, before any `!`. An event that has no `!` is false here, as only
+/// `HoldsInFull` looks for those. `noted` is for a recorder, and may be null.
+STANCE_DETAIL_NOINLINE inline bool AskTerm(Call& call, const Step& test, TermRecord* noted) {
+  const LoadedGraph& graph = *call.graph;
+  const Op& op = *test.op;
+  call.SetContextFor(*test.section);
+  switch (op.kind) {
+    case Op::Kind::Trigger:
+      return RunInvocation(call, graph.invocations[op.index]);
+    case Op::Kind::Event:
+      return op.isInverted && call.events != nullptr &&
+             EventUses{call}.IsWaiting(*test.section, static_cast<EventNumber>(op.index));
+    case Op::Kind::InRange:
+      if (noted != nullptr) Compares(call, op.sides, op.relation, noted);
+      return graph.wordTests[op.index].HoldsFor(call.Frame().agent);
+    case Op::Kind::Compare:
+      return Compares(call, op.index, op.relation, noted);
+    case Op::Kind::In: {
+      const Target target = graph.options[op.index].target;
+      const ProgramState& state =
+          *Resolve(graph, *call.instance, target, test.section->scope).state;
+      return call.pass != nullptr ? graph.Has(*call.pass->began, state)
+                                  : graph.IsIn(*call.instance, state);
     }
-    return !call_.IsEnded();
+    case Op::Kind::Wait:
+      return HasEnded(call, graph.waits[op.index], noted);
+    default:
+      return true;  // `every tick`
   }
+}
 
-  [[nodiscard]] bool Wants(const Rule& rule, EventNumber event) const {
-    return rule.wantsEvent && Wants(rule.ops.first, rule.ops.End(), event);
+/// For a step that may have run a hook. It gives `next`, unless that hook has ended the tick.
+STANCE_DETAIL_ALWAYS_INLINE inline const Step* UnlessEnded(const Call& call, const Step* next) {
+  return call.IsEnded() ? &kFails : next;
+}
+
+/// For a `Trigger` or a `Stay`, in a tick that hasn't ended. Returns the next step.
+STANCE_DETAIL_ALWAYS_INLINE inline const Step* TakeHookCall(Call& call, const Step& step,
+                                                            bool hasAnswer) {
+  call.Frame().state = step.section;
+  const bool answer = (*step.as.call.hook)(call.context, step.as.call.arguments);
+  if (call.NeedsLook()) [[unlikely]] {
+    call.Relocate();
+    if (call.IsEnded()) return &kFails;
   }
+  return hasAnswer && answer != step.isInverted ? step.ifTrue : step.ifFalse;
+}
 
-  /// Whether a rule has used the event, and yet this one sees it. `-> Stay` hides it from the rules
-  /// in its own region, and from those around that.
-  [[nodiscard]] bool SeesUsed(const Rule& rule, EventNumber event) const {
-    bool sees = seen.used[event];
-    for (const SeenEvents::Use& use : seen.uses) {
-      if (use.event != event) continue;
-      if (!use.changedState &&
-          graph_.states[use.region].Overlaps(graph_.states[graph_.states[rule.owner].region]))
-        return false;
-      sees = true;
-    }
-    return sees;
+/// Returns the next step.
+STANCE_DETAIL_ALWAYS_INLINE inline const Step* TakeTest(Call& call, const Step& test) {
+  if (test.kind == Step::Kind::Trigger) return TakeHookCall(call, test, true);
+  if (test.kind == Step::Kind::Word)
+    return test.as.word.HoldsFor(call.Frame().agent) ? test.ifTrue : test.ifFalse;
+  if (test.kind == Step::Kind::Variable)
+    return test.as.variable.HoldsFor(call.instance) ? test.ifTrue : test.ifFalse;
+  const bool holds = AskTerm(call, test, nullptr) != test.isInverted;
+  return UnlessEnded(call, holds ? test.ifTrue : test.ifFalse);
+}
+
+/// From that test on, with no event and no recorder. It is false if a hook ends the tick.
+STANCE_DETAIL_NOINLINE inline bool Holds(Call& call, const Step* test) {
+  while (!test->IsEnd()) test = TakeTest(call, *test);
+  return test->kind == Step::Kind::Holds;
+}
+
+/// Whether the test is true, after any `!`. The call's recorder is told what it found.
+STANCE_DETAIL_COLD inline bool AskAndRecord(Call& call, const Step& test) {
+  TermRecord noted;
+  const bool holds = AskTerm(call, test, &noted) != test.op->isInverted;
+  call.recording->OnTerm(*test.op, holds, noted);
+  return holds;
+}
+
+/// Which sides of an `or` may make a rule hold.
+enum class Sides : std::uint8_t { Any, WithTurn, WithNoEvent };
+
+/// Notes one more event by which the rule holds so far.
+inline void AddHeld(TickEvents& events, std::uint32_t op, EventNumber event) {
+  for (const TickEvents::Held held : events.held) {
+    if (held.event == event) return;
   }
+  events.held.Add({op, event});
+}
 
-  const Lanes* began = nullptr;  ///< The states as the pass began, for `in`. Null outside one.
-  EventSet held;
-  bool isInstant = false;  ///< The pass.
-  SeenEvents seen;
-
- private:
-  [[nodiscard]] bool Wants(std::uint32_t first, std::uint32_t end, EventNumber event) const {
-    return std::ranges::any_of(Range{first, end - first}.Of(graph_.ops),
-                               [event](const Op& op) { return op.Wants(event); });
-  }
-
-  /// Before any term is tried, as one may read an event's data before another names it.
-  void ShowData(const Rule& rule) {
-    EventSet shown;
-    const EventQueue queue{call_};
-    TickEvents& events = *call_.events;
-    for (const Op& op : rule.ops.Of(graph_.ops)) {
-      const auto event = static_cast<EventNumber>(op.index);
-      if (!op.Wants(event) || graph_.events[event].dataBytes == 0 || !Sees(rule, event)) continue;
-      shown[event] = true;
-      if (event == events.turn || SeesUsed(rule, event)) continue;
-      const std::size_t due = FindPartner(event);
-      events.data.Put(due != kNone ? queue.At(due) : queue.Pressed(event));
-    }
-    ShowData(shown);
-  }
-
-  /// `Left & Punch` holds on the turn of one if the other is waiting. This gives its place, or
-  /// `kNone`.
-  [[nodiscard]] std::size_t FindPartner(EventNumber event) const {
-    return seesPartners_ && event != seen.turn ? EventQueue{call_}.FindDue(event) : kNone;
-  }
-
-  bool TryOp(const Rule& rule, std::uint32_t op) {
-    return call_.recording != nullptr ? HoldsAndRecord(rule, op)
-                                      : OpHolds(rule, graph_.ops[op], nullptr);
-  }
-
-  /// After any `!`. `noted` may be null.
-  bool OpHolds(const Rule& rule, const Op& op, TermRecord* noted) {
-    switch (op.kind) {
-      case Op::Kind::Trigger:
-        return RunInvocation(call_, graph_.invocations[op.index]) != op.negated;
-      case Op::Kind::Event: {
-        const auto event = static_cast<EventNumber>(op.index);
-        if (op.isInverted) return IsWaiting(rule, event) != op.negated;
-        if (!Sees(rule, event)) return op.negated;
-        return held.set(event), !op.negated;
-      }
-      case Op::Kind::InRange:
-        if (noted != nullptr) Compares(op.sides, op.relation, noted);
-        return graph_.wordTests[op.index].HoldsFor(call_.Frame().agent) != op.negated;
-      case Op::Kind::Compare:
-        return Compares(op.index, op.relation, noted) != op.negated;
-      case Op::Kind::In: {
-        const ProgramState& state =
-            *Resolve(graph_, *call_.instance, graph_.options[op.index].target,
-                     graph_.states[rule.owner].scope)
-                 .state;
-        return (began != nullptr ? graph_.Has(*began, state)
-                                 : graph_.IsIn(*call_.instance, state)) != op.negated;
-      }
-      case Op::Kind::Wait: {
-        const Period period = FindPeriod(call_, graph_.waits[op.index]);
-        if (period.end == Period::kBroken) NotATime();
-        if (noted != nullptr && period.end < kForEver) {
-          noted->wait = {ToSeconds((std::max)(call_.Now() - period.start, Duration{0})),
-                         ToSeconds(period.end - period.start)};
-        }
-        return period.HasEnded(call_.Now()) != op.negated;
-      }
-      case Op::Kind::All:
-      case Op::Kind::Any:
-        return GroupHolds(rule, op);
-      case Op::Kind::EveryTick:
-        break;
-    }
-    return true;
-  }
-
-  STANCE_DETAIL_NOINLINE bool GroupHolds(const Rule& rule, const Op& group) {
-    const EventSet before = held;
-    const bool holds = (group.kind == Op::Kind::All ? AllHold(rule, group.index, group.end)
-                                                    : AnyHolds(rule, group)) != group.negated;
-    if (!holds) held = before;  // A side that is false uses no event.
-    return holds;
-  }
-
-  bool AnyHolds(const Rule& rule, const Op& group) {
-    const bool hasTurn =
-        seesPartners_ && !group.isInverted && Wants(group.index, group.end, seen.turn);
-    const bool before = seesPartners_;
+/// As `Holds`, but it sees events, and tells any recorder. `firstOp` is where the condition begins.
+/// Unless `sides` is `WithNoEvent`, the call has events, and their `held` then has those by which
+/// the condition holds.
+STANCE_DETAIL_NOINLINE inline bool HoldsInFull(Call& call, const Rule& rule, const Step* test,
+                                               std::uint32_t firstOp, Sides sides) {
+  const LoadedGraph& graph = *call.graph;
+  TickEvents* const events = sides != Sides::WithNoEvent ? call.events : nullptr;
+  const bool isOnTurn = events != nullptr && EventUses{call}.IsOnTurn(rule);
+  if (events != nullptr) events->held.Keep(0);
+  while (!test->IsEnd() && !call.IsEnded()) {
+    const Op& op = *test->op;
+    // In `Left or Punch`, the one is no partner of the other.
+    const bool lacksTurn = isOnTurn && graph.plan.otherSides[op.otherSides][events->passTurn];
+    const bool isPassedOver = lacksTurn && sides == Sides::WithTurn;
     bool holds = false;
-    for (std::uint32_t op = group.index; op < group.end && !holds && !call_.IsEnded();
-         op = graph_.ops[op].end) {
-      // In `Left or Punch`, the one is no partner of the other.
-      const bool lacksTurn = hasTurn && !Wants(op, graph_.ops[op].end, seen.turn);
-      seesPartners_ = before && !lacksTurn;
-      holds = !(lacksTurn && sides_ == Sides::WithTurn) && TryOp(rule, op);
+    if (isPassedOver) {
+      // No term of that side is tried.
+    } else if (events != nullptr && op.IsWantedEvent()) {
+      const auto event = static_cast<EventNumber>(op.index);
+      holds = EventUses{call}.Sees(rule, event, isOnTurn && !lacksTurn);
+      if (holds) AddHeld(*events, static_cast<std::uint32_t>(&op - graph.ops.data()), event);
+      if (call.recording != nullptr) call.recording->OnTerm(op, holds, {});
+    } else if (call.recording != nullptr) {
+      const std::optional<bool> known = call.recording->Recall(op);
+      holds = known ? *known : AskAndRecord(call, *test);
+    } else {
+      holds = TakeTest(call, *test) == test->ifTrue;
     }
-    seesPartners_ = before;
-    return holds;
+    // A side that is false uses no event.
+    if (!holds && events != nullptr)
+      events->held.EraseIf([&op](TickEvents::Held held) { return held.op >= op.side; });
+    test = holds ? test->ifTrue : test->ifFalse;
+    if (call.recording != nullptr) {
+      call.recording->OnGroupsDone(op, holds, test->op, firstOp,
+                                   isPassedOver ? events->passTurn : kNoEvent);
+    }
   }
+  return test->kind == Step::Kind::Holds && !call.IsEnded();
+}
 
-  bool Compares(std::uint32_t sides, Relation relation, TermRecord* noted) {
-    const ExactNumber left = ReadExact(call_, graph_.numbers[sides]);
-    const ExactNumber right = ReadExact(call_, graph_.numbers[sides + 1]);
-    if (noted != nullptr) noted->comparison = {left.nearest, right.nearest};
-    return Compare(left, relation, right);
-  }
+/// Whether the terms before a `for` hold.
+STANCE_DETAIL_NOINLINE inline bool SampleHolds(Call& call, const Wait& wait) {
+  if (call.recording == nullptr) return Holds(call, wait.condition);
+  return HoldsInFull(call, call.graph->rules[wait.rule], wait.condition, wait.sampled.first,
+                     Sides::WithNoEvent);
+}
 
-  STANCE_DETAIL_COLD bool HoldsAndRecord(const Rule& rule, std::uint32_t op) {
-    TermRecord noted;
-    const bool holds = OpHolds(rule, graph_.ops[op], &noted);
-    noted.holds = holds;
-    call_.recording->OnTerm(rule, op, std::move(noted));
-    return holds;
-  }
-
-  [[nodiscard]] bool IsWaiting(const Rule& rule, EventNumber event) const {
-    if (call_.events == nullptr) return false;  // A screen asks, in a quiet tick.
-    const TickEvents& events = *call_.events;
-    return event == events.turn || SeesUsed(rule, event) || events.pressed[event] ||
-           EventQueue{call_}.FindDue(event) != kNone;
-  }
-
-  [[nodiscard]] bool Sees(const Rule& rule, EventNumber event) const {
-    if (call_.events == nullptr || sides_ == Sides::WithNoEvent) return false;
-    const TickEvents& events = *call_.events;
-    if (event == events.turn) return rule.options.count != 0 || !events.turnWasHeard;
-    if (SeesUsed(rule, event)) return true;
-    if (FindPartner(event) != kNone) return true;
-    if (!seen.buffered || !events.pressed[event]) return false;
-    const std::optional<BufferedEvent> press = EventQueue{call_}.Buffered(event);
-    return press && (rule.options.count != 0 || !press->isHeard);
-  }
-
-  Call& call_;
-  const LoadedGraph& graph_;
-  Sides sides_ = Sides::Any;
-  bool seesPartners_ = false;  ///< The op is beside the event whose turn it is.
-};
+/// Tries them, and notes the answer, for an agent in those states.
+inline void Sample(Call& call, const Lanes& lanes, const Wait& wait) {
+  const bool holds = IsTried(*call.graph, lanes, *wait.section) && SampleHolds(call, wait);
+  if (!call.IsEnded()) NoteSample(call, wait, holds);
+}
 
 }  // namespace stance::detail

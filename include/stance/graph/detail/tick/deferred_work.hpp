@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "stance/graph/detail/api/graph_calls.hpp"
-#include "stance/graph/detail/tick/event_data.hpp"
+#include "stance/graph/detail/tick/event.hpp"
 
 namespace stance::detail {
 

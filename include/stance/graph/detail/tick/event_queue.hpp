@@ -9,7 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "stance/graph/detail/tick/active_rules.hpp"
 #include "stance/graph/detail/tick/reports.hpp"
+#include "stance/graph/detail/tick/tick_events.hpp"
 
 namespace stance::detail {
 
@@ -22,32 +24,18 @@ struct BufferedEvent {
   bool isHeard;  ///< A rule with no target has acted on it, and so none does again.
 };
 
-/// Which of the waiting events the passes of one tick see. What a hook sends or buffers is for the
-/// next tick.
-struct TickEvents {
-  std::size_t dueBytes = 0;     ///< Of the sent ones, from the oldest.
-  EventNumber turn = kNoEvent;  ///< The one whose turn it is, until it is used or dropped.
-  bool turnIsQueued =
-      false;  ///< It is the oldest in the instance, as one that was dispatched isn't.
-  bool turnWasHeard = false;  ///< By rules with no target, before the agent was saved.
-  EventSet heard;    ///< The buffered ones that a rule with no target has acted on in this pass.
-  EventSet pressed;  ///< The buffered ones.
-  SeenData data;
-};
-
 /// Whether an active rule names the event.
-inline bool IsNamed(const Program& program, const Instance& instance, EventNumber event) {
-  if (event >= program.namedEventCount) return false;
-  bool isNamed = !program.Current(instance).isInFinal && program.states[0].namedEvents[event];
-  program.ForEachState(program.Active(instance), [&](const ProgramState& state) {
-    isNamed = isNamed || state.namedEvents[event];
-  });
-  return isNamed;
+inline bool IsNamed(const LoadedGraph& graph, const Instance& instance, EventNumber event) {
+  if (event >= graph.namedEventCount) return false;
+  ActiveStates states;
+  states.Read(graph, instance);
+  return states.Set() != nullptr ? states.Set()->namedEvents[event]
+                                 : FindNamedEvents(graph, states.All())[event];
 }
 
 class EventQueue {
  public:
-  /// `tick` is null outside one.
+  /// `tick` is null outside one, and in one that has no events.
   EventQueue(const Program& program, Instance& instance, TickEvents* tick = nullptr)
       : program_{program}, instance_{instance}, tick_{tick} {}
   explicit EventQueue(Call& call) : EventQueue{*call.graph, *call.instance, call.events} {}
@@ -164,9 +152,12 @@ class EventQueue {
   /// Calls `visit` with each buffered event's number, and the event. It may drop that one.
   template <class TVisit>
   void ForEachBuffered(TVisit visit) const {
-    for (EventNumber event = 0; instance_.bufferedCount != 0 && event < program_.layout.pressCount;
-         ++event) {
-      if (const std::optional<BufferedEvent> press = Buffered(event)) visit(event, *press);
+    std::size_t left = instance_.bufferedCount;
+    for (EventNumber event = 0; left != 0 && event < program_.layout.pressCount; ++event) {
+      const std::optional<BufferedEvent> press = Buffered(event);
+      if (!press) continue;
+      --left;
+      visit(event, *press);
     }
   }
 
@@ -192,17 +183,34 @@ class EventQueue {
   TickEvents* tick_;
 };
 
+/// Drops the presses whose time had run out by a pass at that moment. The call has `events`.
+STANCE_DETAIL_INLINE inline void DropExpired(Call& call, Duration moment) {
+  const Duration onGrid = moment & -kGrid;
+  if (onGrid <= call.events->firstPressEnd) return;
+  EventQueue queue{call};
+  queue.ForEachBuffered([&](EventNumber event, BufferedEvent press) STANCE_DETAIL_NOINLINE {
+    if (onGrid <= press.end) return;
+    if (!press.isHeard) ReportDropped(call, event, "its time in the buffer ran out");
+    queue.SetBuffered(event, std::nullopt);
+  });
+}
+
 /// For a section whose state has been left.
 inline void DropStateEvents(Call& call, const ProgramState& section) {
   const EventSet dropped = section.namedEvents & call.graph->stateEvents;
   if (dropped.none()) return;
   const auto drops = [&](EventNumber event) {
     if (event >= kMaxEvents || !dropped[event]) return false;
-    return ReportDropped(call, event, "it is a state event, and its state was left"), true;
+    ReportDropped(call, event, "it is a state event, and its state was left");
+    return true;
   };
   EventQueue queue{call};
   for (std::size_t at = 0; at < call.instance->sentBytes;) {
-    drops(queue.NumberAt(at)) ? queue.Erase(at) : static_cast<void>(at = queue.After(at));
+    if (drops(queue.NumberAt(at))) {
+      queue.Erase(at);
+    } else {
+      at = queue.After(at);
+    }
   }
   queue.ForEachBuffered([&](EventNumber event, BufferedEvent) {
     if (drops(event)) queue.SetBuffered(event, std::nullopt);

@@ -38,4 +38,9 @@ STANCE_DETAIL_COLD inline bool WrongGraph(const LoadedGraph& graph, const Instan
   return Misuse(message.c_str());
 }
 
+/// For a quiet tick, which begins without checking the instance. False after misuse.
+STANCE_DETAIL_INLINE inline bool RequireSound(const LoadedGraph& graph, const Instance& instance) {
+  return IsSound(graph, instance) || (instance.mark != 0 && WrongGraph(graph, instance));
+}
+
 }  // namespace stance::detail

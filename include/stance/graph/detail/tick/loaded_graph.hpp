@@ -8,7 +8,7 @@
 #include "stance/graph/detail/bind/copying_hook.hpp"
 #include "stance/graph/detail/program.hpp"
 #include "stance/graph/detail/tick/parked_callables.hpp"
-#include "stance/graph/detail/tick/screen.hpp"
+#include "stance/graph/detail/tick/step.hpp"
 
 namespace stance::detail {
 
@@ -53,7 +53,7 @@ class LoadedGraph : public Program, public HookHost {
   BindingTable bindings;
   std::optional<CopyingHook> copyingHook;  ///< It suits only an agent that is a handle.
   BoundState noHooks;
-  Screens screens;
+  Plan plan;
   mutable ParkedCallables parked;
 
  protected:

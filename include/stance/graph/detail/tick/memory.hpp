@@ -29,8 +29,8 @@ inline double GetVariable(const Program& program, const Instance& instance, std:
 /// The variable is at `offset`, and `value` is tidy. `busyIn` may be null.
 STANCE_DETAIL_INLINE inline void StoreVariable(Instance& instance, std::size_t index,
                                                std::size_t offset, double value, Call* busyIn) {
-  if (busyIn != nullptr && busyIn->changed != nullptr && value != Load<double>(&instance, offset)) {
-    ChangedVariables& changed = *busyIn->changed;
+  if (busyIn != nullptr && busyIn->pass != nullptr && value != Load<double>(&instance, offset)) {
+    auto& changed = busyIn->pass->changedVariables;
     if (!changed) changed.emplace();
     (*changed)[index] = true;
   }

@@ -24,7 +24,7 @@ STANCE_DETAIL_NOINLINE inline ExactNumber ReadBound(Call& call, const Number& nu
   return graph.bindings.conditions.items[number.index].fields.items[number.count].read(data);
 }
 
-STANCE_DETAIL_NOINLINE inline double WorkOutFormula(Call& call, const Number& formula);
+inline double WorkOutFormula(Call& call, const Number& formula);
 
 STANCE_DETAIL_ALWAYS_INLINE inline double ReadDouble(Call& call, const Number& number) {
   if (number.kind == Number::Kind::Fixed) return number.fixed.nearest;
@@ -34,7 +34,7 @@ STANCE_DETAIL_ALWAYS_INLINE inline double ReadDouble(Call& call, const Number& n
   return ReadBound(call, number).nearest;
 }
 
-double WorkOutFormula(Call& call, const Number& formula) {
+inline double WorkOutFormula(Call& call, const Number& formula) {
   const Number* operand = &call.graph->numbers[formula.index];
   const Number* const end = operand + formula.count;
   double result = ReadDouble(call, *operand);

@@ -1,6 +1,9 @@
 #pragma once
 
-// What keeps a rule from a target in one pass, before any guard is asked.
+// What keeps a rule from a target in one pass, before any guard is asked: a change that the pass
+// has made already, a shield or a keeper. A shield is an `uninterruptible` state. A keeper is a
+// rule that holds while its target is active, as `InWater -> Swim` does in `Swim`. The rules below
+// it in its section then can't take the agent out of that state.
 
 #include <algorithm>
 #include <string>
@@ -30,26 +33,29 @@ struct Obstacle {
 
 class Obstacles {
  public:
-  /// A rule that holds while its target is active, and that state.
   struct Keeper {
-    std::uint32_t rule;  ///< In `rules`.
-    StateIndex owner, state;
+    const Rule* rule;
+    const ProgramState* state;
   };
 
-  explicit Obstacles(Call& call) : call_{call}, graph_{*call.graph} {}
+  /// `call` is null while the graph is being planned.
+  Obstacles(const Program& program, Call* call) : graph_{program}, call_{call} {}
 
+  /// While planning, `Back`, `Resume` and `Default` give a state that is as hard to reach as any.
   [[nodiscard]] STANCE_DETAIL_INLINE ResolvedTarget Resolve(const Rule& rule, Target target) const {
-    return detail::Resolve(graph_, *call_.instance, target, graph_.states[rule.owner].scope);
+    if (target.kind == Target::Kind::State) return ResolveState(graph_, target.state);
+    if (call_ == nullptr) return ResolveState(graph_, graph_.states[0].firstChild);
+    return ResolveBuiltIn(graph_, *call_->instance, target, rule.section->scope);
   }
 
   /// The first of the rule's targets that is active, and that its section is outside of. Or null.
-  [[nodiscard]] STANCE_DETAIL_INLINE const ProgramState* FindActiveTarget(const Rule& rule) const {
-    if (!rule.mayFindTargetActive) return nullptr;
+  /// The rule `mayFindTargetActive`.
+  [[nodiscard]] STANCE_DETAIL_NOINLINE const ProgramState* FindActiveTarget(
+      const Rule& rule) const {
     for (const Option& option : rule.options.Of(graph_.options)) {
       if (option.target.kind == Target::Kind::Stay) continue;
       const ProgramState& target = *Resolve(rule, option.target).state;
-      if (!graph_.states[rule.owner].IsWithin(target) && graph_.IsIn(*call_.instance, target))
-        return &target;
+      if (graph_.Has(*active, target) && !rule.section->IsWithin(target)) return &target;
     }
     return nullptr;
   }
@@ -69,12 +75,13 @@ class Obstacles {
     return IsClear() ? Obstacle{} : FindForAll(rule, keeps);
   }
 
-  [[nodiscard]] Obstacle FindForAll(const Rule& rule, bool keeps) const {
+  [[nodiscard]] STANCE_DETAIL_NOINLINE Obstacle FindForAll(const Rule& rule, bool keeps) const {
     Obstacle obstacle;
     if (!rule.changesState) {
       // Those on an event or a beat still run.
       for (const Keeper& keeper : keepers) {
-        if (keeper.owner == rule.owner && !rule.wantsEvent && !rule.hasBeat) obstacle = Of(keeper);
+        if (keeper.rule->owner == rule.owner && !rule.wantsEvent && !rule.hasBeat)
+          obstacle = Of(keeper);
       }
       return obstacle;
     }
@@ -88,7 +95,7 @@ class Obstacles {
 
   [[nodiscard]] Obstacle Find(const Rule& rule, const ProgramState& target, bool keeps) const {
     if (rule.leadsToFinal || IsClear()) return {};
-    const Reach reach{graph_, *call_.instance, target};
+    const Reach reach{graph_, *active, target};
     const ProgramState& changing = graph_.states[reach.area->region];
     for (const StateIndex region : changed) {
       if (graph_.states[region].Overlaps(changing))
@@ -96,40 +103,43 @@ class Obstacles {
     }
     if (!keeps && (closed & changing.LanesUsed()) != 0)
       return {RuleStatus::Skipped, &changing, nullptr, true};
-    const Lanes lanes =
-        graph_.hasShields && !keeps && !rule.forces ? graph_.Active(*call_.instance) : Lanes{};
-    for (const StateIndex leaf : std::span{lanes}.subspan(reach.area->lane, reach.area->width)) {
-      const ProgramState& shield =
-          graph_.Level(graph_.states[leaf], graph_.states[leaf].uninterruptibleDepth);
-      if (shield.depth != 0 && !graph_.states[rule.owner].IsWithin(shield))
-        return {RuleStatus::Shielded, &shield};
+    if (hasShield && !keeps && !rule.forces) {
+      if (const ProgramState* const shield = FindShield(rule, *reach.area))
+        return {RuleStatus::Shielded, shield};
     }
     for (const Keeper& keeper : keepers) {
-      if (keeper.owner == rule.owner && reach.Leaves(graph_.states[keeper.state]))
-        return Of(keeper);
+      if (keeper.rule->owner == rule.owner && reach.Leaves(*keeper.state)) return Of(keeper);
     }
     return {};
   }
 
-  void AddKeeper(const Rule& rule, const ProgramState& state) {
-    keepers.Add({static_cast<std::uint32_t>(&rule - graph_.rules.data()), rule.owner, state.index});
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsClear() const {
+    return !hasShield && closed == 0 && changed.empty() && keepers.empty();
   }
 
+  const Lanes* active = nullptr;  ///< The states, as the rules have left them.
+  bool hasShield = false;         ///< Among those, maybe.
+  LaneSet closed = 0;  ///< The rule being tried can't change these, as an earlier pass has.
   ShortList<StateIndex> changed;  ///< The regions, each of which may change once in a pass.
   ShortList<Keeper> keepers;
-  LaneSet closed = 0;  ///< The rule being tried can't change these, as an earlier pass has.
 
  private:
-  [[nodiscard]] Obstacle Of(const Keeper& keeper) const {
-    return {RuleStatus::Skipped, &graph_.states[keeper.state], &graph_.rules[keeper.rule]};
+  static Obstacle Of(const Keeper& keeper) {
+    return {RuleStatus::Skipped, keeper.state, keeper.rule};
   }
 
-  [[nodiscard]] bool IsClear() const {
-    return !graph_.hasShields && closed == 0 && changed.size() + keepers.size() == 0;
+  /// One in the area's lanes that the rule is outside of, or null.
+  [[nodiscard]] const ProgramState* FindShield(const Rule& rule, const ProgramState& area) const {
+    for (const StateIndex index : std::span{*active}.subspan(area.lane, area.width)) {
+      const ProgramState& leaf = graph_.states[index];
+      const ProgramState& shield = graph_.Level(leaf, leaf.uninterruptibleDepth);
+      if (shield.depth != 0 && !rule.section->IsWithin(shield)) return &shield;
+    }
+    return nullptr;
   }
 
-  Call& call_;
-  const LoadedGraph& graph_;
+  const Program& graph_;
+  Call* call_;
 };
 
 }  // namespace stance::detail

@@ -151,7 +151,11 @@ class Places {
   /// Forgets each place that is in that state.
   void EraseWithin(const ProgramState& state) {
     for (std::size_t index = 0; Has(index);) {
-      IsWithin(index, state) ? Erase(index) : static_cast<void>(++index);
+      if (IsWithin(index, state)) {
+        Erase(index);
+      } else {
+        ++index;
+      }
     }
   }
 
@@ -207,20 +211,24 @@ inline ResolvedTarget ResolveBuiltIn(const Program& program, Instance& instance,
   return {back != nullptr ? back : &places.Default(), target.kind, scope};
 }
 
+STANCE_DETAIL_INLINE inline ResolvedTarget ResolveState(const Program& program, StateIndex index) {
+  return {&program.states[index], Target::Kind::State, program.states[index].scope};
+}
+
 /// It is not `Stay`. `scope` is that of its rule's section.
 STANCE_DETAIL_INLINE inline ResolvedTarget Resolve(const Program& program, Instance& instance,
                                                    Target target, StateIndex scope = 0) {
   if (target.kind != Target::Kind::State) return ResolveBuiltIn(program, instance, target, scope);
-  return {&program.states[target.state], target.kind, program.states[target.state].scope};
+  return ResolveState(program, target.state);
 }
 
 /// The part of the machine that a change to some target concerns.
 struct Reach {
-  STANCE_DETAIL_INLINE Reach(const Program& program, const Instance& instance,
+  STANCE_DETAIL_INLINE Reach(const Program& program, const Lanes& active,
                              const ProgramState& target) {
     // Targeting an active state re-enters it, so the target itself is never kept.
     std::size_t depth = target.depth != 0 ? 1 : 0;
-    while (depth < target.depth && program.IsIn(instance, program.Level(target, depth))) ++depth;
+    while (depth < target.depth && program.Has(active, program.Level(target, depth))) ++depth;
     top = &program.Level(target, depth);
     const ProgramState& parent = program.states[top->parent];
     area = parent.isParallel ? top : &parent;

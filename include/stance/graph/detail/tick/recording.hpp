@@ -55,15 +55,47 @@ class TickRecording {
     }
   }
 
-  /// `noted` has what the term found. A rule that has fired in this tick keeps that record.
-  STANCE_DETAIL_COLD void OnTerm(const Rule& rule, std::size_t op, TermRecord noted) {
+  /// `holds` is after every `!` around the term, and `noted` has the numbers that it found. A rule
+  /// that has fired in this tick keeps that record.
+  STANCE_DETAIL_COLD void OnTerm(const Op& op, bool holds, const TermRecord& noted) {
+    const Rule& rule = graph_.rules[op.rule];
     RuleRecord* const record = Find(rule);
     if (record == nullptr) return;
-    TermRecord& term = record->terms[op - rule.ops.first];
-    noted.text = std::move(term.text);
-    noted.innerCount = term.innerCount;
-    term = std::move(noted);
+    TermRecord& term = record->terms[static_cast<std::size_t>(&op - &graph_.ops[rule.ops.first])];
+    term.holds = holds != (op.isInverted != op.negated);
+    term.comparison = noted.comparison;
+    term.wait = noted.wait;
   }
+
+  /// For after each test. It settles the groups around it, from `firstOp` on, that `next` isn't in.
+  /// That is null at the end. A side that is passed over for lacking an event is left as it was.
+  STANCE_DETAIL_COLD void OnGroupsDone(const Op& op, bool holds, const Op* next,
+                                       std::uint32_t firstOp, EventNumber lacked) {
+    for (std::uint32_t index = op.group; index != kNone && index >= firstOp;) {
+      const Op& group = graph_.ops[index];
+      if (next != nullptr && next < graph_.ops.data() + group.end) return;
+      if (lacked == kNoEvent || !graph_.plan.otherSides[group.otherSides][lacked])
+        OnTerm(group, holds, {});
+      index = group.group;
+    }
+  }
+
+  /// The steps of a quiet tick don't say why a rule can't fire. So a recorded tick's first pass
+  /// goes through every rule again, with the answers that the steps got.
+  STANCE_DETAIL_COLD void Remember(const Op& op, bool holds) {
+    // In case a hook ends the tick before that pass.
+    if (lastAsked_ != nullptr && lastAsked_->rule != op.rule)
+      OnStatus(graph_.rules[lastAsked_->rule], RuleStatus::ConditionFalse);
+    lastAsked_ = &op;
+    answers_[&op] = holds;
+  }
+
+  [[nodiscard]] STANCE_DETAIL_COLD std::optional<bool> Recall(const Op& op) const {
+    const auto found = answers_.find(&op);
+    return found != answers_.end() ? std::optional{found->second} : std::nullopt;
+  }
+
+  STANCE_DETAIL_COLD void ForgetAnswers() { answers_.clear(); }
 
   /// The last pass that reaches a rule has the say, unless an earlier one fired it.
   STANCE_DETAIL_COLD void OnStatus(const Rule& rule, RuleStatus status, std::string reason = {}) {
@@ -109,9 +141,7 @@ class TickRecording {
     record.line = rule.line;
     record.file = graph_.FileOf(rule);
     record.text = graph_.Text(rule.text);
-    if (rule.firedSlot != kNone && graph_.slots[rule.firedSlot].Get(call_.instance) != 0) {
-      record.status = RuleStatus::FiredBefore;
-    }
+    if (rule.fired.IsSet(call_.instance)) record.status = RuleStatus::FiredBefore;
     for (const Op& op : rule.ops.Of(graph_.ops)) {
       TermRecord& term = record.terms.emplace_back();
       term.text = graph_.Text(op.text);
@@ -135,6 +165,8 @@ class TickRecording {
   const LoadedGraph& graph_;
   TickRecord record_;
   std::unordered_map<const Rule*, std::size_t> places_;  ///< Where each is listed.
+  std::unordered_map<const Op*, bool> answers_;
+  const Op* lastAsked_ = nullptr;
 };
 
 }  // namespace stance::detail

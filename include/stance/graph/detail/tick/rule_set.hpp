@@ -12,19 +12,18 @@ namespace stance::detail {
 /// any 32 rules fit with no allocation, and so do all the rules of a file that has up to 1,024.
 class RuleSet {
  public:
-  void Add(const Rule& rule) {
-    const std::size_t place = PlaceOf(rule);
-    if (!IsBlockOf(rule, place)) {
-      blocks_.Add({rule.order / kBlockSize, 0});
-      std::rotate(blocks_.begin() + place, blocks_.end() - 1, blocks_.end());
+  STANCE_DETAIL_INLINE void Add(const Rule& rule) {
+    if (blocks_.empty()) {
+      blocks_.Add({rule.order / kBlockSize, MaskOf(rule)});
+    } else {
+      Insert(rule);
     }
-    blocks_.begin()[place].bits |= BitOf(rule);
   }
 
-  [[nodiscard]] bool Has(const Rule& rule) const {
-    if (blocks_.size() == 0) return false;
+  [[nodiscard]] STANCE_DETAIL_INLINE bool Has(const Rule& rule) const {
+    if (blocks_.empty()) return false;
     const std::size_t place = PlaceOf(rule);
-    return IsBlockOf(rule, place) && (blocks_.begin()[place].bits & BitOf(rule)) != 0;
+    return IsBlockOf(rule, place) && (blocks_.begin()[place].bits & MaskOf(rule)) != 0;
   }
 
   void Clear() { blocks_.Keep(0); }
@@ -37,10 +36,20 @@ class RuleSet {
     std::uint32_t bits;
   };
 
-  static std::uint32_t BitOf(const Rule& rule) { return 1U << rule.order % kBlockSize; }
+  static std::uint32_t MaskOf(const Rule& rule) { return 1U << rule.order % kBlockSize; }
+
+  STANCE_DETAIL_NOINLINE void Insert(const Rule& rule) {
+    const std::size_t place = PlaceOf(rule);
+    if (!IsBlockOf(rule, place)) {
+      blocks_.Add({});
+      std::copy_backward(blocks_.begin() + place, blocks_.end() - 1, blocks_.end());
+      blocks_.begin()[place] = {rule.order / kBlockSize, 0};
+    }
+    blocks_.begin()[place].bits |= MaskOf(rule);
+  }
 
   /// Where the rule's block is, or would be put.
-  [[nodiscard]] std::size_t PlaceOf(const Rule& rule) const {
+  [[nodiscard]] STANCE_DETAIL_NOINLINE std::size_t PlaceOf(const Rule& rule) const {
     const auto isBefore = [&rule](Block block) { return block.number < rule.order / kBlockSize; };
     const Block* const place = std::partition_point(blocks_.begin(), blocks_.end(), isBefore);
     return static_cast<std::size_t>(place - blocks_.begin());

@@ -1,55 +1,70 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
+#include <cstring>
 
 #include "stance/core/config.hpp"
 
 namespace stance::detail {
 
 /// What a pass notes as it goes. Up to `kRoom` items need no allocation, and nothing is cleared at
-/// first. More are moved to the heap.
+/// first. More are moved to the heap. `T` is trivial.
 template <class T, std::size_t kRoom = 32>
 class ShortList {
  public:
-  void Add(const T& item) {
-    if (count_ >= kRoom) [[unlikely]]
+  ShortList() = default;
+  ShortList(const ShortList&) = delete;
+  ShortList& operator=(const ShortList&) = delete;
+  STANCE_DETAIL_ALWAYS_INLINE ~ShortList() {
+    if (room_ != kRoom) delete[] items_;
+  }
+
+  STANCE_DETAIL_INLINE void Add(const T& item) {
+    if (count_ == room_) [[unlikely]]
       MakeRoom();
-    begin()[count_++] = item;
+    items_[count_++] = item;
   }
 
   /// Drops all but the first `count`.
-  void Keep(std::size_t count) { count_ = static_cast<std::uint32_t>(count); }
+  STANCE_DETAIL_ALWAYS_INLINE void Keep(std::size_t count) {
+    count_ = static_cast<std::uint32_t>(count);
+  }
 
   /// The others keep their order.
   template <class TTest>
   void EraseIf(TTest test) {
-    Keep(static_cast<std::size_t>(std::remove_if(begin(), end(), test) - begin()));
+    std::size_t kept = 0;
+    for (const T& item : *this) {
+      if (!test(item)) items_[kept++] = item;
+    }
+    Keep(kept);
   }
 
-  [[nodiscard]] bool Has(const T& item) const { return std::find(begin(), end(), item) != end(); }
-  [[nodiscard]] std::size_t size() const { return count_; }
-  [[nodiscard]] T* begin() { return heapRoom_ != 0 ? heap_.get() : inPlace_.data(); }
-  [[nodiscard]] T* end() { return begin() + count_; }
-  [[nodiscard]] const T* begin() const { return heapRoom_ != 0 ? heap_.get() : inPlace_.data(); }
-  [[nodiscard]] const T* end() const { return begin() + count_; }
+  [[nodiscard]] bool Has(const T& wanted) const {
+    const T* item = begin();
+    while (item != end() && *item != wanted) ++item;
+    return item != end();
+  }
+
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool empty() const { return count_ == 0; }
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE std::size_t size() const { return count_; }
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE T* begin() const { return items_; }
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE T* end() const { return items_ + count_; }
 
  private:
   STANCE_DETAIL_COLD void MakeRoom() {
-    if (count_ < heapRoom_) return;
-    auto larger = std::make_unique<T[]>(2 * std::size_t{count_});
-    std::copy(begin(), end(), larger.get());
-    heap_ = std::move(larger);
-    heapRoom_ = 2 * count_;
+    T* const larger = new T[2 * std::size_t{room_}];
+    std::memcpy(larger, items_, count_ * sizeof(T));
+    if (room_ != kRoom) delete[] items_;
+    items_ = larger;
+    room_ *= 2;
   }
 
+  T* items_ = inPlace_;
   std::uint32_t count_ = 0;
-  std::uint32_t heapRoom_ = 0;  ///< 0 while the items are in place.
-  std::unique_ptr<T[]> heap_;
-  std::array<T, kRoom> inPlace_;
+  std::uint32_t room_ = kRoom;
+  T inPlace_[kRoom];
 };
 
 }  // namespace stance::detail

@@ -1,0 +1,134 @@
+#pragma once
+
+// Numbers the sets of states that can be active together, and plans as many as the file's size pays
+// for. An agent in any other set is ticked by the passes alone.
+
+#include <algorithm>
+#include <vector>
+
+#include "stance/core/detail/hash.hpp"
+#include "stance/graph/detail/plan/link.hpp"
+#include "stance/graph/detail/plan/set_planner.hpp"
+
+namespace stance::detail {
+
+/// Numbers the sets of a graph with regions from 0, as digits number a count. The children of a
+/// state take turns, and the regions of a parallel one multiply.
+class SetNumbers {
+ public:
+  explicit SetNumbers(const Program& program) : program_{program}, counts_(program.states.size()) {
+    CountSets(program.states[0]);
+  }
+
+  /// It stops at a number that no plan reaches.
+  [[nodiscard]] std::uint64_t Count() const { return counts_[0]; }
+
+  /// Puts the states of that set, inside `state`, into `lanes`.
+  void FindLanes(const ProgramState& state, std::uint64_t number, Lanes& lanes) const {
+    lanes[state.lane] = state.index;
+    for (StateIndex child = state.firstChild; child != 0; child = NextOf(child)) {
+      if (state.isParallel) {
+        FindLanes(program_.states[child], number % counts_[child], lanes);
+        number /= counts_[child];
+      } else if (number < counts_[child]) {
+        return FindLanes(program_.states[child], number, lanes);
+      } else {
+        number -= counts_[child];
+      }
+    }
+  }
+
+  /// Adds to the code of each innermost state inside `state` its share of a set's number. Those
+  /// around it in its lane have `share`, and one of its own sets counts `weight`.
+  void AddShares(const ProgramState& state, std::uint64_t share, std::uint64_t weight,
+                 std::vector<std::uint64_t>& codes) const {
+    if (state.firstChild == 0) codes[state.index] += share;
+    for (StateIndex child = state.firstChild; child != 0; child = NextOf(child)) {
+      AddShares(program_.states[child], share, weight, codes);
+      if (state.isParallel) {
+        share = 0;
+        weight = Cap(weight * counts_[child]);
+      } else {
+        share = Cap(share + weight * counts_[child]);
+      }
+    }
+  }
+
+ private:
+  static std::uint64_t Cap(std::uint64_t number) {
+    return (std::min)(number, std::uint64_t{1} << 24);
+  }
+
+  [[nodiscard]] StateIndex NextOf(StateIndex state) const {
+    return program_.states[state].nextSibling;
+  }
+
+  std::uint64_t CountSets(const ProgramState& state) {
+    std::uint64_t count = state.isParallel || state.firstChild == 0 ? 1 : 0;
+    for (StateIndex child = state.firstChild; child != 0; child = NextOf(child)) {
+      const std::uint64_t own = CountSets(program_.states[child]);
+      count = Cap(state.isParallel ? count * own : count + own);
+    }
+    return counts_[state.index] = count;
+  }
+
+  const Program& program_;
+  std::vector<std::uint64_t> counts_;  ///< Of the sets inside each state.
+};
+
+/// About how many steps those states need, which takes no time to tell.
+inline std::size_t CostOf(const Program& program, const Lanes& lanes) {
+  std::size_t cost = 4;
+  ForEachSection(program, lanes, [&](const ProgramState& section) {
+    cost += 1 + section.onStay.count + section.rules.count;
+    if (section.rules.count == 0) return;
+    const std::span rules = section.rules.Of(program.rules);
+    cost += rules.back().ops.End() - rules.front().ops.first;
+    cost += rules.back().options.End() - rules.front().options.first;
+  });
+  return cost;
+}
+
+/// For a graph that has compiled with no error.
+inline void MakePlan(LoadedGraph& graph) {
+  Link(graph);
+  // A small file may have many sets, by its regions. Past that, memory is linear in the file.
+  constexpr std::size_t kLeastBudget = 32768, kMostSetsOfRegions = 4096;
+  std::size_t budget =
+      kLeastBudget + 8 * (graph.states.size() + graph.rules.size() + graph.ops.size() +
+                          graph.options.size() + graph.invocations.size());
+  Plan& plan = graph.plan;
+  SetPlanner planner{graph};
+  const auto planIfPaid = [&](StateSet& set) {
+    const std::size_t cost = CostOf(graph, set.lanes);
+    if (cost > budget) return false;
+    budget -= cost;
+    planner.Plan(set);
+    return true;
+  };
+
+  if (graph.LaneCount() == 1) {
+    plan.sets = std::vector<StateSet>(graph.states.size());
+    for (const ProgramState& state : graph.states) {
+      plan.sets[state.index].lanes[0] = state.index;
+      if (state.firstChild == 0) planIfPaid(plan.sets[state.index]);
+    }
+    plan.setCount = plan.sets.size();
+    return;
+  }
+  const SetNumbers numbers{graph};
+  plan.codes = std::vector<std::uint64_t>(graph.states.size());
+  for (std::size_t state = 1; state < plan.codes.size(); ++state)
+    plan.codes[state] = Avalanche(state) << 32;
+  numbers.AddShares(graph.states[0], 1, 1, plan.codes);
+  plan.sets =
+      std::vector<StateSet>(1 + (std::min<std::size_t>)(numbers.Count(), kMostSetsOfRegions));
+  for (plan.setCount = 1; plan.setCount < plan.sets.size(); ++plan.setCount) {
+    StateSet& set = plan.sets[plan.setCount];
+    numbers.FindLanes(graph.states[0], plan.setCount - 1, set.lanes);
+    for (const StateIndex state : set.lanes) set.code += plan.codes[state];
+    if (!planIfPaid(set)) break;
+  }
+}
+
+}  // namespace stance::detail

@@ -1,0 +1,303 @@
+#pragma once
+
+// Trying one rule in a pass, and firing it. docs/format-reference.md has the same in words.
+
+#include <algorithm>
+#include <array>
+
+#include "stance/graph/detail/tick/choice.hpp"
+#include "stance/graph/detail/tick/conditions.hpp"
+
+namespace stance::detail {
+
+/// A wait's place in the order of a tick.
+struct WaitEnd {
+  auto operator<=>(const WaitEnd&) const = default;
+
+  Duration moment = kEndOfTick;
+  std::uint32_t order = kNone;  ///< Of its rule.
+};
+
+/// One walk down the active rules.
+struct Pass {
+  /// Which rules may fire.
+  enum class Kind : std::uint8_t {
+    First,    ///< Every rule.
+    Instant,  ///< Those of the instant states that have just been entered.
+    Event,    ///< Those that name the event whose turn it is, or read a variable just changed.
+    Wait,     ///< One with no target, or whose region has changed, only if its own wait has ended.
+    Again,    ///< Those that are always reached, if the pass has changed a variable that they read.
+  };
+
+  Kind kind = Kind::First;
+  /// Its moment. The rules from this order on whose waits end then are due: a change by one of them
+  /// happens at that moment, and a change by any other at the end of the tick.
+  WaitEnd wait{};
+};
+
+/// Tries rules, and keeps what one that fires means for those after it in the tick.
+class RuleTrials {
+ public:
+  /// Any instant state that the change enters is then due, from that moment.
+  STANCE_DETAIL_INLINE void NoteEntries(const Change& change, Duration moment) {
+    for (std::size_t lane = 0; lane < graph_.LaneCount(); ++lane) {
+      if (change.To()[lane] == change.Kept()[lane]) continue;
+      stayed[lane] = (std::min)(stayed[lane], graph_.states[change.Kept()[lane]].depth);
+      if (!graph_.hasInstant) continue;
+      const LaneSet bit = LaneSet{1} << lane;
+      dueInstants_ = (dueInstants_ & ~bit) | (graph_.states[change.To()[lane]].isInstant ? bit : 0);
+      enteredAt_[lane] = moment;
+    }
+  }
+
+  /// For each lane, the depth down to which its states have stayed in this tick.
+  std::array<std::uint8_t, kMaxRegions> stayed;
+
+ protected:
+  STANCE_DETAIL_INLINE explicit RuleTrials(Call& call) : call_{call} { stayed.fill(kMaxDepth); }
+
+  /// False once a hook has ended the tick, or has overwritten the instance.
+  [[nodiscard]] STANCE_DETAIL_INLINE bool GoesOn() const {
+    return !call_.IsEnded() && call_.instance->state == (*obstacles_.active)[0] &&
+           call_.instance->mark == graph_.mark;
+  }
+
+  /// As `Try`. A condition is nearly always false, so it goes first wherever that can't be noticed.
+  STANCE_DETAIL_INLINE bool TryConditionFirst(const Rule& rule) {
+    const bool mayGoFirst =
+        rule.isSimple && call_.recording == nullptr &&
+        (rule.isPure || (pass_.kind <= Pass::Kind::Instant && obstacles_.IsClear()));
+    if (!mayGoFirst) return Try(rule, false);
+    return !rule.fired.IsSet(call_.instance) && Holds(call_, rule.condition) && Try(rule, true);
+  }
+
+  /// Returns whether it changed the state.
+  STANCE_DETAIL_NOINLINE bool Try(const Rule& rule, bool isKnownToHold) {
+    Rank(rule, DispatchResult::ConditionFalse);
+    if (rule.fired.IsSet(call_.instance)) return false;
+    call_.SetContextFor(*rule.section);
+    const ProgramState* const active =
+        rule.mayFindTargetActive ? obstacles_.FindActiveTarget(rule) : nullptr;
+    const bool keeps = active != nullptr && rule.MayKeep();
+    const bool isDue = rule.order >= pass_.wait.order && IsDue(rule);
+    const bool isWoken = pass_.kind == Pass::Kind::Event && IsWokenByVariable(rule);
+    if (!keeps && !MayFire(rule, isWoken, isDue)) return false;
+    if (HasActed(rule) || (isDue && firedAtMoment_.Has(rule))) return false;
+
+    obstacles_.closed = pass_.kind == Pass::Kind::Wait && !isDue ? changedAtEnd_ : 0;
+    const std::size_t keeperCount = obstacles_.keepers.size();
+    Obstacle obstacle = obstacles_.Find(rule, keeps);
+    if (!obstacle && rule.isTriedEarly && AddKeepersAbove(rule))
+      obstacle = obstacles_.Find(rule, keeps);
+    const bool holds =
+        !obstacle && (isKnownToHold || ConditionHolds(rule, SidesOf(keeps, isWoken)));
+    if (!GoesOn()) return false;
+
+    const bool fires = holds && active == nullptr;
+    const bool changed = fires && Fire(rule, isDue);
+    obstacles_.keepers.Keep(keeperCount);
+    if (!fires) {
+      if (rule.hasBeat && !obstacle) SpendBeats(call_, rule, call_.Now());
+      if (holds && keeps) obstacles_.keepers.Add({&rule, active});
+      if (holds || obstacle) Rank(rule, DispatchResult::Refused);
+      if (call_.recording != nullptr) RecordNotFired(rule, obstacle, holds);
+    }
+    if (rule.wantsData && call_.events != nullptr) EventUses{call_}.HideData();
+    return changed;
+  }
+
+  /// For a rule whose condition holds, and that meets no obstacle. Returns whether it changed the
+  /// state.
+  STANCE_DETAIL_NOINLINE bool Fire(const Rule& rule, bool isDue) {
+    // An instant state's rules carry on from the change that entered it.
+    const Duration moment =
+        isDue || pass_.kind == Pass::Kind::Instant ? pass_.wait.moment : kEndOfTick;
+    if (rule.wantsData && rule.wantsEvent && call_.events != nullptr)
+      EventUses{call_}.ShowHeldData();
+    const Option* option = rule.options.count != 0 ? &graph_.options[rule.options.first] : nullptr;
+    if (rule.isChoice) {
+      GuardAnswer answer;
+      option = Choose(call_, rule, obstacles_, moment, answer);
+      if (option == nullptr) return Refuse(rule, answer);
+    }
+    if (option == nullptr || option->target.kind == Target::Kind::Stay) {
+      Spend(rule, nullptr, isDue, moment);
+      if (rule.isChoice || (rule.IsPlainAction() && rule.numbers.count != 0)) ranInTick_.Add(rule);
+      RunActions(call_, rule.actions);
+      return false;
+    }
+
+    const AtMoment atMoment{call_, moment};
+    Change change{call_, obstacles_.Resolve(rule, option->target)};
+    if (graph_.hasGuards && !rule.isChoice && !rule.forces) {
+      const GuardAnswer answer = change.Ask();
+      if (!answer.Allows()) {
+        change.Report(answer, &rule);
+        return Refuse(rule, answer);
+      }
+    }
+    const ProgramState& region = change.Region();
+    Spend(rule, &region, isDue, moment);
+    NoteEntries(change, moment);
+    change.Make(&rule, rule.forces);
+    NoteChange(change, region, moment);
+    return true;
+  }
+
+  [[nodiscard]] STANCE_DETAIL_INLINE bool ReadsChangedVariable(const Rule& rule) const {
+    if (!progress_.changedVariables) return false;
+    return std::ranges::any_of(rule.numbers.Of(graph_.numbers), [this](const Number& number) {
+      return number.kind == Number::Kind::Variable && (*progress_.changedVariables)[number.index];
+    });
+  }
+
+  Call& call_;
+  const LoadedGraph& graph_ = *call_.graph;
+
+  // ---- For the pass
+  Pass pass_;
+  PassInProgress progress_;
+  Obstacles obstacles_{graph_, &call_};
+  EventBits wakers_ = kAnyPass;  ///< Of the events that a rule may see.
+  bool hasEvents_ = false;       ///< One had its turn, or was buffered, as it began.
+  bool hasChangedAll_ = false;   ///< By a change outside any region.
+
+  // ---- For the tick
+  LaneSet dueInstants_ = 0;
+  std::array<Duration, kMaxRegions> enteredAt_;  ///< The moment of the change, for each of those.
+  /// Where one region's change skips a rule whose wait has ended, that moment gets another pass.
+  /// These rules have had theirs.
+  RuleSet firedAtMoment_;
+
+ private:
+  /// Whether this kind of pass lets the rule fire.
+  [[nodiscard]] bool MayFire(const Rule& rule, bool isWoken, bool isDue) const {
+    switch (pass_.kind) {
+      case Pass::Kind::Event:
+        return isWoken || IsOnOwnPass(rule);
+      case Pass::Kind::Wait:
+        if (isDue || (rule.options.count != 0 && rule.needsEvent)) return true;
+        return rule.changesState && !ranInTick_.Has(rule);  // A choice may have picked `Stay`.
+      case Pass::Kind::Again:
+        return !ranInTick_.Has(rule);
+      case Pass::Kind::First:
+      case Pass::Kind::Instant:
+        break;
+    }
+    return true;
+  }
+
+  /// Whether this is the pass of an event that the rule wants.
+  [[nodiscard]] bool IsOnOwnPass(const Rule& rule) const {
+    return pass_.kind == Pass::Kind::Event && EventUses{call_}.IsOnTurn(rule);
+  }
+
+  /// Whether an event's pass tries the rule for a variable that a rule above has just changed.
+  [[nodiscard]] bool IsWokenByVariable(const Rule& rule) const {
+    if (!ReadsChangedVariable(rule)) return false;
+    return rule.options.count != 0 || (rule.IsPlainAction() && !ranInTick_.Has(rule));
+  }
+
+  [[nodiscard]] bool HasActed(const Rule& rule) const {
+    return rule.wantsEvent && call_.events != nullptr && call_.events->acted.Has(rule);
+  }
+
+  /// Whether one of its waits ends at the pass's moment.
+  bool IsDue(const Rule& rule) {
+    return std::ranges::any_of(rule.waits.Of(graph_.waits), [this](const Wait& wait) {
+      return !wait.isInverted && FindPeriod(call_, wait).end == pass_.wait.moment;
+    });
+  }
+
+  /// A rule keeps the character somewhere only by what goes on holding.
+  [[nodiscard]] Sides SidesOf(bool keeps, bool isWoken) const {
+    if (keeps) return Sides::WithNoEvent;
+    return pass_.kind == Pass::Kind::Event && !isWoken ? Sides::WithTurn : Sides::Any;
+  }
+
+  STANCE_DETAIL_INLINE bool ConditionHolds(const Rule& rule, Sides sides) {
+    if (!rule.wantsEvent || call_.events == nullptr) sides = Sides::WithNoEvent;
+    if (sides == Sides::WithNoEvent && call_.recording == nullptr)
+      return !call_.IsEnded() && Holds(call_, rule.condition);
+    if (sides != Sides::WithNoEvent && rule.wantsData) EventUses{call_}.ShowDataFor(rule);
+    return HoldsInFull(call_, rule, rule.condition, rule.ops.first, sides);
+  }
+
+  /// A rule that is tried early comes before those that stand above it in its section. They can
+  /// still keep it from firing. Returns whether any of them keeps the character somewhere.
+  STANCE_DETAIL_NOINLINE bool AddKeepersAbove(const Rule& rule) {
+    if (!rule.AsksRulesAbove() || pass_.kind == Pass::Kind::Instant) return false;
+    if (rule.beginsWithEvent && !hasEvents_) return false;
+    const std::size_t count = obstacles_.keepers.size();
+    for (const Rule& above : rule.section->rules.Of(graph_.rules)) {
+      if (!above.MayKeep() || above.text.first > rule.text.first || above.order <= rule.order)
+        continue;
+      const ProgramState* const active = obstacles_.FindActiveTarget(above);
+      if (active == nullptr || obstacles_.Find(above, true)) continue;
+      if (ConditionHolds(above, Sides::WithNoEvent)) obstacles_.keepers.Add({&above, active});
+    }
+    return obstacles_.keepers.size() != count;
+  }
+
+  /// Notes that the rule fires at that moment. `changed` is the region that it changes, or null.
+  STANCE_DETAIL_INLINE void Spend(const Rule& rule, const ProgramState* changed, bool isDue,
+                                  Duration moment) {
+    Rank(rule, DispatchResult::Fired);
+    if (call_.recording != nullptr) call_.recording->OnStatus(rule, RuleStatus::Fired);
+    call_.SetContextFor(*rule.section);
+    if (isDue) firedAtMoment_.Add(rule);
+    if (rule.fired.mask != 0) rule.fired.Set(call_.instance);
+    if (rule.waits.count != 0) {
+      const Duration clock = call_.instance->Clock();
+      if (rule.hasBeat) SpendBeats(call_, rule, (std::min)(pass_.wait.moment, clock));
+      if (graph_.hasCounts) RestartCounts(call_, rule, (std::min)(moment, clock));
+    }
+    if (rule.wantsEvent && call_.events != nullptr && !call_.events->held.empty()) {
+      EventUses{call_}.Take(rule, changed);
+      wakers_ = ~EventBits{0};  // Other regions see what it has used.
+    }
+  }
+
+  /// For the rules after the one that has changed that region.
+  STANCE_DETAIL_INLINE void NoteChange(const Change& change, const ProgramState& region,
+                                       Duration moment) {
+    // A wait's change counts from the tick's end too, if it leaves a region whose change does.
+    if (moment == kEndOfTick || (changedAtEnd_ & region.LanesUsed()) != 0)
+      changedAtEnd_ |= region.LanesUsed();
+    hasChangedAll_ = hasChangedAll_ || region.depth == 0;
+    obstacles_.changed.Add(region.index);
+    afterChange_ = change.To();
+    obstacles_.active = &afterChange_;
+    obstacles_.hasShield = graph_.hasShields;
+    TickEvents* const events = call_.events;
+    if (events == nullptr || events->passTurn == kNoEvent) return;
+    if (!events->changedInTurn.Has(region.index)) events->changedInTurn.Add(region.index);
+  }
+
+  /// For a rule whose guards say no. Always false.
+  STANCE_DETAIL_NOINLINE bool Refuse(const Rule& rule, GuardAnswer answer) {
+    Rank(rule, DispatchResult::Refused);
+    if (call_.recording != nullptr) call_.recording->OnRefusal(rule, answer);
+    return false;
+  }
+
+  /// For what `Dispatch` answers. The enumerators go from the most telling to the least.
+  STANCE_DETAIL_INLINE void Rank(const Rule& rule, DispatchResult outcome) {
+    if (IsOnOwnPass(rule)) call_.events->result = (std::min)(call_.events->result, outcome);
+  }
+
+  STANCE_DETAIL_COLD void RecordNotFired(const Rule& rule, const Obstacle& obstacle, bool holds) {
+    TickRecording& recording = *call_.recording;
+    if (!obstacle) {
+      recording.OnStatus(rule, holds ? RuleStatus::HeldBack : RuleStatus::ConditionFalse);
+    } else if (!obstacle.isFromEarlierPass || !recording.HasStatus(rule)) {
+      recording.OnStatus(rule, obstacle.status, obstacle.Reason(graph_));
+    }
+  }
+
+  Lanes afterChange_;
+  LaneSet changedAtEnd_ = 0;  ///< By a change that no wait made, which counts from the tick's end.
+  RuleSet ranInTick_;  ///< Rules that fired with no change of state, and must not fire again.
+};
+
+}  // namespace stance::detail
