@@ -259,11 +259,14 @@ struct Rule {
   /// If its condition is false, trying it has no other effect. So it has no event and no beat, and
   /// asks no rule above it.
   bool isSimple = false;
+  bool hasSlots = false;          ///< For `once`, or for a wait.
+  bool hasBuiltInTarget = false;  ///< `Back`, `Resume` or `Default`.
   FiredMark fired{};
   const ProgramState* section = nullptr;
-  const Step* condition = nullptr;  ///< Its first test.
-  EventBits wakers = kAnyPass;      ///< A pass that has none of these can leave it out.
-  EventSet wanted{};                ///< Its events that have no `!`.
+  const ProgramState* onlyTarget = nullptr;  ///< Null unless it leads to one state, by its name.
+  const Step* condition = nullptr;           ///< Its first test.
+  EventBits wakers = kAnyPass;               ///< A pass that has none of these can leave it out.
+  EventSet wanted{};                         ///< Its events that have no `!`.
 };
 
 /// One thing that an agent remembers. It is 0 while it is unused.
@@ -337,9 +340,6 @@ struct ProgramState : StateLabel {
     return depth == 0 || other.depth == 0 || IsWithin(other) || other.IsWithin(*this);
   }
 
-  /// The lanes that it may use.
-  [[nodiscard]] LaneSet LanesUsed() const { return ((LaneSet{1} << width) - 1) << lane; }
-
   /// When it was entered, if it is active. For the root it is the agent's start.
   [[nodiscard]] Duration Entered(const Instance& instance) const {
     const auto moment = depth != 0 ? Load<std::uint64_t>(&instance, visit.first) : 0;
@@ -378,6 +378,12 @@ struct ProgramState : StateLabel {
   EventSet namedEvents;  ///< By its own rules.
   // Linked.
   const BoundState* bound = nullptr;  ///< Its hooks, which may all be empty.
+  std::uint32_t laneOffset = 0;       ///< Of its lane, in the instance.
+  LaneSet lanesUsed = 0;              ///< Those that it may use.
+  bool hasFixedLeaf = false;          ///< No history leads elsewhere than to `leaf`.
+  bool namesStateEvent = false;
+  /// To leave or enter it needs nothing in the instance but its lane and its time of entry.
+  bool isPlain = false;
 };
 
 inline bool Rule::AsksRulesAbove() const { return isTriedEarly && section->mayKeep; }
@@ -531,10 +537,14 @@ struct Program {
   bool hasShields = false;
   bool hasInstant = false;
   bool hasHistory = false;
+  bool hasRegions = false;
+  bool hasPushes = false;
   bool hasPauses = false;     ///< A `push`, and a `once on exit`.
   bool hasCounts = false;     ///< Any `for`.
   bool hasEventData = false;  ///< That its rules could see.
   // Linked.
+  /// A tick has to know which states it has entered, as some are instant, or stay before a wait.
+  bool notesEntries = false;
   bool rereadsVariables = false;       ///< A rule that is always reached reads a variable.
   std::uint32_t alwaysReachedEnd = 0;  ///< No rule from this order on is always reached.
 

@@ -50,6 +50,9 @@ struct HookFrame {
   /// A hook has done something that the tick must see to: a force, a stop, a send that overflows, a
   /// change of another agent in the batch, or one of the vector.
   bool interrupted = false;
+  /// A hook could move or destroy the instance, and not interrupt the frame. It follows
+  /// `interrupted`, so that one load reads both.
+  bool mayMove = false;
 };
 
 /// The graph that is running a hook. `HookContext` describes these calls.

@@ -29,7 +29,7 @@ class Crowd {
     call_.Frame().vector = vector.isPlain ? vector.vector : nullptr;
     call_.crowd = &progress_;
     call_.isOfCrowd = true;
-    call_.mayMove = call_.mayMove || (vector.read != nullptr && !vector.isPlain);
+    if (vector.read != nullptr && !vector.isPlain) call_.Frame().mayMove = true;
     call_.later = later;
     if (later != nullptr) call_.role = Call::Role::Job;
   }
@@ -90,8 +90,7 @@ class Crowd {
     progress_.firstInstance = agents + offset_;
     progress_.count = count;
     if (std::exchange(progress_.anyEnded, false)) progress_.ended.reset();
-    fetched_ = count;
-    fetchEnd_ = (std::min)(available, 2 * count);
+    ahead_ = available >= 2 * count ? count * stride_ : 0;
     if (graph_.LaneCount() != 1) {
       BeginQuietTicks<true>(count);
     } else {
@@ -143,16 +142,26 @@ class Crowd {
     }
   }
 
-  /// Fills `group_` from a list, after `link`, which it advances. Returns the end.
+  /// Fills `group_` from a list, after `link`, which it advances. Returns the end. It also fetches
+  /// the next batch into the cache, which is thus spread over this one.
   STANCE_DETAIL_NOINLINE std::byte** GatherGroup(std::size_t& link, std::size_t last) {
     std::byte* const agents = agents_;
-    const std::size_t stride = stride_;
+    const std::size_t stride = stride_, ahead = ahead_;
+    const std::size_t visitAhead = ahead + offset_ + sizeof(Instance) + sizeof(Duration) - 1;
     std::size_t index = link;
     std::byte** end = group_;
-    do {
+    const auto addNext = [&]() STANCE_DETAIL_ALWAYS_INLINE {
       index = next_[index];
-      *end++ = agents + index * stride;
-    } while (index != last && end != group_ + kSmallBatch);
+      std::byte* const agent = agents + index * stride;
+      STANCE_DETAIL_PREFETCH(agent + ahead);
+      STANCE_DETAIL_PREFETCH(agent + visitAhead);
+      *end++ = agent;
+    };
+    if (progress_.count <= kSmallBatch) {
+      while (index != last) addNext();
+    } else {
+      while (index != last && end != group_ + kSmallBatch) addNext();
+    }
     link = index;
     return end;
   }
@@ -199,7 +208,6 @@ class Crowd {
     for (std::byte** next = group_;;) {
       if (progress_.anyEnded) [[unlikely]]
         end = DropEnded(next, end);
-      FetchAhead();
       const Stop stop = Loop(step, next, end);
       if (stop.agent == end) return end;
       next = stop.agent;
@@ -220,7 +228,11 @@ class Crowd {
     const Step* step = UnlessEnded(call_, stop.next);
     while (step != left.ifFalse && step->IsInCondition()) step = TakeOne(*step);
     if (step == left.ifFalse && !call_.Frame().interrupted) return false;
-    tick_.RunAny(step);
+    if (step->kind > Step::Kind::Fails) {
+      QuietTick::RunPasses(call_, *tick_.set, *step, tick_.length, tick_.kept);
+    } else {
+      tick_.RunAny(step);
+    }
     Finish();
     return true;
   }
@@ -230,35 +242,17 @@ class Crowd {
         first, end, [this](const std::byte* agent) { return progress_.ended[IndexOf(agent)]; });
   }
 
-  /// Fetches some of the next batch. It is spread over this one, so that memory keeps pace.
-  STANCE_DETAIL_ALWAYS_INLINE void FetchAhead() {
-    constexpr std::size_t kCount = 12;
-    if (fetched_ + kCount > fetchEnd_) return;
-    const std::size_t stride = stride_, visit = offset_ + sizeof(Instance) + sizeof(Duration) - 1;
-    const std::byte* agent = agents_ + fetched_ * stride;
-    fetched_ += kCount;
-    for (const std::byte* const end = agent + kCount * stride; agent != end; agent += 3 * stride) {
-      FetchThree(agent, stride);
-      if (stride > 64) FetchThree(agent + visit, stride);
-    }
-  }
-
-  STANCE_DETAIL_ALWAYS_INLINE static void FetchThree(const std::byte* first, std::size_t stride) {
-    STANCE_DETAIL_PREFETCH(first);
-    STANCE_DETAIL_PREFETCH(first + stride);
-    STANCE_DETAIL_PREFETCH(first + 2 * stride);
-  }
-
   /// Takes the step for each agent, up to one that leaves the straight way or interrupts the frame.
   STANCE_DETAIL_INLINE Stop Loop(const Step& step, std::byte** agent, std::byte** end) {
     using Kind = Step::Kind;
     if (recordings_ == nullptr) {
       const bool isHook = step.kind == Kind::Trigger || step.kind == Kind::Stay;
-      if (isHook && !call_.mayMove) return LoopInHook(step, agent, end);
+      if (isHook && !call_.Frame().mayMove) return LoopInHook(step, agent, end);
       if (step.kind == Kind::Word) return {FindWord(step.as.word, agent, end), step.ifTrue};
       if (step.kind == Kind::Variable || step.kind == Kind::After || step.kind == Kind::ExactWait)
         return {FindInInstances(step, agent, end), step.ifTrue};
-      if (step.kind == Kind::Sample) return LoopOfSamples(step, agent, end);
+      if (step.kind == Kind::Sample || step.kind == Kind::Action)
+        return LoopOfWrites(step, agent, end);
     }
     return LoopOneByOne(step, agent, end);
   }
@@ -309,12 +303,17 @@ class Crowd {
     return Find(agent, end, isWaitDue);
   }
 
-  STANCE_DETAIL_NOINLINE Stop LoopOfSamples(const Step& step, std::byte** agent, std::byte** end) {
+  /// For a sample or an action, neither of which leaves the straight way.
+  STANCE_DETAIL_NOINLINE Stop LoopOfWrites(const Step& step, std::byte** agent, std::byte** end) {
     QuietTick tick{call_, tick_.set, tick_.length};
     for (; agent != end; ++agent) {
       call_.Frame().SetAgent(*agent);
       call_.instance = InstanceOf(*agent);
-      tick.TakeSample(step);
+      if (step.kind == Step::Kind::Sample) {
+        tick.TakeSample(step);
+      } else {
+        tick.TakeAction(step);
+      }
       if (call_.Frame().interrupted) break;
     }
     return {agent, step.ifFalse};
@@ -371,8 +370,8 @@ class Crowd {
   QuietTick tick_;               ///< Of the group, as far as all its agents have come.
   std::byte* agents_ = nullptr;  ///< The first of the batch.
   CrowdInProgress progress_;
-  bool hasMoved_ = false;                   ///< A hook has changed the vector.
-  std::size_t fetched_ = 0, fetchEnd_ = 0;  ///< In agents, from the first of the batch.
+  bool hasMoved_ = false;  ///< A hook has changed the vector.
+  std::size_t ahead_ = 0;  ///< Bytes from an agent to its counterpart in a whole next batch, or 0.
   /// For each of the batch. It is null with no recorder.
   std::unique_ptr<std::unique_ptr<TickRecording>[]> recordings_;
   /// Each set's agents are a list, by their places in the batch. This has the one after each agent,

@@ -12,11 +12,11 @@ namespace stance::detail {
 /// A force, or to the root a stop.
 inline void RunRequest(Call& call, Target target) {
   if (target != Target{}) {
-    Change change{call, Resolve(*call.graph, *call.instance, target)};
+    Change change = Change::To(call, Resolve(*call.graph, *call.instance, target));
     change.Make(nullptr, true);
     RunInstantStates(call, change);
   } else if (IsRunning(*call.graph, *call.instance)) {
-    Change{call, {call.graph->states.data()}}.Make();
+    Change::To(call, {call.graph->states.data()}).Make();
     if (!call.IsLost()) call.ender = Call::Ender::Nobody;  // Whatever the exits asked for.
   }
 }

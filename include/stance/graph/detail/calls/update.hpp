@@ -107,9 +107,8 @@ STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* agent, float dt) 
     return;
   Instance* const instance = loaded.bindings.locator(agent);
   if (instance == nullptr) return;
-  Call call{graph, loaded, agent, instance, innermost};
+  Call call{graph, loaded, agent, instance, innermost, dt};
   call.DeferParked();
-  call.Frame().dt = dt;
   std::size_t number = 0;
   if (length >= 0 && !graph.followers.HasRecorder())
     number =

@@ -22,7 +22,7 @@ inline ChangeResult RequestInCall(Call& call, GraphVerb verb, Target named) {
   const ResolvedTarget target = Resolve(*call.graph, *call.instance, named);
   if (verb == GraphVerb::Try && call.graph->IsIn(*call.instance, *target.state))
     return ChangeResult::Allowed;
-  Change change{call, target};
+  Change change = Change::To(call, target);
   const GuardAnswer answer = AskForGame(call, change, verb == GraphVerb::Check);
   if (verb != GraphVerb::Check && answer.Allows()) {
     change.Make();
@@ -52,8 +52,8 @@ STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, 
   if (verb != GraphVerb::Check && found->busyIn != nullptr) {
     const LoadedGraph& loaded = *found->graph;
     const ProgramState& next = loaded.states[Resolve(loaded, *found->instance, *named).state->leaf];
-    Change::Report(*found->busyIn, loaded.Current(*found->instance), next, {ChangeResult::Busy},
-                   nullptr, false);
+    ReportChange(*found->busyIn, loaded.Current(*found->instance), next, {ChangeResult::Busy},
+                 nullptr, false);
   }
   return ChangeResult::Busy;
 }
@@ -69,7 +69,7 @@ STANCE_DETAIL_API Explanation Explain(const UntypedGraph& graph, void* object, S
   Call call{graph, *found->graph, object, found->instance};
   const std::byte* const bytes = found->instance->Bytes();
   const std::vector<std::byte> before(bytes, bytes + found->graph->bindings.locator.size);
-  const GuardAnswer answer = AskForGame(call, Change{call, {target}}, true);
+  const GuardAnswer answer = AskForGame(call, Change::To(call, {target}), true);
   std::ranges::copy(before, call.instance->Bytes());
   return {answer.result, std::string{answer.refusedBy->name}};
 }

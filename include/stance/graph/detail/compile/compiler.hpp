@@ -45,6 +45,7 @@ class Compiler {
       AddSection(program_.states[owner], *nodes_[owner].section, orders);
     }
     if (diagnostics_.HasErrors()) return {};
+    program_.hasRegions = program_.scopes.size() != 1;
     FinishState(program_.states[0]);
     FindWhatEndsPauses();
     NumberEvents();
@@ -243,7 +244,8 @@ class Compiler {
   }
 
   void FindWhatEndsPauses() {
-    if (std::ranges::none_of(program_.rules, &Rule::pushes)) return;
+    program_.hasPushes = std::ranges::any_of(program_.rules, &Rule::pushes);
+    if (!program_.hasPushes) return;
     program_.hasPauses = std::ranges::any_of(program_.states, &ProgramState::hasOnceOnExit);
     for (ProgramState& state : program_.states)
       state.forgetsPlaces = state.isInFinal && state.depth == 1;

@@ -9,8 +9,37 @@
 
 namespace stance::detail {
 
+/// `[AnyState]` is linked first.
+inline void LinkState(LoadedGraph& graph, ProgramState& state) {
+  const ProgramState& root = graph.states[0];
+  state.bound = state.hooks != kNone ? &graph.bindings.states.items[state.hooks] : &graph.noHooks;
+  state.laneOffset = static_cast<std::uint32_t>(graph.layout.lanes.Of(state.lane));
+  state.lanesUsed = ((LaneSet{1} << state.width) - 1) << state.lane;
+  state.hasFixedLeaf = state.depth != 0 && (state.firstChild == 0 || !graph.hasHistory);
+  state.namesStateEvent = (state.namedEvents & graph.stateEvents).any();
+  const bool stays = state.bound->onStay || state.onStay.count != 0;
+  if (state.isInstant || (stays && !graph.waits.empty())) graph.notesEntries = true;
+  const bool hasSlots = state.visit.count != sizeof(Duration) || root.visit.count != 0 ||
+                        state.cooldownSlot != kNone ||
+                        graph.states[state.parent].historySlot != kNone;
+  const bool endsPauses = graph.hasPauses && (state.firstChild != 0 || state.hasOnceOnExit);
+  state.isPlain = !hasSlots && !endsPauses && state.region != state.index &&
+                  !state.namesStateEvent && !root.namesStateEvent;
+}
+
 inline void LinkRule(const Program& program, Rule& rule) {
   rule.section = &program.states[rule.owner];
+  for (const Option& option : rule.options.Of(program.options)) {
+    if (option.target.kind == Target::Kind::Stay) continue;
+    if (option.target.kind != Target::Kind::State) {
+      rule.hasBuiltInTarget = true;
+    } else if (!rule.isChoice) {
+      rule.onlyTarget = &program.states[option.target.state];
+    }
+  }
+  const auto hasSlot = [](const Wait& wait) { return wait.slot != kNone; };
+  rule.hasSlots =
+      rule.firedSlot != kNone || std::ranges::any_of(rule.waits.Of(program.waits), hasSlot);
   if (rule.firedSlot == kNone) return;
   const Slot& slot = program.slots[rule.firedSlot];
   rule.fired = {static_cast<std::uint16_t>(slot.offset), static_cast<std::uint8_t>(1 << slot.bit)};
@@ -58,8 +87,7 @@ inline void LinkShortCuts(Program& program, Rule& rule) {
 }
 
 inline void Link(LoadedGraph& graph) {
-  for (ProgramState& state : graph.states)
-    state.bound = state.hooks != kNone ? &graph.bindings.states.items[state.hooks] : &graph.noHooks;
+  for (ProgramState& state : graph.states) LinkState(graph, state);
   for (Rule& rule : graph.rules) LinkRule(graph, rule);
   for (Wait& wait : graph.waits) LinkWait(graph, wait);
   for (Number& number : graph.numbers) {

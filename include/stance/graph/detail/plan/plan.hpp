@@ -76,33 +76,31 @@ class SetNumbers {
   std::vector<std::uint64_t> counts_;  ///< Of the sets inside each state.
 };
 
-/// About how many steps those states need, which takes no time to tell.
-inline std::size_t CostOf(const Program& program, const Lanes& lanes) {
-  std::size_t cost = 4;
-  ForEachSection(program, lanes, [&](const ProgramState& section) {
-    cost += 1 + section.onStay.count + section.rules.count;
-    if (section.rules.count == 0) return;
-    const std::span rules = section.rules.Of(program.rules);
-    cost += rules.back().ops.End() - rules.front().ops.first;
-    cost += rules.back().options.End() - rules.front().options.first;
-  });
-  return cost;
+/// About how many steps a section needs in a set, which takes no time to tell.
+inline std::size_t CostOf(const Program& program, const ProgramState& section) {
+  const std::size_t cost = 2 + section.onStay.count + section.rules.count;
+  if (section.rules.count == 0) return cost;
+  const std::span rules = section.rules.Of(program.rules);
+  return cost + (rules.back().ops.End() - rules.front().ops.first) +
+         (rules.back().options.End() - rules.front().options.first);
 }
 
 /// For a graph that has compiled with no error.
 inline void MakePlan(LoadedGraph& graph) {
   Link(graph);
-  // A small file may have many sets, by its regions. Past that, memory is linear in the file.
-  constexpr std::size_t kLeastBudget = 32768, kMostSetsOfRegions = 4096;
+  // With one lane, a set is planned if it costs little more than its innermost state. The others
+  // share a budget. So memory is linear in the file, however many states a long section covers.
+  constexpr std::size_t kFreeCost = 64, kBudgetOfLane = 8192, kMostSetsOfRegions = 4096;
   std::size_t budget =
-      kLeastBudget + 8 * (graph.states.size() + graph.rules.size() + graph.ops.size() +
-                          graph.options.size() + graph.invocations.size());
+      kBudgetOfLane * (std::min)(graph.LaneCount(), std::size_t{4}) + graph.ops.size();
   Plan& plan = graph.plan;
   SetPlanner planner{graph};
-  const auto planIfPaid = [&](StateSet& set) {
-    const std::size_t cost = CostOf(graph, set.lanes);
-    if (cost > budget) return false;
-    budget -= cost;
+  const auto planIfPaid = [&](StateSet& set, std::size_t free) {
+    std::size_t cost = 0;
+    ForEachSection(graph, set.lanes,
+                   [&](const ProgramState& section) { cost += CostOf(graph, section); });
+    if (cost > free && cost > budget) return false;
+    if (cost > free) budget -= cost;
     planner.Plan(set);
     return true;
   };
@@ -111,7 +109,8 @@ inline void MakePlan(LoadedGraph& graph) {
     plan.sets = std::vector<StateSet>(graph.states.size());
     for (const ProgramState& state : graph.states) {
       plan.sets[state.index].lanes[0] = state.index;
-      if (state.firstChild == 0) planIfPaid(plan.sets[state.index]);
+      if (state.firstChild == 0)
+        planIfPaid(plan.sets[state.index], kFreeCost + 2 * CostOf(graph, state));
     }
     plan.setCount = plan.sets.size();
     return;
@@ -127,7 +126,7 @@ inline void MakePlan(LoadedGraph& graph) {
     StateSet& set = plan.sets[plan.setCount];
     numbers.FindLanes(graph.states[0], plan.setCount - 1, set.lanes);
     for (const StateIndex state : set.lanes) set.code += plan.codes[state];
-    if (!planIfPaid(set)) break;
+    if (!planIfPaid(set, 0)) break;
   }
 }
 

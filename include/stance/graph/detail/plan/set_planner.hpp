@@ -91,16 +91,9 @@ class SetPlanner {
 
   // ---- What stands in a rule's way
 
-  /// Whether it may lead to `Back`, `Resume` or `Default`, which differ from agent to agent.
-  [[nodiscard]] bool HasBuiltInTarget(const Rule& rule) const {
-    return std::ranges::any_of(rule.options.Of(graph_.options), [](const Option& option) {
-      return option.target.kind != Target::Kind::State && option.target.kind != Target::Kind::Stay;
-    });
-  }
-
   /// Null if it has none, or only a pass can tell.
   [[nodiscard]] const ProgramState* FindActiveTarget(const Rule& rule) const {
-    if (!rule.mayFindTargetActive || HasBuiltInTarget(rule)) return nullptr;
+    if (!rule.mayFindTargetActive || rule.hasBuiltInTarget) return nullptr;
     return obstacles_.FindActiveTarget(rule);
   }
 
@@ -110,7 +103,7 @@ class SetPlanner {
     for (const Rule* const rule : set_->rules) {
       if (!rule->MayKeep()) continue;
       const bool isKnown = FindActiveTarget(*rule) != nullptr;
-      if (!isKnown && !HasBuiltInTarget(*rule)) continue;
+      if (!isKnown && !rule->hasBuiltInTarget) continue;
       if (isKnown && set_->keepers.size() < kMostKeepers) set_->keepers.push_back(rule);
       if (rule->owner == 0) continue;  // No rule there is tried early.
       hasKeeper_ = true;
@@ -122,6 +115,7 @@ class SetPlanner {
   Outlook FindOutlook(const Rule& rule, bool keeps) {
     Outlook outlook;
     ShortList<Obstacles::Keeper>& keepers = obstacles_.keepers;
+    if (!set_->hasShield && set_->keepers.empty()) return outlook;
     keepers.Keep(0);
     outlook.isBlocked = static_cast<bool>(obstacles_.Find(rule, keeps));
     for (std::size_t i = 0; i < set_->keepers.size() && !outlook.isBlocked; ++i) {
@@ -133,7 +127,7 @@ class SetPlanner {
       // Each of a choice's targets may have a keeper of its own.
       if (rule.isChoice && (outlook.keptBy >> i & 1) == 0) outlook.isUnsure = true;
     }
-    if (HasBuiltInTarget(rule) && (outlook.isBlocked || outlook.keptBy != 0))
+    if (rule.hasBuiltInTarget && (outlook.isBlocked || outlook.keptBy != 0))
       return {.isUnsure = true};
     return outlook;
   }
@@ -155,7 +149,7 @@ class SetPlanner {
     Step end{.kind = Step::Kind::Holds};
     end.as.rest = {static_cast<std::uint32_t>(position),
                    !outlook.isUnsure && active == nullptr &&
-                       !(rule.mayFindTargetActive && HasBuiltInTarget(rule))};
+                       !(rule.mayFindTargetActive && rule.hasBuiltInTarget)};
     const Step* ifHolds = next;
     if (keeper < set_->keepers.size() && !outlook.isUnsure) {
       Step keep{.kind = Step::Kind::Keep, .ifFalse = next};

@@ -78,17 +78,19 @@ class Call {
       : Call{on, loaded, agent, located, loaded.InnermostCall()} {}
 
   STANCE_DETAIL_ALWAYS_INLINE Call(const UntypedGraph& on, const LoadedGraph& loaded, void* agent,
-                                   Instance* located, Call*& innermost)
+                                   Instance* located, Call*& innermost, float dt = 0)
       : holder{&on},
         graph{&loaded},
         instance{located},
         context{ContextAccess::Make(graph, agent, this)},
-        mayMove{static_cast<bool>(loaded.bindings.locator.call)},
-        home_{graph},
         innermost_{innermost},
-        outer_{innermost_} {
-    innermost_ = this;
-    if (outer_ != nullptr) [[unlikely]]
+        outer_{innermost},
+        home_{graph} {
+    Frame().dt = dt;
+    Frame().mayMove = static_cast<bool>(loaded.bindings.locator.call);
+    const bool isNested = innermost != nullptr;
+    innermost = this;
+    if (isNested) [[unlikely]]
       FindCrowd();
   }
 
@@ -143,7 +145,7 @@ class Call {
 
   /// Whether the last hook may have ended the tick, or moved the instance.
   [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool NeedsLook() {
-    return Frame().interrupted || mayMove;
+    return Load<std::uint16_t>(&Frame(), offsetof(HookFrame, interrupted)) != 0;
   }
 
   /// Finds the instance again. If it is gone, the agent is lost.
@@ -165,7 +167,8 @@ class Call {
   [[nodiscard]] Instance* Attended() {
     if (Frame().agent == nullptr || IsLost() || (crowd != nullptr && crowd->HasMoved()))
       return nullptr;
-    return instance != nullptr && !mayMove ? instance : graph->bindings.locator(Frame().agent);
+    return instance != nullptr && !Frame().mayMove ? instance
+                                                   : graph->bindings.locator(Frame().agent);
   }
 
   /// Whether a force, a stop or the loss of the agent has ended the tick.
@@ -244,7 +247,6 @@ class Call {
   Target request;
   Ender ender = Ender::Nobody;
   Role role = Role::Plain;
-  bool mayMove;  ///< A hook could move or destroy the instance, and not interrupt the frame.
   bool isOfCrowd = false;  ///< It has a batch on the stack.
   bool observing = false;  ///< The observer is running, and must not hear its own attempts.
 
@@ -257,12 +259,12 @@ class Call {
     for (Call* call = outer_; call != nullptr && crowd == nullptr; call = call->outer_) {
       if (call->crowd != nullptr && call->crowd->Holds(Frame().agent)) crowd = call->crowd;
     }
-    mayMove = mayMove || (crowd != nullptr && crowd->vector.read != nullptr);
+    if (crowd != nullptr && crowd->vector.read != nullptr) Frame().mayMove = true;
   }
 
-  const LoadedGraph* home_;  ///< The graph that it began on, and ends on.
   Call*& innermost_;
   Call* outer_;
+  const LoadedGraph* home_;  ///< The graph that it began on, and ends on.
 };
 
 /// Shows hooks a moment inside the tick, for as long as it lives.

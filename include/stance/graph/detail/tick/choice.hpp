@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <span>
 
 #include "stance/graph/detail/tick/change.hpp"
@@ -65,26 +64,29 @@ STANCE_DETAIL_NOINLINE inline const Option* Choose(Call& call, const Rule& rule,
   const AtMoment atMoment{call, moment};
   const ProgramState& section = *rule.section;
   const std::span options = rule.options.Of(graph.options);
-  std::array<double, kMaxChoiceTargets> room{};
+  std::array<double, kMaxChoiceTargets> room;
   const std::span weights{room.data(), options.size()};
-  std::optional<Change> firstRefused;
+  const StateLabel* previous = nullptr;  // Of the first change that is refused.
+  const StateLabel* next = nullptr;
   for (std::size_t i = 0; i < options.size(); ++i) {
     call.SetContextFor(section);
     weights[i] = WeightOf(call, options[i]);
     if (weights[i] == 0 || options[i].target.kind == Target::Kind::Stay) continue;
     const ResolvedTarget target = obstacles.Resolve(rule, options[i].target);
-    const Change change{call, target};
-    const bool isOpen = !obstacles.Find(rule, *target.state, false);
-    const GuardAnswer answer = rule.forces || !isOpen ? GuardAnswer{} : change.Ask(true);
-    if (!isOpen || !answer.Allows()) weights[i] = 0;
-    if (!answer.Allows() && !firstRefused) {
-      firstRefused.emplace(change);
-      refusal = answer;
-    }
+    if (obstacles.Find(rule, *target.state, false)) weights[i] = 0;
+    if (weights[i] == 0 || rule.forces || !graph.hasGuards) continue;
+    const Change change = Change::To(call, target);
+    const GuardAnswer answer = change.Ask(true);
+    if (answer.Allows()) continue;
+    weights[i] = 0;
+    if (!refusal.Allows()) continue;
+    refusal = answer;
+    previous = change.route.previous;
+    next = change.route.next;
   }
   const auto isAllowed = [](double weight) { return weight > 0; };
   if (std::ranges::none_of(weights, isAllowed)) {
-    if (firstRefused) firstRefused->Report(refusal, &rule);
+    if (!refusal.Allows()) ReportChange(call, *previous, *next, refusal, &rule, false);
     return nullptr;
   }
   if (section.streakSlot == kNone) return &options[DrawByWeight(call, weights)];

@@ -27,12 +27,17 @@ STANCE_DETAIL_NOINLINE inline void Assign(Call& call, const Invocation& assignme
   StoreVariable(*call.instance, assignment.variable, assignment.offset, value, &call);
 }
 
-/// Returns a trigger's answer.
-STANCE_DETAIL_INLINE inline bool RunInvocation(Call& call, const Invocation& invocation) {
-  if (!invocation.readsNumbers) return call.Run(*invocation.hook, invocation.arguments);
+/// For one that reads numbers.
+STANCE_DETAIL_ALWAYS_INLINE inline bool WorkOutAndRun(Call& call, const Invocation& invocation) {
   if (invocation.hook != nullptr) return RunWithNumbers(call, invocation);
   Assign(call, invocation);
   return false;
+}
+
+/// Returns a trigger's answer.
+STANCE_DETAIL_INLINE inline bool RunInvocation(Call& call, const Invocation& invocation) {
+  return invocation.readsNumbers ? WorkOutAndRun(call, invocation)
+                                 : call.Run(*invocation.hook, invocation.arguments);
 }
 
 /// With `isPause`, it leaves out those marked `once`.

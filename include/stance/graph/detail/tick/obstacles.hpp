@@ -101,7 +101,7 @@ class Obstacles {
       if (graph_.states[region].Overlaps(changing))
         return {RuleStatus::Skipped, &graph_.states[region]};
     }
-    if (!keeps && (closed & changing.LanesUsed()) != 0)
+    if (!keeps && (closed & changing.lanesUsed) != 0)
       return {RuleStatus::Skipped, &changing, nullptr, true};
     if (hasShield && !keeps && !rule.forces) {
       if (const ProgramState* const shield = FindShield(rule, *reach.area))

@@ -55,7 +55,7 @@ class Passes : public RuleTrials {
         Try(rule, true);
       }
     }
-    if (!hasChangedAll_ || graph_.alwaysReachedEnd != 0) TryRules(position, nullptr);
+    if (!isOver_) TryRules(position, nullptr);
     End();
     if (dueInstants_ != 0) RunInstantStates();
   }
@@ -99,7 +99,8 @@ class Passes : public RuleTrials {
     obstacles_.closed = 0;
     obstacles_.changed.Keep(0);
     obstacles_.keepers.Keep(0);
-    hasChangedAll_ = false;
+    rulesEnd_ = kNone;
+    isOver_ = false;
   }
 
   /// The instant states that a pass leads to go on with its events.
@@ -127,7 +128,7 @@ class Passes : public RuleTrials {
     for (ActiveRules rules{graph_, states_, position}; const Rule* const rule = rules.Next();) {
       if ((rule->wakers & wakers_) == 0) continue;
       if (!obstacles_.changed.empty()) {
-        if (hasChangedAll_ && rule->order >= graph_.alwaysReachedEnd) break;
+        if (rule->order >= rulesEnd_) break;
         if (IsPassedBy(*rule)) continue;
       }
       if (onlyIn != nullptr && !IsInAny(*rule->section, *onlyIn)) continue;

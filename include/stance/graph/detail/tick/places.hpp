@@ -66,21 +66,10 @@ class Places {
   }
 
   /// Unless they are an interruption.
-  void SetBack(const Lanes& lanes) {
+  STANCE_DETAIL_NOINLINE void SetBack(const Lanes& lanes) {
     const ProgramState* const state = Innermost(lanes);
     if (scope_.back.first != 0 && state != nullptr && !state->isPassedOverByBack)
       StoreLanes(scope_.back, lanes);
-  }
-
-  /// For a change between those states.
-  STANCE_DETAIL_INLINE void NoteChange(const Lanes& from, const Lanes& to) {
-    if (region_.width == 1 && program_.scopes.size() == 1) {
-      if (from[0] != to[0] && !program_.states[from[0]].isPassedOverByBack)
-        Store(&instance_, scope_.back.first, from[0]);
-    } else if (scope_.back.first != 0 && Innermost(from) != Innermost(to)) {
-      SetBack(from);
-    }
-    if (scope_.placeCount != 0) EraseWithin(*Innermost(to));
   }
 
   // ---- The places that `push` remembers, the newest first
@@ -123,7 +112,11 @@ class Places {
     return program_.states[At(index)[region_.lane]].IsWithin(state);
   }
 
-  [[nodiscard]] bool Has(std::size_t index) const { return At(index)[region_.lane] != 0; }
+  [[nodiscard]] bool Has(std::size_t index) const {
+    if (index >= scope_.placeCount || Load<StateIndex>(&instance_, Offset(index)) == 0)
+      return false;
+    return At(index)[region_.lane] != 0;  // Even if it is corrupt.
+  }
 
   /// Remembers where the agent is. The oldest place may fall off.
   void Push(const Lanes& active, Duration now) {
@@ -149,7 +142,7 @@ class Places {
   }
 
   /// Forgets each place that is in that state.
-  void EraseWithin(const ProgramState& state) {
+  STANCE_DETAIL_NOINLINE void EraseWithin(const ProgramState& state) {
     for (std::size_t index = 0; Has(index);) {
       if (IsWithin(index, state)) {
         Erase(index);
@@ -189,6 +182,21 @@ class Places {
   const ProgramState& region_;
 };
 
+/// For a change inside that region: `Back` then leads to where it came from, and no place leads to
+/// where it has come.
+STANCE_DETAIL_INLINE inline void NoteChangeInPlaces(const Program& program, Instance& instance,
+                                                    const ProgramState& region, const Lanes& from,
+                                                    const Lanes& to) {
+  if (!program.hasRegions && from[0] != to[0] && !program.states[from[0]].isPassedOverByBack)
+    instance.backState = from[0];
+  if (!program.hasRegions && !program.hasPushes) return;
+  const Scope& scope = program.scopes[region.scope];
+  Places places{program, instance, scope};
+  if (program.hasRegions && scope.back.first != 0 && places.Innermost(from) != places.Innermost(to))
+    places.SetBack(from);
+  if (scope.placeCount != 0) places.EraseWithin(*places.Innermost(to));
+}
+
 /// A target, as it stands for one agent.
 struct ResolvedTarget {
   const ProgramState* state;
@@ -227,11 +235,10 @@ struct Reach {
   STANCE_DETAIL_INLINE Reach(const Program& program, const Lanes& active,
                              const ProgramState& target) {
     // Targeting an active state re-enters it, so the target itself is never kept.
-    std::size_t depth = target.depth != 0 ? 1 : 0;
-    while (depth < target.depth && program.Has(active, program.Level(target, depth))) ++depth;
-    top = &program.Level(target, depth);
-    const ProgramState& parent = program.states[top->parent];
-    area = parent.isParallel ? top : &parent;
+    top = &target;
+    while (top->parent != 0 && !program.Has(active, program.states[top->parent]))
+      top = &program.states[top->parent];
+    area = top->region == top->index ? top : &program.states[top->parent];
   }
 
   /// For a state that is active.

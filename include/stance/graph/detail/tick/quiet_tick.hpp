@@ -73,9 +73,7 @@ struct QuietTick {
       case Step::Kind::Stay:
         return TakeHookCall(call, step, false);
       case Step::Kind::Action:
-        call.SetContextFor(*step.section);
-        RunInvocation(call, *step.as.action);
-        return UnlessEnded(call, step.ifFalse);
+        return TakeAction(step);
       case Step::Kind::IsElsewhere:
         return IsElsewhere(call, *set) ? step.ifTrue : step.ifFalse;
       case Step::Kind::Sample:
@@ -112,6 +110,12 @@ struct QuietTick {
   }
 
   STANCE_DETAIL_NOINLINE const Step* TakeOutOfLine(const Step& step) { return Take(step); }
+
+  STANCE_DETAIL_ALWAYS_INLINE const Step* TakeAction(const Step& step) {
+    call.SetContextFor(*step.section);
+    WorkOutAndRun(call, *step.as.action);
+    return UnlessEnded(call, step.ifFalse);
+  }
 
   STANCE_DETAIL_ALWAYS_INLINE const Step* TakeSample(const Step& step) {
     const Step* test = step.as.sample.condition;

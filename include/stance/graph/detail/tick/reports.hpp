@@ -2,9 +2,59 @@
 
 // What the observer, the logs and the recorders are told.
 
+#include <memory>
+
+#include "stance/core/detail/scoped_flag.hpp"
 #include "stance/graph/detail/tick/call.hpp"
 
 namespace stance::detail {
+
+/// Whether a change may be made, and which state says no.
+struct GuardAnswer {
+  [[nodiscard]] bool Allows() const { return result == ChangeResult::Allowed; }
+
+  ChangeResult result = ChangeResult::Allowed;
+  const StateLabel* refusedBy = &kNoState;
+  bool isCoolingDown = false;
+};
+
+/// Whether any observer or log hears of changes.
+STANCE_DETAIL_INLINE inline bool IsObserved(const Call& call) {
+  return call.holder->observer || call.holder->followers;
+}
+
+/// For a change, or a refusal. `rule` is null if code asked for it.
+STANCE_DETAIL_NOINLINE inline void ReportChange(Call& call, const StateLabel& from,
+                                                const StateLabel& to, GuardAnswer answer,
+                                                const Rule* rule, bool forced) {
+  if (call.IsLost()) return;
+  GraphChangeReport report{
+      from.id, to.id, from.name, to.name, answer.result, answer.refusedBy->name, {}, 0, forced};
+  if (rule != nullptr) {
+    report.rule = call.graph->Text(rule->text);
+    report.line = rule->line;
+  }
+  void* const agent = call.Frame().agent;
+  call.holder->followers.ForEach([&](AgentObserver& follower) {
+    follower.OnReport(agent, report);
+    if (!answer.Allows() || call.graph->LaneCount() == 1 || to.name.empty()) return;
+    for (const StateIndex leaf : call.Active()) {
+      if (leaf != 0) follower.OnActive(agent, call.graph->states[leaf].name);
+    }
+  });
+  // A copy, as the observer may replace itself.
+  const std::shared_ptr<AgentObserver> observer = call.holder->observer;
+  if (observer == nullptr || call.observing) return;
+  const ScopedFlag observing{call.observing};
+  observer->OnReport(agent, report);
+  call.Relocate();
+}
+
+STANCE_DETAIL_NOINLINE inline void ReportEntry(Call& call, const ProgramState& state) {
+  if (call.IsLost()) return;
+  call.holder->followers.ForEach(
+      [&](AgentObserver& follower) { follower.OnEntered(call.Frame().agent, state.name); });
+}
 
 /// Tells the recorders that follow an agent. `holder` may be null.
 inline void ReportDropped(const UntypedGraph* holder, const LoadedGraph& graph, void* agent,

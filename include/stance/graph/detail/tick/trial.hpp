@@ -40,14 +40,14 @@ class RuleTrials {
  public:
   /// Any instant state that the change enters is then due, from that moment.
   STANCE_DETAIL_INLINE void NoteEntries(const Change& change, Duration moment) {
-    for (std::size_t lane = 0; lane < graph_.LaneCount(); ++lane) {
-      if (change.To()[lane] == change.Kept()[lane]) continue;
-      stayed[lane] = (std::min)(stayed[lane], graph_.states[change.Kept()[lane]].depth);
-      if (!graph_.hasInstant) continue;
+    change.route.ForEachEntered([&](const ProgramState& state) STANCE_DETAIL_INLINE {
+      const std::size_t lane = state.lane;
+      if (stayed[lane] >= state.depth) stayed[lane] = static_cast<std::uint8_t>(state.depth - 1);
+      if (!graph_.hasInstant) return;
       const LaneSet bit = LaneSet{1} << lane;
-      dueInstants_ = (dueInstants_ & ~bit) | (graph_.states[change.To()[lane]].isInstant ? bit : 0);
+      dueInstants_ = state.isInstant ? dueInstants_ | bit : dueInstants_ & ~bit;
       enteredAt_[lane] = moment;
-    }
+    });
   }
 
   /// For each lane, the depth down to which its states have stayed in this tick.
@@ -56,9 +56,9 @@ class RuleTrials {
  protected:
   STANCE_DETAIL_INLINE explicit RuleTrials(Call& call) : call_{call} { stayed.fill(kMaxDepth); }
 
-  /// False once a hook has ended the tick, or has overwritten the instance.
+  /// False once the pass is over, a hook has ended the tick, or one has overwritten the instance.
   [[nodiscard]] STANCE_DETAIL_INLINE bool GoesOn() const {
-    return !call_.IsEnded() && call_.instance->state == (*obstacles_.active)[0] &&
+    return !isOver_ && !call_.IsEnded() && call_.instance->state == (*obstacles_.active)[0] &&
            call_.instance->mark == graph_.mark;
   }
 
@@ -108,40 +108,15 @@ class RuleTrials {
 
   /// For a rule whose condition holds, and that meets no obstacle. Returns whether it changed the
   /// state.
-  STANCE_DETAIL_NOINLINE bool Fire(const Rule& rule, bool isDue) {
+  STANCE_DETAIL_INLINE bool Fire(const Rule& rule, bool isDue) {
     // An instant state's rules carry on from the change that entered it.
     const Duration moment =
         isDue || pass_.kind == Pass::Kind::Instant ? pass_.wait.moment : kEndOfTick;
     if (rule.wantsData && rule.wantsEvent && call_.events != nullptr)
       EventUses{call_}.ShowHeldData();
-    const Option* option = rule.options.count != 0 ? &graph_.options[rule.options.first] : nullptr;
-    if (rule.isChoice) {
-      GuardAnswer answer;
-      option = Choose(call_, rule, obstacles_, moment, answer);
-      if (option == nullptr) return Refuse(rule, answer);
-    }
-    if (option == nullptr || option->target.kind == Target::Kind::Stay) {
-      Spend(rule, nullptr, isDue, moment);
-      if (rule.isChoice || (rule.IsPlainAction() && rule.numbers.count != 0)) ranInTick_.Add(rule);
-      RunActions(call_, rule.actions);
-      return false;
-    }
-
-    const AtMoment atMoment{call_, moment};
-    Change change{call_, obstacles_.Resolve(rule, option->target)};
-    if (graph_.hasGuards && !rule.isChoice && !rule.forces) {
-      const GuardAnswer answer = change.Ask();
-      if (!answer.Allows()) {
-        change.Report(answer, &rule);
-        return Refuse(rule, answer);
-      }
-    }
-    const ProgramState& region = change.Region();
-    Spend(rule, &region, isDue, moment);
-    NoteEntries(change, moment);
-    change.Make(&rule, rule.forces);
-    NoteChange(change, region, moment);
-    return true;
+    if (rule.onlyTarget == nullptr) return PickTargetAndFire(rule, isDue, moment);
+    return FireTo({rule.onlyTarget, Target::Kind::State, rule.onlyTarget->scope}, rule, isDue,
+                  moment);
   }
 
   [[nodiscard]] STANCE_DETAIL_INLINE bool ReadsChangedVariable(const Rule& rule) const {
@@ -160,7 +135,10 @@ class RuleTrials {
   Obstacles obstacles_{graph_, &call_};
   EventBits wakers_ = kAnyPass;  ///< Of the events that a rule may see.
   bool hasEvents_ = false;       ///< One had its turn, or was buffered, as it began.
-  bool hasChangedAll_ = false;   ///< By a change outside any region.
+  /// After a change outside any region, only the rules that are always reached are left. None is
+  /// tried from this order on.
+  std::uint32_t rulesEnd_;
+  bool isOver_;  ///< A change has left no rule to try. Nothing else then notes that change.
 
   // ---- For the tick
   LaneSet dueInstants_ = 0;
@@ -239,39 +217,81 @@ class RuleTrials {
     return obstacles_.keepers.size() != count;
   }
 
+  /// For a rule that has no target, a built-in one or a choice.
+  STANCE_DETAIL_NOINLINE bool PickTargetAndFire(const Rule& rule, bool isDue, Duration moment) {
+    const Option* option = rule.options.count != 0 ? &graph_.options[rule.options.first] : nullptr;
+    if (rule.isChoice) {
+      GuardAnswer answer;
+      option = Choose(call_, rule, obstacles_, moment, answer);
+      if (option == nullptr) return Refuse(rule, answer);
+    }
+    if (option != nullptr && option->target.kind != Target::Kind::Stay)
+      return FireTo(obstacles_.Resolve(rule, option->target), rule, isDue, moment);
+    Spend(rule, nullptr, isDue, moment);
+    if (rule.isChoice || (rule.IsPlainAction() && rule.numbers.count != 0)) ranInTick_.Add(rule);
+    RunActions(call_, rule.actions);
+    return false;
+  }
+
+  /// Asks the guards, unless a choice has, and makes the change.
+  STANCE_DETAIL_NOINLINE bool FireTo(ResolvedTarget target, const Rule& rule, bool isDue,
+                                     Duration moment) {
+    const AtMoment atMoment{call_, moment};
+    Change change{call_, target};
+    if (graph_.hasGuards && !rule.isChoice && !rule.forces) {
+      const GuardAnswer answer = change.Ask();
+      if (!answer.Allows()) {
+        change.Report(answer, &rule);
+        return Refuse(rule, answer);
+      }
+    }
+    Spend(rule, change.route.region, isDue, moment);
+    if (graph_.notesEntries) NoteEntries(change, moment);
+    change.Make(&rule, rule.forces);
+    NoteChange(rule, change.route, moment);
+    return true;
+  }
+
   /// Notes that the rule fires at that moment. `changed` is the region that it changes, or null.
   STANCE_DETAIL_INLINE void Spend(const Rule& rule, const ProgramState* changed, bool isDue,
                                   Duration moment) {
-    Rank(rule, DispatchResult::Fired);
     if (call_.recording != nullptr) call_.recording->OnStatus(rule, RuleStatus::Fired);
     call_.SetContextFor(*rule.section);
     if (isDue) firedAtMoment_.Add(rule);
-    if (rule.fired.mask != 0) rule.fired.Set(call_.instance);
-    if (rule.waits.count != 0) {
-      const Duration clock = call_.instance->Clock();
-      if (rule.hasBeat) SpendBeats(call_, rule, (std::min)(pass_.wait.moment, clock));
-      if (graph_.hasCounts) RestartCounts(call_, rule, (std::min)(moment, clock));
-    }
-    if (rule.wantsEvent && call_.events != nullptr && !call_.events->held.empty()) {
-      EventUses{call_}.Take(rule, changed);
-      wakers_ = ~EventBits{0};  // Other regions see what it has used.
-    }
+    if (rule.hasSlots) SpendSlots(rule, moment);
+    if (call_.events == nullptr || !rule.wantsEvent) return;
+    Rank(rule, DispatchResult::Fired);
+    if (call_.events->held.empty()) return;
+    EventUses{call_}.Take(rule, changed);
+    wakers_ = ~EventBits{0};  // Other regions see what it has used.
   }
 
-  /// For the rules after the one that has changed that region.
-  STANCE_DETAIL_INLINE void NoteChange(const Change& change, const ProgramState& region,
-                                       Duration moment) {
+  STANCE_DETAIL_NOINLINE void SpendSlots(const Rule& rule, Duration moment) {
+    const Duration clock = call_.instance->Clock();
+    if (rule.hasBeat) SpendBeats(call_, rule, (std::min)(pass_.wait.moment, clock));
+    if (rule.fired.mask != 0) rule.fired.Set(call_.instance);
+    if (graph_.hasCounts) RestartCounts(call_, rule, (std::min)(moment, clock));
+  }
+
+  /// For the rules after the one that has made that change.
+  STANCE_DETAIL_INLINE void NoteChange(const Rule& rule, const Route& route, Duration moment) {
+    const ProgramState& region = *route.region;
     // A wait's change counts from the tick's end too, if it leaves a region whose change does.
-    if (moment == kEndOfTick || (changedAtEnd_ & region.LanesUsed()) != 0)
-      changedAtEnd_ |= region.LanesUsed();
-    hasChangedAll_ = hasChangedAll_ || region.depth == 0;
+    if (moment == kEndOfTick || (changedAtEnd_ & region.lanesUsed) != 0)
+      changedAtEnd_ |= region.lanesUsed;
+    TickEvents* const events = call_.events;
+    if (events != nullptr && events->passTurn != kNoEvent &&
+        !events->changedInTurn.Has(region.index))
+      events->changedInTurn.Add(region.index);
+    if (region.depth == 0) {
+      rulesEnd_ = graph_.alwaysReachedEnd;
+      isOver_ = rule.order + 1 >= rulesEnd_ && !graph_.rereadsVariables;
+      if (isOver_) return;
+    }
     obstacles_.changed.Add(region.index);
-    afterChange_ = change.To();
+    afterChange_ = route.to;
     obstacles_.active = &afterChange_;
     obstacles_.hasShield = graph_.hasShields;
-    TickEvents* const events = call_.events;
-    if (events == nullptr || events->passTurn == kNoEvent) return;
-    if (!events->changedInTurn.Has(region.index)) events->changedInTurn.Add(region.index);
   }
 
   /// For a rule whose guards say no. Always false.
