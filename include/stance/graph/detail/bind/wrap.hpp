@@ -56,23 +56,26 @@ void Wrap(Hook& hook, TCallable callable, TRun /*run*/) {
   };
   if constexpr (kRunsEveryTick) {
     hook.loop = [](void* own, HookContext& context, const Argument* arguments, std::byte** next,
-                   std::byte** end, bool usual) -> LoopEnd {
+                   std::byte** end, [[maybe_unused]] bool usual) -> LoopEnd {
       HookFrame& frame = ContextAccess::Of(context);
-      const auto loop = [&](const void* vector) STANCE_DETAIL_ALWAYS_INLINE -> LoopEnd {
+      const auto loop = [&](const void* vector, bool goesOnAt)
+                            STANCE_DETAIL_ALWAYS_INLINE -> LoopEnd {
         const VectorWatch<TAgent> watch{vector};
         frame.interrupted = false;  // It is so already, but the optimiser must know.
         for (; next != end; ++next) {
           frame.SetAgent(*next);
-          const bool answer =
-              TRun{}(*static_cast<TCallable*>(own), AgentOf<TAgent>(context), context, arguments);
-          const bool passed = !std::is_void_v<TResult> && answer != usual;
+          const bool passed = TRun{}(*static_cast<TCallable*>(own), AgentOf<TAgent>(context),
+                                     context, arguments) != goesOnAt;
           if (watch.HasChanged()) frame.interrupted = true;
           if (STANCE_DETAIL_CHANCE(passed || frame.interrupted, 0.03)) return {next, passed};
         }
         return {end, false};
       };
-      // The optimiser drops the watch only where it knows whether there is a vector.
-      return frame.vector != nullptr ? loop(frame.vector) : loop(nullptr);
+      // Each case has a loop of its own, in which the optimiser knows what it would have to test.
+      if constexpr (!std::is_void_v<TResult>) {
+        if (usual) return frame.vector != nullptr ? loop(frame.vector, true) : loop(nullptr, true);
+      }
+      return frame.vector != nullptr ? loop(frame.vector, false) : loop(nullptr, false);
     };
   }
 }

@@ -185,7 +185,7 @@ class Crowd {
     tick_.set = &set;
     tick_.kept = 0;
     const Step* step = set.firstStep;
-    while (!step->IsEnd() && end - group_ >= kSmallestGroup) {
+    while (!step->IsAfterConditions() && end - group_ >= kSmallestGroup) {
       if (step->kind == Step::Kind::Keep || step->kind == Step::Kind::IsKept) {
         step = TakeOne(*step);  // On the straight way, it is the same for all.
       } else {

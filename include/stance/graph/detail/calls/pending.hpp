@@ -22,7 +22,7 @@ inline void RunRequest(Call& call, Target target) {
 }
 
 /// The limit is for each agent, as a chain through many agents is no loop.
-inline void RunRequests(Call& call) {
+STANCE_DETAIL_NOINLINE inline void RunRequests(Call& call) {
   for (int count = 1; call.IsEnded() && !call.IsLost(); ++count) {
     call.ender = Call::Ender::Nobody;
     if (count == kMaxChainedChanges) {
@@ -59,7 +59,7 @@ STANCE_DETAIL_COLD inline void RunOverflow(Call& call) {
 }
 
 /// Ends every call that has run hooks: it carries out what they asked of their busy agent.
-inline void RunPending(Call& call) {
+STANCE_DETAIL_INLINE inline void RunPending(Call& call) {
   if (!call.Frame().interrupted) [[likely]]
     return;
   RunRequests(call);

@@ -109,11 +109,9 @@ STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* agent, float dt) 
   if (instance == nullptr) return;
   Call call{graph, loaded, agent, instance, innermost, dt};
   call.DeferParked();
-  std::size_t number = 0;
-  if (length >= 0 && !graph.followers.HasRecorder())
-    number =
-        QuietStart{loaded, loaded.plan.setCount, length}.Begin(*instance, loaded.laneCount != 1);
-  if (number != 0) [[likely]] {
+  const QuietStart start{loaded, loaded.plan.setCount, length};
+  const bool mayBeQuiet = length >= 0 && !graph.followers.HasRecorder();
+  if (const std::size_t number = mayBeQuiet ? start.Begin(*instance, loaded.laneCount != 1) : 0) {
     const StateSet& set = loaded.plan.sets[number];
     QuietTick{call, &set, length}.Run(set.firstStep);
   } else {

@@ -140,6 +140,7 @@ class Flattener {
       test.kind = Step::Kind::Word;
       test.as.word = op.isInverted ? word.Negated() : word;
     } else if (op.kind == Op::Kind::Compare) {
+      test.kind = Step::Kind::Compare;
       const Number& left = graph_.numbers[op.index];
       const Number& right = graph_.numbers[op.index + 1];
       UseVariableTest(test, left, op.relation, right);

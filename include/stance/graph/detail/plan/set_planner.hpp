@@ -56,7 +56,7 @@ class SetPlanner {
   void ListParts() {
     StateSet& set = *set_;
     stays_.clear();
-    hasStayHook_ = false;
+    hasStayHook_ = hasExitGuard_ = hasWaitOnValue_ = false;
     ForEachSection(graph_, set.lanes,
                    [this](const ProgramState& section) { ListSection(section); });
     for (ActiveRules rules{graph_, set.lanes}; const Rule* const rule = rules.Next();)
@@ -67,9 +67,11 @@ class SetPlanner {
 
   void ListSection(const ProgramState& section) {
     set_->hasShield = set_->hasShield || section.uninterruptibleDepth != 0;
+    hasExitGuard_ = hasExitGuard_ || section.bound->canExit;
     for (const Wait& wait : section.waits.Of(graph_.waits)) {
       set_->waits.push_back(&wait);
       StaysDue(wait) = 0;
+      hasWaitOnValue_ = hasWaitOnValue_ || wait.least.number != kNone;
     }
     Step step{.kind = Step::Kind::Stay, .section = &section};
     if (section.bound->onStay) {
@@ -157,9 +159,10 @@ class SetPlanner {
       ifHolds = Add(keep);
     } else if (active == nullptr || keeps) {
       ifHolds = Add(end);
+      if (end.as.rest.isClear) ifHolds = AddShortCut(rule, ifHolds, next);
     }
 
-    MarkWaitsThatStayDue(rule, end.as.rest.isClear && outlook.keptBy == 0);
+    MarkWaitsThatStayDue(rule, end.as.rest.isClear && outlook.keptBy == 0 && ifHolds->IsEnd());
     // A rule that has fired asks nothing of the game.
     if (rule.isPure) ifHolds = UnlessFired(rule, ifHolds, next);
     const Step* first = AddTests(rule.condition, rule.ops.End(), ifHolds, next);
@@ -173,6 +176,35 @@ class SetPlanner {
     Step isKept{.kind = Step::Kind::IsKept, .ifTrue = next, .ifFalse = first};
     isKept.as.keepers = outlook.keptBy;
     return Add(isKept);
+  }
+
+  /// Two kinds of rule may hold on tick after tick, and change nothing that a pass would have to
+  /// know: one whose target is cooling down, and one that only runs actions.
+  const Step* AddShortCut(const Rule& rule, const Step* end, const Step* next) {
+    Step step{.kind = Step::Kind::Do, .ifTrue = next, .ifFalse = end, .section = rule.section};
+    if (rule.onlyTarget != nullptr && rule.onlyTarget->cooldownSlot != kNone) {
+      if (rule.forces || MayAskGuardBefore(*rule.onlyTarget)) return end;
+      step.kind = Step::Kind::IsCoolingDown;
+      step.as.target = rule.onlyTarget;
+      return Add(step);
+    }
+    const bool usesSlots =
+        rule.hasBeat || rule.once || (rule.waits.count != 0 && !rule.hasEveryTick);
+    // An action may change a variable, which a wait or a rule to a final state reads.
+    const bool isReadAgain = graph_.rereadsVariables || hasWaitOnValue_;
+    if (rule.options.count != 0 || usesSlots || isReadAgain) return end;
+    step.as.rule = &rule;
+    return Add(step);
+  }
+
+  /// Guards are asked of the states left, of the parents entered, and of the regions beside those.
+  [[nodiscard]] bool MayAskGuardBefore(const ProgramState& target) const {
+    for (const StateIndex index : target.Path().first(target.depth - 1U)) {
+      const ProgramState& parent = graph_.states[index];
+      if (!graph_.Has(set_->lanes, parent) && (parent.bound->canEnter || parent.isParallel))
+        return true;
+    }
+    return hasExitGuard_;
   }
 
   const Step* UnlessFired(const Rule& rule, const Step* step, const Step* next) {
@@ -288,6 +320,8 @@ class SetPlanner {
   std::vector<std::uint32_t> staysDue_;  ///< For each wait, 1 or 0.
   bool isSampling_ = false;  ///< No step has looked at the waits yet, and only tests may be used.
   bool hasStayHook_ = false;
+  bool hasExitGuard_ = false;
+  bool hasWaitOnValue_ = false;
   bool hasKeeper_ = false;  ///< A state's section may have one.
   bool hasImpureKeeper_ = false;
 };

@@ -103,6 +103,8 @@ class Call {
     while (*link != this) [[unlikely]]
       link = &(*link)->outer_;
     *link = outer_;
+    if (extras != nullptr) [[unlikely]]
+      DeleteExtras();
   }
 
   /// The call in which that agent is busy, or null.
@@ -203,8 +205,8 @@ class Call {
 
   // ---- What waits
 
-  Extras& NeedExtras() {
-    if (extras == nullptr) extras = std::make_unique<Extras>();
+  STANCE_DETAIL_NOINLINE Extras& NeedExtras() {
+    if (extras == nullptr) extras = new Extras{};
     return *extras;
   }
 
@@ -243,7 +245,7 @@ class Call {
   TickRecording* recording = nullptr;  ///< Null unless a recorder follows this tick.
   CrowdInProgress* crowd = nullptr;    ///< Null unless one that is being updated holds the agent.
   DeferredWork* later = nullptr;       ///< Null unless it is for a game's `Deferred`.
-  std::unique_ptr<Extras> extras;
+  Extras* extras = nullptr;  ///< It owns them. A `unique_ptr` would cost every update a call.
   Target request;
   Ender ender = Ender::Nobody;
   Role role = Role::Plain;
@@ -251,6 +253,8 @@ class Call {
   bool observing = false;  ///< The observer is running, and must not hear its own attempts.
 
  private:
+  STANCE_DETAIL_COLD void DeleteExtras() const { delete extras; }
+
   STANCE_DETAIL_COLD void DeferAll(ParkedCallables& parked) {
     for (BoundCallable<void>& callable : parked.Take()) Defer(std::move(callable));
   }

@@ -13,11 +13,15 @@
 namespace stance::detail {
 
 /// `sides` is in `numbers`. `noted` may be null.
-inline bool Compares(Call& call, std::uint32_t sides, Relation relation, TermRecord* noted) {
-  const ExactNumber left = ReadExact(call, call.graph->numbers[sides]);
-  const ExactNumber right = ReadExact(call, call.graph->numbers[sides + 1]);
+STANCE_DETAIL_NOINLINE inline bool Compares(Call& call, std::uint32_t sides, Relation relation,
+                                            TermRecord* noted) {
+  const Number* const numbers = &call.graph->numbers[sides];
+  const ExactNumber left = ReadExact(call, numbers[0]);
+  const ExactNumber right = ReadExact(call, numbers[1]);
   if (noted != nullptr) noted->comparison = {left.nearest, right.nearest};
-  return Compare(left, relation, right);
+  const bool isClose = left.nearest == right.nearest;
+  return Compare(isClose ? left.rest : left.nearest, relation,
+                 isClose ? right.rest : right.nearest);
 }
 
 /// `noted` may be null.
@@ -33,11 +37,10 @@ inline bool HasEnded(Call& call, const Wait& wait, TermRecord* noted) {
 }
 
 /// Any test's answer, before any `!`. An event that has no `!` is false here, as only
-/// `HoldsInFull` looks for those. `noted` is for a recorder, and may be null.
+/// `HoldsInFull` looks for those. The context is set. `noted` is for a recorder, and may be null.
 STANCE_DETAIL_NOINLINE inline bool AskTerm(Call& call, const Step& test, TermRecord* noted) {
   const LoadedGraph& graph = *call.graph;
   const Op& op = *test.op;
-  call.SetContextFor(*test.section);
   switch (op.kind) {
     case Op::Kind::Trigger:
       return RunInvocation(call, graph.invocations[op.index]);
@@ -80,6 +83,15 @@ STANCE_DETAIL_ALWAYS_INLINE inline const Step* TakeHookCall(Call& call, const St
   return hasAnswer && answer != step.isInverted ? step.ifTrue : step.ifFalse;
 }
 
+/// For a `Compare` or a `Term`.
+STANCE_DETAIL_ALWAYS_INLINE inline const Step* TakeOtherTest(Call& call, const Step& test) {
+  call.SetContextFor(*test.section);
+  const bool answer = test.kind == Step::Kind::Compare
+                          ? Compares(call, test.op->index, test.op->relation, nullptr)
+                          : AskTerm(call, test, nullptr);
+  return UnlessEnded(call, answer != test.isInverted ? test.ifTrue : test.ifFalse);
+}
+
 /// Returns the next step.
 STANCE_DETAIL_ALWAYS_INLINE inline const Step* TakeTest(Call& call, const Step& test) {
   if (test.kind == Step::Kind::Trigger) return TakeHookCall(call, test, true);
@@ -87,8 +99,7 @@ STANCE_DETAIL_ALWAYS_INLINE inline const Step* TakeTest(Call& call, const Step& 
     return test.as.word.HoldsFor(call.Frame().agent) ? test.ifTrue : test.ifFalse;
   if (test.kind == Step::Kind::Variable)
     return test.as.variable.HoldsFor(call.instance) ? test.ifTrue : test.ifFalse;
-  const bool holds = AskTerm(call, test, nullptr) != test.isInverted;
-  return UnlessEnded(call, holds ? test.ifTrue : test.ifFalse);
+  return TakeOtherTest(call, test);
 }
 
 /// From that test on, with no event and no recorder. It is false if a hook ends the tick.
@@ -100,6 +111,7 @@ STANCE_DETAIL_NOINLINE inline bool Holds(Call& call, const Step* test) {
 /// Whether the test is true, after any `!`. The call's recorder is told what it found.
 STANCE_DETAIL_COLD inline bool AskAndRecord(Call& call, const Step& test) {
   TermRecord noted;
+  call.SetContextFor(*test.section);
   const bool holds = AskTerm(call, test, &noted) != test.op->isInverted;
   call.recording->OnTerm(*test.op, holds, noted);
   return holds;

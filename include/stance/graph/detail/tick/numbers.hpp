@@ -8,16 +8,18 @@
 
 namespace stance::detail {
 
+STANCE_DETAIL_INLINE inline ExactNumber ReadValue(Call& call, const Number& number) {
+  if (call.IsLost()) return {};
+  const ExactNumber value = call.graph->bindings.values.items[number.index].read(call.context);
+  call.AfterHook();
+  return value;
+}
+
 /// One of the game's values, or a field of an event's data.
 STANCE_DETAIL_NOINLINE inline ExactNumber ReadBound(Call& call, const Number& number) {
-  const LoadedGraph& graph = *call.graph;
-  if (number.kind == Number::Kind::Value) {
-    if (call.IsLost()) return {};
-    const ExactNumber value = graph.bindings.values.items[number.index].read(call.context);
-    call.AfterHook();
-    return value;
-  }
+  if (number.kind == Number::Kind::Value) return ReadValue(call, number);
   if (call.events == nullptr) return {};
+  const LoadedGraph& graph = *call.graph;
   const void* const data = call.events->data.Find(
       [wanted = graph.eventNumbers[number.index]](EventNumber event) { return event == wanted; });
   if (data == nullptr) return {};
@@ -43,10 +45,10 @@ inline double WorkOutFormula(Call& call, const Number& formula) {
 }
 
 /// For a comparison, which tells 64-bit integers apart.
-inline ExactNumber ReadExact(Call& call, const Number& number) {
+STANCE_DETAIL_INLINE inline ExactNumber ReadExact(Call& call, const Number& number) {
   if (number.kind == Number::Kind::Fixed) return number.fixed;
-  if (number.kind == Number::Kind::Value || number.kind == Number::Kind::Field)
-    return ReadBound(call, number);
+  if (number.kind == Number::Kind::Value) return ReadValue(call, number);
+  if (number.kind == Number::Kind::Field) return ReadBound(call, number);
   return {ReadDouble(call, number)};
 }
 

@@ -68,8 +68,9 @@ struct QuietTick {
         return step.as.word.HoldsFor(call.Frame().agent) ? step.ifTrue : step.ifFalse;
       case Step::Kind::Variable:
         return step.as.variable.HoldsFor(call.instance) ? step.ifTrue : step.ifFalse;
+      case Step::Kind::Compare:
       case Step::Kind::Term:
-        return TakeTest(call, step);
+        return TakeOtherTest(call, step);
       case Step::Kind::Stay:
         return TakeHookCall(call, step, false);
       case Step::Kind::Action:
@@ -91,6 +92,12 @@ struct QuietTick {
         return step.ifFalse;
       case Step::Kind::IsKept:
         return (kept & step.as.keepers) != 0 ? step.ifTrue : step.ifFalse;
+      case Step::Kind::IsCoolingDown:
+        return IsCoolingDown(*step.as.target) ? step.ifTrue : step.ifFalse;
+      case Step::Kind::Do:
+        call.SetContextFor(*step.section);
+        RunActions(call, step.as.rule->actions);
+        return UnlessEnded(call, IsElsewhere(call, *set) ? &kFails : step.ifTrue);
       default:
         return &step;
     }
@@ -102,6 +109,7 @@ struct QuietTick {
       Sample(call, set->lanes, *step.as.sample.wait);
       return UnlessEnded(call, step.ifFalse);
     }
+    if (step.IsAfterConditions()) return step.ifFalse;
     if (!step.IsTest() || call.graph->rules[step.op->rule].fired.IsSet(call.instance))
       return TakeOutOfLine(step);
     const bool holds = AskAndRecord(call, step);
@@ -110,6 +118,11 @@ struct QuietTick {
   }
 
   STANCE_DETAIL_NOINLINE const Step* TakeOutOfLine(const Step& step) { return Take(step); }
+
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsCoolingDown(const ProgramState& target) const {
+    return !IsObserved(call) &&
+           CooldownLeft(*call.graph, *call.instance, target, call.instance->Clock()) != 0;
+  }
 
   STANCE_DETAIL_ALWAYS_INLINE const Step* TakeAction(const Step& step) {
     call.SetContextFor(*step.section);

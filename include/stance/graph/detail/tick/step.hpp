@@ -41,6 +41,7 @@ struct Step {
     Trigger,   ///< `call`. Its arguments are fixed.
     Word,      ///< `word`
     Variable,  ///< `variable`
+    Compare,   ///< Any other comparison.
     Term,      ///< Any other.
     // The other steps of a quiet tick.
     Stay,         ///< `call`. A hook, or an action whose arguments are fixed.
@@ -53,6 +54,9 @@ struct Step {
     HasFired,     ///< `fired`
     Keep,         ///< `keepers`. Notes that this one holds.
     IsKept,       ///< `keepers`. Does any of these hold?
+    // Short cuts for a rule that holds. If they are false, the pass sees to it.
+    IsCoolingDown,  ///< `target`. Would that refuse it, with nobody to tell?
+    Do,             ///< `rule`. Runs its actions.
     // The ends. After all but `Fails`, the passes do the rest of the tick.
     Fails,
     Holds,      ///< `rest`. The rule at that position holds.
@@ -88,6 +92,10 @@ struct Step {
   [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsInCondition() const {
     return IsTest() || kind == Kind::After || kind == Kind::ExactWait || kind == Kind::HasFired;
   }
+  /// Whether it is a short cut, or an end.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsAfterConditions() const {
+    return kind >= Kind::IsCoolingDown;
+  }
   [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsEnd() const { return kind >= Kind::Fails; }
 
   Kind kind = Kind::Fails;
@@ -105,6 +113,8 @@ struct Step {
     Timer timer;
     Sampled sample;
     std::uint32_t keepers;  ///< A bit for each of the set's.
+    const ProgramState* target;
+    const Rule* rule;
     Rest rest;
   } as{};
 };
