@@ -8,10 +8,9 @@
 #include <array>
 #include <bitset>
 #include <cstdint>
-#include <deque>
+#include <forward_list>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "stance/graph/detail/bind/binding_table.hpp"
@@ -349,6 +348,7 @@ struct ProgramState : StateLabel {
 
   StateIndex index = 0;
   StateIndex parent = 0, firstChild = 0, nextSibling = 0;
+  StateIndex nextNamesake = 0;  ///< With the same short name.
   StateIndex parentInLane = 0;  ///< 0 if its parent has another lane.
   StateIndex leaf = 0;          ///< Itself, or down through first children.
   StateIndex region = 0;  ///< The innermost that it is in, which may be itself. Else the root.
@@ -576,10 +576,11 @@ struct Program {
 
   std::vector<std::string> files;  ///< The names of the one that was loaded, and of its bases.
   std::string text;                ///< The graph and its bases as one file, with no comments.
-  std::deque<std::string> texts;   ///< The names of the states, and the texts of the arguments.
+  std::forward_list<std::string>
+      texts;  ///< The names of the states, and the texts of the arguments.
   NameIndex fullNames, shortNames, variableNames;
-  std::unordered_map<std::uint64_t, StateIndex> statesByKey;
-  std::unordered_map<std::uint32_t, std::vector<StateIndex>> namesakes;  ///< By short name.
+  KeyMap statesByKey;
+  KeyMap firstNamesakes;  ///< By short name. `nextNamesake` leads to the others.
 };
 
 }  // namespace stance::detail

@@ -8,7 +8,6 @@
 //   3. The one that has only gained parents: `Alive.Water.Move` for `Water.Move`. If several fit,
 //      it is the one whose parents the others all have.
 
-#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -17,7 +16,7 @@
 namespace stance::detail {
 
 /// Case and suffixes don't count. Bit N of `leftOut` leaves out the part at level N.
-inline std::uint32_t HashPath(std::string_view name, unsigned leftOut = 0) {
+STANCE_DETAIL_NOINLINE inline std::uint32_t HashPath(std::string_view name, unsigned leftOut = 0) {
   std::uint64_t hash = 0;
   for (; !name.empty(); leftOut >>= 1) {
     const std::string_view part = TakePart(name);
@@ -34,66 +33,88 @@ inline bool HasOnlyGainedParents(const ProgramState& state, std::uint32_t oldNam
   return false;
 }
 
+/// Completes the ids of a state and of its namesakes, of which it is the first.
+inline void IdentifyNamesakes(Program& program, const ProgramState& first,
+                              std::uint32_t shortName) {
+  std::size_t sharedParents = first.depth - 1U;
+  std::uint32_t sum = 0;
+  for (StateIndex index = first.index; index != 0; index = program.states[index].nextNamesake) {
+    const ProgramState& state = program.states[index];
+    sum += HashPath(state.name);
+    std::size_t same = 0;
+    while (same < sharedParents && same + 1 < state.depth && state.path[same] == first.path[same])
+      ++same;
+    sharedParents = same;
+  }
+  for (StateIndex index = first.index; index != 0; index = program.states[index].nextNamesake) {
+    ProgramState& state = program.states[index];
+    std::string_view telling = state.name;
+    for (std::size_t level = 0; level < sharedParents; ++level) TakePart(telling);
+    const auto low = static_cast<std::uint32_t>(Avalanche(HashName(telling)));
+    const std::uint64_t key = std::uint64_t{shortName} << 32 | low;
+    const std::uint32_t fullName = HashPath(state.name);
+    IdAccess::Of(state.id) = {key, fullName, sum - fullName};
+    program.statesByKey.Add(key) = index;
+  }
+}
+
 /// Completes each state's id, and the indices that `FindSuccessor` searches.
 inline void IdentifyStates(Program& program) {
-  for (const ProgramState& state : program.states) {
-    if (state.depth != 0) program.namesakes[HashPath(ShortName(state.name))].push_back(state.index);
+  std::vector<std::uint32_t> shortNames(program.states.size());
+  for (std::size_t index = program.stateCount; index != 0; --index) {
+    ProgramState& state = program.states[index];
+    shortNames[index] = HashPath(ShortName(state.name));
+    std::uint64_t& first = program.firstNamesakes.Add(shortNames[index]);
+    state.nextNamesake = static_cast<StateIndex>(first);
+    first = index;
   }
-  for (const auto& [shortName, indices] : program.namesakes) {
-    const ProgramState& first = program.states[indices[0]];
-    std::size_t sharedParents = first.depth - 1U;
-    std::uint32_t sum = 0;
-    for (const StateIndex index : indices) {
-      const ProgramState& state = program.states[index];
-      sum += HashPath(state.name);
-      std::size_t same = 0;
-      while (same < sharedParents && same + 1 < state.depth && state.path[same] == first.path[same])
-        ++same;
-      sharedParents = same;
-    }
-    for (const StateIndex index : indices) {
-      ProgramState& state = program.states[index];
-      std::string_view telling = state.name;
-      for (std::size_t level = 0; level < sharedParents; ++level) TakePart(telling);
-      const auto low = static_cast<std::uint32_t>(Avalanche(HashName(telling)));
-      const std::uint64_t key = std::uint64_t{shortName} << 32 | low;
-      IdAccess::Of(state.id) = {key, HashPath(state.name), sum - HashPath(state.name)};
-      program.statesByKey[key] = index;
-    }
+  for (std::size_t index = 1; index <= program.stateCount; ++index) {
+    if (*program.firstNamesakes.Find(shortNames[index]) == index)
+      IdentifyNamesakes(program, program.states[index], shortNames[index]);
   }
+}
+
+/// The state that has that very id, or null.
+STANCE_DETAIL_INLINE inline const ProgramState* FindSameState(const Program& program,
+                                                              const StateIdentity& id) {
+  const std::uint64_t* const index = program.statesByKey.Find(id.key);
+  if (index == nullptr) return nullptr;
+  const ProgramState& state = program.states[static_cast<std::size_t>(*index)];
+  return IdAccess::Of(state.id).fullName == id.fullName ? &state : nullptr;
 }
 
 /// Null if there is none. `earlier` is the graph that `old` is from, where the caller has it.
 inline const ProgramState* FindSuccessor(const Program& program, const StateIdentity& old,
                                          const Program* earlier = nullptr) {
-  const auto identity = [&](StateIndex index) { return IdAccess::Of(program.states[index].id); };
-  const auto same = program.statesByKey.find(old.key);
-  if (same != program.statesByKey.end() && identity(same->second).fullName == old.fullName) {
-    return &program.states[same->second];
+  if (const ProgramState* const same = FindSameState(program, old)) return same;
+  const std::uint64_t* const firstIndex = program.firstNamesakes.Find(old.key >> 32);
+  if (firstIndex == nullptr) return nullptr;
+  const ProgramState* const first = program.At(static_cast<std::size_t>(*firstIndex));
+  for (const ProgramState* state = first; state != nullptr;
+       state = program.At(state->nextNamesake)) {
+    if (IdAccess::Of(state->id).fullName == old.fullName) return state;
   }
-  const auto found = program.namesakes.find(static_cast<std::uint32_t>(old.key >> 32));
-  if (found == program.namesakes.end()) return nullptr;
-  const std::vector<StateIndex>& namesakes = found->second;
-  for (const StateIndex index : namesakes) {
-    if (identity(index).fullName == old.fullName) return &program.states[index];
-  }
-  const StateIdentity any = identity(namesakes[0]);
+  const StateIdentity any = IdAccess::Of(first->id);
   if (any.fullName + any.namesakes == old.namesakes) return nullptr;  // Only it is gone.
 
-  std::vector<const ProgramState*> fitting;
-  for (const StateIndex index : namesakes) {
-    const ProgramState& state = program.states[index];
-    if (identity(index).namesakes == old.namesakes) return &state;
+  const auto fits = [&](const ProgramState& state) {
     const bool isNew =
         earlier == nullptr || !earlier->fullNames.FindHash(HashName(state.name)).Exists();
-    if (isNew && HasOnlyGainedParents(state, old.fullName)) fitting.push_back(&state);
-  }
-  if (fitting.empty()) return nullptr;
-  const ProgramState* const best = *std::ranges::min_element(fitting, {}, &ProgramState::depth);
-  const auto hasItsParents = [best](const ProgramState* state) {
-    return HasOnlyGainedParents(*state, IdAccess::Of(best->id).fullName);
+    return isNew && HasOnlyGainedParents(state, old.fullName);
   };
-  return std::ranges::all_of(fitting, hasItsParents) ? best : nullptr;
+  const ProgramState* best = nullptr;
+  for (const ProgramState* state = first; state != nullptr;
+       state = program.At(state->nextNamesake)) {
+    if (IdAccess::Of(state->id).namesakes == old.namesakes) return state;
+    if ((best == nullptr || state->depth < best->depth) && fits(*state)) best = state;
+  }
+  if (best == nullptr) return nullptr;
+  for (const ProgramState* state = first; state != nullptr;
+       state = program.At(state->nextNamesake)) {
+    if (fits(*state) && !HasOnlyGainedParents(*state, IdAccess::Of(best->id).fullName))
+      return nullptr;
+  }
+  return best;
 }
 
 /// The same for a state of which a save has only the name.

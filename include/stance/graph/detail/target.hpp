@@ -17,6 +17,14 @@ struct Target {
 
   bool operator==(const Target&) const = default;
 
+  /// For a `KeyMap`. It has 24 bits.
+  [[nodiscard]] std::uint64_t ToWord() const {
+    return static_cast<std::uint64_t>(kind) << 16 | state;
+  }
+  static Target FromWord(std::uint64_t word) {
+    return {static_cast<Kind>(word >> 16), static_cast<StateIndex>(word)};
+  }
+
   Kind kind = Kind::State;
   StateIndex state = 0;  ///< For `Kind::State` alone.
 };

@@ -32,6 +32,10 @@ inline bool Enqueue(const LoadedGraph& graph, Instance& instance, Call* busyIn,
 
 /// A graph, with the answers to a `HookContext`.
 class HostingGraph final : public LoadedGraph {
+ public:
+  explicit HostingGraph(const BindingTable& table) : LoadedGraph{table} {}
+
+ private:
   [[nodiscard]] Duration TimeInState(const HookFrame& frame) const override {
     const Instance* const instance = FindInstance(FindCall(frame));
     if (instance == nullptr || frame.state == &kNoState) return 0;

@@ -53,7 +53,7 @@ STANCE_DETAIL_API void MoveDeferredWork(DeferredWork& from, DeferredWork& to) {
     queued.deepOn = nullptr;  // Only after a throw.
   move(from.orders, from.ordersRun, to.orders);
   move(from.callables, from.callablesRun, to.callables);
-  from.deep.clear();
+  from.ForgetDeep();
   from.graph = nullptr;
 }
 

@@ -17,7 +17,7 @@ inline DispatchResult CarryOut(const FoundAgent& found, const Order& order, bool
 /// Whether that call has waited so often that it must be part of an endless loop.
 inline bool IsEndless(DeferredWork& work, const DeferredWork::QueuedOrder& queued) {
   if (queued.deepOn == nullptr) return false;
-  DeferredWork::Deep& deep = work.deep[queued.deepOn];
+  DeferredWork::Deep& deep = work.DeepOf(queued.deepOn);
   --deep.count;
   if (deep.force == work.ordersRun - 1) deep.force = kNone;
   if (queued.order.kind == Order::Kind::Cancelled) return false;
@@ -40,7 +40,7 @@ STANCE_DETAIL_NOINLINE inline void RunDeferredWork(Call& call) {
       CarryOut(*found, queued.order, true);
   }
   work.orders.clear();
-  work.deep.clear();
+  work.ForgetDeep();
   work.ordersRun = 0;
   if (call.role == Call::Role::Parking && call.Outer() == nullptr)
     return call.graph->parked.Add(std::exchange(work.callables, {}));
@@ -80,12 +80,12 @@ STANCE_DETAIL_NOINLINE inline DispatchResult QueueOrder(DeferredWork& work, cons
   work.orders.push_back({order, work.Keep(*found.holder), agent, std::move(handle),
                          found.job == nullptr ? found.instance : nullptr});
   if (found.job != nullptr) return DispatchResult::Queued;
-  DeferredWork::Deep& deep = work.deep[found.instance];
+  DeferredWork::Deep& deep = work.DeepOf(found.instance);
   ++deep.count;
   if (order.kind == Order::Kind::Force) deep.force = work.orders.size() - 1;
   if (order.kind != Order::Kind::Dispatch) return DispatchResult::Queued;
   for (Call* call = found.graph->InnermostCall(); call != nullptr; call = call->Outer())
-    work.deep[call->Attended()].wasInChain = true;
+    work.DeepOf(call->Attended()).wasInChain = true;
   return DispatchResult::Queued;
 }
 
@@ -93,8 +93,9 @@ STANCE_DETAIL_NOINLINE inline DispatchResult QueueOrder(DeferredWork& work, cons
 inline DeferredWork::Deep* FindDeepNote(const FoundAgent& found) {
   Call* const outermost = found.outermost;
   if (outermost == nullptr || !outermost->HasWork()) return nullptr;
-  const auto deep = outermost->Work().deep.find(found.instance);
-  return deep != outermost->Work().deep.end() ? &deep->second : nullptr;
+  DeferredWork& work = outermost->Work();
+  return work.deepIndices.Has(KeyMap::WordOf(found.instance)) ? &work.DeepOf(found.instance)
+                                                              : nullptr;
 }
 
 /// Whether a chain that has had to wait is going on, and has come back to an agent that it passed.

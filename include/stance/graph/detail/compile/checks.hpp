@@ -3,7 +3,6 @@
 // The faults that show in an outline, with no bindings.
 
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "stance/graph/detail/compile/outline.hpp"
@@ -117,15 +116,17 @@ inline void ReportAsTarget(const Outline& outline, const Expression& comparison,
 /// Where nothing says what is a value, `Jump > Ari do Hop` is taken for a misspelt target if a
 /// state's name is near. Each name is looked up once, and only so many are.
 inline void CheckGuessedComparisons(const Outline& outline, DiagnosticList& diagnostics) {
-  std::unordered_map<std::string_view, bool> isNear;
+  KeyMap isNear;
   for (const StateIndex owner : outline.SectionOrder()) {
     for (const WrittenRule& rule : outline.Nodes()[owner].section->rules) {
       ForEachTerm(rule.terms, [&](const Expression& term, bool /*isInverted*/) {
         if (!term.mayBeArrow || term.operands[0].kind != Expression::Kind::Name) return;
-        const auto [known, isNew] = isNear.emplace(term.operands[1].name.text, false);
-        if (isNew && isNear.size() <= kMaxDiagnostics)
-          known->second = !outline.Suggest(known->first).empty();
-        if (known->second) ReportAsTarget(outline, term, diagnostics);
+        const std::string_view name = term.operands[1].name.text;
+        const std::uint64_t key = HashName(name);
+        if (!isNear.Has(key))
+          isNear.Add(key,
+                     isNear.size() < kMaxDiagnostics && !outline.Suggest(name).empty() ? 1 : 0);
+        if (*isNear.Find(key) != 0) ReportAsTarget(outline, term, diagnostics);
       });
     }
   }

@@ -76,7 +76,7 @@ class Compiler {
       if (!constant.isVariable) continue;
       rules_.NeedRoom(name.span);
       program_.variableNames.Add(name.text, program_.variables.size());
-      program_.variables.push_back({program_.texts.emplace_back(name.text),
+      program_.variables.push_back({program_.texts.emplace_front(name.text),
                                     constant.value.number.nearest,
                                     AddAgentSlot(Slot::Kind::Variable)});
     }
@@ -115,7 +115,7 @@ class Compiler {
     state.hooks = rules_.names.State(name, written.span, node.region == index);
     const std::string_view spelled =
         state.hooks != kNone ? bindings_.states.items[state.hooks].name : name;
-    state.name = program_.texts.emplace_back(
+    state.name = program_.texts.emplace_front(
         std::string{parent.name}.append(parent.depth != 0 ? "." : "").append(ShortName(spelled)));
     const NameIndex::Match twin = program_.fullNames.FindHash(HashName(state.name));
     if (twin.Exists() && parent.depth + 1U == node.depth) {

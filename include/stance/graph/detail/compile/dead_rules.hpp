@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <span>
-#include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 #include "stance/graph/detail/compile/rule_order.hpp"
@@ -55,8 +53,11 @@ class DeadRuleFinder {
     const Rule* shortestWait = nullptr;
   };
 
+  [[nodiscard]] std::size_t IndexOf(const Rule& rule) const {
+    return static_cast<std::size_t>(&rule - program_.rules.data());
+  }
   [[nodiscard]] const WrittenRule& Written(const Rule& rule) const {
-    return *written_[static_cast<std::size_t>(&rule - program_.rules.data())];
+    return *written_[IndexOf(rule)];
   }
 
   /// Those that a pass tries. The ones before a `for` are only sampled.
@@ -77,10 +78,10 @@ class DeadRuleFinder {
 
   [[nodiscard]] bool Contradicts(const Rule& rule) const {
     if (Terms(rule).size() <= 1) return false;
-    std::unordered_set<std::uint64_t> seen;
+    KeyMap seen;
     return std::ranges::any_of(Terms(rule), [&](const Expression& term) {
-      seen.insert(keys_.Of(term));
-      return seen.contains(keys_.Of(term, true));
+      seen.Add(keys_.Of(term));
+      return seen.Has(keys_.Of(term, true));
     });
   }
 
@@ -169,8 +170,8 @@ class DeadRuleFinder {
 
   [[nodiscard]] const Rule* FindWinnerIn(StateIndex section, const Rule& rule) const {
     const auto earlier = [&](std::uint64_t condition) {
-      const auto found = earlier_.find(Scramble(section, condition));
-      return found != earlier_.end() ? found->second : nullptr;
+      const std::uint64_t* const index = earlier_.Find(Scramble(section, condition));
+      return index != nullptr ? &program_.rules[static_cast<std::size_t>(*index)] : nullptr;
     };
     for (const Expression& term : Terms(rule)) {
       if (const Rule* const winner = earlier(keys_.Of(term))) return winner;
@@ -181,21 +182,19 @@ class DeadRuleFinder {
 
   /// Whether a rule of the section may, while the agent is in `state`.
   [[nodiscard]] bool MayFindTargetActive(StateIndex section, const ProgramState& state) const {
-    return targets_.contains(Pair(section, kAnyTarget)) ||
-           below_.contains(Pair(section, state.index)) ||
-           std::ranges::any_of(state.Path(), [&](StateIndex level) {
-             return targets_.contains(Pair(section, level));
-           });
+    return targets_.Has(Pair(section, kAnyTarget)) || below_.Has(Pair(section, state.index)) ||
+           std::ranges::any_of(
+               state.Path(), [&](StateIndex level) { return targets_.Has(Pair(section, level)); });
   }
 
   /// Notes where a rule may lead, and returns whether it can be refused there.
   bool RememberTarget(const Rule& rule, Target target) {
     hasStay_ = hasStay_ || target.kind == Target::Kind::Stay;
-    targets_.insert(Pair(rule.owner, target.state));
+    targets_.Add(Pair(rule.owner, target.state));
     if (target.kind != Target::Kind::State) return hasEnterGuard_;
     bool guarded = false;
     for (const StateIndex level : program_.states[program_.states[target.state].leaf].Path()) {
-      below_.insert(Pair(rule.owner, level));
+      below_.Add(Pair(rule.owner, level));
       guarded = guarded || MayRefuseEntry(program_.states[level]);
     }
     return guarded;
@@ -214,7 +213,7 @@ class DeadRuleFinder {
     // A rule below one of these is a fallback.
     if (goesOn || rule.firedSlot != kNone || Written(rule).once) return;
     if (guarded && !rule.forces) return;
-    earlier_.emplace(Scramble(rule.owner, keys_.Of(Written(rule))), &rule);
+    earlier_.Add(Scramble(rule.owner, keys_.Of(Written(rule))), IndexOf(rule));
     const Duration wait = rule.isLoneWait ? FixedWait(Terms(rule)[0]) : -1;
     if (wait >= 0 &&
         (facts.shortestWait == nullptr || wait < FixedWait(Terms(*facts.shortestWait)[0]))) {
@@ -236,9 +235,9 @@ class DeadRuleFinder {
   bool hasEnterGuard_ = false;  ///< Any state has one, or a cooldown.
   bool hasStay_ = false;        ///< Among the rules so far,
   bool hasAction_ = false;      ///< and among those of them after which a pass goes on.
-  std::unordered_map<std::uint64_t, const Rule*> earlier_;  ///< By section and condition.
-  std::unordered_set<std::uint32_t> targets_;               ///< What each section's rules name,
-  std::unordered_set<std::uint32_t> below_;                 ///< and all that they enter.
+  KeyMap earlier_;              ///< The index of a rule, by section and condition.
+  KeyMap targets_;              ///< What each section's rules name.
+  KeyMap below_;                ///< All that they enter.
 };
 
 }  // namespace stance::detail

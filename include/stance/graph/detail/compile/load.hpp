@@ -98,9 +98,8 @@ STANCE_DETAIL_API BuiltGraph Build(const BindingTable& bindings, const Definitio
   CheckHeaders(outline, diagnostics);
   if (bindings.isGuessed) CheckGuessedComparisons(outline, diagnostics);
 
-  auto graph = std::make_shared<HostingGraph>();
+  auto graph = std::make_shared<HostingGraph>(bindings);
   for (const SourceFile& file : document.files) graph->files.push_back(file.name);
-  graph->bindings = bindings;
   graph->copyingHook = FindCopyingHook(bindings);
   if (graph->copyingHook && !bindings.locator.call)
     diagnostics.FileError(graph->copyingHook->Fault());

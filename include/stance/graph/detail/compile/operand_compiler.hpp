@@ -4,8 +4,6 @@
 
 #include <optional>
 #include <string_view>
-#include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 #include "stance/graph/detail/compile/name_binder.hpp"
@@ -78,7 +76,10 @@ class OperandCompiler {
 
  protected:
   /// Fields are then checked against that rule. Null is for what stands outside any.
-  void BeginRule(const WrittenRule* rule) { written_ = rule, wanted_.reset(); }
+  void BeginRule(const WrittenRule* rule) {
+    written_ = rule;
+    wanted_.reset();
+  }
 
   const BindingTable& bindings_;
   Program& program_;
@@ -143,10 +144,10 @@ class OperandCompiler {
     if (!wanted_ && (wanted_.emplace(), written_ != nullptr)) {
       ForEachTerm(written_->terms, [this](const Expression& term, bool isInverted) {
         if (term.kind == Kind::Call && !isInverted)
-          wanted_->insert(bindings_.conditions.index.Find(term.name.text).value);
+          wanted_->Add(bindings_.conditions.index.Find(term.name.text).value);
       });
     }
-    if (!wanted_->contains(event)) {
+    if (!wanted_->Has(event)) {
       const std::string& name = bindings_.conditions.items[event].name;
       const bool isInConstant = written_ != nullptr && written_->span.line != written.span.line;
       diagnostics_.Error(
@@ -163,15 +164,18 @@ class OperandCompiler {
 
   /// Every use of a constant shares one copy.
   std::string_view KeepText(std::string_view text) {
-    const auto [kept, isNew] = keptTexts_.emplace(text.data(), std::string_view{});
-    if (isNew) kept->second = program_.texts.emplace_back(text);
-    return kept->second;
+    std::uint64_t& copy = keptTexts_.Add(KeyMap::WordOf(text.data()));
+    if (copy == 0) {
+      copies_.emplace_back(program_.texts.emplace_front(text));
+      copy = copies_.size();
+    }
+    return copies_[static_cast<std::size_t>(copy - 1)];
   }
 
   const Document& document_;
-  std::optional<std::unordered_set<std::size_t>>
-      wanted_;  ///< The rule's bound conditions, once a field has asked.
-  std::unordered_map<const char*, std::string_view> keptTexts_;
+  std::optional<KeyMap> wanted_;  ///< The rule's bound conditions, once a field has asked.
+  KeyMap keptTexts_;              ///< From where a text is written to 1 more than its copy's index.
+  std::vector<std::string_view> copies_;
 };
 
 }  // namespace stance::detail

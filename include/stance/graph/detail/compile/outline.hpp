@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <deque>
+#include <forward_list>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "stance/graph/detail/syntax/document.hpp"
@@ -52,8 +51,9 @@ class Outline {
 
   /// What a rule's target means, or the state of one of its terms. Empty if it wasn't found.
   [[nodiscard]] std::optional<Target> TargetOf(const WrittenName& name) const {
-    const auto found = targets_.find(&name);
-    return found != targets_.end() ? std::optional{found->second} : std::nullopt;
+    const std::uint64_t* const word = targets_.Find(KeyMap::WordOf(&name));
+    if (word == nullptr) return std::nullopt;
+    return Target::FromWord(*word);
   }
 
   [[nodiscard]] std::string DuplicateMessage(const WrittenSection& section,
@@ -139,8 +139,8 @@ class Outline {
         const std::string_view region = name.substr(0, dot = name.find('.', dot + 1));
         if (!parallel.Find(parent).Exists() || known.Find(region).Exists()) continue;
         known.Add(region, 0);
-        sections.push_back(&implied_.emplace_back());
-        implied_.back().name = {region, section.name.span};
+        sections.push_back(&implied_.emplace_front());
+        implied_.front().name = {region, section.name.span};
       }
       sections.push_back(&section);
     }
@@ -242,7 +242,8 @@ class Outline {
   void FindTargets(const Node& owner) {
     const auto find = [&](const WrittenName& name) {
       if (name.text.empty()) return;
-      if (const std::optional<Target> target = FindTarget(name, owner)) targets_[&name] = *target;
+      if (const std::optional<Target> target = FindTarget(name, owner))
+        targets_.Add(KeyMap::WordOf(&name)) = target->ToWord();
     };
     for (const WrittenRule& rule : owner.section->rules) {
       ForEachTerm(rule.terms, [&](const Expression& term, bool /*isInverted*/) {
@@ -294,12 +295,12 @@ class Outline {
 
   const Document& document_;
   DiagnosticList& diagnostics_;
-  std::unordered_map<const WrittenName*, Target> targets_;
+  KeyMap targets_;  ///< By the address of the name.
   std::vector<Node> nodes_ = std::vector<Node>(1);
   std::vector<StateIndex> order_;
   NameIndex children_;    ///< Scoped by parent.
   NameIndex shortNames_;  ///< And the other ends of the full names.
-  std::deque<WrittenSection> implied_;
+  std::forward_list<WrittenSection> implied_;
   NameIndex orphans_;  ///< Their parent is missing, which is one error and not one for each rule.
 };
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -46,7 +45,7 @@ class RuleCompiler : public OperandCompiler {
               .goesBeforeFinal = order.goesBeforeFinal};
     rule.forces = written.forces || rule.leadsToFinal;
     BeginRule(&written);
-    dataEvents_.clear();
+    dataEvents_.reset();
     timerCount_ = 0;
     rule.firstTried = AddChain(written.terms, false, rule, owner);
     rule.ops.count = SizeOf(program_.ops) - rule.ops.first;
@@ -58,7 +57,7 @@ class RuleCompiler : public OperandCompiler {
                            rule.waits.count == 0;
     AddOptions(written, rule, owner);
     rule.actions = AddActions(written.actions);
-    rule.wantsData = !dataEvents_.empty();
+    rule.wantsData = dataEvents_.any();
     program_.hasEventData = program_.hasEventData || rule.wantsData;
     owner.mayKeep = owner.mayKeep || rule.MayKeep();
     program_.rules.push_back(rule);
@@ -209,7 +208,9 @@ class RuleCompiler : public OperandCompiler {
       program_.events.push_back({bound});
     }
     const bool hasData = bindings_.conditions.items[bound].dataType.size != 0;
-    if (hasData && dataEvents_.insert(number).second && dataEvents_.size() == kMaxDataInRule + 1) {
+    const bool isNew = hasData && !dataEvents_[number];
+    dataEvents_[number] = hasData;
+    if (isNew && dataEvents_.count() == kMaxDataInRule + 1) {
       diagnostics_.Error(term.span, "the rule names more events with data than the limit of " +
                                         std::to_string(kMaxDataInRule));
     }
@@ -309,8 +310,9 @@ class RuleCompiler : public OperandCompiler {
       endsVisit = endsVisit && kind != Target::Kind::Stay && (!mayBeActive || owner.index == 0);
       const StateIndex scope =
           kind == Target::Kind::State ? program_.states[option.target.state].scope : owner.scope;
-      if (written.pushes && kind != Target::Kind::Stay &&
-          pushed_.emplace(scope, kind, option.target.state).second) {
+      const std::uint64_t key = std::uint64_t{scope} << 32 | option.target.ToWord();
+      if (written.pushes && kind != Target::Kind::Stay && !pushed_.Has(key)) {
+        pushed_.Add(key);
         std::uint32_t& count = program_.scopes[scope].placeCount;
         count = (std::max)(count, 1U) + 1;
       }
@@ -345,9 +347,9 @@ class RuleCompiler : public OperandCompiler {
   const Outline& outline_;
   std::map<const char*, std::uint32_t>
       constantTexts_;  ///< From a line to its place in the program's text.
-  std::set<std::tuple<StateIndex, Target::Kind, StateIndex>> pushed_;  ///< Each with its scope.
+  KeyMap pushed_;      ///< The targets of `push`, each with its scope.
   // Of the rule that is being added.
-  std::set<EventNumber> dataEvents_;
+  EventSet dataEvents_;
   std::size_t timerCount_ = 0;
 };
 

@@ -9,8 +9,6 @@
 #include <array>
 #include <bit>
 #include <numeric>
-#include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 #include "stance/graph/detail/compile/outline.hpp"
@@ -112,21 +110,20 @@ inline std::vector<RuleOrder> OrderRules(const TermKeys& keys) {
   }
 
   // By section and condition: the first rule that gives way to an inner one.
-  using FirstRules = std::unordered_map<std::uint64_t, std::uint32_t>;
-  FirstRules givingWayToAny, givingWayToAction;
-  std::unordered_set<std::uint64_t> leadingToFinal;
+  KeyMap givingWayToAny, givingWayToAction;
+  KeyMap leadingToFinal;
   std::vector<bool> goesBeforeFinal(places.size());
   const auto place = [&](StateIndex owner, const WrittenRule& rule, std::uint32_t number) {
-    const FirstRules& givingWay = rule.targets.empty() ? givingWayToAction : givingWayToAny;
+    const KeyMap& givingWay = rule.targets.empty() ? givingWayToAction : givingWayToAny;
     const auto goBefore = [&](std::uint64_t condition) {
       for (std::size_t outer = owner; outer != 0;) {
         if (nodes[outer].section->words.final) return;  // There, [AnyState] is not active.
         outer = nodes[outer].parent;
         const std::uint64_t key = Scramble(outer, condition);
-        if (rule.targets.empty() && leadingToFinal.contains(key)) goesBeforeFinal[number] = true;
-        const auto found = givingWay.find(key);
-        if (found == givingWay.end() || places[number] < places[found->second]) continue;
-        places[number] = places[found->second];
+        if (rule.targets.empty() && leadingToFinal.Has(key)) goesBeforeFinal[number] = true;
+        const std::uint64_t* const first = givingWay.Find(key);
+        if (first == nullptr || places[number] < places[static_cast<std::size_t>(*first)]) continue;
+        places[number] = places[static_cast<std::size_t>(*first)];
         *std::ranges::find(places[number], kNone) = number;
       }
     };
@@ -136,13 +133,13 @@ inline std::vector<RuleOrder> OrderRules(const TermKeys& keys) {
     if (nodes[owner].leaf == owner && owner != 0) return;
     if (rule.targets.empty()) return;
     const std::uint64_t key = Scramble(owner, keys.Of(rule));
-    const auto addTo = [&](FirstRules& rules) {
-      std::uint32_t& first = rules.emplace(key, number).first->second;
-      if (places[number] < places[first]) first = number;
+    const auto addTo = [&](KeyMap& rules) {
+      std::uint64_t& first = rules.Add(key, number);
+      if (places[number] < places[static_cast<std::size_t>(first)]) first = number;
     };
     addTo(givingWayToAction);
     if (outline.LeadsToFinal(rule, owner)) {
-      leadingToFinal.insert(key);
+      leadingToFinal.Add(key);
     } else if (!rule.forces) {
       addTo(givingWayToAny);
     }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <string>
-#include <unordered_map>
 #include <utility>
 
 #include "stance/graph/detail/syntax/constants.hpp"
@@ -22,7 +21,7 @@ class Definition {
     if (!Text().ends_with('\n')) Text() += '\n';
     for (std::string_view rest = Text(); !rest.empty(); ++lineCount_) TakeLine(rest);
     for (std::size_t i = 0; i < document_.sections.size(); ++i) {
-      sections_.emplace(HashName(document_.sections[i].name.text), i);
+      sections_.Add(HashName(document_.sections[i].name.text), i);
     }
     if (document_.isPartial) return;
     FindComparisons();
@@ -46,21 +45,22 @@ class Definition {
     const std::size_t index = document_.sections.size();
     AddLine('[' + name + ']' + words, nullptr);
     if (index == document_.sections.size()) return;
-    sections_.emplace(HashName(name), index);
+    sections_.Add(HashName(name), index);
     Constants{document_, constants_}.FillIn(document_.sections[index]);
     RefuseTalkOfBase(document_.sections[index], document_.diagnostics);
   }
 
   void AddRule(const std::string& state, const std::string& line) {
-    if (!sections_.contains(HashName(state))) AddSection(state);
+    if (!sections_.Has(HashName(state))) AddSection(state);
     if (!IsOneLineWithNoComment(line)) {
       return Reject(line, "a rule can't hold a line break or a comment");
     }
-    if (!sections_.contains(HashName(state))) return;
+    if (!sections_.Has(HashName(state))) return;
     if (const LineParser in{LineReader{line}, document_}; in.AtEnd() || in.AtEllipsis()) {
       return Reject(line, "a rule needs a condition or a target");
     }
-    WrittenSection& section = document_.sections[sections_[HashName(state)]];
+    WrittenSection& section =
+        document_.sections[static_cast<std::size_t>(*sections_.Find(HashName(state)))];
     const std::size_t rules = section.rules.size();
     const std::size_t stateActions = section.stateActions.size();
     AddLine(line, &section);
@@ -128,7 +128,7 @@ class Definition {
 
   Document document_;
   ConstantTable constants_;
-  std::unordered_map<std::uint64_t, std::size_t> sections_;  ///< By their exact names.
+  KeyMap sections_;  ///< By their exact names.
   int lineCount_ = 0;
 };
 

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -89,18 +88,20 @@ inline void MergeSections(Document& merged, std::vector<WrittenSection>& variant
 }
 
 inline void MergeConstants(Document& merged, std::vector<WrittenConstant>& variant) {
-  std::unordered_map<std::uint64_t, std::size_t> indices;
+  KeyMap indices;
   const auto keyOf = [](const WrittenConstant& constant) {
     return HashName(constant.name.text, Likeness::AnyCase);
   };
-  for (std::size_t i = 0; i < merged.constants.size(); ++i) indices[keyOf(merged.constants[i])] = i;
+  for (std::size_t i = 0; i < merged.constants.size(); ++i)
+    indices.Add(keyOf(merged.constants[i])) = i;
   for (WrittenConstant& constant : variant) {
-    const auto [found, isNew] = indices.emplace(keyOf(constant), merged.constants.size());
-    if (isNew) {
+    const auto index =
+        static_cast<std::size_t>(indices.Add(keyOf(constant), merged.constants.size()));
+    if (index == merged.constants.size()) {
       merged.constants.push_back(std::move(constant));
       continue;
     }
-    WrittenConstant& earlier = merged.constants[found->second];
+    WrittenConstant& earlier = merged.constants[index];
     if (earlier.name.span.file == constant.name.span.file) {
       // One that stands in a section has had its error.
       if (constant.value.kind == Expression::Kind::Broken) continue;

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cstdint>
 #include <string>
-#include <unordered_set>
 #include <utility>
 #include <vector>
 
 #include "stance/graph/detail/text/decode.hpp"
+#include "stance/graph/detail/text/key_map.hpp"
 #include "stance/graph/detail/text/nearest_name.hpp"
 #include "stance/graph/diagnostic.hpp"
 #include "stance/graph/limits.hpp"
@@ -74,7 +74,7 @@ class DiagnosticList {
 
   STANCE_DETAIL_COLD void Warning(Span span, const std::string& message,
                                   const std::string& suggestion = {}) {
-    if (silenced_.contains(LineKey(span)) || warnings_++ >= kMaxDiagnostics) return;
+    if (silenced_.Has(LineKey(span)) || warnings_++ >= kMaxDiagnostics) return;
     Insert({Severity::Warning, span, message + "; if that is meant, end the line with '# nowarn'",
             suggestion});
   }
@@ -87,7 +87,7 @@ class DiagnosticList {
   }
 
   /// Drops any later warning of that line.
-  void Silence(Span line) { silenced_.insert(LineKey(line)); }
+  void Silence(Span line) { silenced_.Add(LineKey(line)); }
 
   /// In the order of the files, each with its line of text.
   [[nodiscard]] STANCE_DETAIL_COLD std::vector<Diagnostic> Finish(
@@ -132,7 +132,7 @@ class DiagnosticList {
   }
 
   std::vector<Entry> entries_;  ///< In the order of the files.
-  std::unordered_set<std::uint64_t> silenced_;
+  KeyMap silenced_;
   std::size_t errors_ = 0;
   std::size_t warnings_ = 0;
 };

@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
 #include "stance/core/detail/hash.hpp"
 #include "stance/graph/detail/text/characters.hpp"
+#include "stance/graph/detail/text/key_map.hpp"
 
 // How names match: exactly, else whatever their case, else also whatever their suffix.
 
@@ -107,10 +107,12 @@ class NameIndex {
   };
 
   /// Names in different scopes never match.
-  void Add(std::string_view name, std::size_t value, std::uint64_t scope = 0) {
+  STANCE_DETAIL_NOINLINE void Add(std::string_view name, std::size_t value,
+                                  std::uint64_t scope = 0) {
     for (const Likeness likeness : kBestFirst) {
-      Match& match = matches_[HashName(name, likeness, scope)];
-      (match.Exists() ? match.rival : match.value) = value;
+      std::uint64_t& both = matches_.Add(HashName(name, likeness, scope));
+      const std::uint64_t first = both & 0xFFFFFFFF;
+      both = first != 0 ? first | std::uint64_t{value + 1} << 32 : value + 1;
     }
   }
 
@@ -120,7 +122,8 @@ class NameIndex {
     for (TakePart(name); !name.empty(); TakePart(name)) Add(name, value);
   }
 
-  [[nodiscard]] Match Find(std::string_view name, std::uint64_t scope = 0) const {
+  [[nodiscard]] STANCE_DETAIL_NOINLINE Match Find(std::string_view name,
+                                                  std::uint64_t scope = 0) const {
     for (const Likeness likeness : kBestFirst) {
       const Match match = FindHash(HashName(name, likeness, scope));
       if (match.Exists()) return match;
@@ -130,15 +133,17 @@ class NameIndex {
 
   /// `hash` is from `HashName`.
   [[nodiscard]] Match FindHash(std::uint64_t hash) const {
-    const auto found = matches_.find(hash);
-    return found != matches_.end() ? found->second : Match{};
+    const std::uint64_t* const both = matches_.Find(hash);
+    if (both == nullptr) return {};
+    return {static_cast<std::size_t>(*both & 0xFFFFFFFF) - 1,
+            static_cast<std::size_t>(*both >> 32) - 1};
   }
 
  private:
   static constexpr Likeness kBestFirst[] = {Likeness::Exact, Likeness::AnyCase,
                                             Likeness::AnySuffix};
 
-  std::unordered_map<std::uint64_t, Match> matches_;
+  KeyMap matches_;  ///< The low half is 1 more than the value, and the high half than any rival.
 };
 
 }  // namespace stance::detail

@@ -33,7 +33,7 @@ struct Streak {
 /// 0 for an option that is left out.
 inline double WeightOf(Call& call, const Option& option) {
   if (option.weight == kNone) return 1;
-  const double weight = ReadDouble(call, call.graph->numbers[option.weight]);
+  const double weight = ReadNumber(call, call.graph->numbers[option.weight]);
   return IsNan(static_cast<float>(weight)) || weight <= 0 ? 0 : (std::min)(weight, 1e38);
 }
 

@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <memory>
-#include <unordered_map>
 #include <vector>
 
 #include "stance/graph/detail/api/graph_calls.hpp"
@@ -28,7 +27,7 @@ struct DeferredWork {
     std::shared_ptr<const UntypedGraph> graph;
     void* agent;
     std::shared_ptr<void> handle;  ///< A copy, which `agent` then points to. Or null.
-    const Instance* deepOn;        ///< Its key in `deep`. Null for a job's.
+    const Instance* deepOn;        ///< Whose note it has in `deep`. Null for a job's.
   };
 
   /// What waits for an agent that a chain of calls reached too deep, or passed through.
@@ -40,6 +39,19 @@ struct DeferredWork {
     bool wasInChain = false;  ///< It was busy when a `Dispatch` had to wait.
   };
 
+  /// It is added if there is none, and lasts until the next is.
+  Deep& DeepOf(const Instance* instance) {
+    const auto index =
+        static_cast<std::size_t>(deepIndices.Add(KeyMap::WordOf(instance), deep.size()));
+    if (index == deep.size()) deep.push_back({});
+    return deep[index];
+  }
+
+  void ForgetDeep() {
+    deep.clear();
+    deepIndices = {};
+  }
+
   /// A copy of the variable, which may be gone by then. Most calls share the last one.
   const std::shared_ptr<const UntypedGraph>& Keep(const UntypedGraph& holder) {
     const bool isSame = graph != nullptr && graph->loaded == holder.loaded &&
@@ -50,7 +62,8 @@ struct DeferredWork {
   std::vector<QueuedOrder> orders;
   std::vector<BoundCallable<void>> callables;
   std::size_t ordersRun = 0, callablesRun = 0;
-  std::unordered_map<const Instance*, Deep> deep;
+  std::vector<Deep> deep;
+  KeyMap deepIndices;  ///< By the address of the instance.
   std::shared_ptr<const UntypedGraph> graph;
   std::atomic<bool> isInUse = false;  ///< By a job, or by `Deferred::Run`.
 };

@@ -17,13 +17,13 @@ STANCE_DETAIL_NOINLINE inline bool RunWithNumbers(Call& call, const Invocation& 
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const std::uint32_t number = graph.argumentNumbers[invocation.firstArgument + i];
     arguments[i] = number == kNone ? invocation.arguments[i]
-                                   : parameters[i].Convert(ReadDouble(call, graph.numbers[number]));
+                                   : parameters[i].Convert(ReadNumber(call, graph.numbers[number]));
   }
   return call.Run(*invocation.hook, arguments.data());
 }
 
 STANCE_DETAIL_NOINLINE inline void Assign(Call& call, const Invocation& assignment) {
-  const double value = Tidy(ReadDouble(call, call.graph->numbers[assignment.firstArgument]));
+  const double value = Tidy(ReadNumber(call, call.graph->numbers[assignment.firstArgument]));
   StoreVariable(*call.instance, assignment.variable, assignment.offset, value, &call);
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "stance/core/shared_context.hpp"
@@ -57,7 +58,7 @@ class LoadedGraph : public Program, public HookHost {
   mutable ParkedCallables parked;
 
  protected:
-  LoadedGraph() = default;
+  explicit LoadedGraph(BindingTable table) : bindings{std::move(table)} {}
   ~LoadedGraph() = default;
 
  private:

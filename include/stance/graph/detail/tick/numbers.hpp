@@ -28,7 +28,7 @@ STANCE_DETAIL_NOINLINE inline ExactNumber ReadBound(Call& call, const Number& nu
 
 inline double WorkOutFormula(Call& call, const Number& formula);
 
-STANCE_DETAIL_ALWAYS_INLINE inline double ReadDouble(Call& call, const Number& number) {
+STANCE_DETAIL_ALWAYS_INLINE inline double ReadNumber(Call& call, const Number& number) {
   if (number.kind == Number::Kind::Fixed) return number.fixed.nearest;
   if (number.kind == Number::Kind::Variable) return Load<double>(call.instance, number.offset);
   if (number.kind == Number::Kind::DeltaTime) return static_cast<double>(call.Frame().dt);
@@ -39,8 +39,8 @@ STANCE_DETAIL_ALWAYS_INLINE inline double ReadDouble(Call& call, const Number& n
 inline double WorkOutFormula(Call& call, const Number& formula) {
   const Number* operand = &call.graph->numbers[formula.index];
   const Number* const end = operand + formula.count;
-  double result = ReadDouble(call, *operand);
-  while (++operand != end) result = Apply(result, operand->operation, ReadDouble(call, *operand));
+  double result = ReadNumber(call, *operand);
+  while (++operand != end) result = Apply(result, operand->operation, ReadNumber(call, *operand));
   return result;
 }
 
@@ -49,7 +49,7 @@ STANCE_DETAIL_INLINE inline ExactNumber ReadExact(Call& call, const Number& numb
   if (number.kind == Number::Kind::Fixed) return number.fixed;
   if (number.kind == Number::Kind::Value) return ReadValue(call, number);
   if (number.kind == Number::Kind::Field) return ReadBound(call, number);
-  return {ReadDouble(call, number)};
+  return {ReadNumber(call, number)};
 }
 
 /// A wait that never ends. Any two moments can still be added to it.
@@ -59,7 +59,7 @@ inline constexpr Duration kNotATime = -1;
 
 /// One that is too long for the clock is `kForEver`. The file's own negative numbers are 0.
 STANCE_DETAIL_NOINLINE inline Duration WorkOutLength(Call& call, const Number& number) {
-  double value = ReadDouble(call, number);
+  double value = ReadNumber(call, number);
   if (number.kind != Number::Kind::Value) value = std::clamp(Tidy(value), 0.0, 1e30);
   const auto seconds = static_cast<float>(value);
   if (!IsTime(seconds)) return kNotATime;
