@@ -11,14 +11,12 @@ namespace stance::detail {
 
 /// A force, or to the root a stop.
 inline void RunRequest(Call& call, Target target) {
-  if (target != Target{}) {
-    Change change = Change::To(call, Resolve(*call.graph, *call.instance, target));
-    change.Make(nullptr, true);
-    RunInstantStates(call, change);
-  } else if (IsRunning(*call.graph, *call.instance)) {
-    Change::To(call, {call.graph->states.data()}).Make();
-    if (!call.IsLost()) call.ender = Call::Ender::Nobody;  // Whatever the exits asked for.
-  }
+  const bool isStop = target == Target{};
+  if (isStop && !IsRunning(*call.graph, *call.instance)) return;
+  Change change = Change::To(call, Resolve(*call.graph, *call.instance, target));
+  change.Make(nullptr, !isStop);
+  if (!isStop) return RunInstantStates(call, change);
+  if (!call.IsLost()) call.ender = Call::Ender::Nobody;  // Whatever the exits asked for.
 }
 
 /// The limit is for each agent, as a chain through many agents is no loop.

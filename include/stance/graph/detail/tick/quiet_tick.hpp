@@ -60,7 +60,7 @@ struct QuietTick {
   }
 
   /// Returns the next step. That is `Fails` if a hook has ended the tick.
-  STANCE_DETAIL_ALWAYS_INLINE const Step* Take(const Step& step) {
+  STANCE_DETAIL_INLINE const Step* Take(const Step& step) {
     switch (step.kind) {
       case Step::Kind::Trigger:
         return TakeHookCall(call, step, true);
@@ -119,18 +119,18 @@ struct QuietTick {
 
   STANCE_DETAIL_NOINLINE const Step* TakeOutOfLine(const Step& step) { return Take(step); }
 
-  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsCoolingDown(const ProgramState& target) const {
+  [[nodiscard]] STANCE_DETAIL_INLINE bool IsCoolingDown(const ProgramState& target) const {
     return !IsObserved(call) &&
            CooldownLeft(*call.graph, *call.instance, target, call.instance->Clock()) != 0;
   }
 
-  STANCE_DETAIL_ALWAYS_INLINE const Step* TakeAction(const Step& step) {
+  STANCE_DETAIL_INLINE const Step* TakeAction(const Step& step) {
     call.SetContextFor(*step.section);
     WorkOutAndRun(call, *step.as.action);
     return UnlessEnded(call, step.ifFalse);
   }
 
-  STANCE_DETAIL_ALWAYS_INLINE const Step* TakeSample(const Step& step) {
+  STANCE_DETAIL_INLINE const Step* TakeSample(const Step& step) {
     const Step* test = step.as.sample.condition;
     while (!test->IsEnd()) test = TakeTest(call, *test);
     if (call.IsEnded()) return &kFails;
@@ -138,7 +138,7 @@ struct QuietTick {
     return step.ifFalse;
   }
 
-  STANCE_DETAIL_ALWAYS_INLINE const Step* TakeWait(const Step& step) {
+  STANCE_DETAIL_INLINE const Step* TakeWait(const Step& step) {
     const Wait& wait = *step.as.timer.wait;
     const auto clock = static_cast<std::uint64_t>(call.instance->Clock());
     if (clock < wait.ending.In(call.instance) || step.fired.IsSet(call.instance))
