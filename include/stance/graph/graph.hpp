@@ -15,6 +15,7 @@
 #if STANCE_DETAIL_DEFINITIONS
 #include "stance/graph/detail/calls/crowd.hpp"
 #include "stance/graph/detail/calls/queries.hpp"
+#include "stance/graph/detail/calls/recorded_tick.hpp"
 #include "stance/graph/detail/calls/update.hpp"
 #include "stance/graph/detail/calls/verbs.hpp"
 #include "stance/graph/detail/save/adoption.hpp"
@@ -306,6 +307,9 @@ class Graph {
   [[nodiscard]] detail::AgentSummary Summarise(const TAgent* agent) const {
     return *this && agent != nullptr ? detail::Summarise(untyped_, Address(*agent))
                                      : detail::AgentSummary{};
+  }
+  void AddRecorder(const std::shared_ptr<detail::AgentObserver>& recorder) const {
+    detail::AddRecorder(untyped_, recorder);
   }
   [[nodiscard]] detail::Explanation Explain(TAgent& agent, StateId state) const {
     return detail::Explain(untyped_, Address(agent), state);

@@ -23,13 +23,30 @@ namespace stance::detail {
 /// An index that refers to nothing.
 inline constexpr std::uint32_t kNone = ~std::uint32_t{0};
 
+/// Some neighbouring items. Each type of `std::span` would add to a game's build, and a debug build
+/// would make several calls for each item.
+template <class T>
+class Items {
+ public:
+  STANCE_DETAIL_ALWAYS_INLINE Items(T* first, std::size_t count) : first_{first}, count_{count} {}
+
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE T* begin() const { return first_; }
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE T* end() const { return first_ + count_; }
+  [[nodiscard]] std::size_t size() const { return count_; }
+  T& operator[](std::size_t index) const { return first_[index]; }
+
+ private:
+  T* first_;
+  std::size_t count_;
+};
+
 /// Some neighbouring items of an array, or bytes of an instance.
 struct Range {
   [[nodiscard]] std::uint32_t End() const { return first + count; }
 
   template <class TArray>
-  [[nodiscard]] auto Of(TArray& array) const {
-    return std::span{array.data() + first, count};
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE auto Of(TArray& array) const {
+    return Items{array.data() + first, count};
   }
 
   std::uint32_t first = 0;

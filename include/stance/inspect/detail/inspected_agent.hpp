@@ -142,7 +142,7 @@ class InspectedAgent final : public Inspected {
 
   std::shared_ptr<void> Record(const std::shared_ptr<RecordStore>& store) override {
     auto recorder = std::make_shared<AgentRecorder<THeld>>(agent_, store);
-    graph_.untyped_.followers.AddRecorder(recorder);
+    graph_.AddRecorder(recorder);
     return recorder;
   }
 

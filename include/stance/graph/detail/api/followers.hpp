@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -7,6 +8,9 @@
 #include "stance/core/detail/agent_observer.hpp"
 
 namespace stance::detail {
+
+class Call;
+class TickRecording;
 
 /// The logs and recorders that follow a `Graph` variable. Each is dropped when its log lets go of
 /// it.
@@ -20,7 +24,7 @@ class Followers {
   Followers& operator=(const Followers& other) noexcept {
     if (this != &other && !AnyIsAlive()) {
       list_ = other.list_;
-      mayHaveRecorder_ = other.mayHaveRecorder_;
+      beginRecording = other.beginRecording;
     }
     return *this;
   }
@@ -39,14 +43,9 @@ class Followers {
     list_ = std::move(list);
   }
 
-  void AddRecorder(const std::shared_ptr<AgentObserver>& recorder) {
-    Add(recorder);
-    mayHaveRecorder_ = true;
-  }
-
   /// A tick asks this before anything else of recording.
   [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool HasRecorder() const {
-    return mayHaveRecorder_ && AnyIsAlive();
+    return beginRecording != nullptr && AnyIsAlive();
   }
 
   template <class TCall>
@@ -56,6 +55,10 @@ class Followers {
       if (const auto alive = follower.lock()) call(*alive);
     }
   }
+
+  /// Null until a recorder is added. The caller owns the result, which is null if no recorder wants
+  /// the tick of the call's agent.
+  TickRecording* (*beginRecording)(Call& call, std::uint16_t event) = nullptr;
 
  private:
   using FollowerList = std::vector<std::weak_ptr<AgentObserver>>;
@@ -69,7 +72,6 @@ class Followers {
   }
 
   std::shared_ptr<const FollowerList> list_;
-  bool mayHaveRecorder_ = false;
 };
 
 }  // namespace stance::detail

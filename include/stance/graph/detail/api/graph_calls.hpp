@@ -129,6 +129,10 @@ STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt)
 STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents, float dt,
                                    AgentVector vector, DeferredWork* later);
 
+// calls/recorded_tick.hpp
+STANCE_DETAIL_API void AddRecorder(const UntypedGraph& graph,
+                                   const std::shared_ptr<AgentObserver>& recorder);
+
 // calls/jobs.hpp, for `Deferred`
 STANCE_DETAIL_API std::shared_ptr<DeferredWork> MakeDeferredWork();
 STANCE_DETAIL_API bool IsEmpty(const DeferredWork& work);

@@ -24,7 +24,8 @@ class SetNumbers {
   [[nodiscard]] std::uint64_t Count() const { return counts_[0]; }
 
   /// Puts the states of that set, inside `state`, into `lanes`.
-  void FindLanes(const ProgramState& state, std::uint64_t number, Lanes& lanes) const {
+  STANCE_DETAIL_COLD void FindLanes(const ProgramState& state, std::uint64_t number,
+                                    Lanes& lanes) const {
     lanes[state.lane] = state.index;
     for (StateIndex child = state.firstChild; child != 0; child = NextOf(child)) {
       if (state.isParallel) {
@@ -40,8 +41,8 @@ class SetNumbers {
 
   /// Adds to the code of each innermost state inside `state` its share of a set's number. Those
   /// around it in its lane have `share`, and one of its own sets counts `weight`.
-  void AddShares(const ProgramState& state, std::uint64_t share, std::uint64_t weight,
-                 std::vector<std::uint64_t>& codes) const {
+  STANCE_DETAIL_COLD void AddShares(const ProgramState& state, std::uint64_t share,
+                                    std::uint64_t weight, std::vector<std::uint64_t>& codes) const {
     if (state.firstChild == 0) codes[state.index] += share;
     for (StateIndex child = state.firstChild; child != 0; child = NextOf(child)) {
       AddShares(program_.states[child], share, weight, codes);
@@ -63,7 +64,7 @@ class SetNumbers {
     return program_.states[state].nextSibling;
   }
 
-  std::uint64_t CountSets(const ProgramState& state) {
+  STANCE_DETAIL_COLD std::uint64_t CountSets(const ProgramState& state) {
     std::uint64_t count = state.isParallel || state.firstChild == 0 ? 1 : 0;
     for (StateIndex child = state.firstChild; child != 0; child = NextOf(child)) {
       const std::uint64_t own = CountSets(program_.states[child]);
@@ -80,9 +81,10 @@ class SetNumbers {
 inline std::size_t CostOf(const Program& program, const ProgramState& section) {
   const std::size_t cost = 2 + section.onStay.count + section.rules.count;
   if (section.rules.count == 0) return cost;
-  const std::span rules = section.rules.Of(program.rules);
-  return cost + (rules.back().ops.End() - rules.front().ops.first) +
-         (rules.back().options.End() - rules.front().options.first);
+  const Items rules = section.rules.Of(program.rules);
+  const Rule& last = rules[rules.size() - 1];
+  return cost + (last.ops.End() - rules[0].ops.first) +
+         (last.options.End() - rules[0].options.first);
 }
 
 /// For a graph that has compiled with no error.

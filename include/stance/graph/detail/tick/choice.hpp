@@ -63,7 +63,7 @@ STANCE_DETAIL_NOINLINE inline const Option* Choose(Call& call, const Rule& rule,
   const LoadedGraph& graph = *call.graph;
   const AtMoment atMoment{call, moment};
   const ProgramState& section = *rule.section;
-  const std::span options = rule.options.Of(graph.options);
+  const Items options = rule.options.Of(graph.options);
   std::array<double, kMaxChoiceTargets> room;
   const std::span weights{room.data(), options.size()};
   const StateLabel* previous = nullptr;  // Of the first change that is refused.

@@ -14,7 +14,7 @@ namespace stance::detail {
 
 /// `sides` is in `numbers`. `noted` may be null.
 STANCE_DETAIL_NOINLINE inline bool Compares(Call& call, std::uint32_t sides, Relation relation,
-                                            TermRecord* noted) {
+                                            TermNumbers* noted) {
   const Number* const numbers = &call.graph->numbers[sides];
   const ExactNumber left = ReadExact(call, numbers[0]);
   const ExactNumber right = ReadExact(call, numbers[1]);
@@ -25,7 +25,7 @@ STANCE_DETAIL_NOINLINE inline bool Compares(Call& call, std::uint32_t sides, Rel
 }
 
 /// `noted` may be null.
-inline bool HasEnded(Call& call, const Wait& wait, TermRecord* noted) {
+inline bool HasEnded(Call& call, const Wait& wait, TermNumbers* noted) {
   const Period period = FindPeriod(call, wait);
   if (period.end == Period::kBroken) return NotATime();
   const Duration now = call.Now();
@@ -38,7 +38,7 @@ inline bool HasEnded(Call& call, const Wait& wait, TermRecord* noted) {
 
 /// Any test's answer, before any `!`. An event that has no `!` is false here, as only
 /// `HoldsInFull` looks for those. The context is set. `noted` is for a recorder, and may be null.
-STANCE_DETAIL_NOINLINE inline bool AskTerm(Call& call, const Step& test, TermRecord* noted) {
+STANCE_DETAIL_NOINLINE inline bool AskTerm(Call& call, const Step& test, TermNumbers* noted) {
   const LoadedGraph& graph = *call.graph;
   const Op& op = *test.op;
   switch (op.kind) {
@@ -84,7 +84,7 @@ STANCE_DETAIL_ALWAYS_INLINE inline const Step* TakeHookCall(Call& call, const St
 }
 
 /// For a `Compare` or a `Term`.
-STANCE_DETAIL_ALWAYS_INLINE inline const Step* TakeOtherTest(Call& call, const Step& test) {
+STANCE_DETAIL_INLINE inline const Step* TakeOtherTest(Call& call, const Step& test) {
   call.SetContextFor(*test.section);
   const bool answer = test.kind == Step::Kind::Compare
                           ? Compares(call, test.op->index, test.op->relation, nullptr)
@@ -110,7 +110,7 @@ STANCE_DETAIL_NOINLINE inline bool Holds(Call& call, const Step* test) {
 
 /// Whether the test is true, after any `!`. The call's recorder is told what it found.
 STANCE_DETAIL_COLD inline bool AskAndRecord(Call& call, const Step& test) {
-  TermRecord noted;
+  TermNumbers noted;
   call.SetContextFor(*test.section);
   const bool holds = AskTerm(call, test, &noted) != test.op->isInverted;
   call.recording->OnTerm(*test.op, holds, noted);

@@ -6,7 +6,6 @@
 // it in its section then can't take the agent out of that state.
 
 #include <algorithm>
-#include <string>
 
 #include "stance/core/tick_record.hpp"
 #include "stance/graph/detail/tick/places.hpp"
@@ -16,14 +15,6 @@ namespace stance::detail {
 
 struct Obstacle {
   explicit operator bool() const { return state != nullptr; }
-
-  [[nodiscard]] std::string Reason(const Program& program) const {
-    const std::string name{state->name};
-    if (status == RuleStatus::Shielded) return name + " is uninterruptible";
-    if (isFromEarlierPass) return "the state has changed in this tick";
-    if (keeper == nullptr) return name + " has changed in this pass";
-    return LineText(keeper->line, program.FileOf(*keeper)) + " keeps the character in " + name;
-  }
 
   RuleStatus status = RuleStatus::Skipped;
   const ProgramState* state = nullptr;  ///< Null if there is no obstacle.

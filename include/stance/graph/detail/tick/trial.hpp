@@ -100,7 +100,7 @@ class RuleTrials {
       if (rule.hasBeat && !obstacle) SpendBeats(call_, rule, call_.Now());
       if (holds && keeps) obstacles_.keepers.Add({&rule, active});
       if (holds || obstacle) Rank(rule, DispatchResult::Refused);
-      if (call_.recording != nullptr) RecordNotFired(rule, obstacle, holds);
+      if (call_.recording != nullptr) call_.recording->OnNotFired(rule, obstacle, holds);
     }
     if (rule.wantsData && call_.events != nullptr) EventUses{call_}.HideData();
     return changed;
@@ -255,7 +255,7 @@ class RuleTrials {
   /// Notes that the rule fires at that moment. `changed` is the region that it changes, or null.
   STANCE_DETAIL_INLINE void Spend(const Rule& rule, const ProgramState* changed, bool isDue,
                                   Duration moment) {
-    if (call_.recording != nullptr) call_.recording->OnStatus(rule, RuleStatus::Fired);
+    if (call_.recording != nullptr) call_.recording->OnFired(rule);
     call_.SetContextFor(*rule.section);
     if (isDue) firedAtMoment_.Add(rule);
     if (rule.hasSlots) SpendSlots(rule, moment);
@@ -304,15 +304,6 @@ class RuleTrials {
   /// For what `Dispatch` answers. The enumerators go from the most telling to the least.
   STANCE_DETAIL_INLINE void Rank(const Rule& rule, DispatchResult outcome) {
     if (IsOnOwnPass(rule)) call_.events->result = (std::min)(call_.events->result, outcome);
-  }
-
-  STANCE_DETAIL_COLD void RecordNotFired(const Rule& rule, const Obstacle& obstacle, bool holds) {
-    TickRecording& recording = *call_.recording;
-    if (!obstacle) {
-      recording.OnStatus(rule, holds ? RuleStatus::HeldBack : RuleStatus::ConditionFalse);
-    } else if (!obstacle.isFromEarlierPass || !recording.HasStatus(rule)) {
-      recording.OnStatus(rule, obstacle.status, obstacle.Reason(graph_));
-    }
   }
 
   Lanes afterChange_;
