@@ -14,6 +14,14 @@ namespace detail {
 
 struct IdAccess;
 
+/// Where the graph that made a `StateId` keeps its state.
+struct StatePlace {
+  std::uint32_t mark = 0;  ///< Of that graph. 0 for no state.
+  std::uint16_t index = 0;
+  std::uint8_t lane = 0;
+  std::uint8_t level = 0;  ///< 0 at the top.
+};
+
 /// Hashes of a state's name: enough to find it in a graph that has been edited since.
 /// graph/detail/successor.hpp has the rule.
 struct StateIdentity {
@@ -22,6 +30,7 @@ struct StateIdentity {
   std::uint64_t key = 0;
   std::uint32_t fullName = 0;
   std::uint32_t namesakes = 0;  ///< The sum of the others' `fullName`.
+  StatePlace place{};
 };
 
 struct EventIdentity {

@@ -197,6 +197,11 @@ class Graph {
     return detail::IsIn(untyped_, Address(agent), state);
   }
 
+  /// The same, and several times as fast.
+  [[nodiscard]] bool IsIn(const TAgent& agent, const StateId& state) const {
+    return detail::IsInId(untyped_, Address(agent), state);
+  }
+
   /// Seconds in the innermost state.
   [[nodiscard]] float TimeInState(const TAgent& agent) const {
     return detail::TimeInState(untyped_, Address(agent), nullptr);

@@ -74,19 +74,14 @@ inline void IdentifyStates(Program& program) {
   }
 }
 
-/// The state that has that very id, or null.
-STANCE_DETAIL_INLINE inline const ProgramState* FindSameState(const Program& program,
-                                                              const StateIdentity& id) {
-  const std::uint64_t* const index = program.statesByKey.Find(id.key);
-  if (index == nullptr) return nullptr;
-  const ProgramState& state = program.states[static_cast<std::size_t>(*index)];
-  return IdAccess::Of(state.id).fullName == id.fullName ? &state : nullptr;
-}
-
 /// Null if there is none. `earlier` is the graph that `old` is from, where the caller has it.
 inline const ProgramState* FindSuccessor(const Program& program, const StateIdentity& old,
                                          const Program* earlier = nullptr) {
-  if (const ProgramState* const same = FindSameState(program, old)) return same;
+  if (old.place.mark == program.mark) return program.At(old.place.index);
+  if (const std::uint64_t* const index = program.statesByKey.Find(old.key)) {
+    const ProgramState& same = program.states[static_cast<std::size_t>(*index)];
+    if (IdAccess::Of(same.id).fullName == old.fullName) return &same;
+  }
   const std::uint64_t* const firstIndex = program.firstNamesakes.Find(old.key >> 32);
   if (firstIndex == nullptr) return nullptr;
   const ProgramState* const first = program.At(static_cast<std::size_t>(*firstIndex));

@@ -115,6 +115,7 @@ STANCE_DETAIL_API const StateLabel& CurrentState(const UntypedGraph& graph, void
 STANCE_DETAIL_API std::vector<std::string_view> ActiveNames(const UntypedGraph& graph,
                                                             void* object);
 STANCE_DETAIL_API bool IsIn(const UntypedGraph& graph, void* object, const StateName& state);
+STANCE_DETAIL_API bool IsInId(const UntypedGraph& graph, void* object, const StateId& state);
 STANCE_DETAIL_API float TimeInState(const UntypedGraph& graph, void* object,
                                     const StateName* state);
 STANCE_DETAIL_API float CooldownLeft(const UntypedGraph& graph, void* object,

@@ -130,6 +130,16 @@ struct FoundAgent : Nesting {
   Call* busyIn = nullptr;
 };
 
+/// The usual case, which needs none of the above: the agent runs on this very graph, no call is
+/// running on this thread, and there is no recorder to tell. Else null.
+STANCE_DETAIL_INLINE inline Instance* FindIdle(const UntypedGraph& holder, void* agent) {
+  const LoadedGraph* const loaded = holder.loaded.get();
+  if (loaded == nullptr || loaded->InnermostCall() != nullptr || holder.followers.HasRecorder())
+    return nullptr;
+  Instance* const instance = loaded->bindings.locator(agent);
+  return instance != nullptr && IsRunning(*loaded, *instance) ? instance : nullptr;
+}
+
 inline std::optional<FoundAgent> FindToRead(const UntypedGraph& holder, void* agent) {
   return FoundAgent::Of(holder, agent, FoundAgent::Purpose::Read);
 }

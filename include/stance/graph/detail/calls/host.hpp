@@ -9,25 +9,28 @@
 
 namespace stance::detail {
 
-/// False for a state event that no active rule names, which is dropped at once. `holder` may be
-/// null.
-inline bool IsWanted(const UntypedGraph* holder, const LoadedGraph& graph, void* agent,
-                     const Instance& instance, EventNumber event) {
+/// False for a state event that no active rule names, which is dropped at once.
+STANCE_DETAIL_INLINE inline bool IsWanted(const UntypedGraph& holder, const LoadedGraph& graph,
+                                          void* agent, const Instance& instance,
+                                          EventNumber event) {
   if (!graph.BoundOf(event).isStateEvent || IsNamed(graph, instance, event)) return true;
   ReportDropped(holder, graph, agent, event, "it is a state event, and no active rule names it");
   return false;
 }
 
 /// Returns false if the instance is full, and the event has to wait in a call's overflow.
-inline bool Enqueue(const LoadedGraph& graph, Instance& instance, Call* busyIn,
-                    const Event& event) {
+STANCE_DETAIL_INLINE inline bool Enqueue(const LoadedGraph& graph, Instance& instance, Call* busyIn,
+                                         const Event& event) {
   EventQueue queue{graph, instance};
-  if (queue.HasRoomFor(event) && (busyIn == nullptr || !busyIn->HasOverflow()))
-    return queue.Append(event), true;
+  if (queue.HasRoomFor(event) && (busyIn == nullptr || !busyIn->HasOverflow())) {
+    queue.Append(event);
+    return true;
+  }
   if (event.number >= graph.namedEventCount) return true;  // No rule could use it.
   if (busyIn == nullptr) return false;
   busyIn->NeedExtras().overflow.push_back(event);
-  return busyIn->Frame().interrupted = true;
+  busyIn->Frame().interrupted = true;
+  return true;
 }
 
 /// A graph, with the answers to a `HookContext`.
@@ -56,12 +59,12 @@ class HostingGraph final : public LoadedGraph {
   }
 
   bool Send(const HookFrame& frame, const EventName& name, const Payload& data) const override {
-    const std::optional<Event> event = MakeEvent(*this, name, data);
-    Call* const call = event ? FindCall(frame) : nullptr;
+    Event event{};
+    Call* const call = MakeEvent(*this, name, data, event) ? FindCall(frame) : nullptr;
     Instance* const instance = FindInstance(call);
-    return instance != nullptr &&
-           (!IsWanted(call->holder, *this, frame.agent, *instance, event->number) ||
-            Enqueue(*this, *instance, call, *event));
+    if (instance == nullptr) return false;
+    return !IsWanted(*call->holder, *this, frame.agent, *instance, event.number) ||
+           Enqueue(*this, *instance, call, event);
   }
 
   bool ForceSetState(const HookFrame& frame, const StateName& state) const override {

@@ -78,7 +78,8 @@ inline std::optional<std::size_t> FindVariable(const LoadedGraph& graph, std::st
 }
 
 /// `kNoEvent` if the game has bound none of that name.
-inline EventNumber MatchEvent(const LoadedGraph& graph, const EventName& event) {
+STANCE_DETAIL_INLINE inline EventNumber MatchEvent(const LoadedGraph& graph,
+                                                   const EventName& event) {
   const auto [key, index] = IdAccess::Of(event.Id());
   if (event.IsId() && index < graph.conditionKeys.size() && graph.conditionKeys[index] == key) {
     return graph.eventNumbers[index];
@@ -102,26 +103,30 @@ STANCE_DETAIL_COLD inline bool NoSuchEvent(const LoadedGraph& graph, const Event
   return false;
 }
 
-STANCE_DETAIL_COLD inline void WrongData(const BoundCondition& event, const Payload& data) {
+STANCE_DETAIL_COLD inline bool WrongData(const BoundCondition& event, const Payload& data) {
   const std::string given{data.typeName};
-  Misuse((Quoted(event.name) + " was given data of the type " + given +
-          ", so the call was ignored. " +
-          (event.dataType.size != 0 ? "It takes " + std::string{event.dataType.typeName} + '.'
-                                    : "Declare it with bindings.AddEvent<" + given + ">."))
-             .c_str());
+  return Misuse(
+      (Quoted(event.name) + " was given data of the type " + given + ", so the call was ignored. " +
+       (event.dataType.size != 0 ? "It takes " + std::string{event.dataType.typeName} + '.'
+                                 : "Declare it with bindings.AddEvent<" + given + ">."))
+          .c_str());
 }
 
-/// With a copy of its data, if there is any. Empty after misuse.
-inline std::optional<Event> MakeEvent(const LoadedGraph& graph, const EventName& name,
-                                      const Payload& data) {
-  const EventNumber number = MatchEvent(graph, name);
-  if (number == kNoEvent) return NoSuchEvent(graph, name), std::nullopt;
-  if (data.size == 0) return Event::Of(number);
-  const BoundCondition& bound = graph.BoundOf(number);
-  if (!bound.dataType.HasTypeOf(data)) return WrongData(bound, data), std::nullopt;
-  Event event = Event::Of(number, data.data, bound.dataType.size);
+/// False after misuse.
+STANCE_DETAIL_NOINLINE inline bool CopyData(const BoundCondition& bound, const Payload& data,
+                                            Event& event) {
+  if (!bound.dataType.HasTypeOf(data)) return WrongData(bound, data);
+  event = Event::Of(event.number, data.data, bound.dataType.size);
   if (bound.clearPadding != nullptr) bound.clearPadding(event.data.data());
-  return event;
+  return true;
+}
+
+/// Fills in an empty event, with a copy of any data. False after misuse.
+STANCE_DETAIL_INLINE inline bool MakeEvent(const LoadedGraph& graph, const EventName& name,
+                                           const Payload& data, Event& event) {
+  event.number = MatchEvent(graph, name);
+  if (event.number == kNoEvent) return NoSuchEvent(graph, name);
+  return data.size == 0 || CopyData(graph.BoundOf(event.number), data, event);
 }
 
 }  // namespace stance::detail

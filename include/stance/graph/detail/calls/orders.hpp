@@ -47,7 +47,11 @@ STANCE_DETAIL_NOINLINE inline void RunDeferredWork(Call& call) {
   call.role = Call::Role::Callables;
   while (work.callablesRun < work.callables.size()) {
     BoundCallable<void> callable = std::move(work.callables[work.callablesRun++]);
-    call.Outer() != nullptr ? call.Outer()->Defer(std::move(callable)) : callable();
+    if (call.Outer() != nullptr) {
+      call.Outer()->Defer(std::move(callable));
+    } else {
+      callable();
+    }
   }
   work.callables.clear();
   work.callablesRun = 0;
@@ -123,9 +127,10 @@ inline void CancelQueuedForce(const FoundAgent& found) {
 }
 
 /// A `Send`, or a `Buffer`. False if the instance is full, and `busyIn` is null.
-inline bool PutEvent(const UntypedGraph& holder, const LoadedGraph& graph, void* agent,
-                     Instance& instance, Call* busyIn, const Order& order) {
-  if (!IsWanted(&holder, graph, agent, instance, order.event.number)) return true;
+STANCE_DETAIL_INLINE inline bool PutEvent(const UntypedGraph& holder, const LoadedGraph& graph,
+                                          void* agent, Instance& instance, Call* busyIn,
+                                          const Order& order) {
+  if (!IsWanted(holder, graph, agent, instance, order.event.number)) return true;
   if (order.kind != Order::Kind::Buffer) return Enqueue(graph, instance, busyIn, order.event);
   EventQueue{graph, instance}.Buffer(order.event,
                                      {instance.Clock() + ToStep(order.timeOut), false});
@@ -169,12 +174,17 @@ inline DispatchResult CarryOutEvent(const FoundAgent& found, const Order& order,
 /// It gives `Invalid` if it came to nothing.
 inline DispatchResult CarryOut(const FoundAgent& found, const Order& order, bool hasWaited) {
   const bool isStart = order.kind == Order::Kind::Start;
-  if (isStart && (found.job != nullptr || found.busyIn != nullptr))
-    return RefuseCall(found.job != nullptr), DispatchResult::Invalid;
+  if (isStart && (found.job != nullptr || found.busyIn != nullptr)) {
+    RefuseCall(found.job != nullptr);
+    return DispatchResult::Invalid;
+  }
   if (found.job != nullptr) return QueueOrder(*found.job->later, found, order);
   if (order.kind < Order::Kind::Force) return CarryOutEvent(found, order, hasWaited);
   if (!hasWaited) CancelQueuedForce(found);
-  if (found.busyIn != nullptr) return found.busyIn->Postpone(order.target), DispatchResult::Queued;
+  if (found.busyIn != nullptr) {
+    found.busyIn->Postpone(order.target);
+    return DispatchResult::Queued;
+  }
   if (isStart ? found.isDeep : found.isLong)
     return QueueOrder(found.outermost->Work(), found, order);
   RunCall(found, Call::Role::Plain, [&](Call& call) {

@@ -52,6 +52,24 @@ STANCE_DETAIL_API bool IsIn(const UntypedGraph& graph, void* object, const State
   return state != nullptr && found->graph->IsIn(*found->instance, *state);
 }
 
+/// So that the caller needn't make the name.
+STANCE_DETAIL_NOINLINE inline bool IsInAnyId(const UntypedGraph& graph, void* object,
+                                             const StateId& id) {
+  return IsIn(graph, object, id);
+}
+
+/// If the id and the agent are both of this very graph, there is nothing to look up.
+STANCE_DETAIL_API bool IsInId(const UntypedGraph& graph, void* object, const StateId& id) {
+  const LoadedGraph* const loaded = graph.loaded.get();
+  const StatePlace& place = IdAccess::Of(id).place;
+  if (loaded == nullptr || loaded->mark != place.mark) return IsInAnyId(graph, object, id);
+  const Instance* const instance = loaded->bindings.locator(object);
+  if (instance == nullptr || instance->mark != place.mark) return IsInAnyId(graph, object, id);
+  const auto leaf = Load<StateIndex>(instance, loaded->layout.lanes.Of(place.lane));
+  if (leaf > loaded->stateCount) return IsInAnyId(graph, object, id);
+  return loaded->states[leaf].path[place.level] == place.index;
+}
+
 STANCE_DETAIL_API float TimeInState(const UntypedGraph& graph, void* object,
                                     const StateName* name) {
   const auto found = FindToRead(graph, object);

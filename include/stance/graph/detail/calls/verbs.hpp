@@ -40,9 +40,14 @@ STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, 
   const std::optional<Target> named =
       found ? FindTarget(found->Latest(), state, absent) : std::nullopt;
   if (!named) return ChangeResult::Invalid;
-  if (verb == GraphVerb::Force)
-    return CarryOut(*found, {.target = *named, .kind = Order::Kind::Force}), ChangeResult::Allowed;
-  if (found->job != nullptr) return RefuseCall(true), ChangeResult::Invalid;
+  if (verb == GraphVerb::Force) {
+    CarryOut(*found, {.target = *named, .kind = Order::Kind::Force});
+    return ChangeResult::Allowed;
+  }
+  if (found->job != nullptr) {
+    RefuseCall(true);
+    return ChangeResult::Invalid;
+  }
   if (found->IsFree()) {
     ChangeResult result = ChangeResult::Invalid;
     RunCall(*found, Call::Role::Plain,
@@ -93,23 +98,36 @@ STANCE_DETAIL_API bool Stop(const UntypedGraph& graph, void* object) {
   return found && CarryOut(*found, {.kind = Order::Kind::Force}) != DispatchResult::Invalid;
 }
 
-inline DispatchResult OrderEvent(const UntypedGraph& graph, void* object, Order::Kind kind,
-                                 const EventName& name, const Payload& data, float timeOut = 0) {
+STANCE_DETAIL_NOINLINE inline DispatchResult OrderEvent(const UntypedGraph& graph, void* object,
+                                                        Order::Kind kind, const EventName& name,
+                                                        const Payload& data, float timeOut = 0) {
   const auto found = FindToChange(graph, object);
-  const std::optional<Event> event = found ? MakeEvent(found->Latest(), name, data) : std::nullopt;
-  if (!event || !RequireTime(timeOut)) return DispatchResult::Invalid;
-  return CarryOut(*found, {*event, {}, timeOut, kind});
+  Order order{.timeOut = timeOut, .kind = kind};
+  if (!found || !MakeEvent(found->Latest(), name, data, order.event) || !RequireTime(timeOut))
+    return DispatchResult::Invalid;
+  return CarryOut(*found, order);
+}
+
+/// A `Send` or a `Buffer`.
+STANCE_DETAIL_INLINE inline bool LeaveEvent(const UntypedGraph& graph, void* object,
+                                            Order::Kind kind, const EventName& name,
+                                            const Payload& data, float timeOut) {
+  if (Instance* const instance = FindIdle(graph, object)) {
+    Order order{.timeOut = timeOut, .kind = kind};
+    if (!MakeEvent(*graph.loaded, name, data, order.event) || !RequireTime(timeOut)) return false;
+    if (PutEvent(graph, *graph.loaded, object, *instance, nullptr, order)) return true;
+  }
+  return OrderEvent(graph, object, kind, name, data, timeOut) != DispatchResult::Invalid;
 }
 
 STANCE_DETAIL_API bool Send(const UntypedGraph& graph, void* object, const EventName& name,
                             const Payload& data) {
-  return OrderEvent(graph, object, Order::Kind::Send, name, data) != DispatchResult::Invalid;
+  return LeaveEvent(graph, object, Order::Kind::Send, name, data, 0);
 }
 
 STANCE_DETAIL_API bool Buffer(const UntypedGraph& graph, void* object, const EventName& name,
                               const Payload& data, float timeOut) {
-  return OrderEvent(graph, object, Order::Kind::Buffer, name, data, timeOut) !=
-         DispatchResult::Invalid;
+  return LeaveEvent(graph, object, Order::Kind::Buffer, name, data, timeOut);
 }
 
 STANCE_DETAIL_API DispatchResult Dispatch(const UntypedGraph& graph, void* object,
@@ -139,7 +157,8 @@ STANCE_DETAIL_API bool SetVariable(const UntypedGraph& graph, void* object, std:
         if (!index || instance.mark == 0) return false;
         if (!IsFinite(value))
           return Misuse("SetVariable was given infinity or NaN, so the variable is as it was.");
-        return SetVariable(loaded, instance, *index, value, busyIn), true;
+        SetVariable(loaded, instance, *index, value, busyIn);
+        return true;
       });
 }
 
@@ -147,12 +166,12 @@ STANCE_DETAIL_API bool ClearBuffered(const UntypedGraph& graph, void* object,
                                      const EventName* name) {
   return EditInstance(
       graph, object, [name](const LoadedGraph& loaded, Instance& instance, Call* busyIn) {
-        const std::optional<Event> only =
-            name != nullptr ? MakeEvent(loaded, *name, {}) : std::nullopt;
-        if (instance.mark == 0 || (name != nullptr && !only)) return false;
+        Event only{};
+        if ((name != nullptr && !MakeEvent(loaded, *name, {}, only)) || instance.mark == 0)
+          return false;
         EventQueue queue{loaded, instance, busyIn != nullptr ? busyIn->events : nullptr};
         queue.ForEachBuffered([&](EventNumber event, BufferedEvent) {
-          if (!only || event == only->number) queue.SetBuffered(event, std::nullopt);
+          if (name == nullptr || event == only.number) queue.SetBuffered(event, std::nullopt);
         });
         return true;
       });

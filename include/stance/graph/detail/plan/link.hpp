@@ -12,6 +12,10 @@ namespace stance::detail {
 /// `[AnyState]` is linked first.
 inline void LinkState(LoadedGraph& graph, ProgramState& state) {
   const ProgramState& root = graph.states[0];
+  if (state.depth != 0) {
+    IdAccess::Of(state.id).place = {graph.mark, state.index, state.lane,
+                                    static_cast<std::uint8_t>(state.depth - 1)};
+  }
   state.bound = state.hooks != kNone ? &graph.bindings.states.items[state.hooks] : &graph.noHooks;
   state.laneOffset = static_cast<std::uint32_t>(graph.layout.lanes.Of(state.lane));
   state.lanesUsed = ((LaneSet{1} << state.width) - 1) << state.lane;

@@ -43,19 +43,17 @@ class EventQueue {
   // ---- Sent. Each is at a byte of the queue, and the oldest at 0.
 
   [[nodiscard]] bool HasRoomFor(const Event& event) const {
-    return instance_.sentBytes +
-               (event.size != 0 ? program_.events[event.number].SentBytes() : 2) <=
-           program_.layout.sent.count;
+    return instance_.sentBytes + BytesOf(event) <= program_.layout.sent.count;
   }
 
   /// There is room.
-  void Append(const Event& event) {
+  STANCE_DETAIL_INLINE void Append(const Event& event) {
     const std::size_t at = instance_.sentBytes;
     Store(Queue(), at,
           static_cast<EventNumber>(event.number + (event.size != 0 ? kHasData : 0) +
                                    (event.isHeard ? kIsHeard : 0)));
-    std::copy_n(event.data.begin(), event.size, Queue() + at + 2);
-    instance_.sentBytes = static_cast<std::uint16_t>(at + BytesAt(at));
+    if (event.size != 0) std::memcpy(Queue() + at + 2, event.data.data(), event.size);
+    instance_.sentBytes = static_cast<std::uint16_t>(at + BytesOf(event));
   }
 
   [[nodiscard]] EventNumber NumberAt(std::size_t at) const {
@@ -163,6 +161,10 @@ class EventQueue {
 
  private:
   [[nodiscard]] std::byte* Queue() const { return instance_.Bytes() + program_.layout.sent.first; }
+
+  [[nodiscard]] std::size_t BytesOf(const Event& event) const {
+    return event.size != 0 ? program_.events[event.number].SentBytes() : 2;
+  }
 
   /// Even if it is corrupt.
   [[nodiscard]] std::size_t BytesAt(std::size_t at) const {

@@ -56,11 +56,11 @@ STANCE_DETAIL_NOINLINE inline void ReportEntry(Call& call, const ProgramState& s
       [&](AgentObserver& follower) { follower.OnEntered(call.Frame().agent, state.name); });
 }
 
-/// Tells the recorders that follow an agent. `holder` may be null.
-inline void ReportDropped(const UntypedGraph* holder, const LoadedGraph& graph, void* agent,
+/// Tells the recorders that follow an agent.
+inline void ReportDropped(const UntypedGraph& holder, const LoadedGraph& graph, void* agent,
                           EventNumber event, const char* reason) {
-  if (holder == nullptr || !holder->followers.HasRecorder()) return;
-  holder->followers.ForEach([&](AgentObserver& follower) {
+  if (!holder.followers.HasRecorder()) return;
+  holder.followers.ForEach([&](AgentObserver& follower) {
     follower.OnEventDropped(agent, graph.NameOf(event), reason);
   });
 }
@@ -76,7 +76,7 @@ inline void ReportNotStarted(const UntypedGraph& holder, void* agent) {
 }
 
 inline void ReportDropped(Call& call, EventNumber event, const char* reason) {
-  if (!call.IsLost()) ReportDropped(call.holder, *call.graph, call.Frame().agent, event, reason);
+  if (!call.IsLost()) ReportDropped(*call.holder, *call.graph, call.Frame().agent, event, reason);
 }
 
 }  // namespace stance::detail
