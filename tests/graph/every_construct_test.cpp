@@ -28,7 +28,10 @@ RandomGraph WithEveryConstruct(Dice& dice, bool variesBindings) {
 TEST_CASE("Random graphs do what the model does, through long frames, bursts, saves and reloads") {
   const Misuses misuse;
   std::map<stance::DispatchResult, int> results;
-  for (std::uint64_t seed = 0; seed < 600; ++seed) {
+  // Besides the first, some that reach a rare corner.
+  std::vector<std::uint64_t> seeds{967, 983, 1321, 4992, 6385, 7222};
+  for (std::uint64_t seed = 0; seed < 600; ++seed) seeds.push_back(seed);
+  for (const std::uint64_t seed : seeds) {
     Dice dice{seed};
     RandomGraph random{dice};
     if (seed % 5 != 0) random = WithEveryConstruct(dice, false);

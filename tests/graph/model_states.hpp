@@ -333,6 +333,7 @@ class ModelStates {
       active_.insert(active_.begin() + at++, state);
       lastChild_[parent] = state;
       marks_[state] = resumed.marks[state];
+      if (resumes) KeepBeatsAndCounts(state, entered_[state] - (now_ - resumed.times[state]));
       if (graph_.SectionOf(state).instant) dueInstants_[state] = {now_, isByWait_};
       Hook(Call::Enter, state);
       StateAction(Call::Enter, state, HasPair(state) ? Has(resumedPauses, state) : resumes);
@@ -341,6 +342,20 @@ class ModelStates {
     const int reached = Innermost(active_, region);
     if (left != kNone && left != reached && enter[0] != region && !GoesBack(left))
       back_[region] = before;
+  }
+
+  /// For a state whose time has been cut by so much.
+  void KeepBeatsAndCounts(int state, int cut) {
+    auto& marks = marks_[state];
+    for (const Rule& rule : graph_.SectionOf(state).rules) {
+      for (const Term& term : rule.terms) {
+        if (term.kind == Kind::Every) marks.emplace(&term, term.number * kFrame);
+        const bool isBeat = term.kind == Kind::Every || term.kind == Kind::EveryRange;
+        if (!marks.contains(&term) || (!isBeat && term.kind != Kind::For)) continue;
+        marks[&term] = std::max(marks[&term] - cut, 0);
+        if (isBeat && marks[&term] == 0) marks.erase(&term);
+      }
+    }
   }
 
   static bool Has(const std::vector<int>& states, int state) {

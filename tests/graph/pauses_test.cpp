@@ -175,3 +175,26 @@ TEST_CASE("In random graphs, once on enter and once on exit alternate, and are l
     REQUIRE(taken.empty());
   }
 }
+
+TEST_CASE_METHOD(Scene, "A count carries on after a Resume under a parent that is younger") {
+  Begin(R"(
+[AnyState]
+Hit -> push D
+[A]
+[A.B]
+X for 2s -> C
+[A.C]
+[A.E]
+Y -> Resume
+[D]
+Z -> E
+)");
+  Tick({}, 240);
+  Tick({"X"}, 60);
+  graph.Dispatch(agent, "Hit");
+  Tick({"Z"});
+  Tick({}, 90);
+  CHECK(Tick({"Y"}) == "A.B");
+  CHECK(Tick({"X"}, 60) == "A.B");
+  CHECK(Tick({"X"}) == "A.C");
+}

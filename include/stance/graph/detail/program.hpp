@@ -217,7 +217,8 @@ struct Wait {
   FiredMark fired{};                ///< Of its rule.
   Ending ending{};
   /// Whether `ending` is the end. Else it is no later than that, and lacks a value, a range that
-  /// has yet to be drawn, or the entry of the youngest state.
+  /// has yet to be drawn, or the entry of the youngest state. Or it is a `for` of no length, which
+  /// holds even before its start.
   bool isExact = false;
 };
 

@@ -55,7 +55,9 @@ inline void LinkWait(const Program& program, Wait& wait) {
   wait.section = rule.section;
   wait.order = rule.order;
   wait.fired = rule.fired;
-  wait.isExact = wait.IsFixed() && (rule.owner != 0 || wait.kind != Wait::Kind::After);
+  wait.isExact = wait.IsFixed();
+  if (wait.kind == Wait::Kind::After && rule.owner == 0) wait.isExact = false;
+  if (wait.kind == Wait::Kind::For && wait.least.fixed == 0) wait.isExact = false;
 
   Ending& ending = wait.ending;
   if (rule.owner != 0) {

@@ -6,6 +6,7 @@
 
 #include "stance/graph/detail/tick/pauses.hpp"
 #include "stance/graph/detail/tick/route.hpp"
+#include "stance/graph/detail/tick/waits.hpp"
 
 namespace stance::detail {
 
@@ -221,6 +222,7 @@ class Change {
       const Duration earliest =
           state.depth != 1 ? graph_.states[state.parent].Entered(instance) : 0;
       Store(&instance, state.visit.first, (std::max)(entered, earliest));
+      if (entered < earliest && Resumes()) KeepBeatsAndCounts(call_, state, earliest - entered);
     });
   }
 

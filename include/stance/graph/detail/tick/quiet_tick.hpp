@@ -140,12 +140,14 @@ struct QuietTick {
 
   STANCE_DETAIL_INLINE const Step* TakeWait(const Step& step) {
     const Wait& wait = *step.as.timer.wait;
-    const auto clock = static_cast<std::uint64_t>(call.instance->Clock());
-    if (clock < wait.ending.In(call.instance) || step.fired.IsSet(call.instance))
-      return step.ifFalse;
-    const Duration end = WorkOutPeriod(call, wait).end;
-    const bool isDue = end == Period::kBroken ||
-                       IsDue(step, static_cast<std::uint64_t>(end), call.instance, length);
+    const Duration clock = call.instance->Clock();
+    const Duration latest = wait.kind == Wait::Kind::For ? kLongestDuration - 1 : clock;
+    if (wait.ending.In(call.instance) > static_cast<std::uint64_t>(latest)) return step.ifFalse;
+    if (step.fired.IsSet(call.instance)) return step.ifFalse;  // So it draws no range.
+    const Period period = WorkOutPeriod(call, wait);
+    const bool isDue = period.end == Period::kBroken ||
+                       (step.as.timer.staysDue && period.HasEnded(clock)) ||
+                       IsDue(step, static_cast<std::uint64_t>(period.end), call.instance, length);
     return UnlessEnded(call, isDue ? step.ifTrue : step.ifFalse);
   }
 

@@ -90,6 +90,20 @@ inline void RestartCounts(Call& call, const Rule& rule, Duration now) {
   }
 }
 
+/// For a state whose time has been cut by so much, as its parent is younger. Its beats and counts
+/// are on that time, and must still end when they would have.
+STANCE_DETAIL_COLD inline void KeepBeatsAndCounts(Call& call, const ProgramState& state,
+                                                  Duration cut) {
+  for (const Wait& wait : state.waits.Of(call.graph->waits)) {
+    if (wait.kind == Wait::Kind::After) continue;
+    Duration held = call.graph->slots[wait.slot].Get(call.instance);
+    if (held == 0 && wait.kind == Wait::Kind::Every && wait.IsFixed()) held = wait.least.fixed;
+    // What would lie before the state's start begins again from there.
+    const Duration least = held != 0 && wait.kind == Wait::Kind::For ? 1 : 0;
+    Store(call.instance, wait.ending.slotOffset, (std::max)(held - cut, least));
+  }
+}
+
 /// For a rule that has been tried at that moment. Beats that it has missed don't pile up.
 STANCE_DETAIL_NOINLINE inline void SpendBeats(Call& call, const Rule& rule, Duration now) {
   for (const Wait& wait : rule.waits.Of(call.graph->waits)) {
