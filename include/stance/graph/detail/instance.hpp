@@ -7,6 +7,7 @@
 // A visit is when an active state was entered, and then its slots. The top-level state's is first.
 // Only the header has a fixed shape. `Layout`, in program.hpp, says where the rest is.
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -45,6 +46,16 @@ struct Instance {
   /// Whether any is sent or buffered.
   [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool HasEvents() const {
     return Load<std::uint32_t>(this, offsetof(Instance, sentBytes)) != 0;
+  }
+
+  /// `state`, or with any event a number that is past every state. So one test checks both.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE std::uint64_t StateUnlessEvents() const {
+    if constexpr (std::endian::native == std::endian::little) {
+      constexpr std::uint64_t kDefaultState = 0xFFFF0000;
+      return Load<std::uint64_t>(this, offsetof(Instance, state)) & ~kDefaultState;
+    } else {
+      return HasEvents() ? ~std::uint64_t{0} : state;
+    }
   }
 
   [[nodiscard]] std::byte* Bytes() { return reinterpret_cast<std::byte*>(this); }

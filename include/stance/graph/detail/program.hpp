@@ -176,7 +176,8 @@ struct Ending {
   /// The sums are unsigned, so that a corrupt instance can't overflow them.
   [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE std::uint64_t In(const void* instance) const {
     const std::uint64_t held = Load<std::uint64_t>(instance, slotOffset) & slotMask;
-    return OriginIn(instance) + (held != 0 ? held + afterSlot : ifSlotUnused);
+    const std::uint64_t isUsed = held != 0 ? 1 : 0;  // A branch on it would be a toss-up.
+    return OriginIn(instance) + ifSlotUnused + held + ((0 - isUsed) & ifSlotUsed);
   }
 
   /// When its section was entered. For `[AnyState]`, that is the agent's start.
@@ -185,7 +186,7 @@ struct Ending {
   }
 
   std::uint64_t ifSlotUnused = 0;  ///< The time, while its slot holds 0, or if it has none.
-  std::uint64_t afterSlot = 0;     ///< Else the time is what the slot holds, and this.
+  std::uint64_t ifSlotUsed = 0;    ///< Else it is later by this, and by what the slot holds.
   std::uint64_t originMask = 0;    ///< 0 for `[AnyState]`.
   std::uint64_t slotMask = 0;      ///< 0 if it has no slot.
   std::uint32_t originOffset = 0;
@@ -483,22 +484,9 @@ struct Program {
     return lanes;
   }
 
-  /// Sets the lanes that the graph has, to 0 if the agent is in no state. A change and a pass use
-  /// this, as to copy lanes just after writing one of them stalls the processor.
-  STANCE_DETAIL_INLINE void ReadActive(const Instance& instance, Lanes& lanes) const {
-    const bool runs = Runs(instance);
-    lanes[0] = runs ? instance.state : StateIndex{0};
-    if (laneCount == 1) return;
-    for (std::size_t lane = 0; lane < laneCount; ++lane) {
-      const ProgramState* const state = At(Load<StateIndex>(&instance, layout.lanes.Of(lane)));
-      lanes[lane] = runs && state != nullptr && state->lane == lane ? state->index : StateIndex{0};
-    }
-  }
-
+  /// All 0 if the agent is in no state. So is a lane whose number can't be there.
   [[nodiscard]] Lanes Active(const Instance& instance) const {
-    Lanes lanes{};
-    ReadActive(instance, lanes);
-    return lanes;
+    return Runs(instance) ? LoadLanes(&instance, layout.lanes, states[0]) : Lanes{};
   }
 
   /// The innermost state, and with regions the youngest of those.

@@ -1,30 +1,29 @@
 #pragma once
 
-// `Update` for a crowd. It takes a batch of neighbours at a time, small enough to stay in the
-// cache, and groups those whose ticks are quiet by their sets of states. Each step is then one loop
+// `Update` for a crowd. It takes a batch of neighbours at a time, and groups those whose ticks are
+// quiet by their sets of states. Each step is then one loop
 // over a group, rather than one mispredicted jump for each agent. Whoever leaves the straight way,
 // on which every test is false, goes on alone through the same steps.
 
 #include <algorithm>
 #include <memory>
 
+#include "stance/graph/detail/calls/batch.hpp"
 #include "stance/graph/detail/calls/jobs.hpp"
-#include "stance/graph/detail/calls/update.hpp"
 
 namespace stance::detail {
 
 STANCE_DETAIL_BEGIN_STACK_POINTERS
 
-// The arrays are plain ones, as a debug build would make a call for each element of a std::array.
 class Crowd {
  public:
   Crowd(const UntypedGraph& holder, AgentArray agents, float dt, AgentVector vector,
         DeferredWork* later)
       : call_{holder, *holder.loaded, nullptr, nullptr},
         graph_{*call_.graph},
-        stride_{agents.stride},
         tick_{call_, nullptr, QuietLength(dt)},
-        progress_{agents, vector} {
+        progress_{agents, vector},
+        batch_{graph_, agents.stride} {
     call_.Frame().dt = dt;
     call_.Frame().vector = vector.isPlain ? vector.vector : nullptr;
     call_.crowd = &progress_;
@@ -38,12 +37,14 @@ class Crowd {
     call_.DeferParked();
     ReportTicksAhead(*call_.holder);
     const AgentArray agents = progress_.agents;
-    for (std::size_t done = 0; done < agents.count && !hasMoved_; done += batchSize_) {
-      std::byte* const first = agents.first + done * stride_;
-      if (batchSize_ == 1) {
+    // Where a callable locates the instances, any hook may move or destroy any of them.
+    const std::size_t size = graph_.bindings.locator.call ? 1 : batch_.Size();
+    for (std::size_t done = 0; done < agents.count && !hasMoved_; done += size) {
+      std::byte* const first = agents.first + done * agents.stride;
+      if (size == 1) {
         RunAlone(first);
       } else {
-        RunBatch(first, (std::min)(batchSize_, agents.count - done), agents.count - done);
+        RunBatch(first, (std::min)(size, agents.count - done), agents.count - done);
       }
     }
     if (hasMoved_) {
@@ -58,8 +59,6 @@ class Crowd {
   }
 
  private:
-  /// Agents in a later set are ticked one by one, as few would share it.
-  static constexpr std::size_t kMostSets = 512;
   /// A smaller group wouldn't pay for its loops.
   static constexpr std::ptrdiff_t kSmallestGroup = 3;
 
@@ -68,13 +67,6 @@ class Crowd {
     std::byte** agent;
     const Step* next;
   };
-
-  [[nodiscard]] std::size_t ChooseBatchSize() const {
-    // Where a callable locates the instances, any hook may move or destroy any of them.
-    if (graph_.bindings.locator.call) return 1;
-    // With many sets, a small batch would make groups that are too small.
-    return graph_.plan.setCount <= 12 ? kSmallBatch : kLargeBatch;
-  }
 
   /// For an agent whose tick hasn't begun.
   STANCE_DETAIL_NOINLINE void RunAlone(std::byte* agent) {
@@ -86,116 +78,57 @@ class Crowd {
 
   /// Ticks `count` of the `available` agents.
   void RunBatch(std::byte* agents, std::size_t count, std::size_t available) {
-    agents_ = agents;
-    progress_.firstInstance = agents + offset_;
+    batch_.Begin(agents, count, available, tick_.length);
+    progress_.firstInstance = batch_.InstanceOf(agents)->Bytes();
     progress_.count = count;
     if (std::exchange(progress_.anyEnded, false)) progress_.ended.reset();
-    ahead_ = available >= 2 * count ? count * stride_ : 0;
-    if (graph_.LaneCount() != 1) {
-      BeginQuietTicks<true>(count);
-    } else {
-      BeginQuietTicks<false>(count);
-    }
     if (call_.holder->followers.HasRecorder()) BeginRecordings();
 
-    for (std::size_t number = 1; number < setCount_; ++number) {
-      for (std::size_t link = HeadOf(number); link != last_[number] && !hasMoved_;)
-        RunGroup(graph_.plan.sets[number], GatherGroup(link, last_[number]));
+    for (std::size_t set = 1; set < batch_.SetCount() && !hasMoved_; ++set) {
+      if (batch_.Group(set) != batch_.Group(set + 1))
+        RunGroup(graph_.plan.sets[set], batch_.Group(set), batch_.Group(set + 1));
     }
     progress_.count = 0;
     recordings_ = nullptr;
-    for (std::size_t link = HeadOf(0); link != last_[0] && !hasMoved_;) {
-      link = next_[link];
-      std::byte* const agent = agents_ + link * stride_;
-      if ((InstanceOf(agent)->mark | InstanceOf(agent)->state) != 0) {
-        RunAlone(agent);
+    for (std::byte** agent = batch_.Group(0); agent != batch_.Group(1) && !hasMoved_; ++agent) {
+      const Instance& instance = *batch_.InstanceOf(*agent);
+      if (instance.mark != 0 || instance.state != 0) {
+        RunAlone(*agent);
       } else {
-        ReportNotStarted(*call_.holder, agent);
+        ReportNotStarted(*call_.holder, *agent);
       }
     }
-  }
-
-  /// The place in `next_` of the first agent in that set.
-  STANCE_DETAIL_ALWAYS_INLINE static std::size_t HeadOf(std::size_t set) {
-    return kLargeBatch + set;
-  }
-  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE Instance* InstanceOf(std::byte* agent) const {
-    return reinterpret_cast<Instance*>(agent + offset_);
-  }
-  /// In the batch.
-  [[nodiscard]] std::size_t IndexOf(const std::byte* agent) const {
-    return static_cast<std::size_t>(agent - agents_) / stride_;
-  }
-
-  /// Links each agent whose tick is quiet into the list of its set, and any other into that of 0.
-  template <bool kHasRegions>
-  STANCE_DETAIL_NOINLINE void BeginQuietTicks(std::size_t count) {
-    for (std::size_t set = 0; set < setCount_; ++set)
-      last_[set] = static_cast<std::uint16_t>(HeadOf(set));
-    const QuietStart start{graph_, tick_.length >= 0 ? setCount_ : 1, tick_.length};
-    const std::size_t stride = stride_;
-    std::byte* instance = agents_ + offset_;
-    for (std::size_t i = 0; i < count; ++i, instance += stride) {
-      const std::size_t set = start.Begin(*reinterpret_cast<Instance*>(instance), kHasRegions);
-      next_[last_[set]] = static_cast<std::uint16_t>(i);
-      last_[set] = static_cast<std::uint16_t>(i);
-    }
-  }
-
-  /// Fills `group_` from a list, after `link`, which it advances. Returns the end. It also fetches
-  /// the next batch into the cache, which is thus spread over this one.
-  STANCE_DETAIL_NOINLINE std::byte** GatherGroup(std::size_t& link, std::size_t last) {
-    std::byte* const agents = agents_;
-    const std::size_t stride = stride_, ahead = ahead_;
-    const std::size_t visitAhead = ahead + offset_ + sizeof(Instance) + sizeof(Duration) - 1;
-    std::size_t index = link;
-    std::byte** end = group_;
-    const auto addNext = [&]() STANCE_DETAIL_ALWAYS_INLINE {
-      index = next_[index];
-      std::byte* const agent = agents + index * stride;
-      STANCE_DETAIL_PREFETCH(agent + ahead);
-      STANCE_DETAIL_PREFETCH(agent + visitAhead);
-      *end++ = agent;
-    };
-    if (progress_.count <= kSmallBatch) {
-      while (index != last) addNext();
-    } else {
-      while (index != last && end != group_ + kSmallBatch) addNext();
-    }
-    link = index;
-    return end;
   }
 
   /// A recorded agent stays in its group, so that recording doesn't change the order of hooks.
   STANCE_DETAIL_COLD void BeginRecordings() {
     auto recordings = std::make_unique<std::unique_ptr<TickRecording>[]>(progress_.count);
-    for (std::size_t set = 1; set < setCount_; ++set) {
-      for (std::size_t link = HeadOf(set); link != last_[set];) {
-        link = next_[link];
-        Attend(agents_ + link * stride_);
-        if (IsSound(graph_, *call_.instance)) recordings[link] = TickRecording::Begin(call_);
-      }
+    for (std::byte** agent = batch_.Group(1); agent != batch_.Group(batch_.SetCount()); ++agent) {
+      Attend(*agent);
+      if (IsSound(graph_, *call_.instance))
+        recordings[batch_.IndexOf(*agent)] = TickRecording::Begin(call_);
     }
     AttendNobody();
     recordings_ = std::move(recordings);
   }
 
-  /// Takes the agents of `group_` along the straight way.
-  STANCE_DETAIL_NOINLINE void RunGroup(const StateSet& set, std::byte** end) {
+  /// Takes the agents that are in one set along the straight way.
+  STANCE_DETAIL_NOINLINE void RunGroup(const StateSet& set, std::byte** const first,
+                                       std::byte** end) {
     tick_.set = &set;
     tick_.kept = 0;
     const Step* step = set.firstStep;
-    while (!step->IsAfterConditions() && end - group_ >= kSmallestGroup) {
+    while (!step->IsAfterConditions() && end - first >= kSmallestGroup) {
       if (step->kind == Step::Kind::Keep || step->kind == Step::Kind::IsKept) {
         step = TakeOne(*step);  // On the straight way, it is the same for all.
       } else {
-        end = RunStep(*step, end);
+        end = RunStep(*step, first, end);
         step = step->ifFalse;
       }
     }
     const bool hasMore = step->kind != Step::Kind::Fails || recordings_ != nullptr;
-    for (std::byte** agent = group_; hasMore && agent != end && !hasMoved_; ++agent) {
-      if (progress_.anyEnded && progress_.ended[IndexOf(*agent)]) continue;
+    for (std::byte** agent = first; hasMore && agent != end && !hasMoved_; ++agent) {
+      if (progress_.anyEnded && progress_.ended[batch_.IndexOf(*agent)]) continue;
       Attend(*agent);
       tick_.RunAny(step);
       Finish();
@@ -204,17 +137,18 @@ class Crowd {
   }
 
   /// The last of the group fills the gap of each that leaves it. Returns its new end.
-  STANCE_DETAIL_INLINE std::byte** RunStep(const Step& step, std::byte** end) {
-    for (std::byte** next = group_;;) {
+  STANCE_DETAIL_INLINE std::byte** RunStep(const Step& step, std::byte** first, std::byte** end) {
+    for (std::byte** next = first;;) {
       if (progress_.anyEnded) [[unlikely]]
         end = DropEnded(next, end);
+      batch_.FetchAhead();
       const Stop stop = Loop(step, next, end);
       if (stop.agent == end) return end;
       next = stop.agent;
       if (!GoOnAlone(stop, step)) {
         ++next;
       } else if (hasMoved_) {
-        return group_;
+        return first;
       } else {
         *next = *--end;
       }
@@ -238,16 +172,16 @@ class Crowd {
   }
 
   STANCE_DETAIL_NOINLINE std::byte** DropEnded(std::byte** first, std::byte** end) const {
-    return std::remove_if(
-        first, end, [this](const std::byte* agent) { return progress_.ended[IndexOf(agent)]; });
+    return std::remove_if(first, end, [this](const std::byte* agent) {
+      return progress_.ended[batch_.IndexOf(agent)];
+    });
   }
 
   /// Takes the step for each agent, up to one that leaves the straight way or interrupts the frame.
   STANCE_DETAIL_INLINE Stop Loop(const Step& step, std::byte** agent, std::byte** end) {
     using Kind = Step::Kind;
     if (recordings_ == nullptr) {
-      const bool isHook = step.kind == Kind::Trigger || step.kind == Kind::Stay;
-      if (isHook && !call_.Frame().mayMove) return LoopInHook(step, agent, end);
+      if (step.CallsHook() && !call_.Frame().mayMove) return LoopInHook(step, agent, end);
       if (step.kind == Kind::Word) return {FindWord(step.as.word, agent, end), step.ifTrue};
       if (step.kind == Kind::Variable || step.kind == Kind::After || step.kind == Kind::ExactWait)
         return {FindInInstances(step, agent, end), step.ifTrue};
@@ -287,7 +221,7 @@ class Crowd {
   /// For a step that only reads the instance.
   STANCE_DETAIL_NOINLINE std::byte** FindInInstances(const Step& step, std::byte** agent,
                                                      std::byte** end) const {
-    const std::size_t offset = offset_;
+    const std::size_t offset = graph_.bindings.locator.offset;
     const Duration length = tick_.length;
     const auto holds = [&](std::byte* at) STANCE_DETAIL_ALWAYS_INLINE {
       return step.as.variable.HoldsFor(at + offset);
@@ -308,7 +242,7 @@ class Crowd {
     QuietTick tick{call_, tick_.set, tick_.length};
     for (; agent != end; ++agent) {
       call_.Frame().SetAgent(*agent);
-      call_.instance = InstanceOf(*agent);
+      call_.instance = batch_.InstanceOf(*agent);
       if (step.kind == Step::Kind::Sample) {
         tick.TakeSample(step);
       } else {
@@ -329,14 +263,14 @@ class Crowd {
   }
 
   STANCE_DETAIL_ALWAYS_INLINE const Step* TakeOne(const Step& step) {
-    return call_.recording != nullptr ? tick_.TakeRecorded(step) : tick_.TakeOutOfLine(step);
+    return call_.recording != nullptr ? tick_.TakeRecorded(step) : tick_.Take(step);
   }
 
   STANCE_DETAIL_ALWAYS_INLINE void Attend(std::byte* agent) {
     if (call_.IsLost()) return;
     call_.Frame().SetAgent(agent);
-    call_.instance = InstanceOf(agent);
-    if (recordings_ != nullptr) call_.recording = recordings_[IndexOf(agent)].get();
+    call_.instance = batch_.InstanceOf(agent);
+    if (recordings_ != nullptr) call_.recording = recordings_[batch_.IndexOf(agent)].get();
   }
 
   STANCE_DETAIL_ALWAYS_INLINE void AttendNobody() {
@@ -363,22 +297,12 @@ class Crowd {
 
   Call call_;
   const LoadedGraph& graph_;
-  std::size_t stride_;  ///< Bytes from one agent to the next.
-  std::size_t offset_ = graph_.bindings.locator.offset;
-  std::size_t setCount_ = (std::min)(graph_.plan.setCount, kMostSets);
-  std::size_t batchSize_ = ChooseBatchSize();
-  QuietTick tick_;               ///< Of the group, as far as all its agents have come.
-  std::byte* agents_ = nullptr;  ///< The first of the batch.
+  QuietTick tick_;  ///< Of the group, as far as all its agents have come.
   CrowdInProgress progress_;
   bool hasMoved_ = false;  ///< A hook has changed the vector.
-  std::size_t ahead_ = 0;  ///< Bytes from an agent to its counterpart in a whole next batch, or 0.
   /// For each of the batch. It is null with no recorder.
   std::unique_ptr<std::unique_ptr<TickRecording>[]> recordings_;
-  /// Each set's agents are a list, by their places in the batch. This has the one after each agent,
-  /// and then the first of each set.
-  std::uint16_t next_[kLargeBatch + kMostSets];
-  std::uint16_t last_[kMostSets];  ///< Of each list. It is the set's head while that is empty.
-  std::byte* group_[kSmallBatch];
+  Batch batch_;
 };
 
 /// It has a frame of its own, so that an update which is refused for its depth needs little stack.

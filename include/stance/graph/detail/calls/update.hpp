@@ -28,28 +28,24 @@ class QuietStart {
   /// `length` is from `QuietLength`, and isn't negative. Only so many sets are used.
   STANCE_DETAIL_ALWAYS_INLINE QuietStart(const LoadedGraph& graph, std::size_t setCount,
                                          Duration length)
-      : graph_{graph},
-        mark_{graph.mark},
-        lastSet_{setCount - 1},
-        length_{static_cast<std::uint64_t>(length)} {}
+      : mark_{graph.mark}, lastSet_{setCount - 1}, length_{static_cast<std::uint64_t>(length)} {}
 
   /// If the agent is running and has no events, this advances its clock and returns the number of
-  /// its set. Else 0.
-  STANCE_DETAIL_ALWAYS_INLINE std::size_t Begin(Instance& instance, bool hasRegions) const {
+  /// its set. Else 0. `finder` is null for a graph with one lane.
+  STANCE_DETAIL_ALWAYS_INLINE std::size_t Begin(Instance& instance, const SetFinder* finder) const {
     // Unsigned, as nothing has checked the instance yet.
     const std::uint64_t end = static_cast<std::uint64_t>(instance.Clock()) + length_;
-    if (instance.mark != mark_ || instance.HasEvents() || end > latest_) [[unlikely]]
+    if (instance.mark != mark_ || end > latest_) [[unlikely]]
       return 0;
-    const std::size_t number =
-        hasRegions ? graph_.plan.NumberWithRegions(graph_, instance) : instance.state;
+    std::uint64_t number = instance.StateUnlessEvents();
+    if (finder != nullptr) number = instance.HasEvents() ? 0 : finder->Find(instance);
     if (number - 1 >= lastSet_) [[unlikely]]
       return 0;
     instance.SetClock(static_cast<Duration>(end));
-    return number;
+    return static_cast<std::size_t>(number);
   }
 
  private:
-  const LoadedGraph& graph_;
   std::uint32_t mark_;
   std::size_t lastSet_;
   std::uint64_t length_, latest_ = kLatestClock;
@@ -110,8 +106,11 @@ STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* agent, float dt) 
   Call call{graph, loaded, agent, instance, innermost, dt};
   call.DeferParked();
   const QuietStart start{loaded, loaded.plan.setCount, length};
-  const bool mayBeQuiet = length >= 0 && !graph.followers.HasRecorder();
-  if (const std::size_t number = mayBeQuiet ? start.Begin(*instance, loaded.laneCount != 1) : 0) {
+  std::size_t number = 0;
+  if (length >= 0 && !graph.followers.HasRecorder())
+    number = loaded.laneCount == 1 ? start.Begin(*instance, nullptr)
+                                   : start.Begin(*instance, &loaded.plan.finder);
+  if (number != 0) {
     const StateSet& set = loaded.plan.sets[number];
     QuietTick{call, &set, length}.Run(set.firstStep);
   } else {

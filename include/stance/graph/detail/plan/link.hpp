@@ -71,7 +71,7 @@ inline void LinkWait(const Program& program, Wait& wait) {
   // `Slot::Kind` says what each slot holds. The first of a fixed beat needs no memory.
   const auto length = static_cast<std::uint64_t>(wait.IsFixed() ? wait.least.fixed : 0);
   ending.ifSlotUnused = wait.kind == Wait::Kind::For ? kLongestDuration : length;
-  ending.afterSlot = wait.kind == Wait::Kind::Every ? 0 : length - 1;
+  ending.ifSlotUsed = (wait.kind == Wait::Kind::Every ? 0 : length - 1) - ending.ifSlotUnused;
 }
 
 /// Notes when a pass can leave the rule out. Its condition is flat.

@@ -118,18 +118,22 @@ inline void MakePlan(LoadedGraph& graph) {
     return;
   }
   const SetNumbers numbers{graph};
-  plan.codes = std::vector<std::uint64_t>(graph.states.size());
-  for (std::size_t state = 1; state < plan.codes.size(); ++state)
-    plan.codes[state] = Avalanche(state) << 32;
-  numbers.AddShares(graph.states[0], 1, 1, plan.codes);
+  plan.stateCodes = std::vector<std::uint64_t>(graph.states.size());
+  for (std::size_t state = 1; state < plan.stateCodes.size(); ++state)
+    plan.stateCodes[state] = Avalanche(state) << 32;
+  numbers.AddShares(graph.states[0], 1, 1, plan.stateCodes);
   plan.sets =
       std::vector<StateSet>(1 + (std::min<std::size_t>)(numbers.Count(), kMostSetsOfRegions));
+  plan.setCodes = std::vector<std::uint64_t>(plan.sets.size());
   for (plan.setCount = 1; plan.setCount < plan.sets.size(); ++plan.setCount) {
     StateSet& set = plan.sets[plan.setCount];
     numbers.FindLanes(graph.states[0], plan.setCount - 1, set.lanes);
-    for (const StateIndex state : set.lanes) set.code += plan.codes[state];
+    for (const StateIndex state : set.lanes) plan.setCodes[plan.setCount] += plan.stateCodes[state];
     if (!planIfPaid(set, 0)) break;
   }
+  plan.finder = {plan.stateCodes.data(),   plan.setCodes.data(),
+                 graph.stateCount,         plan.setCount,
+                 graph.layout.lanes.Of(1), graph.layout.lanes.Of(graph.LaneCount())};
 }
 
 }  // namespace stance::detail

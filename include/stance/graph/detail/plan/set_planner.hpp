@@ -31,11 +31,8 @@ class SetPlanner {
 
     const Step* next = &kFails;
     for (std::size_t position = set.rules.size(); position-- > 0;) next = AddRule(position, next);
-    const Step* const afterWaits = next;
     for (std::size_t i = set.waits.size(); i-- > 0;) next = AddWait(*set.waits[i], next);
     for (std::size_t i = set.waits.size(); i-- > 0;) next = AddSample(*set.waits[i], next);
-    if (next != afterWaits && hasStayHook_ && WritesSlots())
-      next = Add({.kind = Step::Kind::IsElsewhere, .ifTrue = &kFails, .ifFalse = next});
     for (std::size_t i = stays_.size(); i-- > 0;) {
       stays_[i].ifFalse = next;
       next = Add(stays_[i]);
@@ -56,7 +53,7 @@ class SetPlanner {
   void ListParts() {
     StateSet& set = *set_;
     stays_.clear();
-    hasStayHook_ = hasExitGuard_ = hasWaitOnValue_ = false;
+    hasExitGuard_ = hasWaitOnValue_ = false;
     ForEachSection(graph_, set.lanes,
                    [this](const ProgramState& section) { ListSection(section); });
     for (ActiveRules rules{graph_, set.lanes}; const Rule* const rule = rules.Next();)
@@ -77,7 +74,6 @@ class SetPlanner {
     if (section.bound->onStay) {
       step.as.call = {&section.bound->onStay, nullptr};
       stays_.push_back(step);
-      hasStayHook_ = true;
     }
     for (const Invocation& action : section.onStay.Of(graph_.invocations)) {
       step.kind = action.readsNumbers ? Step::Kind::Action : Step::Kind::Stay;
@@ -87,7 +83,6 @@ class SetPlanner {
         step.as.call = {action.hook, action.arguments};
       }
       stays_.push_back(step);
-      hasStayHook_ = hasStayHook_ || action.hook != nullptr;
     }
   }
 
@@ -291,13 +286,6 @@ class SetPlanner {
     return Add(step);
   }
 
-  /// Whether a look at the waits may write to a state's visit, which other states share.
-  [[nodiscard]] bool WritesSlots() const {
-    return std::ranges::any_of(set_->waits, [](const Wait* wait) {
-      return wait->slot != kNone && (wait->kind != Wait::Kind::Every || !wait->IsFixed());
-    });
-  }
-
   const Step* Add(const Step& step) {
     constexpr std::size_t kBlockSize = 64;
     std::vector<std::vector<Step>>& blocks = graph_.plan.steps;
@@ -319,7 +307,6 @@ class SetPlanner {
   std::vector<const Step*> entries_;     ///< For each op, the step that stands for its test.
   std::vector<std::uint32_t> staysDue_;  ///< For each wait, 1 or 0.
   bool isSampling_ = false;  ///< No step has looked at the waits yet, and only tests may be used.
-  bool hasStayHook_ = false;
   bool hasExitGuard_ = false;
   bool hasWaitOnValue_ = false;
   bool hasKeeper_ = false;  ///< A state's section may have one.

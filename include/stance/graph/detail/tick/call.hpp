@@ -26,7 +26,7 @@ struct PassInProgress {
 
 /// Agents in a crowd's batch. It is not sized in bytes, because an agent's size differs between
 /// platforms and the order of a crowd must not.
-inline constexpr std::size_t kSmallBatch = 256, kLargeBatch = 2048;
+inline constexpr std::size_t kSmallBatch = 256, kLargeBatch = 1024;
 
 /// What a crowd shows to the calls that its hooks make.
 struct CrowdInProgress {

@@ -72,15 +72,14 @@ STANCE_DETAIL_ALWAYS_INLINE inline const Step* UnlessEnded(const Call& call, con
 }
 
 /// For a `Trigger` or a `Stay`, in a tick that hasn't ended. Returns the next step.
-STANCE_DETAIL_ALWAYS_INLINE inline const Step* TakeHookCall(Call& call, const Step& step,
-                                                            bool hasAnswer) {
+STANCE_DETAIL_ALWAYS_INLINE inline const Step* TakeHookCall(Call& call, const Step& step) {
   call.Frame().state = step.section;
   const bool answer = (*step.as.call.hook)(call.context, step.as.call.arguments);
   if (call.NeedsLook()) [[unlikely]] {
     call.Relocate();
     if (call.IsEnded()) return &kFails;
   }
-  return hasAnswer && answer != step.isInverted ? step.ifTrue : step.ifFalse;
+  return answer != step.isInverted ? step.ifTrue : step.ifFalse;
 }
 
 /// For a `Compare` or a `Term`.
@@ -94,7 +93,7 @@ STANCE_DETAIL_INLINE inline const Step* TakeOtherTest(Call& call, const Step& te
 
 /// Returns the next step.
 STANCE_DETAIL_ALWAYS_INLINE inline const Step* TakeTest(Call& call, const Step& test) {
-  if (test.kind == Step::Kind::Trigger) return TakeHookCall(call, test, true);
+  if (test.kind == Step::Kind::Trigger) return TakeHookCall(call, test);
   if (test.kind == Step::Kind::Word)
     return test.as.word.HoldsFor(call.Frame().agent) ? test.ifTrue : test.ifFalse;
   if (test.kind == Step::Kind::Variable)

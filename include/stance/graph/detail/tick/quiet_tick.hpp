@@ -18,7 +18,7 @@ STANCE_DETAIL_NOINLINE inline void RunPassesOnly(Call& call, Duration length) {
 STANCE_DETAIL_INLINE inline bool IsElsewhere(const Call& call, const StateSet& set) {
   const LoadedGraph& graph = *call.graph;
   if (graph.LaneCount() == 1) return call.instance->state != set.lanes[0];
-  return &graph.plan.sets[graph.plan.NumberWithRegions(graph, *call.instance)] != &set;
+  return &graph.plan.sets[graph.plan.finder.Find(*call.instance)] != &set;
 }
 
 /// For the step of a wait that ends then: whether a pass has to see to it, after a tick of that
@@ -47,7 +47,10 @@ STANCE_DETAIL_ALWAYS_INLINE inline bool IsExactWaitDue(const Step& step, const v
 struct QuietTick {
   /// The rest of it.
   STANCE_DETAIL_ALWAYS_INLINE void Run(const Step* step) {
-    while (!step->IsEnd()) step = Take(*step);
+    do {
+      // The commonest comes first, as a jump through a table is harder to predict.
+      while (step->CallsHook()) step = TakeHookCall(call, *step);
+    } while (TakeOther(*step, step));
     if (step->kind != Step::Kind::Fails) RunPasses(call, *set, *step, length, kept);
   }
 
@@ -59,51 +62,59 @@ struct QuietTick {
     RunPasses(call, *set, *step, length, copy.kept);
   }
 
-  /// Returns the next step. That is `Fails` if a hook has ended the tick.
-  STANCE_DETAIL_INLINE const Step* Take(const Step& step) {
+  /// For a step that calls no hook directly. False for an end. Else it sets `next`, which is
+  /// `Fails` if the tick has ended.
+  STANCE_DETAIL_INLINE bool TakeOther(const Step& step, const Step*& next) {
     switch (step.kind) {
-      case Step::Kind::Trigger:
-        return TakeHookCall(call, step, true);
       case Step::Kind::Word:
-        return step.as.word.HoldsFor(call.Frame().agent) ? step.ifTrue : step.ifFalse;
+        next = step.as.word.HoldsFor(call.Frame().agent) ? step.ifTrue : step.ifFalse;
+        return true;
       case Step::Kind::Variable:
-        return step.as.variable.HoldsFor(call.instance) ? step.ifTrue : step.ifFalse;
+        next = step.as.variable.HoldsFor(call.instance) ? step.ifTrue : step.ifFalse;
+        return true;
       case Step::Kind::Compare:
       case Step::Kind::Term:
-        return TakeOtherTest(call, step);
-      case Step::Kind::Stay:
-        return TakeHookCall(call, step, false);
+        next = TakeOtherTest(call, step);
+        return true;
       case Step::Kind::Action:
-        return TakeAction(step);
-      case Step::Kind::IsElsewhere:
-        return IsElsewhere(call, *set) ? step.ifTrue : step.ifFalse;
+        next = TakeAction(step);
+        return true;
       case Step::Kind::Sample:
-        return TakeSample(step);
+        next = TakeSample(step);
+        return true;
       case Step::Kind::After:
-        return IsAfterDue(step, call.instance, length) ? step.ifTrue : step.ifFalse;
+        next = IsAfterDue(step, call.instance, length) ? step.ifTrue : step.ifFalse;
+        return true;
       case Step::Kind::ExactWait:
-        return IsExactWaitDue(step, call.instance, length) ? step.ifTrue : step.ifFalse;
+        next = IsExactWaitDue(step, call.instance, length) ? step.ifTrue : step.ifFalse;
+        return true;
       case Step::Kind::Wait:
-        return TakeWait(step);
+        next = TakeWait(step);
+        return true;
       case Step::Kind::HasFired:
-        return step.fired.IsSet(call.instance) ? step.ifTrue : step.ifFalse;
+        next = step.fired.IsSet(call.instance) ? step.ifTrue : step.ifFalse;
+        return true;
       case Step::Kind::Keep:
         kept |= step.as.keepers;
-        return step.ifFalse;
+        next = step.ifFalse;
+        return true;
       case Step::Kind::IsKept:
-        return (kept & step.as.keepers) != 0 ? step.ifTrue : step.ifFalse;
+        next = (kept & step.as.keepers) != 0 ? step.ifTrue : step.ifFalse;
+        return true;
       case Step::Kind::IsCoolingDown:
-        return IsCoolingDown(*step.as.target) ? step.ifTrue : step.ifFalse;
+        next = IsCoolingDown(*step.as.target) ? step.ifTrue : step.ifFalse;
+        return true;
       case Step::Kind::Do:
         call.SetContextFor(*step.section);
         RunActions(call, step.as.rule->actions);
-        return UnlessEnded(call, IsElsewhere(call, *set) ? &kFails : step.ifTrue);
+        next = UnlessEnded(call, IsElsewhere(call, *set) ? &kFails : step.ifTrue);
+        return true;
       default:
-        return &step;
+        return false;
     }
   }
 
-  /// The same, for a call that has a recorder.
+  /// As `Take`, for a call that has a recorder.
   STANCE_DETAIL_COLD const Step* TakeRecorded(const Step& step) {
     if (step.kind == Step::Kind::Sample) {
       Sample(call, set->lanes, *step.as.sample.wait);
@@ -111,13 +122,19 @@ struct QuietTick {
     }
     if (step.IsAfterConditions()) return step.ifFalse;
     if (!step.IsTest() || call.graph->rules[step.op->rule].fired.IsSet(call.instance))
-      return TakeOutOfLine(step);
+      return Take(step);
     const bool holds = AskAndRecord(call, step);
     call.recording->Remember(*step.op, holds);
     return UnlessEnded(call, holds ? step.ifTrue : step.ifFalse);
   }
 
-  STANCE_DETAIL_NOINLINE const Step* TakeOutOfLine(const Step& step) { return Take(step); }
+  /// For any step but an end. Returns the next.
+  STANCE_DETAIL_NOINLINE const Step* Take(const Step& step) {
+    if (step.CallsHook()) return TakeHookCall(call, step);
+    const Step* next = &step;
+    TakeOther(step, next);
+    return next;
+  }
 
   [[nodiscard]] STANCE_DETAIL_INLINE bool IsCoolingDown(const ProgramState& target) const {
     return !IsObserved(call) &&
@@ -134,7 +151,12 @@ struct QuietTick {
     const Step* test = step.as.sample.condition;
     while (!test->IsEnd()) test = TakeTest(call, *test);
     if (call.IsEnded()) return &kFails;
-    NoteSample(call, *step.as.sample.wait, test->kind == Step::Kind::Holds);
+    const Wait& wait = *step.as.sample.wait;
+    const bool holds = test->kind == Step::Kind::Holds;
+    if (holds == IsCounting(call, wait)) [[likely]]
+      return step.ifFalse;
+    if (IsElsewhere(call, *set)) return &kFails;  // Other states have those bytes.
+    NoteSample(call, wait, holds);
     return step.ifFalse;
   }
 
@@ -144,6 +166,7 @@ struct QuietTick {
     const Duration latest = wait.kind == Wait::Kind::For ? kLongestDuration - 1 : clock;
     if (wait.ending.In(call.instance) > static_cast<std::uint64_t>(latest)) return step.ifFalse;
     if (step.fired.IsSet(call.instance)) return step.ifFalse;  // So it draws no range.
+    if (IsElsewhere(call, *set)) return &kFails;
     const Period period = WorkOutPeriod(call, wait);
     const bool isDue = period.end == Period::kBroken ||
                        (step.as.timer.staysDue && period.HasEnded(clock)) ||

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "stance/graph/detail/tick/active_rules.hpp"
 #include "stance/graph/detail/tick/places.hpp"
 
 namespace stance::detail {
@@ -10,12 +11,14 @@ namespace stance::detail {
 class Route {
  public:
   /// To the root is a stop.
-  STANCE_DETAIL_INLINE Route(const Program& program, Instance& instance, ResolvedTarget target)
-      : states_{program.states.data()} {
-    program.ReadActive(instance, from);
-    kept[0] = to[0] = from[0];
-    if (program.LaneCount() != 1) kept = to = from;
-    const Reach reach{program, from, *target.state};
+  STANCE_DETAIL_INLINE Route(const LoadedGraph& graph, Instance& instance, ResolvedTarget target)
+      : states_{graph.states.data()} {
+    ActiveStates active;
+    active.Read(graph, instance);
+    from = active.All();
+    kept = active.All();
+    to = active.All();
+    const Reach reach{graph, from, *target.state};
     const ProgramState& area = *reach.area;
     region = &states_[area.region];
     kept[area.lane] = reach.top->parentInLane;
@@ -23,7 +26,7 @@ class Route {
       to[area.lane] = target.state->leaf;
       ListLane(area.lane);
     } else {
-      FindLanes(program, instance, target, reach);
+      FindLanes(graph, instance, target, reach);
     }
     previous = &states_[from[area.lane]];
     next = &states_[to[area.lane]];
@@ -60,9 +63,9 @@ class Route {
     return enteredCount_ != 0 ? entered_[0] : StateIndex{0};
   }
 
-  Lanes from{};
-  Lanes kept{};  ///< Between the exits and the enters.
-  Lanes to{};
+  Lanes from;
+  Lanes kept;  ///< Between the exits and the enters.
+  Lanes to;
   const ProgramState* region;  ///< The innermost that holds all that it changes, or the root.
   // The innermost states that hooks and observers are told of: those of the first lane that
   // changes.

@@ -37,6 +37,7 @@ struct VariableTest {
 struct Step {
   /// Each says which member of `as` it uses. One that asks nothing goes on to `ifFalse`.
   enum class Kind : std::uint8_t {
+    Stay,  ///< `call`. A stay hook, or a stay action whose arguments are fixed.
     // The tests. Each has its `op`.
     Trigger,   ///< `call`. Its arguments are fixed.
     Word,      ///< `word`
@@ -44,16 +45,14 @@ struct Step {
     Compare,   ///< Any other comparison.
     Term,      ///< Any other.
     // The other steps of a quiet tick.
-    Stay,         ///< `call`. A hook, or an action whose arguments are fixed.
-    Action,       ///< `action`. Any other on stay.
-    IsElsewhere,  ///< Has a hook overwritten the instance with one in other states?
-    Sample,       ///< `sample`
-    After,        ///< `timer`. Is that exact `after` due?
-    ExactWait,    ///< The same for any exact wait.
-    Wait,         ///< The same for any other.
-    HasFired,     ///< `fired`
-    Keep,         ///< `keepers`. Notes that this one holds.
-    IsKept,       ///< `keepers`. Does any of these hold?
+    Action,     ///< `action`. Any other stay action.
+    Sample,     ///< `sample`
+    After,      ///< `timer`. Is that exact `after` due?
+    ExactWait,  ///< The same for any exact wait.
+    Wait,       ///< The same for any other.
+    HasFired,   ///< `fired`
+    Keep,       ///< `keepers`. Notes that this one holds.
+    IsKept,     ///< `keepers`. Does any of these hold?
     // Short cuts for a rule that holds. If they are false, the pass sees to it.
     IsCoolingDown,  ///< `target`. Would that refuse it, with nobody to tell?
     Do,             ///< `rule`. Runs its actions.
@@ -88,7 +87,10 @@ struct Step {
     bool isClear;            ///< Nothing but a guard can keep that rule from firing.
   };
 
-  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsTest() const { return kind <= Kind::Term; }
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool CallsHook() const { return kind <= Kind::Trigger; }
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsTest() const {
+    return kind != Kind::Stay && kind <= Kind::Term;
+  }
   [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsInCondition() const {
     return IsTest() || kind == Kind::After || kind == Kind::ExactWait || kind == Kind::HasFired;
   }
@@ -131,7 +133,6 @@ struct StateSet {
   }
 
   const Step* firstStep = &kUnplanned;
-  std::uint64_t code = 0;  ///< The sum of its lanes' `Plan::codes`.
   Lanes lanes{};
   bool hasShield = false;
   bool hasStays = false;
@@ -142,35 +143,45 @@ struct StateSet {
   std::vector<const Rule*> keepers;
 };
 
+/// Finds the number of an agent's set in a graph with regions. It is small, so that a crowd's loop
+/// can have a copy in registers.
+struct SetFinder {
+  /// Whatever the instance's mark. 0 if there is none.
+  [[nodiscard]] STANCE_DETAIL_INLINE std::size_t Find(const Instance& instance) const {
+    if (instance.state > stateCount) return 0;
+    std::uint64_t code = stateCodes[instance.state];
+    std::size_t offset = secondLane;
+    do {
+      const auto state = Load<StateIndex>(&instance, offset);
+      if (state > stateCount) return 0;
+      code += stateCodes[state];
+    } while ((offset += sizeof(StateIndex)) != lanesEnd);
+    const auto number = static_cast<std::uint32_t>(code);
+    return number < setCount && setCodes[number] == code ? number : 0;
+  }
+
+  /// The low halves of the codes of a set's lanes add up to its number. The high halves are hashes,
+  /// by which lanes that are no set add up to no set's code.
+  const std::uint64_t* stateCodes = nullptr;
+  const std::uint64_t* setCodes = nullptr;
+  std::size_t stateCount = 0, setCount = 0;
+  std::size_t secondLane = 0, lanesEnd = 0;  ///< Offsets in an instance.
+};
+
 struct Plan {
   /// Of the set that the instance is in, whatever its mark. 0 if there is none.
   [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE std::size_t NumberOf(const Program& program,
                                                                  const Instance& instance) const {
-    if (program.laneCount != 1) return NumberWithRegions(program, instance);
+    if (program.laneCount != 1) return finder.Find(instance);
     return instance.state < setCount ? instance.state : 0;
-  }
-
-  [[nodiscard]] STANCE_DETAIL_INLINE std::size_t NumberWithRegions(const Program& program,
-                                                                   const Instance& instance) const {
-    if (instance.state > program.stateCount) return 0;
-    std::uint64_t code = codes[instance.state];
-    const std::byte* lane = instance.Bytes() + program.layout.lanes.rest;
-    for (std::size_t left = program.laneCount; --left != 0; lane += sizeof(StateIndex)) {
-      const auto state = Load<StateIndex>(lane, 0);
-      if (state > program.stateCount) return 0;
-      code += codes[state];
-    }
-    const auto number = static_cast<std::uint32_t>(code);
-    return number < setCount && sets[number].code == code ? number : 0;
   }
 
   /// By number. With one lane, that is the innermost state's. Set 0 has no plan.
   std::vector<StateSet> sets;
   std::size_t setCount = 0;
-  /// For each state, in a graph with regions. The low halves of a set's add up to its number. The
-  /// high halves are hashes, by which lanes that are no set add up to no set's `code`.
-  std::vector<std::uint64_t> codes;
-  std::vector<Step> tests;               ///< One for each op.
+  SetFinder finder;
+  std::vector<std::uint64_t> stateCodes, setCodes;  ///< For the finder.
+  std::vector<Step> tests;                          ///< One for each op.
   std::vector<std::vector<Step>> steps;  ///< Those of the sets, in blocks that never move.
   /// The events that stand only in other sides of the `or`s around an op. The first is empty.
   std::vector<EventSet> otherSides;

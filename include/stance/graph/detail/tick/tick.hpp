@@ -135,7 +135,7 @@ class Tick {
     // Waits that end at the same moment share a pass, unless it ends before their rules.
     if (pass.wait.order != kNone) {
       done_ = {pass.wait.moment,
-               fired != nullptr ? (std::max)(fired->order, pass.wait.order) : kNone};
+               fired != nullptr ? (std::max<std::uint64_t>)(fired->order, pass.wait.order) : kNone};
     }
     return fired;
   }

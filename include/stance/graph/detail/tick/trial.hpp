@@ -15,7 +15,7 @@ struct WaitEnd {
   auto operator<=>(const WaitEnd&) const = default;
 
   Duration moment = kEndOfTick;
-  std::uint32_t order = kNone;  ///< Of its rule.
+  std::uint64_t order = kNone;  ///< Of its rule. With no padding, a copy stays in registers.
 };
 
 /// One walk down the active rules.

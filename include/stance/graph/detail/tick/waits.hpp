@@ -74,11 +74,15 @@ STANCE_DETAIL_ALWAYS_INLINE inline void RestartCount(Call& call, const Wait& wai
   Store(call.instance, wait.ending.slotOffset, time > 0 ? time + 1 : 1);
 }
 
+STANCE_DETAIL_ALWAYS_INLINE inline bool IsCounting(const Call& call, const Wait& wait) {
+  return Load<Duration>(call.instance, wait.ending.slotOffset) != 0;
+}
+
 /// Notes whether the terms before a `for` hold, at the end of a tick.
-STANCE_DETAIL_ALWAYS_INLINE inline void NoteSample(Call& call, const Wait& wait, bool holds) {
+STANCE_DETAIL_NOINLINE inline void NoteSample(Call& call, const Wait& wait, bool holds) {
   if (!holds) {
     Store(call.instance, wait.ending.slotOffset, Duration{0});
-  } else if (Load<Duration>(call.instance, wait.ending.slotOffset) == 0) {
+  } else if (!IsCounting(call, wait)) {
     RestartCount(call, wait, call.instance->Clock());
   }
 }
