@@ -14,7 +14,7 @@ namespace stance::detail {
 /// From when, and until when, a wait runs.
 struct Period {
   /// The end of one whose length is `kNotATime`.
-  static constexpr Duration kBroken = std::numeric_limits<Duration>::max();
+  static constexpr Duration kBroken = (std::numeric_limits<Duration>::max)();
 
   /// A state that was entered later than `now` has just begun.
   [[nodiscard]] bool HasEnded(Duration now) const { return (std::max)(now, start) >= end; }
