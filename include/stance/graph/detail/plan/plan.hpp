@@ -122,8 +122,8 @@ inline void MakePlan(LoadedGraph& graph) {
   for (std::size_t state = 1; state < plan.stateCodes.size(); ++state)
     plan.stateCodes[state] = Avalanche(state) << 32;
   numbers.AddShares(graph.states[0], 1, 1, plan.stateCodes);
-  plan.sets =
-      std::vector<StateSet>(1 + (std::min<std::size_t>)(numbers.Count(), kMostSetsOfRegions));
+  const auto count = static_cast<std::size_t>(numbers.Count());
+  plan.sets = std::vector<StateSet>(1 + (std::min)(count, kMostSetsOfRegions));
   plan.setCodes = std::vector<std::uint64_t>(plan.sets.size());
   for (plan.setCount = 1; plan.setCount < plan.sets.size(); ++plan.setCount) {
     StateSet& set = plan.sets[plan.setCount];
