@@ -108,7 +108,8 @@ class Flattener {
 
   [[nodiscard]] EventSet WantedIn(std::uint32_t first, std::uint32_t end) const {
     EventSet wanted;
-    for (const Op& op : Range{first, end - first}.Of(graph_.ops)) {
+    const Range ops{first, end - first};
+    for (const Op& op : ops.Of(graph_.ops)) {
       if (op.IsWantedEvent()) wanted[op.index] = true;
     }
     return wanted;
