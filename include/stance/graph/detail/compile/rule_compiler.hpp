@@ -104,10 +104,7 @@ class RuleCompiler : public OperandCompiler {
       const Range sampled{firstTried, index - firstTried};
       program_.waits.back().sampled = sampled;
       firstTried = index;
-      const auto isWanted = [](const Op& op) {
-        return op.kind == Op::Kind::Event && !op.isInverted;
-      };
-      if (std::ranges::none_of(sampled.Of(program_.ops), isWanted)) continue;
+      if (std::ranges::none_of(sampled.Of(program_.ops), &Op::IsWantedEvent)) continue;
       diagnostics_.Error(term.span,
                          "an event lasts a moment, so it can't stand before 'for'; put it after, "
                          "as in 'Calm for 2s & Hit', or turn it around, as in '!Hit for 2s'");
@@ -124,7 +121,7 @@ class RuleCompiler : public OperandCompiler {
     op.isInverted = isInverted;
     op.end = SizeOf(program_.ops);
     op.text = TextOf(term, rule);
-    rule.wantsEvent = rule.wantsEvent || (op.kind == Op::Kind::Event && !isInverted);
+    rule.wantsEvent = rule.wantsEvent || op.IsWantedEvent();
     program_.ops[index] = op;
   }
 
@@ -147,7 +144,7 @@ class RuleCompiler : public OperandCompiler {
       const Op& op = program_.ops[index];
       const bool needs =
           op.kind < Op::Kind::All
-              ? op.kind == Op::Kind::Event && !op.isInverted
+              ? op.IsWantedEvent()
               : NeedsEvent(op.index, op.end, (op.kind == Op::Kind::All) != op.isInverted);
       if (needs == allMust) return needs;
     }
