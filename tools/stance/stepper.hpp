@@ -122,7 +122,7 @@ class Stepper : public ScriptReader {
         return Fail("a wait is up to 9 hours of ticks; for longer, use 'step'");
       return Tick(rest, std::llround(std::ceil(*seconds * Rate() - 1e-6)), 1 / Rate());
     }
-    if (word == "send" || word == "buffer" || word == "dispatch") return CarryOutEvent(word, rest);
+    if (word == "send" || word == "buffer" || word == "dispatch") return GiveEvent(word, rest);
     if (word == "set") return SetValue(rest);
     if (word == "trigger" || word == "event" || word == "state") return SayWhatNameIs(in);
     if (word == "rate") return SetRate(rest);
@@ -214,7 +214,7 @@ class Stepper : public ScriptReader {
   }
 
   /// `how` is "send", "buffer" or "dispatch".
-  bool CarryOutEvent(const std::string& how, LineReader& in) {
+  bool GiveEvent(const std::string& how, LineReader& in) {
     // Only a list of names says what is an event. Without one, sending a name makes it so.
     const std::string_view typed = in.TakeName();
     const Word* word = now_.script->vocabulary.isGuessed ? Require(typed, kConditions, "event")
