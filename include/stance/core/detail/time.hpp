@@ -32,8 +32,7 @@ constexpr bool IsTime(float seconds) {
 inline bool NotATime() {
   return Misuse(
       "A time (dt, a time-out or a wait) is negative or NaN, so it was not used. Pass seconds, "
-      "zero "
-      "or more.");
+      "zero or more.");
 }
 
 inline bool RequireTime(float seconds) { return IsTime(seconds) || NotATime(); }

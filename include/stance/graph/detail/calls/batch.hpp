@@ -16,7 +16,7 @@ class Batch {
 
   /// In agents. With many sets, a small batch would make groups that are too small.
   [[nodiscard]] std::size_t Size() const { return setCount_ <= 12 ? kSmallBatch : kLargeBatch; }
-  /// That have a group.
+  /// How many sets have a group.
   [[nodiscard]] std::size_t SetCount() const { return setCount_; }
 
   /// Takes `count` of the `available` agents, begins each tick that is quiet, and sorts them by

@@ -1,9 +1,9 @@
 #pragma once
 
 // `Update` for a crowd. It takes a batch of neighbours at a time, and groups those whose ticks are
-// quiet by their sets of states. Each step is then one loop
-// over a group, rather than one mispredicted jump for each agent. Whoever leaves the straight way,
-// on which every test is false, goes on alone through the same steps.
+// quiet by their sets of states. Each step is then one loop over a group, rather than one
+// mispredicted jump for each agent. The group follows each step's `ifFalse`, which is called the
+// straight way here. An agent for which a test is true goes on alone through the same steps.
 
 #include <algorithm>
 #include <memory>

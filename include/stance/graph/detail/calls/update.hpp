@@ -17,7 +17,7 @@ STANCE_DETAIL_ALWAYS_INLINE inline Duration QuietLength(float dt) {
   } last{};
   const auto bits = Load<std::uint32_t>(&dt, 0);
   if (bits != last.dt) [[unlikely]]
-    last = {bits, bits <= 0x44800000 ? ToStep(dt) : -1};
+    last = {bits, bits <= 0x44800000 ? ToStep(dt) : -1};  // Those are the bits of 1024.0f.
   return last.length;
 }
 
@@ -25,7 +25,8 @@ STANCE_DETAIL_ALWAYS_INLINE inline Duration QuietLength(float dt) {
 /// registers.
 class QuietStart {
  public:
-  /// `length` is from `QuietLength`, and isn't negative. Only so many sets are used.
+  /// `length` is from `QuietLength`. Only ticks in sets below `setCount` are begun, so pass 1 if
+  /// `length` is negative.
   STANCE_DETAIL_ALWAYS_INLINE QuietStart(const LoadedGraph& graph, std::size_t setCount,
                                          Duration length)
       : mark_{graph.mark}, lastSet_{setCount - 1}, length_{static_cast<std::uint64_t>(length)} {}

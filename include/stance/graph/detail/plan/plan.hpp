@@ -20,7 +20,7 @@ class SetNumbers {
     CountSets(program.states[0]);
   }
 
-  /// It stops at a number that no plan reaches.
+  /// How many sets there are. It stops at 2^24, which is more than are ever planned.
   [[nodiscard]] std::uint64_t Count() const { return counts_[0]; }
 
   /// Puts the states of that set, inside `state`, into `lanes`.

@@ -8,9 +8,8 @@
 
 namespace stance::detail {
 
-/// A hash table from one word to another. Every table of a graph is one of these, as each type of
-/// `std::unordered_map` takes a game's build as long as a file of the loader, and allocates for
-/// each item.
+/// A hash table from one word to another. It stands in for `std::unordered_map`, which allocates
+/// for each item, and slows a game's build with each pair of types that it is used for.
 class KeyMap {
  public:
   /// For a key or a value.

@@ -52,7 +52,7 @@ struct DeferredWork {
     deepIndices = {};
   }
 
-  /// A copy of the variable, which may be gone by then. Most calls share the last one.
+  /// A copy of the holder, which may be gone by then. Most calls share the last one.
   const std::shared_ptr<const UntypedGraph>& Keep(const UntypedGraph& holder) {
     const bool isSame = graph != nullptr && graph->loaded == holder.loaded &&
                         graph->observer == holder.observer && graph->followers == holder.followers;
