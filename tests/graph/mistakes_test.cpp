@@ -16,7 +16,7 @@ std::string Times(int count, const std::string& text) {
 
 TEST_CASE_METHOD(Fight, "Each mistake gets one located message that says what to write") {
   bindings.AddState("Stagger");
-  const std::pair<std::string, std::string> cases[] = {
+  CheckFaults({
       {"[A]\nafter 45f > A", "2:9: error: 'f' is no unit; write 'frames'"},
       {"[A]\nafter 4 frames > A", "2:7: error: frames need a line such as 'rate 60'"},
       {"rate 60\n[A]\nafter 1.5 frames > A", "3:7: error: there is no fraction of a frame"},
@@ -109,13 +109,7 @@ TEST_CASE_METHOD(Fight, "Each mistake gets one located message that says what to
        "'Stagger'"},
       {"[AnyState]\nX > A\n[A] instant", "2:1: warning: this rule fires on every tick"},
       {"[A]\n> A\nX > A", "3:1: warning: this rule can never fire"},
-  };
-  for (const auto& [text, expected] : cases) {
-    const auto loaded = Load(text);
-    CAPTURE(text.substr(0, 80), loaded.Report());
-    CHECK(loaded.Diagnostics().size() == 1);
-    CHECK(Has(loaded.Report(), expected));
-  }
+  });
 }
 
 TEST_CASE_METHOD(Fight, "A rule that can fire gets no warning") {

@@ -51,6 +51,15 @@ void Fight::Reload(std::string_view text) {
   if (old) graph.Adopt(boss, old);
 }
 
+void Fight::CheckFaults(std::initializer_list<std::pair<std::string, std::string>> cases) const {
+  for (const auto& [text, expected] : cases) {
+    const auto loaded = Load(text);
+    CAPTURE(text.substr(0, 200), loaded.Report(), expected);
+    CHECK(loaded.Diagnostics().size() == 1);
+    CHECK(Has(loaded.Report(), expected));
+  }
+}
+
 std::string Fight::Tick(std::set<std::string> facts, int ticks) {
   boss.facts = std::move(facts);
   for (int i = 0; i < ticks; ++i) graph.Update(boss, 1.0f / 60);

@@ -40,6 +40,9 @@ struct Fight {
   void Begin(std::string_view text);
   void Reload(std::string_view text);
 
+  /// Fails the test unless each text gets one diagnostic, whose report has the words beside it.
+  void CheckFaults(std::initializer_list<std::pair<std::string, std::string>> cases) const;
+
   /// Ticks with these facts, and returns the state after.
   std::string Tick(std::set<std::string> facts = {}, int ticks = 1);
   /// How many ticks it takes to be in that state, or -1 if a minute isn't enough.

@@ -32,10 +32,11 @@ struct RuleKeys {
       } else if (is(at, "&") && is(at + 1, "every") && is(at + 2, "tick")) {
         at += 2;
       } else if (token.kind == Token::Kind::Number) {
-        const double number =
-            ReadDouble(std::string{token.written}).value_or(0) / (is(at + 1, "ms") ? 1000 : 1);
+        double number = ReadDouble(std::string{token.written}).value_or(0);
+        if (is(at + 1, "ms")) number /= 1000;
+        if (is(at + 1, "min")) number *= 60;
         says = Scramble(says, std::bit_cast<std::uint64_t>(number));
-        if (is(at + 1, "ms") || is(at + 1, "s")) ++at;
+        if (is(at + 1, "ms") || is(at + 1, "s") || is(at + 1, "min")) ++at;
       } else if (token.kind == Token::Kind::Word) {
         says = Scramble(says, HashName(token.written, Likeness::AnySuffix));
         if (!is(at, "frames") && !is(at, "frame"))

@@ -22,6 +22,8 @@ struct ConstantTable {
     bool isUsed = false;
     std::uint16_t variable = 0;
     std::size_t parts = 1;  ///< Of its value.
+    /// One or none. `Rest = 10min` is a time, but where a condition stands, it is this trigger.
+    std::vector<Expression> asTrigger{};
   };
 
   NameIndex names;
@@ -140,6 +142,9 @@ class Constants : Folding {
   void SettleOne(std::size_t index) {
     WrittenConstant& constant = document_.constants[index];
     Expression& value = constant.value;
+    std::vector<Expression>& asTrigger = table_.entries[index].asTrigger;
+    if (!constant.isVariable && MayBeTrigger(value))
+      FillIn(asTrigger.emplace_back(value), Use::Condition);
     FillIn(value, Use::Constant);
     if (constant.isVariable) TurnIntoSeconds(value);
     std::size_t parts = 0;
@@ -156,6 +161,14 @@ class Constants : Folding {
     }
     if (value.kind == Kind::Broken) value.operands = {};
     table_.entries[index].parts = parts;
+  }
+
+  /// Whether a constant's value reads both as a number and as a trigger.
+  [[nodiscard]] bool MayBeTrigger(const Expression& value) const {
+    if (value.negated || value.countsFrames) return false;
+    if (value.kind != Kind::Name) return AsMinutes(value).has_value();
+    const NameIndex::Match match = table_.names.Find(value.name.text);
+    return match.IsUnique() && !table_.entries[match.value].asTrigger.empty();
   }
 
   /// Counts its parts, and returns its depth.
@@ -195,6 +208,12 @@ class Constants : Folding {
                     .span = expression.span,
                     .name = {written, expression.span},
                     .text = written};
+    if (const std::optional<double> seconds =
+            own != Use::Condition ? AsMinutes(expression) : std::nullopt) {
+      expression.kind = Kind::Time;
+      expression.number = {*seconds};
+      expression.name = {};
+    }
     switch (expression.kind) {
       case Kind::Name:
         ReplaceName(expression, own);
@@ -249,7 +268,10 @@ class Constants : Folding {
   void ReplaceName(Expression& name, Use use) {
     const std::optional<std::size_t> index = Find(name);
     if (!index) return;
-    const Expression& value = document_.constants[*index].value;
+    const std::vector<Expression>& asTrigger = table_.entries[*index].asTrigger;
+    const Expression& value = use == Use::Condition && !asTrigger.empty()
+                                  ? asTrigger[0]
+                                  : document_.constants[*index].value;
     const bool isVariable = document_.constants[*index].isVariable;
     // A plain constant may share its name with one of the game's triggers.
     if (use == Use::Condition && !isVariable && (value.IsFixed() || value.kind == Kind::Text))

@@ -59,7 +59,7 @@ class ExpressionParser : public OperandParser {
     if (AtWord("f")) {
       return Fail(Here(), "'f' is no unit; write 'frames', as in '45 frames', or 's' for seconds");
     }
-    return Fail(Here(), "unknown unit " + Describe() + "; use 's', 'ms' or 'frames'");
+    return RefuseUnit();
   }
 
   /// For after its name.
@@ -172,9 +172,9 @@ class ExpressionParser : public OperandParser {
       term.kind = Kind::In;
       return ReadPath(term.name, "a state after 'in'");
     }
-    // A trigger's name may begin with a digit.
-    const bool hasUnit =
-        AtWord("s", 1) || AtWord("ms", 1) || AtWord("frames", 1) || AtWord("frame", 1);
+    // A trigger's name may begin with a digit. Whether `10min` is one shows only where it is used.
+    const bool hasUnit = AtWord("s", 1) || AtWord("ms", 1) || AtFrames(1) ||
+                         (AtWord("min", 1) && (AtOperator(2) || RelationAt(2)));
     if (Peek().kind == Token::Kind::Number &&
         (At("(", SkipName()) || (SkipName() == 2 && !hasUnit)))
       return ReadName(term.name, what) && ReadArguments(term);
@@ -237,8 +237,7 @@ class ExpressionParser : public OperandParser {
       if (!AtName(1) || At(",", end)) return true;
       if (AtName(end)) return !AtWord("max", end) && !Peek(end).isJoined;
     }
-    const bool goesOn =
-        At("+", end) || At("-", end) || At("*", end) || At("/", end) || AtWord("or", end);
+    const bool goesOn = AtOperator(end) || AtWord("or", end);
     return (goesOn && !AtEnd(ahead)) || (AtWord("for", end) && !AtEnd(end + 1));
   }
 

@@ -4,10 +4,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "stance/graph/detail/syntax/operand_parser.hpp"
 
 namespace stance::detail {
+
+/// The seconds of a term such as `10min`, which was read as a trigger's name. Else empty.
+inline std::optional<double> AsMinutes(const Expression& term) {
+  if (term.kind != Expression::Kind::Call || !term.operands.empty()) return std::nullopt;
+  LineReader name{term.name.text};
+  if (!name.AtWord("min", 1)) return std::nullopt;
+  return name.TakeNumber()->nearest * 60;
+}
 
 /// Each call marks the expression as broken if it reports an error.
 class Folding {

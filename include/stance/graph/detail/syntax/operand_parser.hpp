@@ -3,7 +3,7 @@
 // The smallest pieces of a line, and its errors.
 //
 //   path   = name {'.' name}
-//   number = digits ['s' | 'ms' | 'frames']
+//   number = digits ['s' | 'ms' | 'min' | 'frames']
 
 #include <string>
 #include <utility>
@@ -49,9 +49,9 @@ class OperandParser : public LineReader {
   bool ReadNumber(Expression& operand) {
     const std::size_t start = Position();
     operand.number = *TakeNumber();
-    const bool inMs = TakeWord("ms");
-    if (inMs || TakeWord("s")) operand.kind = Kind::Time;
-    if (inMs) operand.number = {operand.number.nearest / 1000};
+    if (AtWord("ms")) operand.number = {operand.number.nearest / 1000};
+    if (AtWord("min")) operand.number = {operand.number.nearest * 60};
+    if (TakeWord("ms") || TakeWord("s") || TakeWord("min")) operand.kind = Kind::Time;
     operand.countsFrames = operand.kind != Kind::Time && TakeFrames();
     Close(operand, start);
     if (At("%"))
@@ -60,6 +60,14 @@ class OperandParser : public LineReader {
                               : "a number takes no '%'; write 25 or 0.25");
     return std::abs(operand.number.nearest) <= 3.4e38 ||
            Fail(operand.span, "the number is too large");
+  }
+
+  [[nodiscard]] bool AtOperator(std::size_t ahead = 0) const {
+    return At("+", ahead) || At("-", ahead) || At("*", ahead) || At("/", ahead);
+  }
+
+  [[nodiscard]] bool AtFrames(std::size_t ahead = 0) const {
+    return AtWord("frames", ahead) || AtWord("frame", ahead);
   }
 
   bool TakeFrames() { return TakeWord("frames") || TakeWord("frame"); }
@@ -83,6 +91,11 @@ class OperandParser : public LineReader {
   /// For after a number, where no comma belongs.
   bool RefuseDecimalComma() {
     return !At(",") || Fail(Here(), "a fraction takes a decimal point, not a comma, as in 1.5");
+  }
+
+  /// For a word that follows a number. Always false.
+  STANCE_DETAIL_COLD bool RefuseUnit() {
+    return Fail(Here(), "unknown unit " + Describe() + "; use 's', 'ms', 'min' or 'frames'");
   }
 
   /// Reports what stands here instead. Always false.

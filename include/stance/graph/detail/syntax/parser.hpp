@@ -114,8 +114,7 @@ class LineParser : public RuleParser {
       return false;
     constant.text = Since(0);
     // A number that a word follows was most likely meant for a time.
-    if (constant.value.kind == Kind::Number && AtName())
-      return Fail(Here(), "unknown unit " + Describe() + "; use 's', 'ms' or 'frames'");
+    if (constant.value.kind == Kind::Number && AtName()) return RefuseUnit();
     return RefuseDecimalComma() && ReadEnd();
   }
 
