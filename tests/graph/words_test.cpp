@@ -20,3 +20,18 @@ TEST_CASE_METHOD(Fight, "Where a condition stands, '10min' is a trigger") {
   CHECK(Tick() == "A");
   CHECK(Tick({"Late"}) == "B");
 }
+
+TEST_CASE_METHOD(Fight, "'before' holds until its time") {
+  const std::string window = GENERATE("before 6 frames", "before Six", "before (2 + 4) frames",
+                                      "before (25ms + 25ms) * 2", "!(!before 100ms)");
+  CAPTURE(window);
+  Begin("rate 60\nSix = 6 frames\n[A]\n" + window + " do Count(1)");
+  Tick({}, 20);
+  CHECK(boss.log.Take() == "1 1 1 1 1");
+}
+
+TEST_CASE_METHOD(Fight, "'before' with no time is a trigger") {
+  bindings.AddTrigger("before", [](const Boss& own, int ammo) { return own.ammo == ammo; });
+  Begin("[A]\nbefore (2) -> B\nbefore(3) -> C\n[B]\n[C]");
+  CHECK(Tick() == "C");
+}

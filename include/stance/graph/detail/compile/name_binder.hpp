@@ -158,6 +158,8 @@ class NameBinder {
     if (SameLetters(name, "once"))
       return "; 'once' needs a condition; to act once, write 'on enter'";
     if (SameLetters(name, "every")) return "; 'every' needs a time, as in 'every 500ms'";
+    if (SameLetters(name, "before"))
+      return "; 'before' takes a time with no parentheses around it, as in 'before 1s'";
     const auto isIt = [name](const WrittenConstant& constant) {
       return NamesMatch(constant.name.text, name);
     };

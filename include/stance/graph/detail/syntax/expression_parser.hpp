@@ -5,11 +5,10 @@
 //
 //   condition = chain {'or' chain}
 //   chain     = term {'&' term | 'for' sum}
-//   term      = ['!'] (('after' | 'every') sum ['..' sum] | 'in' path | sum [relation sum])
-//   sum       = product {('+' | '-') product}
-//   product   = factor {('*' | '/') factor}
-//   factor    = ['-'] (number | text | call | name '.' name | '(' condition ')') ['frames']
-//   call      = name ['(' [sum {',' sum}] ')']
+//   term      = ['!'] (('after' | 'before' | 'every') sum ['..' sum] | 'in' path | sum [relation
+//   sum]) sum       = product {('+' | '-') product} product   = factor {('*' | '/') factor} factor
+//   = ['-'] (number | text | call | name '.' name | '(' condition ')') ['frames'] call      = name
+//   ['(' [sum {',' sum}] ')']
 
 #include <optional>
 #include <string>
@@ -90,6 +89,22 @@ class ExpressionParser : public OperandParser {
            !AtWord("for", ahead + 1) && !(AtWord("or", ahead + 1) && AtName(ahead + 2));
   }
 
+  /// Whether that word is next, and then a number or a name that no trigger could have after it.
+  [[nodiscard]] bool AtWordAndOperand(std::string_view word) const {
+    return AtWord(word) && (Peek(1).kind == Token::Kind::Number ||
+                            (AtKeyword(word) && !AtWord("or", 1) && !AtFrames(1)));
+  }
+
+  /// Where the parentheses that open there end. `ahead` itself if none do.
+  [[nodiscard]] std::size_t SkipParentheses(std::size_t ahead) const {
+    std::size_t open = 0;
+    for (std::size_t at = ahead; At("(", ahead) && !AtEnd(at); ++at) {
+      if (At("(", at)) ++open;
+      if (At(")", at) && --open == 0) return at + 1;
+    }
+    return ahead;
+  }
+
   /// Whether a number, or a `(` that no call's name touches, is there.
   [[nodiscard]] bool AtFormula(std::size_t ahead) const {
     return SkipNumber(ahead) > ahead || (At("(", ahead) && !Peek(ahead).isJoined);
@@ -163,6 +178,7 @@ class ExpressionParser : public OperandParser {
       term.kind = Kind::After;
       return ReadWait(term, "a time after 'after', such as 2s, 500ms or a value's name");
     }
+    if (AtBefore()) return ReadBefore(term);
     if (AtKeyword("every") || (AtWord("every") && AtFormula(1))) {
       Skip();
       term.kind = Kind::Every;
@@ -179,6 +195,25 @@ class ExpressionParser : public OperandParser {
         (At("(", SkipName()) || (SkipName() == 2 && !hasUnit)))
       return ReadName(term.name, what) && ReadArguments(term);
     return ReadSum(term, what) && ReadAnyComparison(term);
+  }
+
+  /// `before (2)` is a trigger's call, but no call has `frames` or an operator after it.
+  [[nodiscard]] bool AtBefore() const {
+    if (!AtWord("before")) return false;
+    const std::size_t end = SkipParentheses(1);
+    return end != 1 ? AtFrames(end) || AtOperator(end) || At("..", end)
+                    : AtWordAndOperand("before");
+  }
+
+  /// It is `!after`.
+  bool ReadBefore(Expression& term) {
+    const std::size_t start = Position();
+    Skip();
+    term.kind = Kind::After;
+    term.negated = true;
+    if (!ReadWait(term, "a time after 'before'")) return false;
+    Close(term, start);
+    return true;
   }
 
   bool ReadWait(Expression& term, const char* what) {
