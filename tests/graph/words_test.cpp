@@ -35,3 +35,51 @@ TEST_CASE_METHOD(Fight, "'before' with no time is a trigger") {
   Begin("[A]\nbefore (2) -> B\nbefore(3) -> C\n[B]\n[C]");
   CHECK(Tick() == "C");
 }
+
+TEST_CASE_METHOD(Fight, "'floor' and 'mod' give the same at load as in a tick") {
+  struct Sum {
+    const char *a, *b;
+    double floored, rest;
+  };
+  for (const auto [a, b, floored, rest] :
+       {Sum{"7.5", "2", 7, 1.5}, Sum{"-1", "4", -1, 3}, Sum{"1", "-4", 1, -3},
+        Sum{"-7.5", "-2", -8, -1.5}, Sum{"-8", "4", -8, 0}, Sum{"5", "0", 5, 0},
+        Sum{"-1e-20", "1", -1, 0}}) {
+    const std::string numbers = std::string{"A = "} + a + "\nB = " + b + '\n';
+    CAPTURE(numbers);
+    Begin(numbers + R"(Rest = mod(A, B)
+var Early = floor(A)
+var EarlyRest = Rest
+var Late = A
+var LateRest = 0
+[S]
+on enter LateRest = mod(Late, B), Late = floor(Late)
+)");
+    CHECK(graph.Variable(boss, "Early") == floored);
+    CHECK(graph.Variable(boss, "Late") == floored);
+    CHECK(graph.Variable(boss, "EarlyRest") == rest);
+    CHECK(graph.Variable(boss, "LateRest") == rest);
+  }
+}
+
+TEST_CASE_METHOD(Fight, "Where a condition stands, a function's name is a trigger's") {
+  bindings.AddTrigger("Floor", [](const Boss& own, int ammo) { return own.ammo == ammo; });
+  bindings.AddTrigger("Mod", [](const Boss&, std::string_view name) { return name == "hard"; });
+  Begin(R"(Third = Floor(3)
+IsHard = Mod("hard")
+[A]
+Floor(2) -> A
+Third & IsHard & floor(Health / 30) == 3 -> B
+[B]
+)");
+  CHECK(Tick() == "B");
+}
+
+TEST_CASE_METHOD(Fight, "A mistake with a function says what to write") {
+  CheckFaults({
+      {"[A]\nAmmo % 2 == 0 -> A", "2:6: error: '%' is no operator; for a remainder, write 'mod("},
+      {"[A]\nX do Count(7 % Ammo)", "2:14: error: '%' is no operator"},
+      {"[A]\nX do Count(mod(7))", "2:12: error: 'mod' takes two numbers, as in"},
+      {"[A]\nX do Count(floor(1, 2))", "2:12: error: 'floor' takes one number"},
+  });
+}

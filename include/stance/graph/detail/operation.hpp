@@ -4,14 +4,15 @@
 // variable would be.
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 
 #include "stance/core/config.hpp"
 
 namespace stance::detail {
 
-/// How an operand joins the result so far. `Abs` replaces it.
-enum class Operation : std::uint8_t { Add, Subtract, Multiply, Divide, Min, Max, Abs };
+/// How an operand joins the result so far. `Abs` and `Floor` replace it.
+enum class Operation : std::uint8_t { Add, Subtract, Multiply, Divide, Min, Max, Abs, Floor, Mod };
 
 /// It reads bits, because -ffast-math removes comparisons with NaN.
 constexpr bool IsFinite(double number) {
@@ -25,8 +26,17 @@ STANCE_DETAIL_ALWAYS_INLINE constexpr double Tidy(double number) {
   return size - 1 < kInfinity - 1 ? number : 0;
 }
 
+/// It has the sign of `right`, and is nearer to 0 than that.
+STANCE_DETAIL_NOINLINE inline double Modulo(double left, double right) {
+  if (right == 0) return 0;
+  const double rest = Tidy(std::fmod(left, right));  // It is exact.
+  if (rest == 0 || (rest < 0) == (right < 0)) return rest;
+  const double sum = Tidy(rest + right);
+  return sum != right ? sum : 0;
+}
+
 /// Each result is rounded before its bits are read, so no processor can fuse two operations.
-STANCE_DETAIL_INLINE constexpr double Apply(double left, Operation operation, double right) {
+STANCE_DETAIL_INLINE inline double Apply(double left, Operation operation, double right) {
   switch (operation) {
     case Operation::Add:
       return Tidy(left + right);
@@ -40,6 +50,10 @@ STANCE_DETAIL_INLINE constexpr double Apply(double left, Operation operation, do
       return Tidy(right < left ? right : left);
     case Operation::Max:
       return Tidy(right > left ? right : left);
+    case Operation::Floor:
+      return Tidy(std::floor(right));
+    case Operation::Mod:
+      return Modulo(left, right);
     case Operation::Abs:
       break;
   }

@@ -22,7 +22,7 @@ struct ConstantTable {
     bool isUsed = false;
     std::uint16_t variable = 0;
     std::size_t parts = 1;  ///< Of its value.
-    /// One or none. `Rest = 10min` is a time, but where a condition stands, it is this trigger.
+    /// One or none. `10min` and `floor(2)` are numbers, but where a condition stands, triggers.
     std::vector<Expression> asTrigger{};
   };
 
@@ -145,7 +145,12 @@ class Constants : Folding {
     std::vector<Expression>& asTrigger = table_.entries[index].asTrigger;
     if (!constant.isVariable && MayBeTrigger(value))
       FillIn(asTrigger.emplace_back(value), Use::Condition);
-    FillIn(value, Use::Constant);
+    const Function* const function = asTrigger.empty() ? nullptr : FunctionOf(asTrigger[0]);
+    if (function != nullptr && !function->Fits(asTrigger[0])) {
+      value = asTrigger[0];
+    } else {
+      FillIn(value, Use::Constant);
+    }
     if (constant.isVariable) TurnIntoSeconds(value);
     std::size_t parts = 0;
     const std::size_t depth = Measure(value, parts);
@@ -159,14 +164,18 @@ class Constants : Folding {
                                                  : std::to_string(kMaxConstantParts) + " parts") +
                       "; keep a step of it in a variable");
     }
-    if (value.kind == Kind::Broken) value.operands = {};
+    if (value.kind == Kind::Broken) {
+      value.operands = {};
+      asTrigger = {};
+    }
     table_.entries[index].parts = parts;
   }
 
   /// Whether a constant's value reads both as a number and as a trigger.
   [[nodiscard]] bool MayBeTrigger(const Expression& value) const {
     if (value.negated || value.countsFrames) return false;
-    if (value.kind != Kind::Name) return AsMinutes(value).has_value();
+    if (value.kind == Kind::Call) return AsMinutes(value) || FunctionOf(value) != nullptr;
+    if (value.kind != Kind::Name) return false;
     const NameIndex::Match match = table_.names.Find(value.name.text);
     return match.IsUnique() && !table_.entries[match.value].asTrigger.empty();
   }
@@ -219,7 +228,7 @@ class Constants : Folding {
         ReplaceName(expression, own);
         break;
       case Kind::Call:
-        if (own == Use::Condition || !FunctionOf(expression)) {
+        if (own == Use::Condition || FunctionOf(expression) == nullptr) {
           FillInOperands(expression, Use::Argument);
           break;
         }
@@ -301,23 +310,6 @@ class Constants : Folding {
     name = std::move(filled);
   }
 
-  /// For a call of `min`, `max` or `abs`.
-  bool TurnIntoFormula(Expression& call) const {
-    const std::optional<Operation> function = FunctionOf(call);
-    const bool isAbs = function == Operation::Abs;
-    if (isAbs ? call.operands.size() != 1 : call.operands.size() < 2) {
-      return Fail(call, Quoted(call.name.text) +
-                            (isAbs ? " takes one number, as in 'abs(Speed)'"
-                                   : " takes two numbers, as in 'min(Ammo + 1, 8)'")),
-             false;
-    }
-    if (isAbs) call.operands.emplace(call.operands.begin());
-    for (Expression& operand : call.operands) operand.operation = function;
-    call.kind = Kind::Formula;
-    call.name = {};
-    return true;
-  }
-
   /// `written` is what stood there before it was filled in.
   void Fit(Expression& expression, Use use, std::string_view written) const {
     if (use == Use::Constant || expression.kind == Kind::Broken) return;
@@ -332,7 +324,8 @@ class Constants : Folding {
       Fail(expression,
            Quoted(written) + " is " + is + ", but this place takes " +
                (use == Use::Time ? "a time, such as 2s" : "a number") +
-               (expression.kind == Kind::Call ? "; a formula has only min, max and abs" : ""));
+               (expression.kind == Kind::Call ? "; a formula has only min, max, abs, floor and mod"
+                                              : ""));
     } else if (use == Use::Time && expression.kind == Kind::Time) {
       CheckLength(expression);
     } else if (use != Use::Operand) {

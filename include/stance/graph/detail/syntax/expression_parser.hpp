@@ -15,17 +15,10 @@
 #include <utility>
 #include <vector>
 
+#include "stance/graph/detail/syntax/functions.hpp"
 #include "stance/graph/detail/syntax/operand_parser.hpp"
 
 namespace stance::detail {
-
-/// What `min`, `max` or `abs` does, if the call is of one of those.
-inline std::optional<Operation> FunctionOf(const Expression& call) {
-  if (SameLetters(call.name.text, "min")) return Operation::Min;
-  if (SameLetters(call.name.text, "max")) return Operation::Max;
-  if (SameLetters(call.name.text, "abs")) return Operation::Abs;
-  return std::nullopt;
-}
 
 class ExpressionParser : public OperandParser {
  public:
@@ -258,7 +251,7 @@ class ExpressionParser : public OperandParser {
   /// For a `>` that follows `left`. After a bare name, the rest of the line has to show that it is
   /// no arrow.
   [[nodiscard]] bool ComparesByGreater(const Expression& left) const {
-    if (!At(">") || (left.IsCondition() && !FunctionOf(left))) return false;
+    if (!At(">") || (left.IsCondition() && FunctionOf(left) == nullptr)) return false;
     if (!takesPlainArrow || depth_ != 0 || left.kind == Kind::Field) return true;
     std::size_t ahead = 1;
     for (; !AtEnd(ahead) && !AtActions(ahead); ++ahead) {
@@ -330,7 +323,7 @@ class ExpressionParser : public OperandParser {
     }
     factor.countsFrames = factor.countsFrames || TakeFrames();
     Close(factor, start);
-    return true;
+    return RefusePercent();
   }
 
   std::size_t depth_ = 0;  ///< Of the parentheses that are open.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <optional>
 
+#include "stance/graph/detail/syntax/functions.hpp"
 #include "stance/graph/detail/syntax/operand_parser.hpp"
 
 namespace stance::detail {
@@ -52,6 +53,20 @@ class Folding {
     } else {
       SetFrames(count, count.number.nearest);
     }
+  }
+
+  /// For a call of a function. False after an error.
+  bool TurnIntoFormula(Expression& call) const {
+    const Function& function = *FunctionOf(call);
+    if (!function.Fits(call)) {
+      Fail(call, Quoted(call.name.text) + " takes " + function.usage);
+      return false;
+    }
+    if (function.mostArguments == 1) call.operands.emplace(call.operands.begin());
+    for (Expression& operand : call.operands) operand.operation = function.operation;
+    call.kind = Kind::Formula;
+    call.name = {};
+    return true;
   }
 
   /// A formula of numbers becomes a number, which is a time if any of them is.

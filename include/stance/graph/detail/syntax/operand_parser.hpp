@@ -54,10 +54,7 @@ class OperandParser : public LineReader {
     if (TakeWord("ms") || TakeWord("s") || TakeWord("min")) operand.kind = Kind::Time;
     operand.countsFrames = operand.kind != Kind::Time && TakeFrames();
     Close(operand, start);
-    if (At("%"))
-      return Fail(Here(), takesWeight
-                              ? "a weight takes no '%': it counts against the sum of the others"
-                              : "a number takes no '%'; write 25 or 0.25");
+    if (!RefusePercent()) return false;
     return std::abs(operand.number.nearest) <= 3.4e38 ||
            Fail(operand.span, "the number is too large");
   }
@@ -86,6 +83,17 @@ class OperandParser : public LineReader {
     operand.text = Skip().meaning;
     return IsUtf8(operand.text) ||
            Fail(operand.span, "this text is not UTF-8; save the file as UTF-8");
+  }
+
+  /// For after an operand.
+  bool RefusePercent() {
+    if (!At("%")) return true;
+    if (At("(", 1) || (AtName(1) && !AtWord("do", 1) && !AtWord("or", 1) && !AtWord("for", 1) &&
+                       !AtWord("max", 1)))
+      return Fail(Here(), "'%' is no operator; for a remainder, write 'mod(a, b)'");
+    return Fail(Here(), takesWeight
+                            ? "a weight takes no '%': it counts against the sum of the others"
+                            : "a number takes no '%'; write 25 or 0.25");
   }
 
   /// For after a number, where no comma belongs.
