@@ -106,6 +106,7 @@ struct Number {
     Field,     ///< The bound conditions. `count` says which of its fields.
     DeltaTime,
     Formula,  ///< `numbers`, where its `count` operands follow each other.
+    Random,   ///< `numbers`, where its two ends do.
   };
 
   Kind kind = Kind::Fixed;

@@ -105,6 +105,29 @@ inline void CheckHeaders(const Outline& outline, DiagnosticList& diagnostics) {
   }
 }
 
+/// A condition or a wait is asked again and again, and would draw each time.
+inline void RefuseRandom(const Expression& expression, DiagnosticList& diagnostics) {
+  if (expression.kind == Expression::Kind::Random) {
+    return diagnostics.Error(expression.span,
+                             "'random' stands only in actions; in a condition, write 'chance 25%', "
+                             "and for a wait, a range such as 'after 1s..3s'");
+  }
+  for (const Expression& operand : expression.operands) RefuseRandom(operand, diagnostics);
+}
+
+inline void CheckRandomNumbers(const Outline& outline, DiagnosticList& diagnostics) {
+  for (const StateIndex owner : outline.SectionOrder()) {
+    const WrittenSection& section = *outline.Nodes()[owner].section;
+    for (const Expression& cooldown : section.words.cooldown) RefuseRandom(cooldown, diagnostics);
+    for (const WrittenRule& rule : section.rules) {
+      for (const Expression& term : rule.terms) RefuseRandom(term, diagnostics);
+      for (const WrittenTarget& target : rule.targets) {
+        for (const Expression& weight : target.weight) RefuseRandom(weight, diagnostics);
+      }
+    }
+  }
+}
+
 /// For an `A > B do X` that can't be a comparison after all.
 inline void ReportAsTarget(const Outline& outline, const Expression& comparison,
                            DiagnosticList& diagnostics) {

@@ -64,6 +64,7 @@ STANCE_DETAIL_API std::vector<Diagnostic> Check(const Definition& definition) {
   DiagnosticList diagnostics = document.diagnostics;
   const Outline outline{document, diagnostics};
   CheckHeaders(outline, diagnostics);
+  CheckRandomNumbers(outline, diagnostics);
   CheckGuessedComparisons(outline, diagnostics);
   return diagnostics.Finish(document.files);
 }
@@ -96,6 +97,7 @@ STANCE_DETAIL_API BuiltGraph Build(const BindingTable& bindings, const Definitio
   DiagnosticList diagnostics = document.diagnostics;
   const Outline outline{document, diagnostics};
   CheckHeaders(outline, diagnostics);
+  CheckRandomNumbers(outline, diagnostics);
   if (bindings.isGuessed) CheckGuessedComparisons(outline, diagnostics);
 
   auto graph = std::make_shared<HostingGraph>(bindings);

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "stance/graph/detail/compile/name_binder.hpp"
@@ -72,9 +73,24 @@ class OperandCompiler {
     program_.invocations.push_back(call);
   }
 
+  /// Notes a line that makes the instance larger.
+  void NeedRoom(Span span) {
+    if (!firstNeed || span.Start() < firstNeed->Start()) firstNeed = span;
+  }
+
+  std::optional<Span> firstNeed;
+  bool draws = false;
   NameBinder names;
 
  protected:
+  void NeedSeed(Span span) {
+    NeedRoom(span);
+    if (std::exchange(draws, true) || bindings_.seed) return;
+    diagnostics_.Error(span,
+                       "this draws at random, so the game must give each agent a seed, with "
+                       "bindings.SetSeed");
+  }
+
   /// Fields are then checked against that rule. Null is for what stands outside any.
   void BeginRule(const WrittenRule* rule) {
     written_ = rule;
@@ -97,6 +113,9 @@ class OperandCompiler {
         return MakeField(written);
       case Kind::Formula:
         return MakeFormula(written);
+      case Kind::Random:
+        NeedSeed(written.span);
+        return {.kind = Number::Kind::Random, .index = AddNumbers(written.operands)};
       case Kind::Name:
         // The game's own name wins.
         if (SameLetters(written.name.text, "dt") && !bindings_.values.index.Find("dt").Exists())

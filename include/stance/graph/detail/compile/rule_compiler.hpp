@@ -79,14 +79,6 @@ class RuleCompiler : public OperandCompiler {
     return SizeOf(program_.slots) - 1;
   }
 
-  /// Notes a line that makes the instance larger.
-  void NeedRoom(Span span) {
-    if (!firstNeed || span.Start() < firstNeed->Start()) firstNeed = span;
-  }
-
-  std::optional<Span> firstNeed;
-  bool draws = false;
-
  private:
   using Kind = Expression::Kind;
 
@@ -331,14 +323,6 @@ class RuleCompiler : public OperandCompiler {
     const std::uint32_t index = AddSlot(owner, kind, lasts, span);
     program_.slots[index].rule = SizeOf(program_.rules);
     return index;
-  }
-
-  void NeedSeed(Span span) {
-    NeedRoom(span);
-    if (std::exchange(draws, true) || bindings_.seed) return;
-    diagnostics_.Error(span,
-                       "this draws at random, so the game must give each agent a seed, with "
-                       "bindings.SetSeed");
   }
 
   const Outline& outline_;

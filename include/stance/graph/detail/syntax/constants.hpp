@@ -321,11 +321,11 @@ class Constants : Folding {
                                ? "a number with no unit"
                                : nullptr;
     if (is != nullptr) {
-      Fail(expression,
-           Quoted(written) + " is " + is + ", but this place takes " +
-               (use == Use::Time ? "a time, such as 2s" : "a number") +
-               (expression.kind == Kind::Call ? "; a formula has only min, max, abs, floor and mod"
-                                              : ""));
+      Fail(expression, Quoted(written) + " is " + is + ", but this place takes " +
+                           (use == Use::Time ? "a time, such as 2s" : "a number") +
+                           (expression.kind == Kind::Call
+                                ? "; a formula has only min, max, abs, floor, mod and random"
+                                : ""));
     } else if (use == Use::Time && expression.kind == Kind::Time) {
       CheckLength(expression);
     } else if (use != Use::Operand) {

@@ -35,6 +35,7 @@ struct Expression {
     Variable,  ///< The file's.
     Field,     ///< Its name is such as `Hit.Damage`.
     Formula,   ///< Its operands are joined from the left, each by its own `operation`.
+    Random,    ///< A whole number between its two operands.
     Broken,    ///< It has had its error, and raises no more.
     Assign,    ///< An action, whose one operand is the variable's new value.
     // The rest are conditions.

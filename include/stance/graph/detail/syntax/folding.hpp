@@ -64,7 +64,7 @@ class Folding {
     }
     if (function.mostArguments == 1) call.operands.emplace(call.operands.begin());
     for (Expression& operand : call.operands) operand.operation = function.operation;
-    call.kind = Kind::Formula;
+    call.kind = function.operation ? Kind::Formula : Kind::Random;
     call.name = {};
     return true;
   }
@@ -77,7 +77,8 @@ class Folding {
     const bool isTime = std::ranges::count(operands, Kind::Time, &Expression::kind) != 0;
     const bool hasFrames = std::ranges::any_of(operands, &Expression::frameLength);
     for (Expression& operand : operands) TurnIntoSeconds(operand);
-    if (!std::ranges::all_of(operands, &Expression::IsFixed)) return;
+    if (formula.kind == Kind::Random || !std::ranges::all_of(operands, &Expression::IsFixed))
+      return;
 
     double result = operands[0].number.nearest;
     for (const Expression& operand : std::span{operands}.subspan(1))

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 #include "stance/graph/detail/syntax/document.hpp"
@@ -18,7 +19,7 @@ struct Function {
   }
 
   std::string_view name;
-  Operation operation;
+  std::optional<Operation> operation;  ///< Empty for `random`.
   std::size_t leastArguments, mostArguments;
   const char* usage;
 };
@@ -29,6 +30,7 @@ inline constexpr Function kFunctions[] = {
     {"abs", Operation::Abs, 1, 1, "one number, as in 'abs(Speed)'"},
     {"floor", Operation::Floor, 1, 1, "one number, as in 'floor(Health / 10)'"},
     {"mod", Operation::Mod, 2, 2, "two numbers, as in 'mod(Turn, 3)'"},
+    {"random", std::nullopt, 2, 2, "the least and the most, as in 'random(1, 6)'"},
 };
 
 /// Null unless the call has the name of one.

@@ -3,8 +3,11 @@
 // How a rule works out its numbers. The context is set for the rule.
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 
 #include "stance/graph/detail/tick/event_queue.hpp"
+#include "stance/graph/detail/tick/memory.hpp"
 
 namespace stance::detail {
 
@@ -15,9 +18,12 @@ STANCE_DETAIL_INLINE inline ExactNumber ReadValue(Call& call, const Number& numb
   return value;
 }
 
-/// One of the game's values, or a field of an event's data.
-STANCE_DETAIL_NOINLINE inline ExactNumber ReadBound(Call& call, const Number& number) {
+inline double DrawWhole(Call& call, const Number& random);
+
+/// One of the game's values, a field of an event's data, or a number that is drawn.
+STANCE_DETAIL_NOINLINE inline ExactNumber ReadOther(Call& call, const Number& number) {
   if (number.kind == Number::Kind::Value) return ReadValue(call, number);
+  if (number.kind == Number::Kind::Random) return {DrawWhole(call, number)};
   if (call.events == nullptr) return {};
   const LoadedGraph& graph = *call.graph;
   const void* const data = call.events->data.Find(
@@ -33,7 +39,7 @@ STANCE_DETAIL_ALWAYS_INLINE inline double ReadNumber(Call& call, const Number& n
   if (number.kind == Number::Kind::Variable) return Load<double>(call.instance, number.offset);
   if (number.kind == Number::Kind::DeltaTime) return static_cast<double>(call.Frame().dt);
   if (number.kind == Number::Kind::Formula) return WorkOutFormula(call, number);
-  return ReadBound(call, number).nearest;
+  return ReadOther(call, number).nearest;
 }
 
 inline double WorkOutFormula(Call& call, const Number& formula) {
@@ -44,11 +50,24 @@ inline double WorkOutFormula(Call& call, const Number& formula) {
   return result;
 }
 
+/// `random(a, b)`. The ends are rounded, and may come in either order.
+inline double DrawWhole(Call& call, const Number& random) {
+  const auto readEnd = [&call](std::uint32_t index) {
+    const double end = Tidy(ReadNumber(call, call.graph->numbers[index]));
+    return std::llround(std::clamp(end, -0x1p53, 0x1p53));
+  };
+  const long long first = readEnd(random.index);
+  const long long second = readEnd(random.index + 1);
+  const auto count = static_cast<std::uint64_t>(std::llabs(second - first)) + 1;
+  const auto drawn = static_cast<long long>(Draw(*call.graph, *call.instance, count));
+  return static_cast<double>((std::min)(first, second) + drawn);
+}
+
 /// For a comparison, which tells 64-bit integers apart.
 STANCE_DETAIL_INLINE inline ExactNumber ReadExact(Call& call, const Number& number) {
   if (number.kind == Number::Kind::Fixed) return number.fixed;
   if (number.kind == Number::Kind::Value) return ReadValue(call, number);
-  if (number.kind == Number::Kind::Field) return ReadBound(call, number);
+  if (number.kind == Number::Kind::Field) return ReadOther(call, number);
   return {ReadNumber(call, number)};
 }
 
