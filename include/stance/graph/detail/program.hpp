@@ -76,7 +76,8 @@ struct ProgramEvent {
 
   std::uint32_t bound = 0;  ///< Among the bound conditions.
   std::uint32_t dataBytes = 0;
-  std::uint32_t press = 0;  ///< Where it is buffered, if it is among the first `pressCount`.
+  std::uint32_t press = 0;         ///< Where it is buffered, if it is among the first `pressCount`.
+  std::uint32_t rollSlot = kNone;  ///< If a rule with a `chance` names it.
 };
 
 struct ProgramState;
@@ -147,6 +148,7 @@ struct Op {
     Compare,  ///< `numbers`, where the right side follows the left.
     In,       ///< `options`
     Wait,     ///< `waits`
+    Chance,   ///< `numbers`
     EveryTick,
     All,  ///< `ops`: the first to try. Those before it are sampled, for a `for`.
     Any,
@@ -161,7 +163,7 @@ struct Op {
   bool negated = false;
   bool isInverted = false;  ///< An odd number of `!` apply to it, its own and its groups'.
   std::uint32_t index = 0;
-  std::uint32_t sides = 0;  ///< For `InRange`.
+  std::uint32_t sides = 0;  ///< For `InRange`. For a `Chance`, how many its rule has before it.
   std::uint32_t end = 0;    ///< The next op that is not inside it.
   Range text{};
   // Linked.
@@ -254,6 +256,7 @@ struct Rule {
   std::uint32_t firstTried = 0;  ///< The op at which a pass begins. Those before it are sampled.
   std::uint32_t order = 0;       ///< Of all the rules that are active, the lowest is tried first.
   std::uint32_t firedSlot = kNone;  ///< For `once`, unless its firing ends the visit anyway.
+  std::uint32_t rollSlot = kNone;   ///< For a `chance` on a beat, or in an instant state.
   int line = 0;
   std::uint16_t file = 0;     ///< In `files`.
   StateIndex owner = 0;       ///< The state whose section it is in.
@@ -292,19 +295,21 @@ struct Rule {
 struct Slot {
   /// Times are on the clock of the slot's section, so they stand still in a remembered place.
   enum class Kind : std::uint8_t {
-    Fired,     ///< One bit.
-    Drawn,     ///< 1 more than the length of a range's wait.
-    Beat,      ///< The time of the next beat.
-    Count,     ///< 1 more than the time from which a `for` has held.
-    Cooldown,  ///< The moment at which it ends.
-    Streak,    ///< The section's last pick, and how many times in a row.
-    History,   ///< The child that was last entered.
-    Random,    ///< The state of the agent's SplitMix64.
-    Variable,  ///< The bits of a `double`.
+    Fired,      ///< One bit.
+    Drawn,      ///< 1 more than the length of a range's wait.
+    Beat,       ///< The time of the next beat.
+    Count,      ///< 1 more than the time from which a `for` has held.
+    Cooldown,   ///< The moment at which it ends.
+    Streak,     ///< The section's last pick, and how many times in a row.
+    History,    ///< The child that was last entered.
+    Roll,       ///< For a rule's `chance`: that of the beat which is waiting, or of the visit.
+    PressRoll,  ///< That of an event's latest press.
+    Random,     ///< The state of the agent's SplitMix64.
+    Variable,   ///< The bits of a `double`.
   };
 
   /// It has four bytes, and not eight.
-  [[nodiscard]] bool IsSmall() const { return kind == Kind::Streak || kind == Kind::History; }
+  [[nodiscard]] bool IsSmall() const { return kind >= Kind::Streak && kind <= Kind::PressRoll; }
 
   /// `base` is the instance, or what `Places::Visits` gives.
   [[nodiscard]] std::int64_t Get(const void* base) const {

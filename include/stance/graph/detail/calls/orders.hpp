@@ -134,6 +134,8 @@ STANCE_DETAIL_INLINE inline bool PutEvent(const UntypedGraph& holder, const Load
   if (order.kind != Order::Kind::Buffer) return Enqueue(graph, instance, busyIn, order.event);
   EventQueue{graph, instance}.Buffer(order.event,
                                      {instance.Clock() + ToStep(order.timeOut), false});
+  const std::uint32_t roll = graph.events[order.event.number].rollSlot;
+  if (roll != kNone) graph.slots[roll].Set(&instance, 0);
   return true;
 }
 

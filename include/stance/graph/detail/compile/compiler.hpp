@@ -49,6 +49,7 @@ class Compiler {
     FinishState(program_.states[0]);
     FindWhatEndsPauses();
     NumberEvents();
+    AddPressRolls();
     IdentifyStates(program_);
     CheckRoom();
     MakeMark();
@@ -274,6 +275,18 @@ class Compiler {
       }
       if (number != kNoEvent)
         program_.events[number].dataBytes = static_cast<std::uint32_t>(condition.dataType.size);
+    }
+  }
+
+  /// Any event may be buffered.
+  void AddPressRolls() {
+    for (const Rule& rule : program_.rules) {
+      const Items ops = rule.ops.Of(program_.ops);
+      if (std::ranges::count(ops, Op::Kind::Chance, &Op::kind) == 0) continue;
+      for (const Op& op : ops) {
+        if (op.IsWantedEvent() && program_.events[op.index].rollSlot == kNone)
+          program_.events[op.index].rollSlot = AddAgentSlot(Slot::Kind::PressRoll);
+      }
     }
   }
 

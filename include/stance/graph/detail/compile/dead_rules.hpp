@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "stance/graph/detail/compile/rule_order.hpp"
+#include "stance/graph/detail/compile/occasions.hpp"
 
 namespace stance::detail {
 
@@ -80,7 +80,7 @@ class DeadRuleFinder {
     if (Terms(rule).size() <= 1) return false;
     KeyMap seen;
     return std::ranges::any_of(Terms(rule), [&](const Expression& term) {
-      seen.Add(keys_.Of(term));
+      if (!HasChance(term)) seen.Add(keys_.Of(term));
       return seen.Has(keys_.Of(term, true));
     });
   }
@@ -212,7 +212,7 @@ class DeadRuleFinder {
     hasAction_ = hasAction_ || (goesOn && rule.actions.count != 0) || program_.scopes.size() > 1;
     // A rule below one of these is a fallback.
     if (goesOn || rule.firedSlot != kNone || Written(rule).once) return;
-    if (guarded && !rule.forces) return;
+    if ((guarded && !rule.forces) || std::ranges::any_of(Terms(rule), HasChance)) return;
     earlier_.Add(Scramble(rule.owner, keys_.Of(Written(rule))), IndexOf(rule));
     const Duration wait = rule.isLoneWait ? FixedWait(Terms(rule)[0]) : -1;
     if (wait >= 0 &&

@@ -57,6 +57,9 @@ inline std::uint64_t LayOut(Program& program, std::size_t given) {
   if (program.randomSlot != kNone) program.slots[program.randomSlot].offset = take(8);
   for (const ProgramVariable& variable : program.variables)
     program.slots[variable.slot].offset = take(8);
+  for (const ProgramEvent& event : program.events) {
+    if (event.rollSlot != kNone) program.slots[event.rollSlot].offset = take(4);
+  }
   for (const ProgramState& state : program.states)
     take(PackSlots(program, state, true, take(0)).count);
   for (Scope& scope : program.scopes) {

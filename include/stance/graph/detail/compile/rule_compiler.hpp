@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "stance/graph/detail/compile/checks.hpp"
+#include "stance/graph/detail/compile/occasions.hpp"
 #include "stance/graph/detail/compile/operand_compiler.hpp"
-#include "stance/graph/detail/compile/rule_order.hpp"
 
 namespace stance::detail {
 
@@ -47,6 +47,8 @@ class RuleCompiler : public OperandCompiler {
     BeginRule(&written);
     dataEvents_.reset();
     timerCount_ = 0;
+    chanceCount_ = 0;
+    CheckChances(written.terms, Kind::All, owner.isInstant, {outline_, bindings_}, diagnostics_);
     rule.firstTried = AddChain(written.terms, false, rule, owner);
     rule.ops.count = SizeOf(program_.ops) - rule.ops.first;
     rule.numbers.count = SizeOf(program_.numbers) - rule.numbers.first;
@@ -55,6 +57,8 @@ class RuleCompiler : public OperandCompiler {
     const Op* const first = rule.ops.count != 0 ? &program_.ops[rule.ops.first] : nullptr;
     rule.beginsWithEvent = first != nullptr && first->kind == Op::Kind::Event && !first->negated &&
                            rule.waits.count == 0;
+    if (chanceCount_ != 0 && (rule.hasBeat || (owner.isInstant && !rule.needsEvent)))
+      rule.rollSlot = AddRuleSlot(owner, Slot::Kind::Roll, owner.index == 0, written.span);
     AddOptions(written, rule, owner);
     rule.actions = AddActions(written.actions);
     rule.wantsData = dataEvents_.any();
@@ -88,7 +92,8 @@ class RuleCompiler : public OperandCompiler {
     std::uint32_t firstTried = SizeOf(program_.ops);
     const Expression* lastFor = terms.data();
     for (const Expression& term : terms) lastFor = term.kind == Kind::For ? &term : lastFor;
-    for (const Expression& term : terms) {
+    for (const Expression* const next : OrderChain(terms, {outline_, bindings_})) {
+      const Expression& term = *next;
       const std::uint32_t index = SizeOf(program_.ops);
       // What is sampled stands by itself, whatever `!` is around its `for`.
       AddTerm(term, isInverted && &term >= lastFor, rule, owner);
@@ -158,6 +163,10 @@ class RuleCompiler : public OperandCompiler {
         return MakeTriggerOrEvent(term, owner);
       case Kind::Compare:
         return MakeComparison(term);
+      case Kind::Chance:
+        NeedSeed(term.span);
+        return {
+            .kind = Op::Kind::Chance, .index = AddNumbers(term.operands), .sides = chanceCount_++};
       case Kind::In:
         program_.options.push_back({outline_.TargetOf(term.name).value_or(Target{})});
         return {.kind = Op::Kind::In, .index = SizeOf(program_.options) - 1};
@@ -332,6 +341,7 @@ class RuleCompiler : public OperandCompiler {
   // Of the rule that is being added.
   EventSet dataEvents_;
   std::size_t timerCount_ = 0;
+  std::uint32_t chanceCount_ = 0;
 };
 
 }  // namespace stance::detail

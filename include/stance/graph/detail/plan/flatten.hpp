@@ -118,7 +118,7 @@ class Flattener {
   [[nodiscard]] bool IsPure(const Op& op) const {
     if (op.kind == Op::Kind::Wait) return graph_.waits[op.index].IsFixed();
     if (op.kind == Op::Kind::Compare) return ArePure({op.index, 2});
-    return op.kind != Op::Kind::Trigger;
+    return op.kind != Op::Kind::Trigger && op.kind != Op::Kind::Chance;
   }
 
   /// Whether reading those numbers runs no callable but that of a plain member.

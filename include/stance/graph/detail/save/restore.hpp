@@ -285,7 +285,15 @@ class Restorer {
     std::vector<const Slot*> slots(group.size());
     if (owner == nullptr) return slots;
     const Slot::Kind kind = group[0]->kind;
-    if (kind >= Slot::Kind::Cooldown) {
+    if (kind == Slot::Kind::PressRoll) {
+      for (std::size_t i = 0; i < group.size() && isCurrent; ++i) {
+        const EventNumber event = MatchEvent(graph_, group[i]->subject);
+        if (event != kNoEvent && graph_.events[event].rollSlot != kNone)
+          slots[i] = &graph_.slots[graph_.events[event].rollSlot];
+      }
+      return slots;
+    }
+    if (kind >= Slot::Kind::Cooldown && kind != Slot::Kind::Roll) {
       const std::uint32_t index = kind == Slot::Kind::Cooldown  ? owner->cooldownSlot
                                   : kind == Slot::Kind::Streak  ? owner->streakSlot
                                   : kind == Slot::Kind::History ? owner->historySlot
@@ -307,10 +315,9 @@ class Restorer {
     return slots;
   }
 
-  /// A cooldown that is over, and a stream that nothing draws from, are no loss.
+  /// A cooldown that is over, and a stream or a roll that nothing draws from, are no loss.
   void DropSlot(const SavedSlot& saved) {
-    if (saved.kind == Slot::Kind::Random ||
-        (saved.kind == Slot::Kind::Cooldown && saved.value <= 0))
+    if (saved.kind >= Slot::Kind::Roll || (saved.kind == Slot::Kind::Cooldown && saved.value <= 0))
       return;
     const std::string owner = Quoted(saved.owner.empty() ? "AnyState" : saved.owner);
     Drop(saved.kind == Slot::Kind::Cooldown ? "the cooldown of " + owner
@@ -349,6 +356,8 @@ class Restorer {
         return child != nullptr ? child->index : 0;
       }
       case Slot::Kind::Fired:
+      case Slot::Kind::Roll:
+      case Slot::Kind::PressRoll:
       case Slot::Kind::Random:
       case Slot::Kind::Variable:
         break;

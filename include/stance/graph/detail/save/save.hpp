@@ -17,10 +17,11 @@ struct SavedSlot {
   std::string owner;  ///< A state's full name. Empty for `[AnyState]`.
   Slot::Kind kind = Slot::Kind::Fired;
   /// A drawn wait's length; the time left until a beat or the end of a cooldown; the time that a
-  /// `for` has counted; the picks in a streak; or the random stream.
+  /// `for` has counted; the picks in a streak; a roll; or the random stream.
   std::int64_t value = 0;
-  std::string subject{};  ///< Its rule, the target of a streak, or the child of a history. In
-                          ///< format 1, a streak's rule.
+  /// Its rule, the target of a streak, the child of a history, or the event of a press. In format
+  /// 1, a streak's rule.
+  std::string subject{};
   /// It holds nothing, and is listed so that no other rule's memory can be taken for its own.
   bool isUnused = false;
 };
@@ -172,6 +173,12 @@ inline Save MakeSave(const LoadedGraph& graph, Instance& instance) {
   for (const std::uint32_t slot : graph.lastingSlots) {
     if (graph.slots[slot].rule == kNone)
       SaveSlot(graph, graph.slots[slot], &instance, clock, clock, save.current);
+  }
+  for (EventNumber event = 0; event < graph.namedEventCount; ++event) {
+    const std::uint32_t slot = graph.events[event].rollSlot;
+    if (slot == kNone || graph.slots[slot].Get(&instance) == 0) continue;
+    save.current.slots.push_back({"", Slot::Kind::PressRoll, graph.slots[slot].Get(&instance),
+                                  std::string{graph.NameOf(event)}});
   }
   for (std::size_t i = 0; i < graph.variables.size(); ++i)
     save.variables.emplace_back(graph.variables[i].name, GetVariable(graph, instance, i));

@@ -17,8 +17,8 @@ namespace stance::detail {
 inline constexpr std::string_view kSaveHeading = "stance agent ";
 inline constexpr std::string_view kRootInSave = "*";
 /// By `Slot::Kind`.
-inline constexpr std::string_view kSlotWords[] = {"fired",    "wait",   "beat",    "count",
-                                                  "cooldown", "streak", "history", "random"};
+inline constexpr std::string_view kSlotWords[] = {"fired",  "wait",    "beat", "count", "cooldown",
+                                                  "streak", "history", "roll", "press", "random"};
 
 constexpr bool HoldsTime(Slot::Kind kind) {
   return kind >= Slot::Kind::Drawn && kind <= Slot::Kind::Cooldown;

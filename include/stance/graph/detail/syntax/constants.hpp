@@ -242,6 +242,9 @@ class Constants : Folding {
         FillInOperands(expression, Use::Number);
         expression.mayBeArrow = expression.mayBeArrow && expression.operands[1].kind == Kind::Name;
         break;
+      case Kind::Chance:
+        FillInChance(expression);
+        break;
       case Kind::After:
       case Kind::Every:
       case Kind::For:
@@ -368,6 +371,14 @@ class Constants : Folding {
     } else if (isEvery && most.Length() == 0) {
       document_.diagnostics.Error(least.span, "a beat needs some time; write 'every tick'");
     }
+  }
+
+  void FillInChance(Expression& chance) {
+    Expression& percent = chance.operands[0];
+    FillIn(percent, Use::Number);
+    if (percent.kind == Kind::Number &&
+        (percent.number.nearest < 0 || percent.number.nearest > 100))
+      Fail(percent, "a chance is from 0% to 100%");
   }
 
   void FillInMostInARow(Expression& most) {

@@ -41,6 +41,7 @@ struct Expression {
     // The rest are conditions.
     Call,       ///< A trigger, an event or an action. Only the bindings tell which.
     Compare,    ///< Of two operands.
+    Chance,     ///< Its operand is in percent.
     In,         ///< Its name is looked up as a target is.
     After,      ///< One operand, or the two ends of a range.
     Every,      ///< The same.

@@ -172,6 +172,7 @@ class ExpressionParser : public OperandParser {
       return ReadWait(term, "a time after 'after', such as 2s, 500ms or a value's name");
     }
     if (AtBefore()) return ReadBefore(term);
+    if (AtChance()) return ReadChance(term);
     if (AtKeyword("every") || (AtWord("every") && AtFormula(1))) {
       Skip();
       term.kind = Kind::Every;
@@ -207,6 +208,25 @@ class ExpressionParser : public OperandParser {
     if (!ReadWait(term, "a time after 'before'")) return false;
     Close(term, start);
     return true;
+  }
+
+  /// `Chance(0.5)` is a trigger's call.
+  [[nodiscard]] bool AtChance() const {
+    if (!AtWord("chance")) return false;
+    const std::size_t end = SkipParentheses(1);
+    return end != 1 ? At("%", end) || At("%", end - 2) || AtOperator(end)
+                    : AtWordAndOperand("chance");
+  }
+
+  bool ReadChance(Expression& term) {
+    const char* const usage = "a chance is in percent, as in 'chance 25%' or 'chance (Luck * 2)%'";
+    Skip();
+    if (At("(") && At("%", SkipParentheses(0) - 2)) return Fail(Here(), usage);
+    term.kind = Kind::Chance;
+    takesPercent = true;
+    if (!ReadSum(term.operands.emplace_back(), "a percentage after 'chance'")) return false;
+    takesPercent = false;
+    return RefuseDecimalComma() && (Take("%") || Fail(Here(), usage));
   }
 
   bool ReadWait(Expression& term, const char* what) {

@@ -87,7 +87,8 @@ class OperandParser : public LineReader {
 
   /// For after an operand.
   bool RefusePercent() {
-    if (!At("%")) return true;
+    if (!At("%") || takesPercent) return true;
+    if (AtWord("chance", 1)) return Fail(Here(), "'chance' comes first, as in 'chance 25%'");
     if (At("(", 1) || (AtName(1) && !AtWord("do", 1) && !AtWord("or", 1) && !AtWord("for", 1) &&
                        !AtWord("max", 1)))
       return Fail(Here(), "'%' is no operator; for a remainder, write 'mod(a, b)'");
@@ -125,7 +126,8 @@ class OperandParser : public LineReader {
   }
 
   Document& document;
-  bool takesWeight = false;  ///< For the wording of an error.
+  bool takesWeight = false;   ///< For the wording of an error.
+  bool takesPercent = false;  ///< A `%` may end the operand.
 
  private:
   bool CheckLength(std::string_view word, Span span) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "stance/graph/detail/tick/chance.hpp"
 #include "stance/graph/detail/tick/event_uses.hpp"
 #include "stance/graph/detail/tick/invocations.hpp"
 #include "stance/graph/detail/tick/recording.hpp"
@@ -61,6 +62,8 @@ STANCE_DETAIL_NOINLINE inline bool AskTerm(Call& call, const Step& test, TermNum
     }
     case Op::Kind::Wait:
       return HasEnded(call, graph.waits[op.index], noted);
+    case Op::Kind::Chance:
+      return ChanceHolds(call, op);
     default:
       return true;  // `every tick`
   }

@@ -217,6 +217,7 @@ class Tick {
   void ForgetActs() {
     call_.events->acted.Clear();
     call_.events->hasActedOnTurn = false;
+    call_.events->turnRoll = 0;
   }
 
   /// For after the first pass, if one region has used the event whose turn it was. Any that changed

@@ -68,6 +68,7 @@ struct TickEvents {
   bool turnIsQueued = false;    ///< It is the oldest in the instance. A dispatched one isn't.
   bool turnWasHeard = false;    ///< By rules with no target, before the agent was saved.
   bool hasActedOnTurn = false;  ///< A rule with no target has.
+  std::uint32_t turnRoll = 0;   ///< For `chance`, once one has asked.
   DispatchResult result = DispatchResult::NoRule;  ///< Of its own pass.
   RuleSet acted;                                   ///< No rule acts twice in one turn.
   ShortList<StateIndex> changedInTurn;             ///< The regions, since the first pass began.

@@ -114,6 +114,7 @@ STANCE_DETAIL_NOINLINE inline void SpendBeats(Call& call, const Rule& rule, Dura
     if (wait.kind != Wait::Kind::Every) continue;
     const Period period = FindPeriod(call, wait);
     if (!period.HasEnded(now)) continue;
+    if (rule.rollSlot != kNone) call.graph->slots[rule.rollSlot].Set(call.instance, 0);
     const Duration length = NewLength(call, wait);
     const Duration next = length == 0 ? call.instance->Clock() + 1  // Once in each tick.
                                       : now + length - (now - period.end) % length;
