@@ -22,7 +22,7 @@ inline std::string RuleLabel(const std::string& number, const WrittenRule& rule,
   if (rule.resets) how += ", reset";
   if (rule.pushes) how += ", push";
   if (!target.weight.empty()) {
-    how += ", weight " + std::string{target.odds};
+    how += (rule.picksBest ? ", best by " : ", weight ") + std::string{target.odds};
   } else if (rule.IsChoice()) {
     how += ", at random" + (target.odds.empty() ? "" : ' ' + std::string{target.odds});
   }

@@ -262,6 +262,7 @@ struct Rule {
   StateIndex owner = 0;       ///< The state whose section it is in.
   bool changesState = false;  ///< It has a target other than `Stay`.
   bool isChoice = false;
+  bool picksBest = false;  ///< The choice goes by its numbers, and draws nothing.
   bool forces = false;
   bool pushes = false;
   bool leadsToFinal = false;  ///< From outside it.
@@ -281,8 +282,10 @@ struct Rule {
   /// If its condition is false, trying it has no other effect. So it has no event and no beat, and
   /// asks no rule above it.
   bool isSimple = false;
-  bool hasSlots = false;          ///< For `once`, or for a wait.
-  bool hasBuiltInTarget = false;  ///< `Back`, `Resume` or `Default`.
+  bool hasSlots = false;  ///< For `once`, or for a wait.
+  /// The states alone don't say whether its target is active: that is `Back`, `Resume` or
+  /// `Default`, or the winner of a `best` from outside.
+  bool hasUnknownTarget = false;
   FiredMark fired{};
   const ProgramState* section = nullptr;
   const ProgramState* onlyTarget = nullptr;  ///< Null unless it leads to one state, by its name.

@@ -37,6 +37,7 @@ class RuleCompiler : public OperandCompiler {
               .owner = owner.index,
               .changesState = outline_.ChangesState(written),
               .isChoice = written.IsChoice(),
+              .picksBest = written.picksBest,
               .pushes = written.pushes,
               .leadsToFinal = outline_.LeadsToFinal(written, owner.index),
               .once = written.once || written.IsLoneWait(),
@@ -320,7 +321,7 @@ class RuleCompiler : public OperandCompiler {
         program_.scopes[scope].goesBack = true;
       }
     }
-    if (rule.isChoice) NeedSeed(written.targets[0].name.span);
+    if (rule.isChoice && !rule.picksBest) NeedSeed(written.targets[0].name.span);
     if (rule.pushes) NeedRoom(written.span);
     if (rule.once && !endsVisit) {
       rule.firedSlot =

@@ -33,10 +33,11 @@ inline void LinkState(LoadedGraph& graph, ProgramState& state) {
 
 inline void LinkRule(const Program& program, Rule& rule) {
   rule.section = &program.states[rule.owner];
+  rule.hasUnknownTarget = rule.picksBest && rule.mayFindTargetActive;
   for (const Option& option : rule.options.Of(program.options)) {
     if (option.target.kind == Target::Kind::Stay) continue;
     if (option.target.kind != Target::Kind::State) {
-      rule.hasBuiltInTarget = true;
+      rule.hasUnknownTarget = true;
     } else if (!rule.isChoice) {
       rule.onlyTarget = &program.states[option.target.state];
     }

@@ -90,7 +90,7 @@ class SetPlanner {
 
   /// Null if it has none, or only a pass can tell.
   [[nodiscard]] const ProgramState* FindActiveTarget(const Rule& rule) const {
-    if (!rule.mayFindTargetActive || rule.hasBuiltInTarget) return nullptr;
+    if (!rule.mayFindTargetActive || rule.hasUnknownTarget) return nullptr;
     return obstacles_.FindActiveTarget(rule);
   }
 
@@ -100,7 +100,7 @@ class SetPlanner {
     for (const Rule* const rule : set_->rules) {
       if (!rule->MayKeep()) continue;
       const bool isKnown = FindActiveTarget(*rule) != nullptr;
-      if (!isKnown && !rule->hasBuiltInTarget) continue;
+      if (!isKnown && !rule->hasUnknownTarget) continue;
       if (isKnown && set_->keepers.size() < kMostKeepers) set_->keepers.push_back(rule);
       if (rule->owner == 0) continue;  // No rule there is tried early.
       hasKeeper_ = true;
@@ -124,7 +124,7 @@ class SetPlanner {
       // Each of a choice's targets may have a keeper of its own.
       if (rule.isChoice && (outlook.keptBy >> i & 1) == 0) outlook.isUnsure = true;
     }
-    if (rule.hasBuiltInTarget && (outlook.isBlocked || outlook.keptBy != 0))
+    if (rule.hasUnknownTarget && (outlook.isBlocked || outlook.keptBy != 0))
       return {.isUnsure = true};
     return outlook;
   }
@@ -146,7 +146,7 @@ class SetPlanner {
     Step end{.kind = Step::Kind::Holds};
     end.as.rest = {static_cast<std::uint32_t>(position),
                    !outlook.isUnsure && active == nullptr &&
-                       !(rule.mayFindTargetActive && rule.hasBuiltInTarget)};
+                       !(rule.mayFindTargetActive && rule.hasUnknownTarget)};
     const Step* ifHolds = next;
     if (keeper < set_->keepers.size() && !outlook.isUnsure) {
       Step keep{.kind = Step::Kind::Keep, .ifFalse = next};

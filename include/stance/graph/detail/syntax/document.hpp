@@ -99,6 +99,7 @@ struct WrittenRule {
   bool forces = false;
   bool resets = false;
   bool pushes = false;
+  bool picksBest = false;
   bool hasPlainArrow = false;  ///< `>`, and not `->`.
   std::vector<Expression> terms;
   std::vector<WrittenTarget> targets;

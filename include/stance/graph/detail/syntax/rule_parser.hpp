@@ -3,7 +3,7 @@
 // One rule.
 //
 //   rule    = ['once'] [condition] ['->' targets] ['do' actions]
-//   targets = {'force' | 'reset' | 'push'} target {'|' target}
+//   targets = {'force' | 'reset' | 'push' | 'best'} target {'|' target}
 //   target  = path [':' sum] ['max' sum]
 //   actions = action {',' action}
 //   action  = call | name ('=' | '+=' | '-=' | '*=' | '/=') sum
@@ -91,13 +91,18 @@ class RuleParser : public ExpressionParser {
     return true;
   }
 
+  [[nodiscard]] bool AtMostInARow(std::size_t ahead) const {
+    return AtWord("max", ahead) && !At(":", ahead + 1) && !At(".", ahead + 1);
+  }
+
   bool ReadTargets(WrittenRule& rule) {
     // Such a word with no name after it is the target itself.
     const auto take = [this](const char* word, bool& isSet) {
       if (isSet || !AtName(1) || AtActions(1) || !TakeWord(word)) return false;
       return isSet = true;
     };
-    while (take("force", rule.forces) || take("reset", rule.resets) || take("push", rule.pushes)) {
+    while (take("force", rule.forces) || take("reset", rule.resets) || take("push", rule.pushes) ||
+           (!AtMostInARow(1) && take("best", rule.picksBest))) {
     }
     do {
       if (rule.targets.size() == kMaxChoiceTargets) {
@@ -105,6 +110,11 @@ class RuleParser : public ExpressionParser {
                                 std::to_string(kMaxChoiceTargets));
       }
       if (!ReadTarget(rule.targets.emplace_back())) return false;
+      if (rule.picksBest && rule.targets.back().weight.empty()) {
+        return Fail(
+            rule.targets.back().name.span,
+            "with 'best', every target needs a number, as in 'best Snipe: Range | Kick: 5'");
+      }
       if (rule.targets.back().weight.size() != rule.targets[0].weight.size()) {
         return Fail(rule.targets.back().name.span,
                     "give every target a weight, as in 'Slam: 30 | Swipe: 70', or give none");
@@ -112,7 +122,7 @@ class RuleParser : public ExpressionParser {
     } while (Take("|"));
     if (AtEnd() || AtWord("do")) return true;
     const WrittenName& last = rule.targets.back().name;
-    for (const char* const word : {"force", "reset", "push"}) {
+    for (const char* const word : {"force", "reset", "push", "best"}) {
       if (rule.targets.size() == 1 || !SameLetters(last.text, word)) continue;
       return Fail(last.span,
                   Quoted(last.text) + " goes before the first target, and applies to all of them");

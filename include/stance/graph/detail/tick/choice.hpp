@@ -1,6 +1,6 @@
 #pragma once
 
-// `-> Slam: 30 | Swipe: 50 max 2`
+// `-> Slam: 30 | Swipe: 50 max 2`, and `-> best Snipe: Range | Kick: 5 - Range`.
 
 #include <algorithm>
 #include <array>
@@ -37,6 +37,16 @@ inline double WeightOf(Call& call, const Option& option) {
   return IsNan(static_cast<float>(weight)) || weight <= 0 ? 0 : (std::min)(weight, 1e38);
 }
 
+/// For an option of `best` that is left out. It is below every `ScoreOf`.
+inline constexpr double kNoScore = -1e301;
+
+/// NaN is the lowest.
+inline double ScoreOf(Call& call, const Option& option) {
+  const double score =
+      std::clamp(ReadNumber(call, call.graph->numbers[option.weight]), -1e300, 1e300);
+  return IsFinite(score) ? score : -1e300;
+}
+
 /// At least one weight is above zero.
 inline std::size_t DrawByWeight(Call& call, std::span<const double> weights) {
   double total = 0;
@@ -55,6 +65,12 @@ inline std::size_t DrawByWeight(Call& call, std::span<const double> weights) {
   return last;
 }
 
+/// Whether it is a target of `best` that is active. It may win with no leave from any guard.
+inline bool IsActiveRival(const Rule& rule, const Option& option, const Obstacles& obstacles) {
+  return rule.picksBest && rule.mayFindTargetActive &&
+         obstacles.FindIfActive(rule, option) != nullptr;
+}
+
 /// The option to take, which its guards have agreed to. If there is none it is null, and the
 /// observers hear of the first refusal, which `refusal` then has.
 STANCE_DETAIL_NOINLINE inline const Option* Choose(Call& call, const Rule& rule,
@@ -66,42 +82,49 @@ STANCE_DETAIL_NOINLINE inline const Option* Choose(Call& call, const Rule& rule,
   const Items options = rule.options.Of(graph.options);
   std::array<double, kMaxChoiceTargets> room;
   const std::span weights{room.data(), options.size()};
+  const double leftOut = rule.picksBest ? kNoScore : 0;
+  const auto isAllowed = [leftOut](double weight) { return weight > leftOut; };
   const StateLabel* previous = nullptr;  // Of the first change that is refused.
   const StateLabel* next = nullptr;
   for (std::size_t i = 0; i < options.size(); ++i) {
     call.SetContextFor(section);
-    weights[i] = WeightOf(call, options[i]);
-    if (weights[i] == 0 || options[i].target.kind == Target::Kind::Stay) continue;
+    weights[i] = rule.picksBest ? ScoreOf(call, options[i]) : WeightOf(call, options[i]);
+    if (!isAllowed(weights[i]) || options[i].target.kind == Target::Kind::Stay) continue;
+    if (IsActiveRival(rule, options[i], obstacles)) continue;
     const ResolvedTarget target = obstacles.Resolve(rule, options[i].target);
-    if (obstacles.Find(rule, *target.state, false)) weights[i] = 0;
-    if (weights[i] == 0 || rule.forces || !graph.hasGuards) continue;
+    if (obstacles.Find(rule, *target.state, false)) weights[i] = leftOut;
+    if (!isAllowed(weights[i]) || rule.forces || !graph.hasGuards) continue;
     const Change change = Change::To(call, target);
     const GuardAnswer answer = change.Ask(true);
     if (answer.Allows()) continue;
-    weights[i] = 0;
+    weights[i] = leftOut;
     if (!refusal.Allows()) continue;
     refusal = answer;
     previous = change.route.previous;
     next = change.route.next;
   }
-  const auto isAllowed = [](double weight) { return weight > 0; };
   if (std::ranges::none_of(weights, isAllowed)) {
     if (!refusal.Allows()) ReportChange(call, *previous, *next, refusal, &rule, false);
     return nullptr;
   }
-  if (section.streakSlot == kNone) return &options[DrawByWeight(call, weights)];
-
-  const Slot& slot = graph.slots[section.streakSlot];
-  const Streak streak = Streak::From(slot.Get(call.instance));
-  for (std::size_t i = 0; i < options.size(); ++i) {
+  for (std::size_t i = 0; i < options.size() && section.streakSlot != kNone; ++i) {
+    const Streak streak = Streak::From(graph.slots[section.streakSlot].Get(call.instance));
     const std::size_t most = options[i].mostInARow;
     if (most == 0 || options[i].target != streak.target || streak.count < most) continue;
-    if (std::ranges::count_if(weights, isAllowed) > 1) weights[i] = 0;
+    if (std::ranges::count_if(weights, isAllowed) > 1 &&
+        !IsActiveRival(rule, options[i], obstacles))
+      weights[i] = leftOut;
   }
-  const Option& picked = options[DrawByWeight(call, weights)];
-  slot.Set(call.instance,
-           Streak{picked.target, picked.target == streak.target ? streak.count + 1 : 1}.ToSlot());
-  return &picked;
+  if (!rule.picksBest) return &options[DrawByWeight(call, weights)];
+  return &options[static_cast<std::size_t>(std::ranges::max_element(weights) - weights.begin())];
+}
+
+/// For a choice of that section, as it fires.
+inline void CountPick(Call& call, const ProgramState& section, Target picked) {
+  if (section.streakSlot == kNone) return;
+  const Slot& slot = call.graph->slots[section.streakSlot];
+  const Streak streak = Streak::From(slot.Get(call.instance));
+  slot.Set(call.instance, Streak{picked, picked == streak.target ? streak.count + 1 : 1}.ToSlot());
 }
 
 }  // namespace stance::detail

@@ -44,11 +44,17 @@ class Obstacles {
   [[nodiscard]] STANCE_DETAIL_NOINLINE const ProgramState* FindActiveTarget(
       const Rule& rule) const {
     for (const Option& option : rule.options.Of(graph_.options)) {
-      if (option.target.kind == Target::Kind::Stay) continue;
-      const ProgramState& target = *Resolve(rule, option.target).state;
-      if (graph_.Has(*active, target) && !rule.section->IsWithin(target)) return &target;
+      if (const ProgramState* const target = FindIfActive(rule, option)) return target;
     }
     return nullptr;
+  }
+
+  /// The same for one of its targets.
+  [[nodiscard]] STANCE_DETAIL_INLINE const ProgramState* FindIfActive(const Rule& rule,
+                                                                      const Option& option) const {
+    if (option.target.kind == Target::Kind::Stay) return nullptr;
+    const ProgramState& target = *Resolve(rule, option.target).state;
+    return graph_.Has(*active, target) && !rule.section->IsWithin(target) ? &target : nullptr;
   }
 
   /// The region that has changed in this pass and holds the section, or null. After a change

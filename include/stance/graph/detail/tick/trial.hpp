@@ -76,9 +76,9 @@ class RuleTrials {
     Rank(rule, DispatchResult::ConditionFalse);
     if (rule.fired.IsSet(call_.instance)) return false;
     call_.SetContextFor(*rule.section);
-    const ProgramState* const active =
+    const ProgramState* active =
         rule.mayFindTargetActive ? obstacles_.FindActiveTarget(rule) : nullptr;
-    const bool keeps = active != nullptr && rule.MayKeep();
+    bool keeps = active != nullptr && rule.MayKeep();
     const bool isDue = rule.order >= pass_.wait.order && IsDue(rule);
     const bool isWoken = pass_.kind == Pass::Kind::Event && IsWokenByVariable(rule);
     if (!keeps && !MayFire(rule, isWoken, isDue)) return false;
@@ -89,16 +89,23 @@ class RuleTrials {
     Obstacle obstacle = obstacles_.Find(rule, keeps);
     if (!obstacle && rule.isTriedEarly && AddKeepersAbove(rule))
       obstacle = obstacles_.Find(rule, keeps);
+    // Another of the targets of a `best` may beat the active one.
+    const bool mayLeave = active == nullptr || (rule.picksBest && MayFire(rule, isWoken, isDue));
     const bool holds =
-        !obstacle && (isKnownToHold || ConditionHolds(rule, SidesOf(keeps, isWoken)));
+        !obstacle && (isKnownToHold || ConditionHolds(rule, SidesOf(keeps && !mayLeave, isWoken)));
+    const Option* winner = nullptr;
+    if (holds && active != nullptr && rule.picksBest) {
+      keeps = keeps && !(mayLeave && HoldsByEvent(rule));
+      active = FindActiveWinner(rule, MomentOf(isDue), winner);
+    }
     if (!GoesOn()) return false;
 
-    const bool fires = holds && active == nullptr;
-    const bool changed = fires && Fire(rule, isDue);
+    const bool fires = holds && active == nullptr && mayLeave;
+    const bool changed = fires && Fire(rule, isDue, winner);
     obstacles_.keepers.Keep(keeperCount);
     if (!fires) {
       if (rule.hasBeat && !obstacle) SpendBeats(call_, rule, call_.Now());
-      if (holds && keeps) obstacles_.keepers.Add({&rule, active});
+      if (holds && keeps && active != nullptr) obstacles_.keepers.Add({&rule, active});
       if (holds || obstacle) Rank(rule, DispatchResult::Refused);
       if (call_.recording != nullptr) call_.recording->OnNotFired(rule, obstacle, holds);
     }
@@ -106,15 +113,13 @@ class RuleTrials {
     return changed;
   }
 
-  /// For a rule whose condition holds, and that meets no obstacle. Returns whether it changed the
-  /// state.
-  STANCE_DETAIL_INLINE bool Fire(const Rule& rule, bool isDue) {
-    // An instant state's rules carry on from the change that entered it.
-    const Duration moment =
-        isDue || pass_.kind == Pass::Kind::Instant ? pass_.wait.moment : kEndOfTick;
+  /// For a rule whose condition holds, and that meets no obstacle. `chosen` is null unless its
+  /// choice has been made. Returns whether it changed the state.
+  STANCE_DETAIL_INLINE bool Fire(const Rule& rule, bool isDue, const Option* chosen = nullptr) {
+    const Duration moment = MomentOf(isDue);
     if (rule.wantsData && rule.wantsEvent && call_.events != nullptr)
       EventUses{call_}.ShowHeldData();
-    if (rule.onlyTarget == nullptr) return PickTargetAndFire(rule, isDue, moment);
+    if (rule.onlyTarget == nullptr) return PickTargetAndFire(rule, isDue, moment, chosen);
     return FireTo({rule.onlyTarget, Target::Kind::State, rule.onlyTarget->scope}, rule, isDue,
                   moment);
   }
@@ -148,6 +153,24 @@ class RuleTrials {
   RuleSet firedAtMoment_;
 
  private:
+  /// When a rule would fire. An instant state's rules carry on from the change that entered it.
+  [[nodiscard]] STANCE_DETAIL_INLINE Duration MomentOf(bool isDue) const {
+    return isDue || pass_.kind == Pass::Kind::Instant ? pass_.wait.moment : kEndOfTick;
+  }
+
+  /// For a rule whose condition has just held, with its events in sight.
+  [[nodiscard]] bool HoldsByEvent(const Rule& rule) const {
+    return rule.wantsEvent && call_.events != nullptr && !call_.events->held.empty();
+  }
+
+  /// For a `best` that holds, and has an active target. Null unless the `winner` is active.
+  STANCE_DETAIL_NOINLINE const ProgramState* FindActiveWinner(const Rule& rule, Duration moment,
+                                                              const Option*& winner) {
+    GuardAnswer refusal;
+    winner = Choose(call_, rule, obstacles_, moment, refusal);
+    return winner != nullptr ? obstacles_.FindIfActive(rule, *winner) : nullptr;
+  }
+
   /// Whether this kind of pass lets the rule fire.
   [[nodiscard]] bool MayFire(const Rule& rule, bool isWoken, bool isDue) const {
     switch (pass_.kind) {
@@ -210,20 +233,25 @@ class RuleTrials {
     for (const Rule& above : rule.section->rules.Of(graph_.rules)) {
       if (!above.MayKeep() || above.text.first > rule.text.first || above.order <= rule.order)
         continue;
-      const ProgramState* const active = obstacles_.FindActiveTarget(above);
+      const ProgramState* active = obstacles_.FindActiveTarget(above);
       if (active == nullptr || obstacles_.Find(above, true)) continue;
-      if (ConditionHolds(above, Sides::WithNoEvent)) obstacles_.keepers.Add({&above, active});
+      if (!ConditionHolds(above, Sides::WithNoEvent)) continue;
+      const Option* winner = nullptr;
+      if (above.picksBest) active = FindActiveWinner(above, kEndOfTick, winner);
+      if (active != nullptr) obstacles_.keepers.Add({&above, active});
     }
     return obstacles_.keepers.size() != count;
   }
 
   /// For a rule that has no target, a built-in one or a choice.
-  STANCE_DETAIL_NOINLINE bool PickTargetAndFire(const Rule& rule, bool isDue, Duration moment) {
+  STANCE_DETAIL_NOINLINE bool PickTargetAndFire(const Rule& rule, bool isDue, Duration moment,
+                                                const Option* chosen) {
     const Option* option = rule.options.count != 0 ? &graph_.options[rule.options.first] : nullptr;
     if (rule.isChoice) {
       GuardAnswer answer;
-      option = Choose(call_, rule, obstacles_, moment, answer);
+      option = chosen != nullptr ? chosen : Choose(call_, rule, obstacles_, moment, answer);
       if (option == nullptr) return Refuse(rule, answer);
+      CountPick(call_, *rule.section, option->target);
     }
     if (option != nullptr && option->target.kind != Target::Kind::Stay)
       return FireTo(obstacles_.Resolve(rule, option->target), rule, isDue, moment);
