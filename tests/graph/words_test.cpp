@@ -83,3 +83,51 @@ TEST_CASE_METHOD(Fight, "A mistake with a function says what to write") {
       {"[A]\nX do Count(floor(1, 2))", "2:12: error: 'floor' takes one number"},
   });
 }
+
+TEST_CASE_METHOD(Fight, "'send' gives the character an event in the next tick, with no binding") {
+  Begin(R"([P] parallel
+[P.Arms.Rest]
+X -> Parry do send Opening, send Open
+[P.Arms.Parry]
+[P.Mind.Calm]
+Opening do Say("own")
+Open do Say("bound")
+)");
+  Tick({"X"});
+  CHECK(boss.log.Take().empty());
+  const std::string saved = graph.ExportText(boss);
+  Tick({}, 3);
+  CHECK(boss.log.Take() == "own bound");
+  CHECK(graph.ImportText(boss, saved).Report().empty());
+  Tick();
+  CHECK(boss.log.Take() == "own bound");
+}
+
+TEST_CASE_METHOD(Fight, "Each agent of a crowd hears only what it has sent") {
+  Begin("[A]\non stay send Beat\nBeat & Ammo > 0 do Count(Ammo)");
+  std::vector<Boss> crowd(40, boss);
+  crowd[7].ammo = 0;
+  for (int tick = 0; tick < 3; ++tick) graph.Update(crowd, 0.1f);
+  CHECK(crowd[6].log.Take() == "3 3");
+  CHECK(crowd[7].log.Take().empty());
+}
+
+TEST_CASE_METHOD(Fight, "With no event after it, 'send' is one of the game's actions") {
+  bindings.AddAction("Send", [](Boss& own) { own.log.Add("sent"); });
+  Begin("[A]\non enter send, Send()");
+  CHECK(boss.log.Take() == "sent sent");
+}
+
+TEST_CASE_METHOD(Fight, "A mistake with 'send' says what to write") {
+  CheckFaults({
+      {"[A]\nX do raise Perfect",
+       "2:6: error: 'raise' is no action; to give this character an event, write 'send Perfect'"},
+      {"[A]\nraise Perfect",
+       "2:1: error: an event is sent by an action, as in 'on enter send Perfect'"},
+      {"[A]\nX do send Hit(5)", "2:14: error: an event that the file sends has no data"},
+      {"[A]\nX do send Y", "2:11: error: the game binds 'Y' as a trigger"},
+      {"var N = 0\n[A]\nX do send N", "3:6: error: 'N' is a variable, and 'send' takes an event"},
+      {"[A]\nX do send Opne\nOpen -> A",
+       "2:11: warning: no rule names the event 'Opne', though one names 'Open'"},
+  });
+}

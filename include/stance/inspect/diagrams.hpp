@@ -29,7 +29,7 @@ inline std::string RuleLabel(const std::string& number, const WrittenRule& rule,
   if (!how.empty()) label += " [" + how.substr(2) + ']';
   for (const Expression& action : rule.actions) {
     label += (&action == rule.actions.data() ? " do " : ", ") +
-             std::string{action.kind == Expression::Kind::Assign ? action.text : action.name.text};
+             std::string{action.kind == Expression::Kind::Call ? action.name.text : action.text};
   }
   return label;
 }

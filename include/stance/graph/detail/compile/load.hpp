@@ -105,12 +105,14 @@ STANCE_DETAIL_API BuiltGraph Build(const BindingTable& bindings, const Definitio
   graph->copyingHook = FindCopyingHook(bindings);
   if (graph->copyingHook && !bindings.locator.call)
     diagnostics.FileError(graph->copyingHook->Fault());
+  BindOwnEvents(document, graph->bindings);
   const auto written = Compiler{outline, graph->bindings, *graph, diagnostics}.Compile();
   if (diagnostics.HasErrors()) return {nullptr, diagnostics.Finish(document.files)};
   MakePlan(*graph);
   graph->Register();
   WarnOfRulesThatFireOnEveryTick(outline, *graph, written, diagnostics);
-  const TermKeys keys{outline, bindings};
+  WarnOfUnheardEvents(document, graph->bindings, *graph, diagnostics);
+  const TermKeys keys{outline, graph->bindings};
   DeadRuleFinder{*graph, keys, written}.Warn(diagnostics);
   return {std::move(graph), diagnostics.Finish(document.files)};
 }

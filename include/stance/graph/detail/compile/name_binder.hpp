@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "stance/graph/detail/compile/outline.hpp"
+#include "stance/graph/detail/compile/own_events.hpp"
 #include "stance/graph/detail/program.hpp"
 
 namespace stance::detail {
@@ -28,6 +29,18 @@ class NameBinder {
   }
 
   std::uint32_t Action(const WrittenName& name) { return Find(bindings_.actions, name, "action"); }
+
+  /// The action that sends that event.
+  std::uint32_t Send(const WrittenName& name) {
+    const std::uint32_t bound = Condition(name);
+    if (bound == kNone) return kNone;
+    const BoundCondition& event = bindings_.conditions.items[bound];
+    if (!event.trigger) return Action({SendActionName(event), name.span});
+    diagnostics_.Error(name.span,
+                       "the game binds " + Quoted(name.text) +
+                           " as a trigger, and 'send' takes an event; give that another name");
+    return kNone;
+  }
 
   std::uint32_t Value(const WrittenName& name) { return Find(bindings_.values, name, "value"); }
 
@@ -134,7 +147,9 @@ class NameBinder {
       return;
     }
     NearestName nearest{name.text};
-    for (const std::string_view other : known) nearest.Offer(other);
+    for (const std::string_view other : known) {
+      if (IsName(other, true)) nearest.Offer(other);  // Those of `send` are none.
+    }
     for (const WrittenConstant& constant : document_.constants) {
       const bool isCondition = constant.value.IsCondition();
       if (kind == "value" ? !isCondition

@@ -42,9 +42,12 @@ class OperandCompiler {
   Range AddActions(const std::vector<Expression>& actions) {
     const Range range{SizeOf(program_.invocations), SizeOf(actions)};
     for (const Expression& action : actions) {
-      if (action.kind == Kind::Call) {
-        const std::uint32_t bound = names.Action(action.name);
+      if (action.kind == Kind::Call || action.kind == Kind::Send) {
+        const bool sends = action.kind == Kind::Send;
+        const std::uint32_t bound = sends ? names.Send(action.name) : names.Action(action.name);
         AddCall(action, bound != kNone ? &bindings_.actions.items[bound].run : nullptr);
+        // It has no `loop`, and a crowd calls for each agent by itself what reads numbers.
+        if (sends) program_.invocations.back().readsNumbers = true;
         continue;
       }
       if (action.kind == Kind::Assign && action.variable == kMaxVariables)

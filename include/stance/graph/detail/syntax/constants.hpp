@@ -69,8 +69,13 @@ class Constants : Folding {
 
   void FillInActions(std::vector<Expression>& actions) {
     for (Expression& action : actions) {
-      action.kind == Kind::Assign ? FillInAssignment(action)
-                                  : FillInOperands(action, Use::Argument);
+      if (action.kind == Kind::Assign) {
+        FillInAssignment(action);
+      } else if (action.kind == Kind::Send) {
+        CheckSend(action);
+      } else {
+        FillInOperands(action, Use::Argument);
+      }
     }
   }
 
@@ -387,6 +392,18 @@ class Constants : Folding {
     const bool fits = std::floor(count) >= count && count >= 1 && count <= kMaxInARow;
     if (most.kind == Kind::Broken || (most.kind == Kind::Number && fits)) return;
     Fail(most, "'max' takes a whole number from 1 to " + std::to_string(kMaxInARow));
+  }
+
+  /// No rule could name the event, if its name is a variable's or a condition's.
+  void CheckSend(Expression& action) {
+    const std::optional<std::size_t> index = Find(action);
+    if (!index) return;
+    const WrittenConstant& constant = document_.constants[*index];
+    if (!constant.isVariable && (constant.value.IsFixed() || constant.value.kind == Kind::Text))
+      return;
+    Fail(action, Quoted(action.name.text) + " is a " +
+                     (constant.isVariable ? "variable" : "constant") +
+                     ", and 'send' takes an event; give that another name");
   }
 
   /// `Ammo -= 1` becomes `Ammo = Ammo - 1`. One that is of no variable is left for the compiler,

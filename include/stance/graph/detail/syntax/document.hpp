@@ -38,6 +38,7 @@ struct Expression {
     Random,    ///< A whole number between its two operands.
     Broken,    ///< It has had its error, and raises no more.
     Assign,    ///< An action, whose one operand is the variable's new value.
+    Send,      ///< An action, whose name is an event's.
     // The rest are conditions.
     Call,       ///< A trigger, an event or an action. Only the bindings tell which.
     Compare,    ///< Of two operands.
@@ -229,6 +230,16 @@ void ForEachExpression(TRule& rule, TVisit visit) {
     for (auto& most : target.mostInARow) visit(most);
   }
   for (auto& action : rule.actions) visit(action);
+}
+
+/// The same for a whole section, with its cooldown and the actions of its `on` lines.
+template <class TSection, class TVisit>
+void ForEachExpressionIn(TSection& section, TVisit visit) {
+  for (auto& cooldown : section.words.cooldown) visit(cooldown);
+  for (auto& line : section.stateActions) {
+    for (auto& action : line.actions) visit(action);
+  }
+  for (auto& rule : section.rules) ForEachExpression(rule, visit);
 }
 
 }  // namespace stance::detail

@@ -6,7 +6,7 @@
 //   targets = {'force' | 'reset' | 'push' | 'best'} target {'|' target}
 //   target  = path [':' sum] ['max' sum]
 //   actions = action {',' action}
-//   action  = call | name ('=' | '+=' | '-=' | '*=' | '/=') sum
+//   action  = call | 'send' name | name ('=' | '+=' | '-=' | '*=' | '/=') sum
 
 #include <optional>
 #include <string>
@@ -24,6 +24,11 @@ class RuleParser : public ExpressionParser {
   bool ReadRule(WrittenRule& rule, bool mayHavePlainArrow = true) {
     takesPlainArrow = mayHavePlainArrow;
     const std::size_t start = Position();
+    if (AtEnd(2) && AtName(1) && (AtSend() || AtWord("raise"))) {
+      const std::string action = "send " + std::string{Peek(1).written};
+      return Fail(Here(), "an event is sent by an action, as in " + Quoted("on enter " + action) +
+                              " or " + Quoted("Hit do " + action));
+    }
     // `once -> Roar` is a rule on a trigger of that name.
     rule.once = (AtName(1) || At("!", 1) || AtFormula(1)) && TakeWord("once");
     if (!AtArrow() && !AtActions()) {
@@ -61,6 +66,19 @@ class RuleParser : public ExpressionParser {
     return AtEnd() || Expected("the end of the line, or ',' and another action");
   }
 
+  /// With no name after it, `send` is one of the game's actions.
+  [[nodiscard]] bool AtSend() const { return AtWord("send") && AtName(1); }
+
+  bool ReadSend(Expression& action) {
+    const std::size_t start = Position();
+    Skip();
+    action.kind = Kind::Send;
+    if (!ReadName(action.name, "an event's name after 'send'")) return false;
+    Close(action, start);
+    return !At("(") ||
+           Fail(Here(), "an event that the file sends has no data; keep a number in a variable");
+  }
+
  private:
   [[nodiscard]] std::optional<Operation> AssignmentAt(std::size_t ahead) const {
     if (At("+=", ahead)) return Operation::Add;
@@ -70,9 +88,19 @@ class RuleParser : public ExpressionParser {
     return std::nullopt;
   }
 
+  bool RefuseOtherWordForSend() {
+    for (const char* const word : {"raise", "emit", "post", "signal"}) {
+      if (!AtWord(word) || !AtName(1)) continue;
+      return Fail(Here(), Describe() + " is no action; to give this character an event, write " +
+                              Quoted("send " + std::string{Peek(1).written}));
+    }
+    return true;
+  }
+
   bool ReadAction(Expression& action) {
     const std::size_t start = Position();
-    if (!ReadName(action.name, "an action's name")) return false;
+    if (AtSend()) return ReadSend(action);
+    if (!RefuseOtherWordForSend() || !ReadName(action.name, "an action's name")) return false;
     const std::string name{action.name.text};
     if ((At("+") && At("+", 1)) || (At("-") && At("-", 1)))
       return Fail(Here(), "write " + Quoted(name + (At("+") ? " += 1" : " -= 1")));
