@@ -23,6 +23,13 @@ RandomGraph WithEveryConstruct(Dice& dice, bool variesBindings) {
   return random;
 }
 
+RandomGraph WithDiceAndSend(Dice& dice, bool variesBindings) {
+  RandomGraph random = WithEveryConstruct(dice, variesBindings);
+  if (!random.hasExpressions) random.UseExpressions(dice);
+  random.UseDiceAndSend(dice);
+  return random;
+}
+
 }  // namespace
 
 TEST_CASE("Random graphs do what the model does, through long frames, bursts, saves and reloads") {
@@ -35,6 +42,7 @@ TEST_CASE("Random graphs do what the model does, through long frames, bursts, sa
     Dice dice{seed};
     RandomGraph random{dice};
     if (seed % 5 != 0) random = WithEveryConstruct(dice, false);
+    if (seed % 5 == 0 && seed % 15 != 0) random = WithDiceAndSend(dice, false);
     if (seed % 4 != 0) random.VaryBindings(dice);
     CAPTURE(seed, random.Text());
     auto graph = BuildPlain<SizedActor>(random);
@@ -97,7 +105,8 @@ TEST_CASE("With every construct, a crowd equals single updates, and a copy rolls
   const Misuses misuse;
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     Dice dice{seed};
-    const RandomGraph random = WithEveryConstruct(dice, seed % 4 != 0);
+    const RandomGraph random = seed % 3 == 0 ? WithDiceAndSend(dice, seed % 4 != 0)
+                                             : WithEveryConstruct(dice, seed % 4 != 0);
     const auto graph = BuildPlain<SizedActor>(random);
     std::vector<SizedActor> crowd = Populate(graph, random.count, seed % 10 == 0 ? 300 : 20);
     for (int tick = 0; tick < 5; ++tick) graph.Update(std::span{crowd}, kStep);
@@ -139,9 +148,10 @@ TEST_CASE("An agent with memory survives a reload or a save into any other graph
 // Games replay recorded input across platforms. Only a release may pin this number anew.
 TEST_CASE("Every construct plays out the same on every platform") {
   Hash hash;
-  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+  for (std::uint64_t seed = 0; seed < 16; ++seed) {
     Dice dice{seed};
-    const RandomGraph random = WithEveryConstruct(dice, false);
+    const RandomGraph random =
+        seed < 12 ? WithEveryConstruct(dice, false) : WithDiceAndSend(dice, false);
     const auto graph =
         Build<SizedActor>(random, [&](SizedActor& actor, Call call, int state, Context& context) {
           hash.Mix(actor.mind.dice.seed);
@@ -156,15 +166,16 @@ TEST_CASE("Every construct plays out the same on every platform") {
     }
   }
   std::printf("every construct hash %llu\n", static_cast<unsigned long long>(hash.value));
-  CHECK(hash.value == 15089646696741661780U);
+  CHECK(hash.value == 9414622521504350027U);
 }
 
 TEST_CASE("Recording changes nothing, and tells the same of an agent in a crowd as alone") {
   const Misuses misuse;
   std::set<stance::RuleStatus> statuses;
-  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+  for (std::uint64_t seed = 0; seed < 50; ++seed) {
     Dice dice{seed};
-    const RandomGraph random = WithEveryConstruct(dice, false);
+    const RandomGraph random =
+        seed < 40 ? WithEveryConstruct(dice, false) : WithDiceAndSend(dice, false);
     Hash orders[2];
     const auto build = [&](Hash& order) {
       return Build<SizedActor>(random,

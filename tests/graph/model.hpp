@@ -52,7 +52,7 @@ class Model : public ModelConditions {
       const double dt = std::exchange(dt_, 0);
       Stay();
       dt_ = dt;
-      acted_.clear();
+      ForgetActs();
       RunAtWait(Pass::Wait, wait);
     }
     if (!IsEnded()) DropExpired(clock_);
@@ -153,14 +153,14 @@ class Model : public ModelConditions {
   }
 
   bool BeginTurn() {
-    if (!turnWaits_) acted_.clear();
+    if (!turnWaits_) ForgetActs();
     while (!sent_.empty() && sent_.front().isDue) {
       turn_ = sent_.front().event;
       turnWaits_ = true;
       if (turn_ == 0) data_ = sent_.front().data;
       if (IsNamed(turn_)) return true;
       EraseSent(0);
-      acted_.clear();
+      ForgetActs();
     }
     return false;
   }
@@ -187,7 +187,7 @@ class Model : public ModelConditions {
     for (auto& [event, press] : presses_) press.isDue = false;
     turn_ = kNone;
     turnWaits_ = false;
-    acted_.clear();
+    ForgetActs();
     uses_.clear();
     passTurn_ = kNone;
     dueInstants_.clear();
@@ -369,7 +369,7 @@ class Model : public ModelConditions {
     };
     note(Result::ConditionFalse);
     if (HasFired(owner, rule)) return false;
-    const int activeTarget = ActiveTarget(owner, rule);
+    int activeTarget = ActiveTarget(owner, rule);
     const bool keeps = activeTarget != kNone && MayKeep(rule);
     const bool isDue =
         PlaceOf(&rule) >= firstDue && std::ranges::any_of(WaitsOf(rule), [&](const Term* wait) {
@@ -393,19 +393,27 @@ class Model : public ModelConditions {
     if (listed.isEarly && (hasEvents_ || !BeginsWithEvent(rule))) AddKeepersAbove(listed, keepers);
     if (IsBlocked(listed, keeps, keepers)) return note(Result::Refused);
 
-    Attempt attempt{owner, rule, keeps, !keeps && pass == Pass::Event && !isWoken};
+    const bool mayLeave = activeTarget == kNone || (rule.picksBest && mayFire);
+    const bool onlyKeeps = keeps && !mayLeave;
+    Attempt attempt{owner, rule, onlyKeeps, !onlyKeeps && pass == Pass::Event && !isWoken};
+    attempt.place = PlaceOf(&rule);
     const bool holds = Holds(attempt);
-    if (!holds || activeTarget != kNone) {
+    const int moment = isDue || pass == Pass::Instant ? now_ : clock_;
+    const Option* option = nullptr;
+    if (holds && activeTarget != kNone && rule.picksBest) {
+      option = PickAt(moment, listed, keepers);
+      activeTarget = StateIfActive(owner, rule, *option);
+      if (IsEnded()) return false;
+    }
+    if (!holds || activeTarget != kNone || !mayLeave) {
       SpendBeats(owner, rule);
-      if (holds && keeps) keepers_.emplace(owner, activeTarget);
+      if (holds && keeps && activeTarget != kNone && attempt.held.empty())
+        keepers_.emplace(owner, activeTarget);
       return holds && note(Result::Refused);
     }
-    ShowData(attempt.held.contains(0));
-    const int passMoment = now_;
-    const int moment = now_ = isDue || pass == Pass::Instant ? now_ : clock_;
-    const auto isOpen = [&](int state) { return IsOpen(listed, state, false, keepers); };
-    const Option* const option = rule.options.empty() ? nullptr : Pick(owner, rule, isOpen);
-    now_ = passMoment;
+    ShowData(IsHeld(attempt, 0));
+    if (option == nullptr && !rule.options.empty()) option = PickAt(moment, listed, keepers);
+    if (option != nullptr && rule.options.size() > 1) CountPick(owner, option->target);
     if (!rule.options.empty() && option == nullptr) return note(Result::Refused);
     note(Result::Fired);
     const bool changes = option != nullptr && option->target != kStay;
@@ -430,6 +438,15 @@ class Model : public ModelConditions {
     return true;
   }
 
+  const Option* PickAt(int moment, const Listed& listed, const Keepers& keepers) {
+    const int passMoment = std::exchange(now_, moment);
+    const Option* const option = Pick(listed.owner, *listed.rule, [&](int state) {
+      return IsOpen(listed, state, false, keepers);
+    });
+    now_ = passMoment;
+    return option;
+  }
+
   // ---- Rules from outside
 
   static bool MayKeep(const Rule& rule) {
@@ -443,11 +460,7 @@ class Model : public ModelConditions {
 
   int ActiveTarget(int owner, const Rule& rule) {
     for (const Option& option : rule.options) {
-      if (rule.resets || option.target == kStay) continue;
-      const int state = Resolve(owner, option.target);
-      // In an innermost state, a built-in target is entered as its own name would be.
-      const bool mayBeActive = option.target >= 0 || owner == kNone || graph_.Leaf(owner) != owner;
-      if (mayBeActive && !IsWithin(owner, state) && IsActive(state)) return state;
+      if (const int state = StateIfActive(owner, rule, option); state != kNone) return state;
     }
     return kNone;
   }
@@ -483,10 +496,12 @@ class Model : public ModelConditions {
       if (above.owner != early.owner || above.rule > early.rule ||
           PlaceOf(above.rule) <= PlaceOf(early.rule) || !MayKeep(*above.rule))
         continue;
-      const int target = ActiveTarget(above.owner, *above.rule);
-      Attempt attempt{above.owner, *above.rule, true};
-      if (target != kNone && !IsBlocked(above, true, keepers) && Holds(attempt))
-        keepers.emplace(above.owner, target);
+      int target = ActiveTarget(above.owner, *above.rule);
+      Attempt attempt{above.owner, *above.rule, true, false, {}, PlaceOf(above.rule)};
+      if (target == kNone || IsBlocked(above, true, keepers) || !Holds(attempt)) continue;
+      if (above.rule->picksBest)
+        target = StateIfActive(above.owner, *above.rule, *PickAt(clock_, above, keepers));
+      if (target != kNone) keepers.emplace(above.owner, target);
     }
   }
 

@@ -27,9 +27,10 @@ class ModelConditions : public ModelStates {
   struct Attempt {
     int owner;
     const Rule& rule;
-    bool isBlind = false;    ///< No event makes it hold.
-    bool needsTurn = false;  ///< Of an `or`, only a side with the event whose turn it is.
-    std::set<int> held{};
+    bool isBlind = false;     ///< No event makes it hold.
+    bool needsTurn = false;   ///< Of an `or`, only a side with the event whose turn it is.
+    std::vector<int> held{};  ///< The events by which it holds so far, in the order tried.
+    int place = 0;            ///< Of the rule, in the whole order.
   };
 
   static bool IsWait(const Term& term) {
@@ -122,6 +123,7 @@ class ModelConditions : public ModelStates {
     for (const Term& term : rule.terms) {
       if ((term.kind != Kind::Every && term.kind != Kind::EveryRange) || !HasEnded(owner, term))
         continue;
+      if (HasTerm(rule, Kind::Percent)) Memory(owner, term).erase(&rule.terms.back());
       const int length = NewLength(term);
       int& next = Memory(owner, term)[&term];
       while (Start(owner) + next <= now_) next += length;
@@ -154,11 +156,12 @@ class ModelConditions : public ModelStates {
     if (term.kind == Kind::Event && isTurned) return IsWaiting(owner, term.number) != term.negated;
     if (term.kind == Kind::Event) {
       const bool sees = Sees(attempt, term.number, hasPartners);
-      if (sees) attempt.held.insert(term.number);
+      if (sees && !IsHeld(attempt, term.number)) attempt.held.push_back(term.number);
       return sees != term.negated;
     }
     if (IsWait(term)) return HasEnded(owner, term) != term.negated;
     if (term.kind == Kind::EveryTick) return true;
+    if (term.kind == Kind::Percent) return IsLucky(attempt, term) != term.negated;
     if (term.kind == Kind::Compare) return (mind.Mood() > term.number) != term.negated;
     if (term.kind == Kind::Variable)
       return (variables[0] + variables[1] * 2 > term.number) != term.negated;
@@ -170,8 +173,30 @@ class ModelConditions : public ModelStates {
     return mind.Trigger(term.kind == Kind::Chance ? term.number : mind.sides) != term.negated;
   }
 
+  static bool IsHeld(const Attempt& attempt, int event) {
+    return std::ranges::count(attempt.held, event) != 0;
+  }
+
+  /// The dice are rolled once for an event's turn, a press, a beat or a visit.
+  bool IsLucky(const Attempt& attempt, const Term& chance) {
+    using stance::detail::Avalanche, stance::detail::Scramble;
+    int& roll = IsHeld(attempt, passTurn_) ? turnRoll_
+                : !attempt.held.empty()    ? pressRolls_[attempt.held.back()]
+                                           : Memory(attempt.owner, chance)[&chance];
+    if (roll == 0) roll = static_cast<int>(Draw() % 0xFFFFFFFF + 1);
+    const std::uint64_t point = Scramble(Avalanche(static_cast<std::uint32_t>(roll)),
+                                         static_cast<std::uint64_t>(attempt.place));
+    return (point >> 32) * 100 >> 32 < static_cast<std::uint64_t>(chance.number);
+  }
+
+  /// For before the next event's turn, or the next wait's pass.
+  void ForgetActs() {
+    acted_.clear();
+    turnRoll_ = 0;
+  }
+
   bool GroupHolds(Attempt& attempt, const Term& group, bool hasPartners, bool isTurned) {
-    const std::set<int> before = attempt.held;
+    const std::vector<int> before = attempt.held;
     const bool hasTurn = group.kind == Kind::Any && hasPartners && !isTurned &&
                          RandomGraph::Wants(group.parts, passTurn_);
     const auto partHolds = [&](const Term& part) {
@@ -241,6 +266,7 @@ class ModelConditions : public ModelStates {
 
   std::optional<std::vector<int>> began_;  ///< The active states, as the pass began.
   int passTurn_ = kNone;
+  int turnRoll_ = 0;
   Data data_;  ///< Of the E0 that a rule last saw.
   bool seesPresses_ = false, isInstant_ = false;
   std::vector<Use> uses_;

@@ -27,7 +27,9 @@ class ModelStates {
   }
 
   void Buffer(int event, Data data, int timeOut) {
-    if (IsWanted(event)) presses_[event] = {clock_ + timeOut, data};
+    if (!IsWanted(event)) return;
+    presses_[event] = {clock_ + timeOut, data};
+    pressRolls_.erase(event);
   }
 
   [[nodiscard]] std::vector<std::string> Names() const {
@@ -175,23 +177,47 @@ class ModelStates {
     std::map<const Option*, std::uint64_t> weights;
     for (const Option& option : rule.options) {
       const int weight = option.weight < 0 ? mind.Mood() : option.weight;
-      if (weight > 0 && allows(option)) weights[&option] = static_cast<std::uint64_t>(weight);
+      if (IsActiveRival(owner, rule, option) || ((weight > 0 || rule.picksBest) && allows(option)))
+        weights[&option] = static_cast<std::uint64_t>(weight);
     }
     if (weights.empty()) return nullptr;
-    auto& [last, inARow] = streaks_[owner];
+    const auto [last, inARow] = streaks_[owner];
     for (const Option& option : rule.options) {
-      if (weights.size() > 1 && option.target == last && option.most != 0 && inARow >= option.most)
+      if (weights.size() > 1 && option.target == last && option.most != 0 &&
+          inARow >= option.most && !IsActiveRival(owner, rule, option))
         weights.erase(&option);
     }
+    if (rule.picksBest)
+      return std::ranges::max_element(weights, {}, [](const auto& pair) { return pair.second; })
+          ->first;
     std::uint64_t total = 0;
     for (const auto& [option, weight] : weights) total += weight;
     std::uint64_t point = (Draw() & 0xFFFFFFFF) * total >> 32;
     auto picked = weights.begin();
     for (; point >= picked->second; ++picked) point -= picked->second;
-    inARow = picked->first->target == last ? inARow + 1 : 1;
-    last = picked->first->target;
     return picked->first;
   }
+
+  void CountPick(int owner, int target) {
+    auto& [last, inARow] = streaks_[owner];
+    inARow = target == last ? inARow + 1 : 1;
+    last = target;
+  }
+
+  /// The state that the option leads to, if that holds a rule from outside back. Else `kNone`.
+  int StateIfActive(int owner, const Rule& rule, const Option& option) {
+    if (rule.resets || option.target == kStay) return kNone;
+    const int state = Resolve(owner, option.target);
+    // In an innermost state, a built-in target is entered as its own name would be.
+    const bool mayBeActive = option.target >= 0 || owner == kNone || graph_.Leaf(owner) != owner;
+    return mayBeActive && !IsWithin(owner, state) && IsActive(state) ? state : kNone;
+  }
+
+  bool IsActiveRival(int owner, const Rule& rule, const Option& option) {
+    return rule.picksBest && StateIfActive(owner, rule, option) != kNone;
+  }
+
+  std::map<int, int> pressRolls_;  ///< For `chance`, by event.
 
   std::uint64_t Draw() { return stance::detail::Avalanche(random_ += 0x9E3779B97F4A7C15); }
 
@@ -325,6 +351,7 @@ class ModelStates {
     }
     EndPauses(ending, kNone);
     if (rule != nullptr) RunActions(*rule);
+    DropStateEvent(kNone);
     if (resumes && scope == kNone) marks_[kNone] = resumed.marks[kNone];
     for (const int state : enter) {
       const int parent = graph_.Parent(state);
@@ -472,11 +499,17 @@ class ModelStates {
 
   void Assign(int assignment) {
     const auto [v0, v1] = variables;
+    const int end = mind.Mood() - 4;
+    const auto count = static_cast<std::uint64_t>(std::abs(end - 2) + 1);
+    const int drawn = assignment == kRandomAssignment ? static_cast<int>(Draw() % count) : 0;
     // Each step is rounded by itself.
     const volatile double scaled = v1 * 0.1;
-    const double values[] = {v0 + 1, 0, scaled + (v0 != 2 ? dt_ / (v0 - 2) : 0),
+    const double values[] = {v0 + 1,
+                             0,
+                             scaled + (v0 != 2 ? dt_ / (v0 - 2) : 0),
                              std::min(std::abs(v1 - mind.Mood()), 3.0),
-                             static_cast<double>(shownData_.value_or(0))};
+                             static_cast<double>(shownData_.value_or(0)),
+                             static_cast<double>(std::min(2, end) + drawn)};
     const double before = std::exchange(variables[assignment < 2 ? 0 : 1], values[assignment]);
     changedVariable_ = changedVariable_ || before != values[assignment];
   }
@@ -484,6 +517,7 @@ class ModelStates {
   void RunActions(const Rule& rule) {
     if (rule.action != 0) Act(rule.action);
     if (rule.assignment != kNone) Assign(rule.assignment);
+    if (rule.sent != kNone) Send(rule.sent);
   }
 
   void StateAction(Call call, int state, bool isPause = false) {

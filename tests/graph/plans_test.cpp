@@ -55,6 +55,7 @@ TEST_CASE("A set of states with no plan ticks as one with a plan does") {
     if (dice.OneIn(2)) random.UseRegions(dice, dice.OneIn(4));
     random.UseEveryConstruct(dice);
     if (dice.OneIn(2)) random.UseExpressions(dice);
+    if (random.hasExpressions && seed % 2 == 0) random.UseDiceAndSend(dice);
     random.VaryBindings(dice);
     const auto planned = BuildPlain<Roomy>(random);
     const auto unplanned = BuildPlain<Roomy>(random);

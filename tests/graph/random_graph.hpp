@@ -33,9 +33,14 @@ inline constexpr int kStateEvent = 2;  ///< In a graph with every construct.
 inline std::string StateName(int state) { return 'S' + std::to_string(state); }
 inline std::string EventName(int event) { return 'E' + std::to_string(event); }
 
-/// The first two are of V0, and the others of V1. The last needs a rule that names E0.
-inline constexpr const char* kAssignments[] = {"V0 += 1", "V0 = 0", "V1 = V1 * 0.1 + dt / (V0 - 2)",
-                                               "V1 = min(abs(V1 - Mood), 3)", "V1 = E0.Number"};
+/// The first two are of V0, and the others of V1. The fifth needs a rule that names E0.
+inline constexpr const char* kAssignments[] = {"V0 += 1",
+                                               "V0 = 0",
+                                               "V1 = V1 * 0.1 + dt / (V0 - 2)",
+                                               "V1 = min(abs(V1 - Mood), 3)",
+                                               "V1 = E0.Number",
+                                               "V1 = random(2, Mood - 4)"};
+inline constexpr int kRandomAssignment = 5;
 
 enum class Call { CanEnter, CanExit, Enter, Exit, Stay, Trigger, Action };
 enum class Binding { Plain, Unbound, ReadsContext };
@@ -56,6 +61,7 @@ struct RandomGraph {
     For,
     Variable,  ///< A formula of both.
     Field,
+    Percent,  ///< The word `chance`. It is the last term of its rule.
     All,
     Any
   };
@@ -78,6 +84,9 @@ struct RandomGraph {
     bool once = false, forces = false, resets = false, pushes = false;
     int action = 0;          ///< 0 for none.
     int assignment = kNone;  ///< Among `kAssignments`. It follows the action.
+    int sent = kNone;        ///< The event of a `send`, which comes last.
+    bool picksBest = false;  ///< Its numbers are then 2 less than its weights.
+    bool writesChanceFirst = false;
   };
   struct Section {
     int owner;
@@ -160,6 +169,33 @@ struct RandomGraph {
         const bool hasData = Wants(rule.terms, 0);
         if (hasData && dice.OneIn(3)) rule.terms.push_back({Kind::Field, false, dice.Roll(5)});
         if (dice.OneIn(3)) rule.assignment = dice.Roll(hasData ? 5 : 4);
+      }
+    }
+  }
+
+  /// Mixes in `chance`, `random`, `best` and `send`. It follows `UseExpressions`.
+  void UseDiceAndSend(Dice& dice) {
+    for (Section& section : sections) {
+      for (Rule& rule : section.rules) {
+        const auto has = [&rule](Kind kind) {
+          return std::ranges::any_of(
+              rule.terms, [kind](const Term& term) { return term.kind == kind && !term.negated; });
+        };
+        const bool hasOccasion = has(Kind::Event) || has(Kind::Every) || has(Kind::EveryRange);
+        if ((hasOccasion || section.instant) && dice.OneIn(2)) {
+          rule.terms.push_back({Kind::Percent, dice.OneIn(6), 20 * dice.Roll(6)});
+          rule.writesChanceFirst = hasOccasion && !has(Kind::For) && dice.OneIn(2);
+        }
+        if (dice.OneIn(6)) rule.assignment = kRandomAssignment;
+        // An event leads only to later ones, or they would multiply.
+        const int sent = dice.Roll(4 * kEvents);
+        bool mayBeSent = sent < kEvents;
+        for (int event = sent; event < kEvents; ++event)
+          mayBeSent = mayBeSent && !Wants(rule.terms, event);
+        if (mayBeSent) rule.sent = sent;
+        if (rule.options.size() == 1 && dice.OneIn(5))
+          rule.options.push_back({dice.Roll(count), -1});
+        rule.picksBest = rule.options.size() > 1 && !dice.OneIn(3);
       }
     }
   }
@@ -378,18 +414,21 @@ struct RandomGraph {
                                  "every tick",
                                  "for " + Frames(term.number),
                                  "Sum > " + number,
-                                 "E0.Number > " + number};
+                                 "E0.Number > " + number,
+                                 "chance " + number + '%'};
     return (term.negated ? "!" : "") + forms[static_cast<int>(term.kind)];
   }
 
   static std::string Text(const Rule& rule) {
     std::string text = rule.once ? "once " : "";
-    for (const Term& term : rule.terms) {
-      text += (&term == rule.terms.data() ? "" : term.kind == Kind::For ? " " : " & ") + Text(term);
+    std::vector<Term> terms = rule.terms;
+    if (rule.writesChanceFirst) std::ranges::rotate(terms, terms.end() - 1);
+    for (const Term& term : terms) {
+      text += (&term == terms.data() ? "" : term.kind == Kind::For ? " " : " & ") + Text(term);
     }
     if (!rule.options.empty()) {
       text += std::string{" -> "} + (rule.pushes ? "push " : "") + (rule.forces ? "force " : "") +
-              (rule.resets ? "reset " : "");
+              (rule.resets ? "reset " : "") + (rule.picksBest ? "best " : "");
     }
     for (const Option& option : rule.options) {
       if (&option != rule.options.data()) text += " | ";
@@ -400,12 +439,13 @@ struct RandomGraph {
                                          : StateName(option.target);
       if (rule.options.size() == 1) continue;
       text += ": " + (option.weight < 0 ? "Mood" : std::to_string(option.weight));
+      if (rule.picksBest) text += " - 2";
       if (option.most != 0) text += " max " + std::to_string(option.most);
     }
-    if (rule.action != 0) text += " do " + ActionText(rule.action);
-    return rule.assignment != kNone
-               ? text + (rule.action != 0 ? ", " : " do ") + kAssignments[rule.assignment]
-               : text;
+    std::string actions = rule.action != 0 ? ", " + ActionText(rule.action) : "";
+    if (rule.assignment != kNone) actions += std::string{", "} + kAssignments[rule.assignment];
+    if (rule.sent != kNone) actions += ", send " + EventName(rule.sent);
+    return actions.empty() ? text : text + " do" + actions.substr(1);
   }
 };
 

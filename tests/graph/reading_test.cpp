@@ -110,7 +110,7 @@ TEST_CASE("A bad file gets one located error that names the cause") {
        "UTF-8"},
       {"[A]\nafter 1,5s > A", "2:8: error: a time takes a decimal point, not a comma"},
       {"[A]\nafter 2 > A", "2:7: error: the time needs a unit"},
-      {"[A]\nafter 2min > A", "2:8: error: unknown unit 'min'"},
+      {"[A]\nafter 2mins > A", "2:8: error: unknown unit 'mins'"},
       {"[A]\nafter -1s > A", "2:7: error: a time can't be negative"},
       {"[A]\nafter 1e9s > A", "2:7: error: the time is longer than the limit"},
       {"[A]\nafter > A", "2:7: error: expected a time"},

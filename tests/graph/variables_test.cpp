@@ -202,7 +202,7 @@ TEST_CASE("A mistake in an expression gets one error, which says what to write")
       {"X do Ammo = Y", "it is a condition, and no number"},
       {"X do Ammo = (Ammo > 1)", "is a condition, but this place takes a number"},
       {"X do Ammo = \"a\"", "is a text"},
-      {"X do Ammo = sqrt(2)", "a formula has only min, max and abs"},
+      {"X do Ammo = sqrt(2)", "a formula has only min, max, abs, floor"},
       {"X do Ammo = min(2)", "takes two numbers"},
       {"Ammo - 1 -> A", "is no condition; compare it"},
       {"Most -> A", "it is a constant, so compare it"},

@@ -5,10 +5,12 @@
 //
 //   condition = chain {'or' chain}
 //   chain     = term {'&' term | 'for' sum}
-//   term      = ['!'] (('after' | 'before' | 'every') sum ['..' sum] | 'in' path | sum [relation
-//   sum]) sum       = product {('+' | '-') product} product   = factor {('*' | '/') factor} factor
-//   = ['-'] (number | text | call | name '.' name | '(' condition ')') ['frames'] call      = name
-//   ['(' [sum {',' sum}] ')']
+//   term      = ['!'] (wait | 'chance' sum '%' | 'in' path | sum [relation sum])
+//   wait      = ('after' | 'before' | 'every') sum ['..' sum]
+//   sum       = product {('+' | '-') product}
+//   product   = factor {('*' | '/') factor}
+//   factor    = ['-'] (number | text | call | name '.' name | '(' condition ')') ['frames']
+//   call      = name ['(' [sum {',' sum}] ')']
 
 #include <optional>
 #include <string>
