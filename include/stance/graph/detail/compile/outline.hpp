@@ -1,51 +1,23 @@
 #pragma once
 
+// A document's tree of states, with every target found. It needs no bindings.
+
 #include <algorithm>
 #include <cstdint>
-#include <forward_list>
+#include <optional>
 #include <string>
-#include <vector>
 
-#include "stance/graph/detail/syntax/document.hpp"
-#include "stance/graph/detail/target.hpp"
-#include "stance/graph/detail/text/nearest_name.hpp"
-
-// From a document to its tree of states, with every target found. It needs no bindings.
+#include "stance/graph/detail/syntax/state_tree.hpp"
 
 namespace stance::detail {
 
-/// Points into the document. After errors, a parent that wasn't found is 0.
-class Outline {
+/// Points into the document.
+class Outline : public StateTree {
  public:
-  struct Node {
-    const WrittenSection* section = nullptr;
-    StateIndex parent = 0;
-    std::size_t depth = 0;
-    std::size_t leaf = 0;  ///< Itself, or down through first children.
-    StateIndex firstChild = 0, nextSibling = 0;
-    StateIndex region = 0;  ///< The innermost that it is in, which may be itself. 0 for none.
-    std::size_t width = 1;  ///< The most innermost states that can be active in it at once.
-  };
-
   Outline(const Document& document, DiagnosticList& faults)
-      : document_{document}, diagnostics_{faults} {
-    if (document.isPartial || !ListStates()) {
-      nodes_ = std::vector<Node>(1);
-      order_.clear();
-      return;
-    }
-    // Parents first, wherever they stand in the file.
-    for (std::size_t depth = 1; depth <= kMaxDepth; ++depth) {
-      for (std::size_t i = 1; i < nodes_.size(); ++i) {
-        if (nodes_[i].depth == depth) Attach(i);
-      }
-    }
-    LinkChildren();
-    for (const StateIndex index : order_) FindTargets(nodes_[index]);
+      : StateTree{document, document.sections, faults} {
+    for (const StateIndex index : SectionOrder()) FindTargets(index);
   }
-
-  Outline(const Outline&) = delete;
-  Outline& operator=(const Outline&) = delete;
 
   [[nodiscard]] const Document& Source() const { return document_; }
 
@@ -54,34 +26,6 @@ class Outline {
     const std::uint64_t* const word = targets_.Find(KeyMap::WordOf(&name));
     if (word == nullptr) return std::nullopt;
     return Target::FromWord(*word);
-  }
-
-  [[nodiscard]] std::string DuplicateMessage(const WrittenSection& section,
-                                             const WrittenSection& first) const {
-    return "duplicate section " + Quoted(section.name.text) + "; the first is on " +
-           document_.LineOf(first.name.span, section.name.span);
-  }
-
-  /// The state or the built-in target that a name most likely meant, or none.
-  [[nodiscard]] std::string Suggest(std::string_view name) const {
-    NearestName nearest{name};
-    for (const Node& node : nodes_) {
-      if (node.depth != 0) nearest.Offer(node.section->name.text);
-    }
-    for (const std::string_view builtIn : kBuiltInTargets) {
-      if (!builtIn.empty()) nearest.Offer(builtIn);
-    }
-    return nearest.Name();
-  }
-
-  /// Whether an agent in the first state is in the second too. Every state is within the root.
-  [[nodiscard]] bool IsWithin(std::size_t state, std::size_t outer) const {
-    while (state != outer && state != 0) state = nodes_[state].parent;
-    return state == outer;
-  }
-
-  [[nodiscard]] bool IsParallel(std::size_t state) const {
-    return state != 0 && nodes_[state].section->words.parallel;
   }
 
   /// Whether the target may be inside the section or in another region, and so be active as its
@@ -111,141 +55,14 @@ class Outline {
     });
   }
 
-  /// By `StateIndex`. The root's section is `[AnyState]`, or null.
-  [[nodiscard]] const std::vector<Node>& Nodes() const { return nodes_; }
-
-  /// The nodes that have a section, in the order of the file.
-  [[nodiscard]] const std::vector<StateIndex>& SectionOrder() const { return order_; }
-
  private:
-  /// The file's, and before the first state of a region that has no header, one for it.
-  std::vector<const WrittenSection*> ListSections() {
-    NameIndex parallel, known;
-    const auto isParallel = [](const WrittenSection& section) {
-      return section.words.parallel.has_value();
-    };
-    const bool hasRegions = std::ranges::any_of(document_.sections, isParallel);
-    for (const WrittenSection& section : document_.sections) {
-      if (hasRegions) known.Add(section.name.text, 0);
-      if (isParallel(section)) parallel.Add(section.name.text, 0);
-    }
-    std::vector<const WrittenSection*> sections;
-    for (const WrittenSection& section : document_.sections) {
-      const std::string_view name = section.name.text;
-      constexpr std::size_t kEnd = std::string_view::npos;
-      for (std::size_t dot = name.find('.');
-           hasRegions && dot != kEnd && CountParts(name) <= kMaxDepth;) {
-        const std::string_view parent = name.substr(0, dot);
-        const std::string_view region = name.substr(0, dot = name.find('.', dot + 1));
-        if (!parallel.Find(parent).Exists() || known.Find(region).Exists()) continue;
-        known.Add(region, 0);
-        sections.push_back(&implied_.emplace_front());
-        implied_.front().name = {region, section.name.span};
-      }
-      sections.push_back(&section);
-    }
-    return sections;
-  }
-
-  bool ListStates() {
-    for (const WrittenSection* const listed : ListSections()) {
-      const WrittenSection& section = *listed;
-      if (section.IsAnyState()) {
-        if (nodes_[0].section != nullptr) {
-          Duplicate(section, *nodes_[0].section);
-        } else {
-          order_.push_back(0);
-        }
-        nodes_[0].section = &section;
-        continue;
-      }
-      if (nodes_.size() > kMaxStates) {
-        diagnostics_.Error(section.name.span,
-                           "there are more states than the limit of " + std::to_string(kMaxStates));
-        return false;
-      }
-      const auto dots = static_cast<std::size_t>(std::ranges::count(section.name.text, '.'));
-      if (dots >= kMaxDepth) {
-        diagnostics_.Error(section.name.span, "this is nested deeper than the limit of " +
-                                                  std::to_string(kMaxDepth) + " levels");
-      }
-      order_.push_back(static_cast<StateIndex>(nodes_.size()));
-      // Depth 0 keeps a broken section out of the tree. Its rules are still checked.
-      nodes_.push_back(
-          {&section, 0, section.name.text.empty() || dots >= kMaxDepth ? 0 : dots + 1});
-    }
-    if (nodes_.size() == 1 && !diagnostics_.HasErrors()) {
-      diagnostics_.FileError("the graph is empty: it needs at least one state, such as [Idle]");
-    }
-    return true;
-  }
-
-  void Attach(std::size_t index) {
-    Node& node = nodes_[index];
-    const WrittenSection& section = *node.section;
-    const std::string_view name = ShortName(section.name.text);
-    if (node.depth > 1) {
-      const std::string_view parentName = section.name.text.substr(0, section.name.text.rfind('.'));
-      const NameIndex::Match parent = FindPath(parentName);
-      if (!parent.IsUnique()) {
-        Unresolved(section.name.span, parentName, parent, ", which this child needs as its parent");
-        shortNames_.Add(name, index);
-        orphans_.Add(section.name.text, index);
-        return;
-      }
-      node.parent = static_cast<StateIndex>(parent.value);
-      node.region =
-          IsParallel(node.parent) ? static_cast<StateIndex>(index) : nodes_[node.parent].region;
-    }
-    if (const NameIndex::Match twin = children_.Find(name, node.parent); twin.Exists()) {
-      const WrittenSection& other = *nodes_[twin.value].section;
-      if (ShortName(other.name.text) == name) {
-        node.depth = 0;
-        return Duplicate(section, other);
-      }
-      diagnostics_.Warning(section.name.span,
-                           Quoted(section.name.text) + " differs from " + Quoted(other.name.text) +
-                               " on " + document_.LineOf(other.name.span, section.name.span) +
-                               " only in case or suffix");
-    }
-    children_.Add(name, index, node.parent);
-    shortNames_.AddEnds(section.name.text, index);
-  }
-
-  [[nodiscard]] NameIndex::Match FindPath(std::string_view path) const {
-    NameIndex::Match match{0};
-    while (!path.empty() && match.IsUnique()) match = children_.Find(TakePart(path), match.value);
-    return match;
-  }
-
-  void LinkChildren() {
-    for (std::size_t i = nodes_.size(); i-- > 1;) {
-      nodes_[i].nextSibling =
-          std::exchange(nodes_[nodes_[i].parent].firstChild, static_cast<StateIndex>(i));
-    }
-    Measure(0);
-    nodes_[0].leaf = 0;
-  }
-
-  void Measure(std::size_t index) {
-    Node& node = nodes_[index];
-    std::size_t width = 0;
-    for (std::size_t child = node.firstChild; child != 0; child = nodes_[child].nextSibling) {
-      Measure(child);
-      width =
-          IsParallel(index) ? width + nodes_[child].width : (std::max)(width, nodes_[child].width);
-    }
-    node.leaf = node.firstChild != 0 ? nodes_[node.firstChild].leaf : index;
-    node.width = (std::max)(width, std::size_t{1});
-  }
-
-  void FindTargets(const Node& owner) {
+  void FindTargets(std::size_t owner) {
     const auto find = [&](const WrittenName& name) {
       if (name.text.empty()) return;
       if (const std::optional<Target> target = FindTarget(name, owner))
         targets_.Add(KeyMap::WordOf(&name)) = target->ToWord();
     };
-    for (const WrittenRule& rule : owner.section->rules) {
+    for (const WrittenRule& rule : nodes_[owner].section->rules) {
       ForEachTerm(rule.terms, [&](const Expression& term, bool /*isInverted*/) {
         if (term.kind != Expression::Kind::In) return;
         find(term.name);
@@ -256,14 +73,9 @@ class Outline {
     }
   }
 
-  std::optional<Target> FindTarget(const WrittenName& written, const Node& owner) {
+  std::optional<Target> FindTarget(const WrittenName& written, std::size_t owner) {
     const std::string_view name = written.text;
-    const bool isShort = ShortName(name) == name;
-    NameIndex::Match match = isShort ? children_.Find(name, owner.parent) : orphans_.Find(name);
-    if (!match.Exists()) match = FindPath(name);
-    if (!match.Exists() && isShort)
-      match = children_.Find(name, static_cast<std::size_t>(&owner - nodes_.data()));
-    if (!match.Exists()) match = shortNames_.Find(name);
+    const NameIndex::Match match = Find(name, owner);
     if (match.IsUnique()) return Target{Target::Kind::State, static_cast<StateIndex>(match.value)};
     if (!match.Exists() && FindBuiltInTarget(name)) return FindBuiltInTarget(name);
 
@@ -278,30 +90,7 @@ class Outline {
     return std::nullopt;
   }
 
-  void Unresolved(Span span, std::string_view name, NameIndex::Match match, const char* purpose) {
-    if (diagnostics_.IsFull()) return;
-    if (match.Exists()) {
-      return diagnostics_.Error(span, Quoted(name) + " is ambiguous: it could mean " +
-                                          Quoted(nodes_[match.value].section->name.text) + " or " +
-                                          Quoted(nodes_[match.rival].section->name.text) +
-                                          "; write the full, exact name");
-    }
-    diagnostics_.Error(span, "no section named " + Quoted(name) + purpose, Suggest(name));
-  }
-
-  void Duplicate(const WrittenSection& section, const WrittenSection& first) {
-    diagnostics_.Error(section.name.span, DuplicateMessage(section, first));
-  }
-
-  const Document& document_;
-  DiagnosticList& diagnostics_;
   KeyMap targets_;  ///< By the address of the name.
-  std::vector<Node> nodes_ = std::vector<Node>(1);
-  std::vector<StateIndex> order_;
-  NameIndex children_;    ///< Scoped by parent.
-  NameIndex shortNames_;  ///< And the other ends of the full names.
-  std::forward_list<WrittenSection> implied_;
-  NameIndex orphans_;  ///< Their parent is missing, which is one error and not one for each rule.
 };
 
 }  // namespace stance::detail

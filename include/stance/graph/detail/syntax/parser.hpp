@@ -2,22 +2,20 @@
 
 // From lines of text to a document. A line has at most one error, and the next line starts afresh.
 //
-//   file    = {setting} {header {rule | ['once'] 'on' moment actions | '...'}}
-//   setting = ['var'] name '=' condition | 'rate' number | 'extends' text
-//   header  = '[' path ']' {mark | 'cooldown' sum}
+//   file = {setting} {header {rule | ['once'] 'on' moment actions | '...'}}
 
 #include <optional>
 #include <string>
 #include <utility>
 
-#include "stance/graph/detail/syntax/rule_parser.hpp"
+#include "stance/graph/detail/syntax/header_parser.hpp"
 
 namespace stance::detail {
 
 /// Adds one line to a document.
-class LineParser : public RuleParser {
+class LineParser : public HeaderParser {
  public:
-  using RuleParser::RuleParser;
+  using HeaderParser::HeaderParser;
 
   /// With a `section`, the line belongs to that one.
   void ReadLine(WrittenSection* section) {
@@ -36,9 +34,6 @@ class LineParser : public RuleParser {
     document.brokenLines.push_back(SpanSince(0));
   }
 
-  /// A header that lacks its `[` counts too, so that its rules and targets raise no more errors.
-  [[nodiscard]] bool AtHeader() const { return At("[") || (AtName() && At("]", SkipPath())); }
-
   /// `...`, or the one character that an editor may have made of it.
   [[nodiscard]] bool AtEllipsis() const {
     std::size_t dots = 0;
@@ -50,127 +45,6 @@ class LineParser : public RuleParser {
   }
 
  private:
-  // ---- Above the first section
-
-  [[nodiscard]] bool AtVariable() const { return AtKeyword("var"); }
-
-  /// `Health = 5 -> Flee` is not one, but a comparison with a mistake.
-  [[nodiscard]] bool AtConstant() const {
-    if (AtVariable()) return true;
-    if (SkipName() == 0 || !At("=", SkipName())) return false;
-    const bool mayBeRule = !document.sections.empty();
-    for (std::size_t ahead = 0; !AtEnd(ahead); ++ahead) {
-      if (At("->", ahead) || AtActions(ahead) || (mayBeRule && At(">", ahead))) return false;
-    }
-    return true;
-  }
-
-  [[nodiscard]] bool AtSetting() const {
-    const bool atPath = Peek(1).kind == Token::Kind::Text || At("\"", 1) || At("'", 1);
-    return AtConstant() || (AtWord("rate") && SkipNumber(1) > 1) || AtKeyword("extends") ||
-           (AtWord("extends") && atPath);
-  }
-
-  bool ReadEnd() { return AtEnd() || Expected("the end of the line"); }
-
-  void ReadSetting() {
-    const Span span = Here();
-    if (!document.sections.empty()) {
-      Fail(span,
-           std::string{AtVariable() ? "variables" : "constants, 'rate' and 'extends'"} +
-               " go above the first section" +
-               (AtConstant() && !AtVariable() ? "; to set a variable here, begin with 'on enter'"
-                                              : ""));
-      if (!AtConstant()) return;
-    }
-    Expression operand;
-    if (AtConstant()) {
-      WrittenConstant& constant = document.constants.emplace_back();
-      if (!ReadConstant(constant)) constant.value = {.kind = Kind::Broken};
-    } else if (TakeWord("rate")) {
-      if (document.rate) {
-        Fail(span, "the rate is set already, on " + document.LineOf(document.rate->span, span));
-        return;
-      }
-      if (!ReadRate(operand)) operand.kind = Kind::Broken;
-      document.rate = operand;
-    } else if (document.base) {
-      Fail(span, "a file extends only one other, though that one may extend another");
-    } else if (TakeWord("extends") &&
-               ReadText(operand, "a path in double quotes, as in extends \"boss.fsm\"") &&
-               ReadEnd()) {
-      document.base = operand;
-    } else {
-      document.isPartial = true;
-    }
-  }
-
-  bool ReadConstant(WrittenConstant& constant) {
-    constant.isVariable = AtVariable() && TakeWord("var");
-    if (!ReadName(constant.name, "a name") || !document.sections.empty()) return false;
-    if (!Take("="))
-      return Expected("'=' and a first value, as in " + Quoted(std::string{Since(0)} + " = 0"));
-    if (!ReadCondition(constant.value, "a number, a time, a text or a condition after '='"))
-      return false;
-    constant.text = Since(0);
-    // A number that a word follows was most likely meant for a time.
-    if (constant.value.kind == Kind::Number && AtName()) return RefuseUnit();
-    return RefuseDecimalComma() && ReadEnd();
-  }
-
-  bool ReadRate(Expression& rate) {
-    if (!ReadNumber(rate) || !RefuseDecimalComma()) return false;
-    if (rate.kind == Kind::Number && !rate.countsFrames && rate.number.nearest >= 1 &&
-        rate.number.nearest <= 1000)
-      return ReadEnd();
-    return Fail(rate.span, "the rate is frames a second, from 1 to 1000");
-  }
-
-  // ---- Headers
-
-  WrittenSection ReadHeader() {
-    WrittenSection section;
-    HeaderWords& words = section.words;
-    section.name.span = Here();
-    const bool opened = Take("[") || Expected("'[' before the section's name");
-    if (!ReadPath(section.name, "a section's name after '['")) {
-      section.name.text = {};
-    } else if (opened && !Take("]")) {
-      Expected("']' after the section's name");
-    } else if (opened) {
-      while (!AtEnd() && ReadHeaderWord(words)) Take(",");
-    }
-    if (section.IsAnyState() && !words.Texts().empty()) {
-      Fail(section.name.span,
-           "[AnyState] is never entered, so its header can't have " + Quoted(words.Texts()[0]));
-      words.replace = std::exchange(words, {}).replace;
-    }
-    return section;
-  }
-
-  bool ReadHeaderWord(HeaderWords& words) {
-    std::optional<Span>* mark = nullptr;
-    for (const auto& [word, member] : kHeaderMarks) mark = AtWord(word) ? &(words.*member) : mark;
-    if ((mark != nullptr && *mark) || (AtWord("cooldown") && !words.cooldown.empty())) {
-      return Fail(Here(), Describe() + " is here twice");
-    }
-    if (mark != nullptr) return *mark = Here(), Skip(), true;
-    if (const std::size_t start = Position(); TakeWord("cooldown")) {
-      Expression time;
-      if (!ReadTime(time, "a time after 'cooldown', such as 6s")) return false;
-      words.cooldown = {time};
-      words.cooldownText = Since(start);
-      return true;
-    }
-    NearestName nearest{Peek().written};
-    for (const auto& known : kHeaderMarks) nearest.Offer(known.first);
-    nearest.Offer("cooldown");
-    if (nearest.Name().empty()) return Expected("the end of the line after ']'");
-    return Fail(Here(), Describe() + " can't follow a header", nearest.Name());
-  }
-
-  // ---- Inside a section
-
   void ReadLineOfSection(WrittenSection& section) {
     const Span start = Here();
     if (AtKeyword("on") || (AtWord("once") && AtKeyword("on", 1))) return ReadStateAction(section);
