@@ -124,9 +124,6 @@ TEST_CASE("A bad file gets one located error that names the cause") {
       {"[A]\nBelow(%) > A", "2:7: error: expected a number"},
       {"[A]\n[A.C]\n[B]\n[B.C]\n[D]\nX > C",
        "6:5: error: 'C' is ambiguous: it could mean 'A.C' or 'B.C'"},
-      {"[Idle]\nX > Idel.A\n[Idel.A]",
-       "3:2: error: no section named 'Idel', which this child needs as its parent; did you mean "
-       "'Idle'?"},
       {"[A]\n[A.]", "2:4: error: expected a child's name"},
       {"[A]\n[A.A.A.A.A.A.A.A.A]", "2:2: error: this is nested deeper than the limit of 8"},
       {"[A]\n[" + Repeat("N", 201) + "]", "2:2: error: the name is longer than the limit"},

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "stance/graph/detail/compile/outline.hpp"
+#include "stance/graph/detail/compile/near_misses.hpp"
 
 namespace stance::detail {
 
@@ -55,28 +55,6 @@ inline void CheckParent(const Outline& outline, std::size_t index, DiagnosticLis
   }
 }
 
-/// A region needs no header, so a typo in a state's would make a new one, of that state alone.
-inline void WarnOfMisspeltRegion(const Outline& outline, std::size_t index,
-                                 DiagnosticList& diagnostics) {
-  const std::vector<Outline::Node>& nodes = outline.Nodes();
-  const Outline::Node& node = nodes[index];
-  const WrittenName& name = node.section->name;
-  if (node.region != index || node.firstChild == 0 || nodes[node.parent].width > kMaxRegions)
-    return;
-  const Outline::Node& child = nodes[node.firstChild];
-  if (child.nextSibling != 0 || child.section->name.span.Start() != name.span.Start()) return;
-  NearestName nearest{ShortName(name.text), name.text.size() - name.text.rfind('.') < 7 ? 1U : 2U};
-  for (std::size_t other = nodes[node.parent].firstChild; other != 0;
-       other = nodes[other].nextSibling) {
-    if (other != index && ShortName(name.text).size() > 2)
-      nearest.Offer(ShortName(nodes[other].section->name.text));
-  }
-  if (nearest.Name().empty()) return;
-  diagnostics.Warning(name.span, "this makes a region " + Quoted(ShortName(name.text)) +
-                                     " of one state, though there is a region " +
-                                     Quoted(nearest.Name()));
-}
-
 inline void CheckHeaders(const Outline& outline, DiagnosticList& diagnostics) {
   const std::vector<Outline::Node>& nodes = outline.Nodes();
   std::vector<std::size_t> reachedFrom(nodes.size());
@@ -92,7 +70,6 @@ inline void CheckHeaders(const Outline& outline, DiagnosticList& diagnostics) {
                             std::string{ShortName(section.name.text)} + "] final");
     }
     CheckParent(outline, start, diagnostics);
-    WarnOfMisspeltRegion(outline, start, diagnostics);
     std::size_t state = start;
     for (; state != 0 && reachedFrom[state] == 0; state = NextInstantState(outline, state)) {
       reachedFrom[state] = start;
@@ -126,6 +103,12 @@ inline void CheckRandomNumbers(const Outline& outline, DiagnosticList& diagnosti
       }
     }
   }
+}
+
+inline void CheckOutline(const Outline& outline, DiagnosticList& diagnostics) {
+  CheckHeaders(outline, diagnostics);
+  CheckRandomNumbers(outline, diagnostics);
+  NearMisses{outline, diagnostics}.Warn();
 }
 
 /// For an `A > B do X` that can't be a comparison after all.

@@ -89,6 +89,11 @@ class Compiler {
     return SizeOf(program_.slots) - 1;
   }
 
+  [[nodiscard]] bool MayBeUnbound(std::size_t state) const {
+    return bindings_.allowsUnboundStates || nodes_[state].region == state ||
+           !nodes_[state].section->hasHeader;
+  }
+
   void AddState(StateIndex index) {
     const Outline::Node& node = nodes_[index];
     const WrittenName& written = node.section->name;
@@ -113,7 +118,7 @@ class Compiler {
 
     const bool byFullName = bindings_.states.index.Find(written.text).Exists();
     const std::string_view name = byFullName ? written.text : ShortName(written.text);
-    state.hooks = rules_.names.State(name, written.span, node.region == index);
+    state.hooks = rules_.names.State(name, written.span, MayBeUnbound(index));
     const std::string_view spelled =
         state.hooks != kNone ? bindings_.states.items[state.hooks].name : name;
     state.name = program_.texts.emplace_front(
@@ -128,9 +133,8 @@ class Compiler {
     program_.shortNames.AddEnds(state.name, index);
   }
 
-  /// Where states may be unbound, a typo would silently lose a state its hooks.
+  /// Where a state may be unbound, a typo would silently lose a state its hooks.
   void WarnOfMisspeltStates() {
-    if (!bindings_.allowsUnboundStates && program_.scopes.size() == 1) return;
     std::vector<bool> isUsed(bindings_.states.items.size());
     for (const ProgramState& state : program_.states) {
       if (state.hooks != kNone) isUsed[state.hooks] = true;
@@ -140,7 +144,7 @@ class Compiler {
       if (!isUsed[i]) unused.emplace_back(bindings_.states.items[i].name);
     }
     for (std::size_t i = 1; i < nodes_.size() && !diagnostics_.IsFullOfWarnings(); ++i) {
-      if (program_.states[i].hooks != kNone) continue;
+      if (program_.states[i].hooks != kNone || !MayBeUnbound(i)) continue;
       const WrittenName& written = nodes_[i].section->name;
       const std::string_view name = ShortName(written.text);
       NearestName nearest{name, name.size() < 3 ? 0U : name.size() < 8 ? 1U : 2U};

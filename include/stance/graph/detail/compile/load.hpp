@@ -63,8 +63,7 @@ STANCE_DETAIL_API std::vector<Diagnostic> Check(const Definition& definition) {
   const Document& document = definition.Get();
   DiagnosticList diagnostics = document.diagnostics;
   const Outline outline{document, diagnostics};
-  CheckHeaders(outline, diagnostics);
-  CheckRandomNumbers(outline, diagnostics);
+  CheckOutline(outline, diagnostics);
   CheckGuessedComparisons(outline, diagnostics);
   return diagnostics.Finish(document.files);
 }
@@ -96,8 +95,7 @@ STANCE_DETAIL_API BuiltGraph Build(const BindingTable& bindings, const Definitio
   const Document& document = definition.Get();
   DiagnosticList diagnostics = document.diagnostics;
   const Outline outline{document, diagnostics};
-  CheckHeaders(outline, diagnostics);
-  CheckRandomNumbers(outline, diagnostics);
+  CheckOutline(outline, diagnostics);
   if (bindings.isGuessed) CheckGuessedComparisons(outline, diagnostics);
 
   auto graph = std::make_shared<HostingGraph>(bindings);

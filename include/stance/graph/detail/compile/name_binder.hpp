@@ -17,10 +17,9 @@ class NameBinder {
   NameBinder(const BindingTable& bindings, const Document& document, DiagnosticList& diagnostics)
       : bindings_{bindings}, document_{document}, diagnostics_{diagnostics} {}
 
-  /// Also `kNone`, with no error, for a state that may be unbound, as any region may.
-  std::uint32_t State(std::string_view name, Span span, bool isRegion) {
-    if ((bindings_.allowsUnboundStates || isRegion) && !bindings_.states.index.Find(name).Exists())
-      return kNone;
+  /// Also `kNone`, with no error, for a state that may be unbound.
+  std::uint32_t State(std::string_view name, Span span, bool mayBeUnbound) {
+    if (mayBeUnbound && !bindings_.states.index.Find(name).Exists()) return kNone;
     return Find(bindings_.states, {name, span}, "state");
   }
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <utility>
 
+#include "stance/graph/detail/syntax/comparisons.hpp"
 #include "stance/graph/detail/syntax/constants.hpp"
 #include "stance/graph/detail/syntax/parser.hpp"
 #include "stance/graph/detail/syntax/variants.hpp"
-#include "stance/graph/detail/target.hpp"
 
 namespace stance::detail {
 
@@ -76,39 +76,14 @@ class Definition {
  private:
   std::string& Text() { return document_.files[0].text; }
 
-  /// `Health > Max do Flash` was read as a rule that leads to `Max`. It compares if there is no
-  /// such state, which shows only once all the files are read.
   void FindComparisons() {
-    NameIndex states;
-    for (const WrittenSection& section : document_.sections) {
-      states.Add(ShortName(section.name.text), 0);
-    }
+    const Comparisons comparisons{document_};
     for (WrittenSection& section : document_.sections) {
       for (WrittenRule& rule : section.rules) {
-        if (!rule.hasPlainArrow || rule.actions.empty() || rule.terms.empty()) continue;
-        if (rule.IsChoice() || rule.forces || rule.resets || rule.pushes) continue;
-        const std::string_view right = rule.targets[0].name.text;
-        if (states.Find(ShortName(right)).Exists() || FindBuiltInTarget(right)) continue;
-        // With a dot, it can only be the data of an event that the rule names.
-        const std::string_view event = right.substr(0, right.find('.'));
-        if (event == right || rule.condition.find(event) != std::string_view::npos)
-          ReadAsComparison(rule);
+        if (comparisons.MayCompare(rule))
+          comparisons.ReadAgain(rule, LineReader{rule.text, rule.span});
       }
     }
-  }
-
-  /// It is left alone unless it can be one.
-  void ReadAsComparison(WrittenRule& rule) {
-    Document scratch;
-    WrittenRule again;
-    if (!RuleParser{LineReader{rule.text, rule.span}, scratch}.ReadRule(again, false) ||
-        !again.targets.empty())
-      return;
-    Expression* last = &again.terms.back();
-    while (last->IsGroup()) last = &last->operands.back();
-    last->mayBeArrow = true;
-    document_.texts.insert(document_.texts.end(), scratch.texts.begin(), scratch.texts.end());
-    rule = std::move(again);
   }
 
   static bool IsOneLineWithNoComment(std::string_view line) {

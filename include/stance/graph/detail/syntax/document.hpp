@@ -161,6 +161,7 @@ struct WrittenSection {
   std::vector<WrittenStateAction> stateActions;
   std::optional<BaseLinesMark> baseLines;
   std::vector<WrittenName> headersInVariants;  ///< Other files' headers of this same section.
+  bool hasHeader = true;  ///< Else it is a parent, whose name stands in its first child's header.
 };
 
 /// A constant, or a variable with its first value.

@@ -115,31 +115,30 @@ class StateTree {
   std::vector<Node> nodes_ = std::vector<Node>(1);
 
  private:
-  /// The file's, and before the first state of a region that has no header, one for it.
+  /// Those that are written, and before the first state of a parent that has no header, one for it.
   std::vector<const WrittenSection*> ListSections(const std::vector<WrittenSection>& written) {
-    NameIndex parallel, known;
-    const auto isParallel = [](const WrittenSection& section) {
-      return section.words.parallel.has_value();
-    };
-    const bool hasRegions = std::ranges::any_of(written, isParallel);
+    NameIndex known;
+    const bool hasChildren = std::ranges::any_of(
+        written, [](const WrittenSection& section) { return CountParts(section.name.text) > 1; });
     for (const WrittenSection& section : written) {
-      if (hasRegions) known.Add(section.name.text, 0);
-      if (isParallel(section)) parallel.Add(section.name.text, 0);
+      if (hasChildren && !section.IsAnyState()) known.Add(section.name.text, 0);
     }
     std::vector<const WrittenSection*> sections;
     for (const WrittenSection& section : written) {
       const std::string_view name = section.name.text;
-      constexpr std::size_t kEnd = std::string_view::npos;
-      for (std::size_t dot = name.find('.');
-           hasRegions && dot != kEnd && CountParts(name) <= kMaxDepth;) {
-        const std::string_view parent = name.substr(0, dot);
-        const std::string_view region = name.substr(0, dot = name.find('.', dot + 1));
-        if (!parallel.Find(parent).Exists() || known.Find(region).Exists()) continue;
-        known.Add(region, 0);
-        sections.push_back(&implied_.emplace_front());
-        implied_.front().name = {region, section.name.span};
+      const std::size_t depth = CountParts(name);
+      const bool mayHaveParents =
+          depth <= kMaxDepth && !SameLetters(FirstParts(name, 1), "AnyState");
+      for (std::size_t level = 1; level < depth && mayHaveParents; ++level) {
+        if (known.Find(FirstParts(name, level)).Exists()) continue;
+        known.Add(FirstParts(name, level), 0);
+        WrittenSection& parent = implied_.emplace_front();
+        parent.name = {FirstParts(name, level), section.name.span};
+        parent.hasHeader = false;
+        sections.push_back(&parent);
       }
       sections.push_back(&section);
+      if (sections.size() > kMaxStates + 1) break;  // It is enough to report the limit.
     }
     return sections;
   }
@@ -185,7 +184,13 @@ class StateTree {
       const std::string_view parentName = section.name.text.substr(0, section.name.text.rfind('.'));
       const NameIndex::Match parent = FindPath(parentName);
       if (!parent.IsUnique()) {
-        Unresolved(section.name.span, parentName, parent, ", which this child needs as its parent");
+        if (SameLetters(FirstParts(parentName, 1), "AnyState")) {
+          diagnostics_.Error(section.name.span, "[AnyState] has no children; write " +
+                                                    Quoted('[' + std::string{name} + ']'));
+        } else {
+          Unresolved(section.name.span, parentName, parent,
+                     ", which this child needs as its parent");
+        }
         shortNames_.Add(name, index);
         orphans_.Add(section.name.text, index);
         return;
@@ -238,7 +243,8 @@ class StateTree {
   NameIndex children_;    ///< Scoped by parent.
   NameIndex shortNames_;  ///< And the other ends of the full names.
   std::forward_list<WrittenSection> implied_;
-  NameIndex orphans_;  ///< Their parent is missing, which is one error and not one for each rule.
+  NameIndex
+      orphans_;  ///< They can't have that parent, which is one error and not one for each rule.
 };
 
 }  // namespace stance::detail

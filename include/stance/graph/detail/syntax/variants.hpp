@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <utility>
@@ -64,27 +65,52 @@ inline void RefuseTalkOfBase(const WrittenSection& section, DiagnosticList& faul
   }
 }
 
-inline void MergeSections(Document& merged, std::vector<WrittenSection>& variant) {
-  std::vector<WrittenSection>& sections = merged.sections;
+/// Each parent of those sections, with the place of its first state. Regions are left out.
+inline NameIndex IndexParents(const std::vector<WrittenSection>& sections, const NameIndex& names) {
+  NameIndex parents;
+  for (std::size_t i = 0; i < sections.size(); ++i) {
+    const std::string_view name = sections[i].name.text;
+    NameIndex::Match outer;
+    for (std::size_t level = 1; level < (std::min)(CountParts(name), kMaxDepth); ++level) {
+      const std::string_view parent = FirstParts(name, level);
+      const bool isRegion = outer.Exists() && sections[outer.value].words.parallel;
+      if (!isRegion && !parents.Find(parent).Exists()) parents.Add(parent, i);
+      outer = names.Find(parent);
+    }
+  }
+  return parents;
+}
+
+inline void MergeSections(std::vector<WrittenSection>& sections,
+                          std::vector<WrittenSection>& variant, DiagnosticList& faults) {
   NameIndex baseNames;
   for (std::size_t i = 0; i < sections.size(); ++i) {
     baseNames.Add(sections[i].name.text, i, sections[i].IsAnyState() ? 1 : 0);
   }
+  const NameIndex parents = IndexParents(sections, baseNames);
   // A second header for the same section is left as a duplicate, which is reported later.
   std::vector<bool> isMerged(sections.size());
-  std::vector<WrittenSection> first;
+  std::vector<std::vector<WrittenSection>> addedBefore(sections.size() + 1);
   for (WrittenSection& section : variant) {
     const NameIndex::Match match = baseNames.Find(section.name.text, section.IsAnyState() ? 1 : 0);
     if (match.IsUnique() && !isMerged[match.value]) {
       isMerged[match.value] = true;
-      MergeSection(sections[match.value], section, merged.diagnostics);
+      MergeSection(sections[match.value], section, faults);
       continue;
     }
-    if (!match.IsUnique()) RefuseTalkOfBase(section, merged.diagnostics);
-    const bool goesFirst = section.IsAnyState() && !match.Exists() && !isMerged.empty();
-    (goesFirst ? first : sections).push_back(std::move(section));
+    // A parent that had no header keeps its place too.
+    const NameIndex::Match child =
+        match.Exists() ? NameIndex::Match{} : parents.Find(section.name.text);
+    if (!match.IsUnique() && !child.Exists()) RefuseTalkOfBase(section, faults);
+    std::size_t place = child.Exists() ? child.value : sections.size();
+    if (section.IsAnyState() && !match.Exists()) place = 0;
+    addedBefore[place].push_back(std::move(section));
   }
-  SurroundLines(sections, first, first.size());
+  std::vector<WrittenSection> base = std::exchange(sections, {});
+  for (std::size_t i = 0; i <= base.size(); ++i) {
+    for (WrittenSection& section : addedBefore[i]) sections.push_back(std::move(section));
+    if (i != base.size()) sections.push_back(std::move(base[i]));
+  }
 }
 
 inline void MergeConstants(Document& merged, std::vector<WrittenConstant>& variant) {
@@ -130,7 +156,7 @@ inline void MergeVariant(Document& merged, Contents variant) {
                                  merged.LineOf(merged.rate->span, variant.rate->span));
   }
   merged.base = std::move(variant.base);
-  MergeSections(merged, variant.sections);
+  MergeSections(merged.sections, variant.sections, merged.diagnostics);
 }
 
 }  // namespace stance::detail

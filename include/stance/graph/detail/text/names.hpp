@@ -49,6 +49,14 @@ constexpr std::size_t CountParts(std::string_view name) {
   return count;
 }
 
+/// So many parts of a dotted name, or all of it if it has fewer.
+constexpr std::string_view FirstParts(std::string_view name, std::size_t count) {
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    if (name[i] == '.' && --count == 0) return name.substr(0, i);
+  }
+  return name;
+}
+
 /// Removes the first part of a dotted name, and its dot.
 constexpr std::string_view TakePart(std::string_view& name) {
   const std::string_view part = name.substr(0, name.find('.'));
