@@ -391,6 +391,7 @@ class Model : public ModelConditions {
     Keepers keepers = keepers_;
     if (IsBlocked(listed, keeps, keepers)) return note(Result::Refused);
     if (listed.isEarly && (hasEvents_ || !BeginsWithEvent(rule))) AddKeepersAbove(listed, keepers);
+    if (IsEnded()) return false;
     if (IsBlocked(listed, keeps, keepers)) return note(Result::Refused);
 
     const bool mayLeave = activeTarget == kNone || (rule.picksBest && mayFire);
@@ -498,7 +499,8 @@ class Model : public ModelConditions {
         continue;
       int target = ActiveTarget(above.owner, *above.rule);
       Attempt attempt{above.owner, *above.rule, true, false, {}, PlaceOf(above.rule)};
-      if (target == kNone || IsBlocked(above, true, keepers) || !Holds(attempt)) continue;
+      if (IsEnded() || target == kNone || IsBlocked(above, true, keepers) || !Holds(attempt))
+        continue;
       if (above.rule->picksBest)
         target = StateIfActive(above.owner, *above.rule, *PickAt(clock_, above, keepers));
       if (target != kNone) keepers.emplace(above.owner, target);

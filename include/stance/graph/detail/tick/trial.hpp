@@ -217,7 +217,11 @@ class RuleTrials {
   }
 
   STANCE_DETAIL_INLINE bool ConditionHolds(const Rule& rule, Sides sides) {
-    if (!rule.wantsEvent || call_.events == nullptr) sides = Sides::WithNoEvent;
+    if (!rule.wantsEvent || call_.events == nullptr) {
+      sides = Sides::WithNoEvent;
+    } else if (sides == Sides::WithNoEvent) {
+      call_.events->held.Keep(0);  // A `chance` would go by those of an earlier try.
+    }
     if (sides == Sides::WithNoEvent && call_.recording == nullptr)
       return !call_.IsEnded() && Holds(call_, rule.condition);
     if (sides != Sides::WithNoEvent && rule.wantsData) EventUses{call_}.ShowDataFor(rule);
