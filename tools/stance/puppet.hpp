@@ -72,14 +72,13 @@ struct Puppet {
     });
   }
 
-  /// 1 until it is set.
-  [[nodiscard]] float ValueOf(const std::string& name) const {
-    return values.contains(name) ? values.at(name) : 1;
+  [[nodiscard]] float ValueOf(const Word& value) const {
+    return values.contains(value.name) ? values.at(value.name) : value.first;
   }
 
   stance::SizedGraphInstance<stance::kMaxInstanceBytes> brain;
-  std::vector<Truth> truths;  ///< For this tick.
-  std::map<std::string, float> values;
+  std::vector<Truth> truths;                        ///< For this tick.
+  std::map<std::string, float> values;              ///< Those that have been set.
   std::set<std::pair<Kind, std::string>> refusals;  ///< The guards that say no.
   std::uint64_t seed = 1;
   std::function<void(const std::string& name, const std::string& arguments, std::string_view state)>
@@ -125,7 +124,7 @@ inline void BindWord(stance::Bindings<Puppet>& bindings, const Word& word) {
       bindings.AddState(name).CanExit(allow);
       break;
     case Kind::Value:
-      bindings.AddValue(name, [name](const Puppet& puppet) { return puppet.ValueOf(name); });
+      bindings.AddValue(name, [word](const Puppet& puppet) { return puppet.ValueOf(word); });
       break;
     case Kind::Event:
     case Kind::Field:

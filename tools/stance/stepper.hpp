@@ -14,7 +14,8 @@
 namespace tool {
 
 inline constexpr const char* kStepperHelp =
-    R"(Each line is one tick. Name the triggers that are true in it, and the events to send:
+    R"(Each line is one tick. Name the triggers that are true in it, and the events to send.
+An event that the file declares as a 'press' is buffered for 200ms:
   SawTarget HealthBelow(25)   Without its arguments, a trigger is true for any.
 Or give a command. Put ':' before it if the graph has a trigger of that name.
   wait 2s [NAME...]      Tick for that long, with those triggers true
@@ -22,7 +23,7 @@ Or give a command. Put ':' before it if the graph has a trigger of that name.
   send EVENT [Damage=30] Send an event, without a tick. The next two take its data too
   buffer EVENT 200ms     The event waits until it is used, or for that long
   dispatch EVENT [NAME...]  Handle the event now, with those triggers true
-  set NAME 1.5           Set a variable or a value. A value is 1 at first; a time is in seconds
+  set NAME 1.5           Set a variable or a value. An undeclared value is 1 at first
   event NAME             Say what a name is. So do 'trigger NAME' and 'state event NAME'
   rate 30                Ticks a second, from now on
   seed 7                 Begin afresh, with that seed
@@ -157,7 +158,9 @@ class Stepper : public ScriptReader {
   void Flush() { transcript_.Flush(settings_.print); }
 
   bool Use(Script script) {
-    for (const Word& event : events_) Declare(script.vocabulary, event);
+    for (const Word& event : events_) {
+      if (script.Source().FindDeclaration(event.name) == nullptr) Declare(script.vocabulary, event);
+    }
     for (const auto& [kind, state] : guards_) script.vocabulary.words.push_back({kind, state});
     auto loaded = script.Build();
     Flush();
@@ -189,14 +192,10 @@ class Stepper : public ScriptReader {
     const auto truths = ReadTruths(in);
     if (!truths) return false;
     for (const Puppet::Truth& truth : *truths) {
-      if (now_.graph.FindEvent(truth.name)) {
+      if (now_.script->Find(truth.name, kConditions)->isPress) {
+        now_.graph.Buffer(now_.puppet, truth.name, kPressSeconds);
+      } else if (now_.graph.FindEvent(truth.name)) {
         now_.graph.Send(now_.puppet, truth.name);
-      } else if (ticks > 1 && now_.script->vocabulary.isGuessed &&
-                 !triggers_.contains(truth.name) &&
-                 now_.script->Find(truth.name, kConditions)->parameters.empty()) {
-        Warn("without --names, " + Quoted(truth.name) +
-             " is taken for a trigger, which is true on every tick; if it is an event, use " +
-             Quoted("send " + truth.name));
       }
     }
     now_.puppet.truths = *truths;
@@ -259,9 +258,9 @@ class Stepper : public ScriptReader {
     const Word* const word = Require(in.TakeName(), kConditions, "trigger or event");
     if (word == nullptr || !AtEnd(in)) return false;
     said.name = word->name;
-    if (said.kind == Kind::Trigger) triggers_.insert(said.name);
     if (said.kind == word->kind && said.isStateEvent == word->isStateEvent) return true;
-    if (said.kind == Kind::Event && word->parameters.empty() && now_.script->vocabulary.isGuessed)
+    if (said.kind == Kind::Event && word->parameters.empty() && now_.script->vocabulary.isGuessed &&
+        now_.script->Source().FindDeclaration(said.name) == nullptr)
       return MakeEvent(said);
     return Fail(Quoted(said.name) + " is " +
                 (word->kind == Kind::Trigger ? "a trigger"
@@ -457,8 +456,7 @@ class Stepper : public ScriptReader {
 
   StepperSettings settings_;
   std::string firstState_;                         ///< Empty for the file's first.
-  std::vector<Word> events_;                       ///< Names that turned out to be events,
-  std::set<std::string> triggers_;                 ///< and those that are said to be none.
+  std::vector<Word> events_;                       ///< Names that turned out to be events.
   std::string report_;                             ///< The warnings last printed.
   std::set<std::pair<Kind, std::string>> guards_;  ///< Those that `refuse` has added.
 

@@ -13,7 +13,7 @@ namespace tool {
 using namespace stance::detail::tool_interface;
 
 struct UsedName {
-  enum class Role : std::uint8_t { State, Condition, Value, Action, Field };
+  enum class Role : std::uint8_t { State, Condition, Value, Action, Field, SentEvent };
 
   Role role;
   std::string name;
@@ -55,7 +55,9 @@ class UsedNames {
       const bool isText = operand.kind == Expression::Kind::Text;
       used.parameters.push_back({isText ? Parameter::Kind::Text : Parameter::Kind::Number});
     }
-    if (call.kind == Expression::Kind::Call) Add(std::move(used));
+    if (call.kind == Expression::Kind::Send) used.role = Role::SentEvent;
+    if (call.kind == Expression::Kind::Call || call.kind == Expression::Kind::Send)
+      Add(std::move(used));
     if (call.kind != Expression::Kind::EveryTick) AddOperands(call);
   }
 

@@ -21,7 +21,12 @@ struct Word {
   bool isStateEvent = false;
   int line = 0;               ///< In the list, if it is from one.
   std::size_t dataBytes = 0;  ///< Of an event.
+  bool isPress = false;       ///< The file declares it as one.
+  float first = 1;            ///< Of a value, until a script sets it.
 };
+
+/// For how long the tools buffer a press.
+inline constexpr float kPressSeconds = 0.2f;
 
 /// What is known of a game.
 struct Vocabulary {
@@ -62,6 +67,7 @@ inline Vocabulary InferVocabulary(const stance::GraphDefinition& definition) {
   std::vector<Word> lacking;
   const UsedNames used{*DocumentOf(definition)};
   for (const UsedName& name : used.names) {
+    if (name.role == UsedName::Role::SentEvent) continue;
     vocabulary.words.push_back({kinds.at(name.role), name.name, name.parameters});
     // So that a rule which lacks the event is told so.
     if (name.role == UsedName::Role::Field)
@@ -181,9 +187,43 @@ inline void Declare(Vocabulary& vocabulary, const Word& declared) {
   }
 }
 
+/// Adds what the file says of a name, by a `send` or a declaration. It replaces a guess, but not
+/// what a list says, so that the loader can tell where the two disagree.
+inline void AddWhatFileSays(Vocabulary& vocabulary, const Document& document) {
+  std::map<std::uint64_t, std::string> unbound;  // Events that the file sends.
+  std::set<std::uint64_t> sent;
+  for (const UsedName& name : UsedNames{document}.names) {
+    if (name.role != UsedName::Role::SentEvent) continue;
+    sent.insert(MatchKey(name.name));
+    unbound.emplace(MatchKey(name.name), name.name);
+  }
+  for (const Word& word : vocabulary.words) {
+    if (word.kind == Kind::Trigger || word.kind == Kind::Event) unbound.erase(MatchKey(word.name));
+  }
+  for (const auto& [key, name] : unbound) vocabulary.words.push_back({Kind::Event, name});
+
+  for (Word& word : vocabulary.words) {
+    if (word.kind != Kind::Trigger && word.kind != Kind::Event && word.kind != Kind::Value)
+      continue;
+    const bool isGuess = vocabulary.isGuessed || unbound.contains(MatchKey(word.name));
+    const Declaration* const declared = document.FindDeclaration(word.name);
+    if (isGuess && word.kind == Kind::Trigger && sent.contains(MatchKey(word.name)))
+      word.kind = Kind::Event;
+    if (declared == nullptr) continue;
+    if (isGuess) {
+      word.kind = declared->kind == Declaration::Kind::Value ? Kind::Value : Kind::Event;
+      word.isStateEvent = declared->kind == Declaration::Kind::StateEvent;
+      word.parameters.clear();
+    }
+    word.isPress = declared->kind == Declaration::Kind::Press;
+    for (const Expression& first : declared->first)
+      word.first = static_cast<float>(first.number.nearest);
+  }
+}
+
 /// The list if there is one, else the file's names. A bare name is whatever the file uses it as.
-inline Vocabulary VocabularyFor(const stance::GraphDefinition& definition,
-                                const std::optional<Vocabulary>& list) {
+inline Vocabulary ListOrInfer(const stance::GraphDefinition& definition,
+                              const std::optional<Vocabulary>& list) {
   Vocabulary inferred = InferVocabulary(definition);
   if (!list) return inferred;
   std::map<std::pair<Kind, std::uint64_t>, std::vector<Parameter>> uses;
@@ -216,6 +256,13 @@ inline Vocabulary VocabularyFor(const stance::GraphDefinition& definition,
       vocabulary.words.push_back({Kind::Value, word.name, {}, false, word.line});
   }
   GiveDataToEvents(vocabulary);
+  return vocabulary;
+}
+
+inline Vocabulary VocabularyFor(const stance::GraphDefinition& definition,
+                                const std::optional<Vocabulary>& list) {
+  Vocabulary vocabulary = ListOrInfer(definition, list);
+  AddWhatFileSays(vocabulary, *DocumentOf(definition));
   return vocabulary;
 }
 

@@ -119,7 +119,8 @@ class Session {
         rate.is_number() ? std::optional{std::round(NumberOr(rate, 0, 1, kMostRate))}
                          : std::nullopt);
     player_->SetSwitches(on);
-    for (const std::string& name : player_->Latest()->values) {
+    for (const Word& word : player_->Latest()->values) {
+      const std::string& name = word.name;
       if (const Json& value = At(At(setup, "values"), name.c_str()); value.is_number())
         player_->Command("set " + name + ' ' + ScriptNumber(value));
     }
@@ -147,7 +148,8 @@ class Session {
       std::string line = verb + ' ' + name;
       for (const auto& [field, value] : At(request, "data").items())
         line += ' ' + field + '=' + ScriptNumber(value);
-      return player_->Command(verb == "buffer" ? line + " 200ms" : line);
+      return player_->Command(
+          verb == "buffer" ? line + ' ' + NumberText(kPressSeconds * 1000) + "ms" : line);
     }
     if (verb == "switch") {
       Switches on = player_->SwitchesOn();

@@ -19,7 +19,8 @@ inline std::string CheckControls(const Document& document) {
   constexpr std::ptrdiff_t kMostControls = 500;
   const UsedNames used{document};
   const std::ptrdiff_t count = std::ranges::count_if(used.names, [](const UsedName& name) {
-    return name.role != UsedName::Role::State && name.role != UsedName::Role::Action;
+    return name.role != UsedName::Role::State && name.role != UsedName::Role::Action &&
+           name.role != UsedName::Role::SentEvent;
   });
   if (count <= kMostControls) return "";
   return "The pane has room for " + std::to_string(kMostControls) +
@@ -40,7 +41,7 @@ class Version {
         AddCondition(name.name, kinds[MatchKey(name.name)], used);
       const Word* const value =
           name.role == UsedName::Role::Value ? script.Find(name.name, {Kind::Value}) : nullptr;
-      if (value != nullptr) values.push_back(value->name);
+      if (value != nullptr) values.push_back(*value);
     }
   }
 
@@ -62,10 +63,23 @@ class Version {
   Script script;
   Chart chart;
   Json conditions = Json::array();        ///< A control for each trigger and event.
-  std::vector<std::string> values;        ///< That the file reads.
+  std::vector<Word> values;               ///< That the file reads.
   std::vector<std::string> declarations;  ///< Lines of a script, which say what each name is.
 
  private:
+  /// What a name with no arguments may be said to be. A declaration leaves no choice.
+  [[nodiscard]] std::vector<std::string> KindsOf(const Word& word) const {
+    if (const Declaration* const declared = script.Source().FindDeclaration(word.name);
+        declared != nullptr && declared->kind != Declaration::Kind::Value)
+      return {declared->Words()};
+    std::vector<std::string> kinds;
+    if (word.kind == Kind::Trigger) kinds.emplace_back("trigger");
+    if (script.vocabulary.isGuessed || (word.kind == Kind::Event && !word.isStateEvent))
+      kinds.insert(kinds.end(), {"event", "press"});
+    if (script.vocabulary.isGuessed || word.isStateEvent) kinds.emplace_back("state event");
+    return kinds;
+  }
+
   void AddCondition(const std::string& typed, std::string kind, const UsedNames& used) {
     const Word* const word = script.Find(typed, {Kind::Trigger, Kind::Event});
     if (word == nullptr) return;
@@ -75,11 +89,7 @@ class Version {
         AddSwitch(word->name + arguments, {});
       return;
     }
-    std::vector<std::string> kinds;
-    if (word->kind == Kind::Trigger) kinds.emplace_back("trigger");
-    if (script.vocabulary.isGuessed || (word->kind == Kind::Event && !word->isStateEvent))
-      kinds.insert(kinds.end(), {"event", "press"});
-    if (script.vocabulary.isGuessed || word->isStateEvent) kinds.emplace_back("state event");
+    const std::vector<std::string> kinds = KindsOf(*word);
     if (std::ranges::count(kinds, kind) == 0)
       kind = kinds[script.vocabulary.isGuessed && word->kind == Kind::Trigger &&
                            SoundsLikeEvent(word->name)

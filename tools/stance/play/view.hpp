@@ -93,8 +93,8 @@ inline Json ViewOf(Player& player, Window window) {
   Json live{{"rate", agent.Rate()}, {"switches", player.SwitchesOn()}};
   for (const char* const list : {"values", "variables", "timers", "rules", "notes"})
     live[list] = Json::array();
-  for (const std::string& name : player.Latest()->values)
-    live["values"].push_back({{"name", name}, {"value", puppet.ValueOf(name)}});
+  for (const Word& value : player.Latest()->values)
+    live["values"].push_back({{"name", value.name}, {"value", puppet.ValueOf(value)}});
   for (const auto& [name, value] : summary.variables)
     live["variables"].push_back({{"name", name}, {"value", value}});
   for (const std::string& action : player.Past().MarksOf(player.LastTickStep()))

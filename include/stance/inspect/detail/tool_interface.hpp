@@ -40,11 +40,13 @@ using detail::TakePart;
 using detail::Token;
 
 // The syntax tree, and what its targets mean
+using detail::Declaration;
 using detail::DiagnosticList;
 using detail::Document;
 using detail::Expression;
 using detail::FindBuiltInTarget;
 using detail::ForEachExpression;
+using detail::ForEachExpressionIn;
 using detail::ForEachTerm;
 using detail::HasTerm;
 using detail::Outline;

@@ -24,7 +24,21 @@ class NameBinder {
   }
 
   std::uint32_t Condition(const WrittenName& name) {
-    return Find(bindings_.conditions, name, "trigger or event");
+    const std::uint32_t bound = Find(bindings_.conditions, name, "trigger or event");
+    const Declaration* const declared = document_.FindDeclaration(name.text);
+    if (bound == kNone || declared == nullptr) return bound;
+    using Declared = Declaration::Kind;
+    const BoundCondition& condition = bindings_.conditions.items[bound];
+    const bool agrees = declared->kind == Declared::Value
+                            ? bindings_.values.index.Find(name.text).Exists()
+                            : !condition.trigger && condition.isStateEvent ==
+                                                        (declared->kind == Declared::StateEvent);
+    if (!agrees) {
+      ReportDeclaration(*declared, condition.trigger ? "a trigger, which needs no declaration"
+                                   : condition.isStateEvent ? "a state event"
+                                                            : "an event");
+    }
+    return bound;
   }
 
   std::uint32_t Action(const WrittenName& name) { return Find(bindings_.actions, name, "action"); }
@@ -41,7 +55,14 @@ class NameBinder {
     return kNone;
   }
 
-  std::uint32_t Value(const WrittenName& name) { return Find(bindings_.values, name, "value"); }
+  std::uint32_t Value(const WrittenName& name) {
+    const std::uint32_t bound = Find(bindings_.values, name, "value");
+    const Declaration* const declared = document_.FindDeclaration(name.text);
+    if (bound != kNone && declared != nullptr && declared->kind != Declaration::Kind::Value &&
+        !bindings_.conditions.index.Find(name.text).Exists())
+      ReportDeclaration(*declared, "a value");
+    return bound;
+  }
 
   /// `Hit.Damage`, as the event and its field.
   std::pair<std::uint32_t, std::uint32_t> Field(const WrittenName& name) {
@@ -134,6 +155,13 @@ class NameBinder {
     for (const TBound& bound : list.items) known.emplace_back(bound.name);
     ReportUnknown(known, match, name, kind);
     return kNone;
+  }
+
+  STANCE_DETAIL_COLD void ReportDeclaration(const Declaration& declared, const char* boundAs) {
+    diagnostics_.Error(declared.name.span,
+                       "this says " +
+                           Quoted(declared.Words() + ' ' + std::string{declared.name.text}) +
+                           ", but the game binds it as " + boundAs);
   }
 
   STANCE_DETAIL_COLD void ReportUnknown(const std::vector<std::string_view>& known,

@@ -16,10 +16,14 @@ inline std::string SendActionName(const BoundCondition& event) { return "send " 
 
 /// Binds each event that the file sends, unless the game has, and the action that sends it.
 inline void BindOwnEvents(const Document& document, BindingTable& bindings) {
-  const auto bind = [&bindings](const Expression& action) {
+  const auto bind = [&](const Expression& action) {
     if (action.kind != Expression::Kind::Send) return;
     BoundList<BoundCondition>& conditions = bindings.conditions;
-    if (!conditions.index.Find(action.name.text).Exists()) Append(conditions, action.name.text);
+    if (!conditions.index.Find(action.name.text).Exists()) {
+      const Declaration* const declared = document.FindDeclaration(action.name.text);
+      Append(conditions, action.name.text)->isStateEvent =
+          declared != nullptr && declared->kind == Declaration::Kind::StateEvent;
+    }
     const std::size_t index = conditions.index.Find(action.name.text).value;
     const std::string name = SendActionName(conditions.items[index]);
     if (FindExact(bindings.actions, name) != nullptr) return;

@@ -50,6 +50,9 @@ class Constants : Folding {
       }
     }
     for (std::size_t i = 0; i < document_.constants.size(); ++i) SettleFrom(i);
+    for (Declaration& declaration : document_.declarations) {
+      for (Expression& first : declaration.first) SettleFirstValue(first);
+    }
   }
 
   void FillIn(WrittenSection& section) {
@@ -159,7 +162,10 @@ class Constants : Folding {
     if (constant.isVariable) TurnIntoSeconds(value);
     std::size_t parts = 0;
     const std::size_t depth = Measure(value, parts);
-    if (constant.isVariable && value.kind != Kind::Number && value.kind != Kind::Broken) {
+    if (constant.isVariable && value.kind == Kind::Text) {
+      Fail(value,
+           "a variable holds a number; for a text, leave out 'var', which makes it a constant");
+    } else if (constant.isVariable && value.kind != Kind::Number && value.kind != Kind::Broken) {
       Fail(
           value,
           "a variable begins as a number, such as 0 or 1; to work it out, assign it in 'on enter'");
@@ -174,6 +180,12 @@ class Constants : Folding {
       asTrigger = {};
     }
     table_.entries[index].parts = parts;
+  }
+
+  void SettleFirstValue(Expression& first) {
+    FillIn(first, Use::Number);
+    if (first.kind != Kind::Number && first.kind != Kind::Broken)
+      Fail(first, "the tools start a value at a number, such as 100; the game gives the real one");
   }
 
   /// Whether a constant's value reads both as a number and as a trigger.

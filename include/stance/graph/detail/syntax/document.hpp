@@ -173,9 +173,25 @@ struct WrittenConstant {
   std::vector<WrittenName> replaced;  ///< Where the bases define it.
 };
 
+/// One name of a line such as `event Coin, Esc`.
+struct Declaration {
+  enum class Kind : std::uint8_t { Event, StateEvent, Press, Value };
+
+  /// The words that begin its line.
+  [[nodiscard]] std::string Words() const {
+    constexpr const char* kWords[] = {"event", "state event", "press", "value"};
+    return kWords[static_cast<std::size_t>(kind)];
+  }
+
+  Kind kind = Kind::Event;
+  WrittenName name;
+  std::vector<Expression> first;  ///< One or none: the number at which the tools start a value.
+};
+
 /// What one file says, or a variant together with its bases.
 struct Contents {
   std::vector<WrittenConstant> constants;
+  std::vector<Declaration> declarations;
   std::optional<Expression> rate;
   std::optional<Expression> base;        ///< The path after `extends`.
   std::vector<WrittenSection> sections;  ///< In the order of the file.
@@ -188,6 +204,12 @@ struct Document : Contents {
            (span.file != from.file ? " of " + Quoted(files[span.file].name) : "");
   }
 
+  /// Null if there is none.
+  [[nodiscard]] const Declaration* FindDeclaration(std::string_view name) const {
+    const NameIndex::Match match = declaredNames.Find(name);
+    return match.IsUnique() ? &declarations[match.value] : nullptr;
+  }
+
   /// The view lasts as long as this document or any copy of it.
   std::string_view Keep(std::string text) {
     return *texts.emplace_back(std::make_shared<const std::string>(std::move(text)));
@@ -195,6 +217,7 @@ struct Document : Contents {
 
   std::vector<SourceFile> files;  ///< The one that was asked for, then its base, and so on.
   std::vector<std::shared_ptr<const std::string>> texts;  ///< What the tree points into.
+  NameIndex declaredNames;                                ///< It is filled as the files are merged.
   std::vector<Span> brokenLines;
   std::vector<WrittenName> constantUses;  ///< Variables too. Once filled in, the tree has none.
   DiagnosticList diagnostics;

@@ -2,7 +2,9 @@
 
 // The lines above the first section.
 //
-//   setting = ['var'] name '=' condition | 'rate' number | 'extends' text
+//   setting = ['var'] name '=' condition | 'rate' number | 'extends' text |
+//             ('event' | 'state' 'event' | 'press' | 'value') declared {',' declared}
+//   declared = name ['=' sum]
 
 #include <string>
 
@@ -16,12 +18,16 @@ class SettingParser : public RuleParser {
 
   [[nodiscard]] bool AtSetting() const {
     const bool atPath = Peek(1).kind == Token::Kind::Text || At("\"", 1) || At("'", 1);
-    return AtConstant() || (AtWord("rate") && SkipNumber(1) > 1) || AtKeyword("extends") ||
-           (AtWord("extends") && atPath);
+    return AtConstant() || AtDeclaration() || (AtWord("rate") && SkipNumber(1) > 1) ||
+           AtKeyword("extends") || (AtWord("extends") && atPath);
   }
 
   void ReadSetting() {
     const Span span = Here();
+    if (AtDeclaration()) {
+      ReadDeclarations();
+      return;
+    }
     if (!document.sections.empty()) {
       Fail(span,
            std::string{AtVariable() ? "variables" : "constants, 'rate' and 'extends'"} +
@@ -64,6 +70,48 @@ class SettingParser : public RuleParser {
       if (At("->", ahead) || AtActions(ahead) || (mayBeRule && At(">", ahead))) return false;
     }
     return true;
+  }
+
+  /// `value frames > 3 -> Flee` is a rule.
+  [[nodiscard]] bool AtDeclaration() const {
+    const std::size_t name = AtWord("state") && AtWord("event", 1) ? 2 : 1;
+    const bool hasWord = name == 2 || AtWord("event") || AtWord("press") || AtWord("value") ||
+                         AtWord("trigger") || AtWord("action");
+    if (!hasWord || !AtName(name)) return false;
+    for (std::size_t ahead = 0; !AtEnd(ahead); ++ahead) {
+      if (AtArrow(ahead) || AtActions(ahead)) return false;
+    }
+    return true;
+  }
+
+  bool ReadDeclarations() {
+    using Declared = Declaration::Kind;
+    if (AtWord("trigger") || AtWord("action"))
+      return Fail(Here(), "only events, presses and values are declared; take this line out");
+    if (!document.sections.empty()) return Fail(Here(), "declarations go above the first section");
+    const Declared kind = AtWord("event")   ? Declared::Event
+                          : AtWord("press") ? Declared::Press
+                          : AtWord("value") ? Declared::Value
+                                            : Declared::StateEvent;
+    Skip(kind == Declared::StateEvent ? 2 : 1);
+    do {
+      Declaration declaration{kind, {}, {}};
+      if (!ReadName(declaration.name, "a name after ','")) return false;
+      if (At("(") || At(".")) {
+        return Fail(Here(),
+                    "a declaration has only the name; rules read an event's data as 'Hit.Damage'");
+      }
+      if (kind != Declared::Value && At("="))
+        return Fail(Here(), "only a value has a number, as in 'value Health = 100'");
+      if (Take("=") && !ReadSum(declaration.first.emplace_back(), "a number after '='"))
+        return false;
+      const bool isFraction = Peek(1).kind == Token::Kind::Number && Peek(1).isJoined;
+      if (!declaration.first.empty() && isFraction && !RefuseDecimalComma()) return false;
+      document.declarations.push_back(std::move(declaration));
+    } while (Take(","));
+    return AtEnd() ||
+           Fail(Here(),
+                "expected ',' and another name, or the end of the line, but found " + Describe());
   }
 
   bool ReadEnd() { return AtEnd() || Expected("the end of the line"); }

@@ -143,9 +143,44 @@ inline void MergeConstants(Document& merged, std::vector<WrittenConstant>& varia
   }
 }
 
+/// It follows `MergeConstants`.
+inline void MergeDeclarations(Document& merged, std::vector<Declaration>& variant) {
+  NameIndex constants;
+  for (std::size_t i = 0; i < merged.constants.size() && !variant.empty(); ++i)
+    constants.Add(merged.constants[i].name.text, i);
+  for (Declaration& declaration : variant) {
+    const WrittenName& name = declaration.name;
+    const NameIndex::Match constant = constants.FindHash(HashName(name.text, Likeness::AnyCase));
+    const WrittenConstant* const rival =
+        constant.Exists() ? &merged.constants[constant.value] : nullptr;
+    if (rival != nullptr && rival->name.span.file == name.span.file &&
+        (rival->isVariable || declaration.kind == Declaration::Kind::Value)) {
+      merged.diagnostics.Error(
+          name.span, Quoted(name.text) + " is the file's own, on " +
+                         merged.LineOf(rival->name.span, name.span) +
+                         ", and a declaration is for one of the game's names; keep one of the two");
+    }
+    const NameIndex::Match match =
+        merged.declaredNames.FindHash(HashName(name.text, Likeness::AnyCase));
+    if (!match.Exists()) {
+      merged.declaredNames.Add(name.text, merged.declarations.size());
+      merged.declarations.push_back(std::move(declaration));
+      continue;
+    }
+    Declaration& earlier = merged.declarations[match.value];
+    if (earlier.name.span.file == name.span.file) {
+      merged.diagnostics.Error(name.span, Quoted(name.text) + " is declared already, on " +
+                                              merged.LineOf(earlier.name.span, name.span));
+    } else {
+      earlier = std::move(declaration);
+    }
+  }
+}
+
 /// A file that extends none is laid over nothing.
 inline void MergeVariant(Document& merged, Contents variant) {
   MergeConstants(merged, variant.constants);
+  MergeDeclarations(merged, variant.declarations);
   if (!merged.rate) {
     merged.rate = variant.rate;
   } else if (variant.rate && variant.rate->number != merged.rate->number &&
