@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "graph/random_actors.hpp"
+#include "support/agent.hpp"
 #include "support/boss.hpp"
 
 using namespace test;

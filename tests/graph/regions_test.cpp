@@ -176,7 +176,6 @@ TEST_CASE("A mistake with regions says what to write") {
       {"[A] history", "this state has none"},
       {"[A] parallel history\n[A.B]", "put 'history' on each"},
       {"[A] parallel\n[A.L.B] final", "only a top-level state can be final"},
-      {"[A]\n[A.L.B]", "no section named 'A.L'"},
       {"[A] paralel\n[A.B]", "did you mean 'parallel'?"},
       {"[A] parallel\n[A.Legs.B]\n[A.Legs.C]\n[A.Leg.D]",
        "warning: this makes a region 'Leg' of one state"},

@@ -5,20 +5,22 @@
 namespace stance {
 
 // A graph past one of these is refused. They may rise in later releases.
-inline constexpr std::size_t kMaxGraphBytes = std::size_t{16} << 20;  ///< In one file.
-inline constexpr std::size_t kMaxLineBytes = 4096;                    ///< In one line.
-inline constexpr std::size_t kMaxNameBytes = 200;                     ///< In one word.
-inline constexpr std::size_t kMaxStates = 32000;                      ///< In one graph.
-inline constexpr std::size_t kMaxRules = 250000;                      ///< In a file and its bases.
-inline constexpr std::size_t kMaxEvents = 256;                        ///< That its rules use.
-inline constexpr int kMaxWaitYears = 10;                 ///< In a time that a file gives.
-inline constexpr std::size_t kMaxDepth = 8;              ///< Levels of nesting.
-inline constexpr std::size_t kMaxRegions = 16;           ///< That are active at once.
-inline constexpr std::size_t kMaxArguments = 4;          ///< Of a trigger or an action.
-inline constexpr std::size_t kMaxChoiceTargets = 32;     ///< In one choice.
-inline constexpr std::size_t kMaxInARow = 1000;          ///< After `max`.
-inline constexpr std::size_t kMaxTimersInRule = 8;       ///< Ranges, beats and `for`s.
-inline constexpr std::size_t kMaxBases = 8;              ///< In a chain of `extends`.
+inline constexpr std::size_t kMaxGraphBytes = std::size_t{16}
+                                              << 20;  ///< In one file, or in all its copies.
+inline constexpr std::size_t kMaxLineBytes = 4096;    ///< In one line.
+inline constexpr std::size_t kMaxNameBytes = 200;     ///< In one word.
+inline constexpr std::size_t kMaxStates = 32000;      ///< In one graph.
+inline constexpr std::size_t kMaxRules = 250000;      ///< In a file and its bases.
+inline constexpr std::size_t kMaxEvents = 256;        ///< That its rules use.
+inline constexpr int kMaxWaitYears = 10;              ///< In a time that a file gives.
+inline constexpr std::size_t kMaxDepth = 8;           ///< Levels of nesting.
+inline constexpr std::size_t kMaxRegions = 16;        ///< That are active at once.
+inline constexpr std::size_t kMaxArguments = 4;       ///< Of a trigger or an action.
+inline constexpr std::size_t kMaxChoiceTargets = 32;  ///< In one choice.
+inline constexpr std::size_t kMaxInARow = 1000;       ///< After `max`.
+inline constexpr std::size_t kMaxTimersInRule = 8;    ///< Ranges, beats and `for`s.
+inline constexpr std::size_t kMaxBases = 8;           ///< In a chain of `extends`.
+inline constexpr std::size_t kMaxTemplateDepth = 8;  ///< Templates that use each other, in a chain.
 inline constexpr std::size_t kMaxInstanceBytes = 65536;  ///< What a file may need for each agent.
 
 inline constexpr std::size_t kMaxEventBytes = 32;   ///< Of one event's data.

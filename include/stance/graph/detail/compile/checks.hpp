@@ -114,8 +114,8 @@ inline void CheckOutline(const Outline& outline, DiagnosticList& diagnostics) {
 /// For an `A > B do X` that can't be a comparison after all.
 inline void ReportAsTarget(const Outline& outline, const Expression& comparison,
                            DiagnosticList& diagnostics) {
-  if (diagnostics.IsFull()) return;
   const WrittenName& name = comparison.operands[1].name;
+  if (diagnostics.WouldDrop(Severity::Error, name.span)) return;
   diagnostics.Error(name.span, "no section named " + Quoted(name.text), outline.Suggest(name.text));
 }
 

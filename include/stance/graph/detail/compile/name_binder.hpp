@@ -82,7 +82,7 @@ class NameBinder {
 
   /// For an assignment to a name that is none of the file's.
   STANCE_DETAIL_COLD void ReportNoVariable(const WrittenName& name) {
-    if (diagnostics_.IsFull()) return;
+    if (diagnostics_.WouldDrop(Severity::Error, name.span)) return;
     if (!bindings_.isGuessed && bindings_.values.index.Find(name.text).Exists()) {
       return diagnostics_.Error(
           name.span, Quoted(name.text) +
@@ -149,7 +149,7 @@ class NameBinder {
   std::uint32_t Find(const BoundList<TBound>& list, const WrittenName& name, const char* kind) {
     const NameIndex::Match match = list.index.Find(name.text);
     if (match.IsUnique()) return static_cast<std::uint32_t>(match.value);
-    if (diagnostics_.IsFull()) return kNone;
+    if (diagnostics_.WouldDrop(Severity::Error, name.span)) return kNone;
     std::vector<std::string_view> known;
     known.reserve(list.items.size());
     for (const TBound& bound : list.items) known.emplace_back(bound.name);

@@ -82,12 +82,24 @@ class Outline : public StateTree {
     if (SameLetters(name, "AnyState")) {
       diagnostics_.Error(written.span,
                          "'AnyState' holds rules for every state, and can't be a target");
+    } else if (IsTemplate(written)) {
+      diagnostics_.Error(written.span, Quoted(name) +
+                                           " is a template, and no state; make a copy, as in " +
+                                           Quoted("[Jab] is " + std::string{FirstParts(name, 1)}) +
+                                           ", and name that");
     } else {
       const bool isNumber = name.find_first_not_of("0123456789.") == std::string::npos;
       Unresolved(written.span, name, match,
                  isNumber ? "; a comparison needs an arrow too, as in 'Health > 25 -> Fight'" : "");
     }
     return std::nullopt;
+  }
+
+  [[nodiscard]] bool IsTemplate(const WrittenName& name) const {
+    return !diagnostics_.WouldDrop(Severity::Error, name.span) &&
+           std::ranges::any_of(document_.templates, [&name](const WrittenSection& section) {
+             return NamesMatch(section.name.text, name.text);
+           });
   }
 
   KeyMap targets_;  ///< By the address of the name.

@@ -42,7 +42,9 @@ inline void BindOwnEvents(const Document& document, BindingTable& bindings) {
 inline void WarnOfUnheardEvents(const Document& document, const BindingTable& bindings,
                                 const Program& program, DiagnosticList& diagnostics) {
   const auto warn = [&](const Expression& action) {
-    if (action.kind != Expression::Kind::Send || diagnostics.IsFullOfWarnings()) return;
+    if (action.kind != Expression::Kind::Send ||
+        diagnostics.WouldDrop(Severity::Warning, action.name.span))
+      return;
     const std::size_t bound = bindings.conditions.index.Find(action.name.text).value;
     if (program.eventNumbers[bound] < program.namedEventCount) return;
     NearestName nearest{action.name.text};

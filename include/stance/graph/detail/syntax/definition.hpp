@@ -6,8 +6,7 @@
 
 #include "stance/graph/detail/syntax/comparisons.hpp"
 #include "stance/graph/detail/syntax/constants.hpp"
-#include "stance/graph/detail/syntax/parser.hpp"
-#include "stance/graph/detail/syntax/variants.hpp"
+#include "stance/graph/detail/syntax/copied_lines.hpp"
 
 namespace stance::detail {
 
@@ -20,10 +19,14 @@ class Definition {
   explicit Definition(Document parsed) : document_{std::move(parsed)} {
     if (!Text().ends_with('\n')) Text() += '\n';
     for (std::string_view rest = Text(); !rest.empty(); ++lineCount_) TakeLine(rest);
+    if (!document_.isPartial) MakeCopies(document_);
     for (std::size_t i = 0; i < document_.sections.size(); ++i) {
       sections_.Add(HashName(document_.sections[i].name.text), i);
     }
     if (document_.isPartial) return;
+    for (const WrittenSection& section : document_.sections) {
+      if (section.lacksBase) RefuseTalkOfBase(section, document_);
+    }
     FindComparisons();
     Constants constants{document_, constants_};
     constants.Settle();
@@ -47,7 +50,12 @@ class Definition {
     if (index == document_.sections.size()) return;
     sections_.Add(HashName(name), index);
     Constants{document_, constants_}.FillIn(document_.sections[index]);
-    RefuseTalkOfBase(document_.sections[index], document_.diagnostics);
+    RefuseTalkOfBase(document_.sections[index], document_);
+    const HeaderWords& read = document_.sections[index].words;
+    if (read.isTemplate || read.is)
+      document_.diagnostics.Error(
+          {.line = lineCount_},
+          "templates and their copies are for files; in code, write a function");
   }
 
   void AddRule(const std::string& state, const std::string& line) {
@@ -80,7 +88,7 @@ class Definition {
     const Comparisons comparisons{document_};
     for (WrittenSection& section : document_.sections) {
       for (WrittenRule& rule : section.rules) {
-        if (comparisons.MayCompare(rule))
+        if (rule.span.origin == 0 && comparisons.MayCompare(rule))
           comparisons.ReadAgain(rule, LineReader{rule.text, rule.span});
       }
     }

@@ -120,9 +120,22 @@ struct WrittenStateAction {
   std::string_view text;  ///< The whole line, without its comment.
 };
 
+/// An argument after `is`, or a template's parameter with any default.
+struct WrittenArgument {
+  WrittenName name;               ///< The parameter's. Empty for an argument that goes by position.
+  std::vector<Expression> value;  ///< One or none.
+  WrittenName written;            ///< The value's text.
+};
+
+/// `is Strike(4 frames, Then = Crouch)`
+struct IsClause {
+  WrittenName name;  ///< The template's.
+  std::vector<WrittenArgument> arguments;
+};
+
 /// The words after a header, each where it stands.
 struct HeaderWords {
-  /// As a header would have them, without `replace`.
+  /// As a header would have them, without `replace`, `template` and `is`.
   [[nodiscard]] std::vector<std::string> Texts() const {
     std::vector<std::string> texts;
     if (final) texts.emplace_back("final");
@@ -130,13 +143,16 @@ struct HeaderWords {
     if (history) texts.emplace_back("history");
     if (uninterruptible) texts.emplace_back("uninterruptible");
     if (instant) texts.emplace_back("instant");
-    if (!cooldown.empty()) texts.emplace_back(cooldownText);
+    if (!cooldown.empty()) texts.emplace_back(cooldownText.text);
     return texts;
   }
 
   std::optional<Span> final, parallel, history, uninterruptible, instant, replace;
   std::vector<Expression> cooldown;  ///< One or none.
-  std::string_view cooldownText;     ///< As written.
+  WrittenName cooldownText;          ///< As written, with its word.
+  std::optional<Span> isTemplate;
+  std::shared_ptr<const IsClause> is;  ///< Null if there is none, and once the copy is made.
+  std::uint32_t isWrittenIn = 0;  ///< The number of the copy whose template has that `is`, or 0.
 };
 
 /// Those that stand alone, as all but `cooldown` do.
@@ -157,10 +173,14 @@ struct WrittenSection {
 
   WrittenName name;  ///< Its text is empty if the header couldn't be read.
   HeaderWords words;
+  std::vector<WrittenArgument> parameters;  ///< Of a template.
   std::vector<WrittenRule> rules;
   std::vector<WrittenStateAction> stateActions;
   std::optional<BaseLinesMark> baseLines;
-  std::vector<WrittenName> headersInVariants;  ///< Other files' headers of this same section.
+  std::vector<WrittenName> headersInVariants;  ///< Others that were merged with it.
+  /// It has `...` or `replace`, and no base or template has turned up for those.
+  bool lacksBase = false;
+  bool hasShortHeader = false;  ///< It was written as `[.Windup]`, which is an error.
   bool hasHeader = true;  ///< Else it is a parent, whose name stands in its first child's header.
 };
 
@@ -193,8 +213,17 @@ struct Contents {
   std::vector<WrittenConstant> constants;
   std::vector<Declaration> declarations;
   std::optional<Expression> rate;
-  std::optional<Expression> base;        ///< The path after `extends`.
-  std::vector<WrittenSection> sections;  ///< In the order of the file.
+  std::optional<Expression> base;         ///< The path after `extends`.
+  std::vector<WrittenSection> sections;   ///< In the order of the file.
+  std::vector<WrittenSection> templates;  ///< With their children. The parser leaves them above.
+};
+
+/// One use of a template. Its number is 1 more than its place among them, and is its
+/// `Span::origin`.
+struct Copy {
+  std::string_view section;  ///< The full name of the one that says `is`.
+  std::shared_ptr<const IsClause> clause;
+  std::uint32_t outer = 0;  ///< The number of the copy whose template has that `is`, or 0.
 };
 
 struct Document : Contents {
@@ -218,6 +247,7 @@ struct Document : Contents {
   std::vector<SourceFile> files;  ///< The one that was asked for, then its base, and so on.
   std::vector<std::shared_ptr<const std::string>> texts;  ///< What the tree points into.
   NameIndex declaredNames;                                ///< It is filled as the files are merged.
+  std::vector<Copy> copies;  ///< An outer one comes before those inside it.
   std::vector<Span> brokenLines;
   std::vector<WrittenName> constantUses;  ///< Variables too. Once filled in, the tree has none.
   DiagnosticList diagnostics;

@@ -175,6 +175,8 @@ class ExpressionParser : public OperandParser {
     }
     if (AtBefore()) return ReadBefore(term);
     if (AtChance()) return ReadChance(term);
+    if (AtWordAndOperand("during"))
+      return Fail(Here(), "there is no 'during'; write 'after 1s & before 2s'");
     if (AtKeyword("every") || (AtWord("every") && AtFormula(1))) {
       Skip();
       term.kind = Kind::Every;

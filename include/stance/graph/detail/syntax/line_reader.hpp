@@ -22,6 +22,11 @@ class LineReader {
   explicit LineReader(std::string_view line, Span start = {})
       : tokens_{Lexer::Split(line, start.column)}, start_{start} {}
 
+  /// For a template's line with its arguments filled in. The tokens' columns are in that line,
+  /// which stands at `start`, and `places` says where each but the `End` was really written.
+  LineReader(std::vector<Token> tokens, std::vector<Span> places, Span start)
+      : tokens_{std::move(tokens)}, places_{std::move(places)}, start_{start} {}
+
   [[nodiscard]] const Token& Peek(std::size_t ahead = 0) const {
     return tokens_[(std::min)(next_ + ahead, tokens_.size() - 1)];
   }
@@ -128,8 +133,17 @@ class LineReader {
   }
 
   [[nodiscard]] Span SpanSince(std::size_t position) const {
-    const int end = tokens_[position == next_ ? next_ : next_ - 1].endColumn;
-    return {start_.file, start_.line, tokens_[position].column, end};
+    const std::size_t last = position == next_ ? next_ : next_ - 1;
+    if (last < places_.size()) {
+      Span span = places_[position];
+      const Span end = places_[last];
+      span.endColumn = end.endColumn;
+      if (end.origin == span.origin && end.file == span.file && end.line == span.line &&
+          span.column < span.endColumn)
+        return span;
+    }
+    return {start_.file, start_.line, tokens_[position].column, tokens_[last].endColumn,
+            start_.origin};
   }
 
   /// The next token.
@@ -161,6 +175,7 @@ class LineReader {
 
  private:
   std::vector<Token> tokens_;
+  std::vector<Span> places_;  ///< Empty unless the line is a copy.
   std::size_t next_ = 0;
   Span start_;
 };

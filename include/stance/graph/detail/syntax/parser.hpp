@@ -4,6 +4,7 @@
 //
 //   file = {setting} {header {rule | ['once'] 'on' moment actions | '...'}}
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
@@ -107,9 +108,19 @@ inline void ParseLines(Document& document) {
   const DiagnosticList before = document.diagnostics;
   const auto file = static_cast<std::uint32_t>(document.files.size() - 1);
   std::string_view rest = document.Keep(document.files.back().text);
+  const auto isTemplate = [](const WrittenSection& section) {
+    return section.words.isTemplate.has_value();
+  };
   for (Span start{.file = file}; !rest.empty(); ++start.line) {
     if (document.diagnostics.IsFull() || document.ruleCount > kMaxRules) break;
-    if (document.sections.size() >= kEnoughSections) break;
+    if (document.sections.size() >= kEnoughSections) {
+      // A template's sections may be no states, and then nothing else would report this.
+      if (std::ranges::none_of(document.sections, isTemplate)) break;
+      document.diagnostics.Error(
+          start, "there are more sections than the limit of " + std::to_string(kMaxStates));
+      document.isPartial = true;
+      break;
+    }
     ParseLine(document, TakeLine(rest), start);
   }
 

@@ -54,7 +54,12 @@ class StateTree {
         isShort ? children_.Find(name, nodes_[owner].parent) : orphans_.Find(name);
     if (!match.Exists()) match = FindPath(name);
     if (!match.Exists() && isShort) match = children_.Find(name, owner);
-    return match.Exists() ? match : shortNames_.Find(name);
+    if (!match.Exists()) match = shortNames_.Find(name);
+    // A sibling hides a top-level state of its name, but `AnyState.Recover` still means that one.
+    std::string_view rest = name;
+    if (!match.Exists() && !isShort && SameLetters(TakePart(rest), "AnyState"))
+      match = FindPath(rest);
+    return match;
   }
 
   /// Goes down from that state, by each part of the path in turn.
@@ -68,6 +73,12 @@ class StateTree {
                                              const WrittenSection& first) const {
     return "duplicate section " + Quoted(section.name.text) + "; the first is on " +
            document_.LineOf(first.name.span, section.name.span);
+  }
+
+  [[nodiscard]] std::string AmbiguityMessage(std::string_view name, NameIndex::Match match) const {
+    return Quoted(name) + " is ambiguous: it could mean " +
+           Quoted(nodes_[match.value].section->name.text) + " or " +
+           Quoted(nodes_[match.rival].section->name.text) + "; write the full, exact name";
   }
 
   /// The state or the built-in target that a name most likely meant, or none.
@@ -100,13 +111,8 @@ class StateTree {
 
  protected:
   void Unresolved(Span span, std::string_view name, NameIndex::Match match, const char* purpose) {
-    if (diagnostics_.IsFull()) return;
-    if (match.Exists()) {
-      return diagnostics_.Error(span, Quoted(name) + " is ambiguous: it could mean " +
-                                          Quoted(nodes_[match.value].section->name.text) + " or " +
-                                          Quoted(nodes_[match.rival].section->name.text) +
-                                          "; write the full, exact name");
-    }
+    if (diagnostics_.WouldDrop(Severity::Error, span)) return;
+    if (match.Exists()) return diagnostics_.Error(span, AmbiguityMessage(name, match));
     diagnostics_.Error(span, "no section named " + Quoted(name) + purpose, Suggest(name));
   }
 

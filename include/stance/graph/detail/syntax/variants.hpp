@@ -24,45 +24,78 @@ void SurroundLines(std::vector<TLine>& base, std::vector<TLine>& variant, std::s
   base = std::move(merged);
 }
 
-inline void MergeSection(WrittenSection& base, WrittenSection& variant, DiagnosticList& faults) {
-  const auto hasLines = [](const WrittenSection& section) {
-    return !section.rules.empty() || !section.stateActions.empty();
-  };
-  if (variant.words.replace) {
-    if (variant.baseLines) {
-      faults.Error(variant.baseLines->span,
-                   "'...' keeps the base's lines, and 'replace' drops them; write only one");
-    }
-    base.words = {};
-    base.rules.clear();
-    base.stateActions.clear();
-  } else if (!variant.baseLines && hasLines(base) && hasLines(variant)) {
-    faults.Error(variant.name.span,
-                 "the base has lines in this section too; add a line '...' where they should go, "
-                 "or 'replace' after the header to drop them");
-  }
-  const BaseLinesMark mark = variant.baseLines.value_or(BaseLinesMark{});
-  SurroundLines(base.rules, variant.rules, mark.rulesAbove);
-  SurroundLines(base.stateActions, variant.stateActions, mark.stateActionsAbove);
-  for (const auto& [word, member] : kHeaderMarks) {
-    if (variant.words.*member) base.words.*member = variant.words.*member;
-  }
-  if (!variant.words.cooldown.empty()) {
-    base.words.cooldown = variant.words.cooldown;
-    base.words.cooldownText = variant.words.cooldownText;
-  }
-  base.headersInVariants.push_back(variant.name);
+inline bool HasLines(const WrittenSection& section) {
+  return !section.rules.empty() || !section.stateActions.empty();
 }
 
-inline void RefuseTalkOfBase(const WrittenSection& section, DiagnosticList& faults) {
-  const std::string reason =
-      ", but no base of this file has a section " + Quoted(section.name.text);
-  if (section.words.replace) {
-    faults.Error(*section.words.replace, "'replace' drops a base's lines" + reason);
+inline bool TalksOfBase(const WrittenSection& section) {
+  return section.words.replace || section.baseLines;
+}
+
+/// A `replace` is kept, as it drops the lines of any template too. The section stays a copy.
+inline void MergeWords(HeaderWords& base, const HeaderWords& variant) {
+  if (variant.replace) {
+    HeaderWords kept;
+    kept.is = base.is;
+    kept.isWrittenIn = base.isWrittenIn;
+    base = kept;
   }
-  if (section.baseLines) {
-    faults.Error(section.baseLines->span, "'...' stands for a base's lines" + reason);
+  for (const auto& [word, member] : kHeaderMarks) {
+    if (variant.*member) base.*member = variant.*member;
   }
+  if (!variant.cooldown.empty()) {
+    base.cooldown = variant.cooldown;
+    base.cooldownText = variant.cooldownText;
+  }
+  if (variant.is == nullptr) return;
+  base.is = variant.is;
+  base.isWrittenIn = variant.isWrittenIn;
+  if (variant.replace) base.replace.reset();  // It has made room for the new template.
+}
+
+/// `whose` is "base", or "template" if `variant` is a copy's own section.
+inline void MergeSection(WrittenSection& base, WrittenSection& variant, DiagnosticList& faults,
+                         const std::string& whose = "base") {
+  if (variant.words.replace) {
+    if (variant.baseLines) {
+      faults.Error(
+          variant.baseLines->span,
+          "'...' keeps the " + whose + "'s lines, and 'replace' drops them; write only one");
+    }
+    base.rules.clear();
+    base.stateActions.clear();
+    base.baseLines.reset();
+  } else if (!variant.baseLines && HasLines(base) && HasLines(variant)) {
+    faults.Error(variant.name.span,
+                 "the " + whose +
+                     " has lines in this section too; add a line '...' where they should go, "
+                     "or 'replace' after the header to drop them");
+  }
+  MergeWords(base.words, variant.words);
+  const BaseLinesMark mark = variant.baseLines.value_or(BaseLinesMark{});
+  if (base.baseLines) {
+    base.baseLines->rulesAbove += mark.rulesAbove;
+    base.baseLines->stateActionsAbove += mark.stateActionsAbove;
+  } else if (!HasLines(base) && !base.words.replace) {
+    base.baseLines = variant.baseLines;
+  }
+  SurroundLines(base.rules, variant.rules, mark.rulesAbove);
+  SurroundLines(base.stateActions, variant.stateActions, mark.stateActionsAbove);
+  if (!variant.parameters.empty()) base.parameters = std::move(variant.parameters);
+  base.headersInVariants.push_back(variant.name);
+  for (const WrittenName& header : variant.headersInVariants)
+    base.headersInVariants.push_back(header);
+}
+
+/// For a section that nothing was merged with.
+inline void RefuseTalkOfBase(const WrittenSection& section, Document& document) {
+  const std::string reason = std::string{", but no base "} +
+                             (document.templates.empty() ? "" : "or template ") +
+                             "of this file has a section " + Quoted(section.name.text);
+  if (section.words.replace)
+    document.diagnostics.Error(*section.words.replace, "'replace' drops a base's lines" + reason);
+  if (section.baseLines)
+    document.diagnostics.Error(section.baseLines->span, "'...' stands for a base's lines" + reason);
 }
 
 /// Each parent of those sections, with the place of its first state. Regions are left out.
@@ -101,7 +134,7 @@ inline void MergeSections(std::vector<WrittenSection>& sections,
     // A parent that had no header keeps its place too.
     const NameIndex::Match child =
         match.Exists() ? NameIndex::Match{} : parents.Find(section.name.text);
-    if (!match.IsUnique() && !child.Exists()) RefuseTalkOfBase(section, faults);
+    section.lacksBase = !match.IsUnique() && !child.Exists() && TalksOfBase(section);
     std::size_t place = child.Exists() ? child.value : sections.size();
     if (section.IsAnyState() && !match.Exists()) place = 0;
     addedBefore[place].push_back(std::move(section));
@@ -177,6 +210,22 @@ inline void MergeDeclarations(Document& merged, std::vector<Declaration>& varian
   }
 }
 
+/// Moves the sections of the variant's own templates, and those that change an earlier template,
+/// to its `templates`.
+inline void SortOutTemplates(const Document& merged, Contents& variant) {
+  NameIndex names;
+  for (const WrittenSection& section : merged.templates)
+    names.Add(FirstParts(section.name.text, 1), 0);
+  for (const WrittenSection& section : variant.sections) {
+    if (section.words.isTemplate) names.Add(section.name.text, 0);
+  }
+  for (WrittenSection& section : std::exchange(variant.sections, {})) {
+    const bool isTemplate =
+        !section.IsAnyState() && names.Find(FirstParts(section.name.text, 1)).Exists();
+    (isTemplate ? variant.templates : variant.sections).push_back(std::move(section));
+  }
+}
+
 /// A file that extends none is laid over nothing.
 inline void MergeVariant(Document& merged, Contents variant) {
   MergeConstants(merged, variant.constants);
@@ -191,6 +240,8 @@ inline void MergeVariant(Document& merged, Contents variant) {
                                  merged.LineOf(merged.rate->span, variant.rate->span));
   }
   merged.base = std::move(variant.base);
+  SortOutTemplates(merged, variant);
+  MergeSections(merged.templates, variant.templates, merged.diagnostics);
   MergeSections(merged.sections, variant.sections, merged.diagnostics);
 }
 

@@ -14,11 +14,6 @@
 
 namespace stance::detail {
 
-struct SourceFile {
-  std::string name;
-  std::string text;  ///< Decoded.
-};
-
 /// Part of one line. Lines and columns count from 1, and columns are in code points.
 struct Span {
   /// A number that orders spans by where they start.
@@ -31,6 +26,20 @@ struct Span {
   int line = 1;
   int column = 1;
   int endColumn = 1;  ///< Just past its last character.
+  /// 0 unless this text has been copied. Then it is from `DiagnosticList::AddOrigin`.
+  std::uint32_t origin = 0;
+};
+
+struct SourceFile {
+  std::string name;
+  std::string text;  ///< Decoded.
+};
+
+/// How a piece of text came to be in a copy of a template.
+struct Origin {
+  std::string_view copy;         ///< The name of the section that says `is`.
+  std::string_view parameter{};  ///< Empty unless the text is an argument for this one,
+  Span use{};                    ///< which stands here.
 };
 
 /// The end of a message about a name that wasn't found. It is empty if `suggestion` is.
@@ -50,6 +59,23 @@ class DiagnosticList {
   /// Past the cap, errors are dropped, so there is no point in looking for a suggestion.
   [[nodiscard]] bool IsFull() const { return errors_ > kMaxDiagnostics; }
   [[nodiscard]] bool IsFullOfWarnings() const { return warnings_ >= kMaxDiagnostics; }
+
+  /// Whether a diagnostic there would be dropped, as those of all copies but the first are.
+  [[nodiscard]] bool WouldDrop(Severity severity, Span span) const {
+    if (severity == Severity::Error ? IsFull() : IsFullOfWarnings() || silenced_.Has(LineKey(span)))
+      return true;
+    return span.origin != 0 && std::ranges::any_of(entries_, [&](const Entry& entry) {
+             return entry.span.Start() == span.Start() && entry.severity == severity &&
+                    entry.span.origin != span.origin;
+           });
+  }
+
+  /// They are numbered from 1. Its names must outlive this list.
+  std::uint32_t AddOrigin(const Origin& origin) {
+    origins_.push_back(origin);
+    return static_cast<std::uint32_t>(origins_.size());
+  }
+
   [[nodiscard]] bool HasErrors() const { return errors_ != 0; }
   [[nodiscard]] std::size_t ErrorCount() const { return errors_; }
 
@@ -60,6 +86,7 @@ class DiagnosticList {
     const auto isSame = [&](const Entry& entry) {
       return entry.span.Start() == span.Start() && entry.message.starts_with(message);
     };
+    if (WouldDrop(Severity::Error, span)) return;
     if (std::ranges::any_of(entries_, isSame) || errors_++ >= kMaxDiagnostics) return;
     std::erase_if(entries_, [span](const Entry& entry) {
       return entry.severity == Severity::Warning && entry.span.Start() == span.Start();
@@ -74,7 +101,8 @@ class DiagnosticList {
 
   STANCE_DETAIL_COLD void Warning(Span span, const std::string& message,
                                   const std::string& suggestion = {}) {
-    if (silenced_.Has(LineKey(span)) || warnings_++ >= kMaxDiagnostics) return;
+    if (WouldDrop(Severity::Warning, span)) return;
+    ++warnings_;
     Insert({Severity::Warning, span, message + "; if that is meant, end the line with '# nowarn'",
             suggestion});
   }
@@ -83,6 +111,7 @@ class DiagnosticList {
   [[nodiscard]] DiagnosticList WithNoEntries() const {
     DiagnosticList list;
     list.silenced_ = silenced_;
+    list.origins_ = origins_;
     return list;
   }
 
@@ -100,7 +129,8 @@ class DiagnosticList {
       for (int number = 0; entry != entries_.end() && entry->span.file == file; ++entry) {
         for (; number < entry->span.line; ++number) line = TakeLine(rest);
         finished.push_back({entry->severity, files[file].name, (std::max)(entry->span.line, 1),
-                            entry->span.column, entry->message, Shown(line), entry->suggestion});
+                            entry->span.column, OriginText(entry->span, files) + entry->message,
+                            Shown(line), entry->suggestion});
       }
     }
     if (IsFull()) {
@@ -125,6 +155,20 @@ class DiagnosticList {
     entries_.insert(place, std::move(entry));
   }
 
+  /// What begins a message about a copy. It has no quotes, as an editor marks the first name in
+  /// them.
+  [[nodiscard]] std::string OriginText(Span span, const std::vector<SourceFile>& files) const {
+    if (span.origin == 0) return "";
+    const Origin& origin = origins_[span.origin - 1];
+    std::string text = "in the copy [" + Printable(origin.copy) + ']';
+    if (!origin.parameter.empty()) {
+      text +=
+          ", for " + Printable(origin.parameter) + " on line " + std::to_string(origin.use.line);
+      if (origin.use.file != span.file) text += " of " + Printable(files[origin.use.file].name);
+    }
+    return text + ": ";
+  }
+
   static std::uint64_t LineKey(Span span) { return Span{span.file, span.line}.Start(); }
 
   static std::string Shown(std::string_view line) {
@@ -132,6 +176,7 @@ class DiagnosticList {
   }
 
   std::vector<Entry> entries_;  ///< In the order of the files.
+  std::vector<Origin> origins_;
   KeyMap silenced_;
   std::size_t errors_ = 0;
   std::size_t warnings_ = 0;
