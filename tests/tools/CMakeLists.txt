@@ -37,6 +37,7 @@ stance_test_tool(run_player ARGS run ${PROJECT_SOURCE_DIR}/examples/player/playe
 # Each case is a graph file, with a script in its "#> " lines. A whole game's is also played
 # at other frame rates.
 file(GLOB_RECURSE cases CONFIGURE_DEPENDS ${data}/cases/*.fsm)
+list(FILTER cases EXCLUDE REGEX "[.]inc[.]fsm$")  # Those are only included or extended.
 foreach(case IN LISTS cases)
   get_filename_component(name ${case} NAME_WE)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${case})
@@ -51,6 +52,7 @@ foreach(case IN LISTS cases)
     endforeach()
   endif()
 endforeach()
+stance_test_tool(check_included ARGS check --strict cases/moves.inc.fsm MATCH "ok, 2 templates and no states")
 file(GLOB games ${data}/cases/games/*.fsm)
 stance_test_tool(games_have_no_lint ARGS check --strict ${games} MATCH ": ok")
 

@@ -40,12 +40,30 @@ bool WriteStamp(const std::string& stamp, const std::set<std::string>& files) {
   return false;
 }
 
+/// For a file that has no states. False after printing its faults.
+bool CheckIncluded(const std::string& file, const Document& document) {
+  const std::vector<stance::Diagnostic> faults = FaultsOfLines(document);
+  for (const stance::Diagnostic& fault : faults) Print(ToString(fault));
+  const auto templates =
+      std::ranges::count_if(document.templates, [](const WrittenSection& section) {
+        return section.name.span.file == 0 && ShortName(section.name.text) == section.name.text;
+      });
+  if (document.diagnostics.HasErrors()) return false;
+  Print(file + ": ok, " + Count(static_cast<std::size_t>(templates), "template") +
+        " and no states; it is for other files to include\n");
+  return true;
+}
+
 int Check(const Arguments& arguments, const std::optional<Vocabulary>& names) {
   int code = 0;
   std::set<std::string> filesRead;
   for (const std::string& file : arguments.files) {
     const Script script{ReadDefinition(file), names};
     for (const SourceFile& source : script.Source().files) filesRead.insert(source.name);
+    if (script.Source().IsOnlyToInclude()) {
+      if (!CheckIncluded(file, script.Source())) code = kFaultInFile;
+      continue;
+    }
     const auto loaded = script.Build();
     Print(loaded.Report());
     std::vector<stance::Diagnostic> findings;

@@ -174,7 +174,20 @@ inline stance::Bindings<Puppet> BindPuppet(const Vocabulary& vocabulary) {
 /// A graph file, and the names to run it with.
 struct Script {
   Script(stance::GraphDefinition read, const std::optional<Vocabulary>& list)
-      : definition{std::move(read)}, vocabulary{VocabularyFor(definition, list)} {}
+      : definition{std::move(read)}, vocabulary{VocabularyFor(definition, list)} {
+    for (const WrittenSection& section : Source().sections) {
+      for (const WrittenRule& rule : section.rules) {
+        const SourceFile& file = Source().files[rule.span.file];
+        if (file.isIncluded) includedRules[{rule.span.line, std::string{rule.text}}] = file.name;
+      }
+    }
+  }
+
+  /// Such as " of moves.fsm". Empty unless the rule that made the change is in an included file.
+  [[nodiscard]] std::string IncludedFileOf(const stance::GraphChangeReport& report) const {
+    const auto found = includedRules.find({report.line, std::string{report.rule}});
+    return found != includedRules.end() ? " of " + found->second : "";
+  }
 
   /// It lives as long as `definition`.
   [[nodiscard]] const Document& Source() const { return *DocumentOf(definition); }
@@ -207,6 +220,8 @@ struct Script {
 
   stance::GraphDefinition definition;
   Vocabulary vocabulary;
+  std::map<std::pair<int, std::string>, std::string>
+      includedRules;  ///< From a line and its text to its file.
 };
 
 }  // namespace tool

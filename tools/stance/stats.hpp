@@ -45,9 +45,11 @@ class Stats final : public AgentObserver {
   [[nodiscard]] std::string Text(const Document& document) {
     std::string text = "entries    time  state\n";
     std::string unused;
+    std::set<std::pair<int, std::string>> listed;  // Several copies may have the same rule.
     for (const WrittenSection& section : document.sections) {
       for (const WrittenRule& rule : section.rules) {
-        if (fired_.contains({rule.span.line, std::string{rule.text}})) continue;
+        const std::pair key{rule.span.line, std::string{rule.text}};
+        if (fired_.contains(key) || !listed.insert(key).second) continue;
         unused += "  " + document.LineOf(rule.span, {}) + ": " + std::string{rule.text} + '\n';
       }
       if (section.IsAnyState()) continue;

@@ -178,7 +178,8 @@ class Stepper : public ScriptReader {
     std::string text = std::string{report.previousName} + " -> " + std::string{report.nextName};
     if (report.previousName.empty()) text = "starts in " + Where();
     if (!report.rule.empty())
-      text += ", by line " + std::to_string(report.line) + ": " + std::string{report.rule};
+      text += ", by line " + std::to_string(report.line) + now_.script->IncludedFileOf(report) +
+              ": " + std::string{report.rule};
     if (report.result != stance::ChangeResult::Allowed) {
       text += ", is refused by " + std::string{report.refusedBy};
       return transcript_.SayRepeatable(now_.tick, text);

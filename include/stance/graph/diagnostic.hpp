@@ -12,11 +12,11 @@ enum class Severity { Error, Warning };
 /// A fault in a graph. All its text is UTF-8.
 struct Diagnostic {
   Severity severity = Severity::Error;  ///< Whether it stops the load.
-  std::string file;                     ///< The one that has the fault, which may be a base.
-  int line = 1;                         ///< From 1. A fault of the whole file is at 1:1.
-  int column = 1;                       ///< From 1, in code points.
-  std::string message;                  ///< Without the place.
-  std::string sourceLine;               ///< Empty for a fault of the whole file.
+  std::string file;        ///< The one that has the fault, which may be a base or an include.
+  int line = 1;            ///< From 1. A fault of the whole file is at 1:1.
+  int column = 1;          ///< From 1, in code points.
+  std::string message;     ///< Without the place.
+  std::string sourceLine;  ///< Empty for a fault of the whole file.
   std::string suggestion;  ///< The nearest known name, if one is near. The message has it too.
 };
 

@@ -103,14 +103,14 @@ struct DefinitionAccess {
 }  // namespace detail
 
 /// Reads a graph file's bytes, and finds every fault that doesn't depend on bindings. `file` only
-/// names the text in messages. It never touches the disk, so `extends` is an error.
+/// names the text in messages. It never touches the disk, so `extends` and `include` are errors.
 inline LoadResult<GraphDefinition> ParseDefinition(FileBytes bytes,
                                                    std::string_view file = "<text>") {
   return detail::DefinitionAccess::Checked(
       detail::Parse(detail::ReadMemory(bytes.Get()), file, {}));
 }
 
-/// The same for a file on disk, and any bases that it extends.
+/// The same for a file on disk, and any that it extends or includes.
 inline LoadResult<GraphDefinition> LoadDefinition(const FilePath& path) {
   return detail::DefinitionAccess::Checked(
       detail::Parse(detail::ReadFile(path, {}), path.Name(), {.mayUseDisk = true}));

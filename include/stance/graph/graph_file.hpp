@@ -15,8 +15,9 @@ enum class PollResult {
   Failed,    ///< The new text has errors, or the file is gone. `Current()` is as it was.
 };
 
-/// Watches a graph file and its bases by polling, and keeps each graph that has loaded. So an agent
-/// of any earlier version carries on, and texts and names live as long as this does.
+/// Watches a graph file, its bases and their includes by polling, and keeps each graph that has
+/// loaded. So an agent of any earlier version carries on, and texts and names live as long as this
+/// does.
 template <class TAgent>
 class GraphFile {
  public:
@@ -79,8 +80,8 @@ class GraphFile {
 
   Bindings<TAgent> bindings_;
   FilePath path_;
-  /// The file, and then its bases. By content: time stamps are too coarse, and editors restore
-  /// them.
+  /// The file, and then those that it leads to. By content: time stamps are too coarse, and editors
+  /// restore them.
   std::vector<detail::NamedContent> seen_;
   std::vector<detail::NamedContent> tried_;
   LoadResult<Graph<TAgent>> latest_{{}, {}};

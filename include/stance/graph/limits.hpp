@@ -6,7 +6,7 @@ namespace stance {
 
 // A graph past one of these is refused. They may rise in later releases.
 inline constexpr std::size_t kMaxGraphBytes = std::size_t{16}
-                                              << 20;  ///< In one file, or in all its copies.
+                                              << 20;  ///< In a file, its copies or its includes.
 inline constexpr std::size_t kMaxLineBytes = 4096;    ///< In one line.
 inline constexpr std::size_t kMaxNameBytes = 200;     ///< In one word.
 inline constexpr std::size_t kMaxStates = 32000;      ///< In one graph.
@@ -20,6 +20,7 @@ inline constexpr std::size_t kMaxChoiceTargets = 32;  ///< In one choice.
 inline constexpr std::size_t kMaxInARow = 1000;       ///< After `max`.
 inline constexpr std::size_t kMaxTimersInRule = 8;    ///< Ranges, beats and `for`s.
 inline constexpr std::size_t kMaxBases = 8;           ///< In a chain of `extends`.
+inline constexpr std::size_t kMaxIncludes = 64;       ///< Files that one graph includes.
 inline constexpr std::size_t kMaxTemplateDepth = 8;  ///< Templates that use each other, in a chain.
 inline constexpr std::size_t kMaxInstanceBytes = 65536;  ///< What a file may need for each agent.
 

@@ -34,8 +34,8 @@ struct GraphAccess {
 
 }  // namespace detail
 
-/// Reads a graph file, and any bases that it extends. The path is a `std::filesystem::path`, or a
-/// UTF-8 string.
+/// Reads a graph file, and any that it extends or includes. The path is a `std::filesystem::path`,
+/// or a UTF-8 string.
 template <class TAgent>
 LoadResult<Graph<TAgent>> LoadGraph(const Bindings<TAgent>& bindings, const FilePath& path) {
   const detail::FileReader& reader = detail::GraphAccess::TableOf(bindings).fileReader;
@@ -44,7 +44,8 @@ LoadResult<Graph<TAgent>> LoadGraph(const Bindings<TAgent>& bindings, const File
 }
 
 /// Reads a graph file's bytes from memory. `file` names them in messages. It never touches the
-/// disk: a base comes from the bindings' file reader, by its path relative to `file`.
+/// disk: a base or an included file comes from the bindings' file reader, by its path relative to
+/// `file`.
 template <class TAgent>
 LoadResult<Graph<TAgent>> ParseGraph(const Bindings<TAgent>& bindings, FileBytes bytes,
                                      std::string_view file = "<text>") {

@@ -18,7 +18,7 @@ inline void LintInclude(const GraphView& graph, Findings& findings) {
       const bool includes = in.TakeWord("include") || in.TakeWord("import");
       if (!includes || !(in.AtText() || in.At("<")) || HasAnyOf(line, {"nowarn"})) continue;
       findings.Add({file, number, 1, 2}, "include-is-a-comment",
-                   "this is only a comment; to build on another file, write extends \"base.fsm\"");
+                   "this is only a comment; to bring in another file, leave out the '#'");
     }
   }
 }

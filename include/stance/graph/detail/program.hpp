@@ -589,8 +589,8 @@ struct Program {
   std::size_t namedEventCount = 0;
   EventSet stateEvents;
 
-  std::vector<std::string> files;  ///< The names of the one that was loaded, and of its bases.
-  std::string text;                ///< The graph and its bases as one file, with no comments.
+  std::vector<std::string> files;  ///< The names of the one that was loaded, and of all it led to.
+  std::string text;                ///< The graph as one file, with its copies written out.
   std::forward_list<std::string>
       texts;  ///< The names of the states, and the texts of the arguments.
   NameIndex fullNames, shortNames, variableNames;

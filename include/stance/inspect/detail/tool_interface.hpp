@@ -12,7 +12,7 @@
 #include "stance/graph/detail/bind/bound_names.hpp"
 #include "stance/graph/detail/compile/outline.hpp"
 #include "stance/graph/detail/syntax/definition.hpp"
-#include "stance/graph/detail/syntax/read_bases.hpp"
+#include "stance/graph/detail/syntax/read_files.hpp"
 #include "stance/graph/detail/tick/loaded_graph.hpp"
 #include "stance/inspect/diagrams.hpp"
 
@@ -108,6 +108,11 @@ inline Document ParseAlone(const SourceFile& file) {
   document.files.push_back(file);
   ParseLines(document);
   return document;
+}
+
+/// For a file that is only to be included, and so can't be built.
+inline std::vector<Diagnostic> FaultsOfLines(const Document& document) {
+  return document.diagnostics.Finish(document.files);
 }
 
 /// The size of the smallest instance that can run the graph.

@@ -43,11 +43,11 @@ struct NamedContent {
   FileContent content;
 };
 
-/// Where the bases that a file extends come from.
+/// Where the files that one extends or includes come from.
 struct BaseSource {
   FileReader reader{};                             ///< The game's, if it has one.
   bool mayUseDisk = false;                         ///< If it has none.
-  std::vector<NamedContent>* filesRead = nullptr;  ///< Unless it is null, each base is added.
+  std::vector<NamedContent>* filesRead = nullptr;  ///< Unless it is null, each is added.
 };
 
 struct BuiltGraph {

@@ -13,14 +13,14 @@
 #include "stance/graph/detail/compile/dead_rules.hpp"
 #include "stance/graph/detail/plan/plan.hpp"
 #include "stance/graph/detail/syntax/definition.hpp"
-#include "stance/graph/detail/syntax/read_bases.hpp"
+#include "stance/graph/detail/syntax/read_files.hpp"
 
 namespace stance::detail {
 
 STANCE_DETAIL_API std::shared_ptr<Definition> Parse(const FileContent& content,
                                                     std::string_view file,
                                                     const BaseSource& bases) {
-  return std::make_shared<Definition>(ParseWithBases(content, file, bases));
+  return std::make_shared<Definition>(ParseFiles(content, file, bases));
 }
 
 STANCE_DETAIL_API std::shared_ptr<Definition> Clone(const Definition* definition) {

@@ -88,9 +88,9 @@ class Constants : Folding {
     std::size_t count = 0;
     for (std::size_t i = 0; i < constants.size() && count < kMaxDiagnostics; ++i) {
       const WrittenName& name = constants[i].name;
-      if (table_.entries[i].isUsed || constants[i].isVariable ||
-          name.span.file + 1 == document_.files.size())
-        continue;
+      const std::size_t next = name.span.file + 1;
+      const bool hasBase = next != document_.files.size() && !document_.files[next].isIncluded;
+      if (table_.entries[i].isUsed || constants[i].isVariable || !hasBase) continue;
       ++count;
       NearestName nearest{name.text};
       for (std::size_t used = 0; used < constants.size(); ++used) {

@@ -7,6 +7,7 @@
 #include "stance/graph/detail/syntax/comparisons.hpp"
 #include "stance/graph/detail/syntax/constants.hpp"
 #include "stance/graph/detail/syntax/copied_lines.hpp"
+#include "stance/graph/detail/syntax/unused_includes.hpp"
 
 namespace stance::detail {
 
@@ -28,6 +29,9 @@ class Definition {
       if (section.lacksBase) RefuseTalkOfBase(section, document_);
     }
     FindComparisons();
+    if (document_.files.back().isIncluded) UnusedIncludes{document_}.Drop();
+    // The file that includes this one may give the rate.
+    if (document_.IsOnlyToInclude() && !document_.rate) document_.rate = Expression{.number = {60}};
     Constants constants{document_, constants_};
     constants.Settle();
     for (WrittenSection& section : document_.sections) constants.FillIn(section);

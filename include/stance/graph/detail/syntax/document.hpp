@@ -208,12 +208,13 @@ struct Declaration {
   std::vector<Expression> first;  ///< One or none: the number at which the tools start a value.
 };
 
-/// What one file says, or a variant together with its bases.
+/// What one file says, or that together with its bases and what they include.
 struct Contents {
   std::vector<WrittenConstant> constants;
   std::vector<Declaration> declarations;
   std::optional<Expression> rate;
   std::optional<Expression> base;         ///< The path after `extends`.
+  std::vector<Expression> includes;       ///< The paths after `include`.
   std::vector<WrittenSection> sections;   ///< In the order of the file.
   std::vector<WrittenSection> templates;  ///< With their children. The parser leaves them above.
 };
@@ -233,6 +234,12 @@ struct Document : Contents {
            (span.file != from.file ? " of " + Quoted(files[span.file].name) : "");
   }
 
+  /// Whether it has no states, but something that another file could include.
+  [[nodiscard]] bool IsOnlyToInclude() const {
+    return sections.empty() &&
+           !(templates.empty() && constants.empty() && declarations.empty() && includes.empty());
+  }
+
   /// Null if there is none.
   [[nodiscard]] const Declaration* FindDeclaration(std::string_view name) const {
     const NameIndex::Match match = declaredNames.Find(name);
@@ -244,7 +251,8 @@ struct Document : Contents {
     return *texts.emplace_back(std::make_shared<const std::string>(std::move(text)));
   }
 
-  std::vector<SourceFile> files;  ///< The one that was asked for, then its base, and so on.
+  std::vector<SourceFile>
+      files;  ///< The one that was asked for, its bases in turn, and then those included.
   std::vector<std::shared_ptr<const std::string>> texts;  ///< What the tree points into.
   NameIndex declaredNames;                                ///< It is filled as the files are merged.
   std::vector<Copy> copies;  ///< An outer one comes before those inside it.

@@ -127,7 +127,8 @@ inline void ParseLines(Document& document) {
   // Several faults and no named section are a file of another kind, whose lines nobody will mend.
   const auto isNamed = [](const WrittenSection& section) { return !section.name.text.empty(); };
   if (document.diagnostics.ErrorCount() > before.ErrorCount() + 1 && !document.base &&
-      std::ranges::none_of(document.sections, isNamed)) {
+      document.includes.empty() && document.declarations.empty() &&
+      !document.files.back().isIncluded && std::ranges::none_of(document.sections, isNamed)) {
     (document.diagnostics = before)
         .FileError(
             "this isn't a graph file, as it has no section; a graph file has headers such "

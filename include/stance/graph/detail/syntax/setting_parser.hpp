@@ -2,7 +2,7 @@
 
 // The lines above the first section.
 //
-//   setting = ['var'] name '=' condition | 'rate' number | 'extends' text |
+//   setting = ['var'] name '=' condition | 'rate' number | ('extends' | 'include') text |
 //             ('event' | 'state' 'event' | 'press' | 'value') declared {',' declared}
 //   declared = name ['=' sum]
 
@@ -17,15 +17,19 @@ class SettingParser : public RuleParser {
   using RuleParser::RuleParser;
 
   [[nodiscard]] bool AtSetting() const {
-    const bool atPath = Peek(1).kind == Token::Kind::Text || At("\"", 1) || At("'", 1);
     return AtConstant() || AtDeclaration() || (AtWord("rate") && SkipNumber(1) > 1) ||
-           AtKeyword("extends") || (AtWord("extends") && atPath);
+           AtKeyword("extends") || (AtWord("extends") && AtPath(1)) || AtInclude();
   }
 
   void ReadSetting() {
     const Span span = Here();
     if (AtDeclaration()) {
       ReadDeclarations();
+      return;
+    }
+    if (AtInclude()) {
+      // Without that file, every use of its names would be an error too.
+      if (!ReadInclude()) document.isPartial = true;
       return;
     }
     if (!document.sections.empty()) {
@@ -70,6 +74,30 @@ class SettingParser : public RuleParser {
       if (At("->", ahead) || AtActions(ahead) || (mayBeRule && At(">", ahead))) return false;
     }
     return true;
+  }
+
+  [[nodiscard]] bool AtPath(std::size_t ahead) const {
+    return Peek(ahead).kind == Token::Kind::Text || At("\"", ahead) || At("'", ahead);
+  }
+
+  /// Or another language's word for it.
+  [[nodiscard]] bool AtInclude() const {
+    const bool hasWord = AtWord("include") || AtWord("use") || AtWord("using") ||
+                         AtWord("import") || AtWord("require");
+    return hasWord && (AtPath(1) || (AtName(1) && AtEnd(SkipPath(1))));
+  }
+
+  bool ReadInclude() {
+    const std::string usage = "include \"moves.fsm\"";
+    if (!AtWord("include"))
+      return Fail(Here(), "to bring in another file's templates, write " + usage);
+    if (!document.sections.empty()) return Fail(Here(), "'include' goes above the first section");
+    Skip();
+    Expression path;
+    if (!ReadText(path, ("a path in double quotes, as in " + usage).c_str())) return false;
+    if (At(",")) return Fail(Here(), "each file has an 'include' line of its own");
+    document.includes.push_back(path);
+    return ReadEnd();
   }
 
   /// `value frames > 3 -> Flee` is a rule.

@@ -177,7 +177,10 @@ class StateTree {
           {&section, 0, section.name.text.empty() || dots >= kMaxDepth ? 0 : dots + 1});
     }
     if (nodes_.size() == 1 && !diagnostics_.HasErrors()) {
-      diagnostics_.FileError("the graph is empty: it needs at least one state, such as [Idle]");
+      diagnostics_.FileError(document_.templates.empty()
+                                 ? "the graph is empty: it needs at least one state, such as [Idle]"
+                                 : "this file has only templates; include it in another, or add a "
+                                   "state, such as [Idle]");
     }
     return true;
   }

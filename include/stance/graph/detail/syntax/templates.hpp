@@ -50,7 +50,9 @@ class Templates {
       if (!AddCopy(section, total, 0)) continue;
       if (!Fits(total, *section.words.is)) return false;
     }
-    for (Template& own : templates_) Measure(own, 0);
+    for (Template& own : templates_) {
+      if (!document_.files[own.top->name.span.file].isIncluded) Measure(own, 0);
+    }
     return faults_.ErrorCount() == errors;
   }
 

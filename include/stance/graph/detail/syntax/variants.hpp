@@ -210,23 +210,8 @@ inline void MergeDeclarations(Document& merged, std::vector<Declaration>& varian
   }
 }
 
-/// Moves the sections of the variant's own templates, and those that change an earlier template,
-/// to its `templates`.
-inline void SortOutTemplates(const Document& merged, Contents& variant) {
-  NameIndex names;
-  for (const WrittenSection& section : merged.templates)
-    names.Add(FirstParts(section.name.text, 1), 0);
-  for (const WrittenSection& section : variant.sections) {
-    if (section.words.isTemplate) names.Add(section.name.text, 0);
-  }
-  for (WrittenSection& section : std::exchange(variant.sections, {})) {
-    const bool isTemplate =
-        !section.IsAnyState() && names.Find(FirstParts(section.name.text, 1)).Exists();
-    (isTemplate ? variant.templates : variant.sections).push_back(std::move(section));
-  }
-}
-
-/// A file that extends none is laid over nothing.
+/// A file that extends none is laid over nothing, or over what it includes. Its templates have been
+/// taken out of its sections.
 inline void MergeVariant(Document& merged, Contents variant) {
   MergeConstants(merged, variant.constants);
   MergeDeclarations(merged, variant.declarations);
@@ -235,12 +220,14 @@ inline void MergeVariant(Document& merged, Contents variant) {
   } else if (variant.rate && variant.rate->number != merged.rate->number &&
              variant.rate->kind != Expression::Kind::Broken &&
              merged.rate->kind != Expression::Kind::Broken) {
+    const bool isOfBase = !merged.files[merged.rate->span.file].isIncluded;
     merged.diagnostics.Error(variant.rate->span,
-                             "the rate must be the same as the base's, on " +
+                             std::string{"the rate must be the same as "} +
+                                 (isOfBase ? "the base's" : "the included file's") + ", on " +
                                  merged.LineOf(merged.rate->span, variant.rate->span));
   }
   merged.base = std::move(variant.base);
-  SortOutTemplates(merged, variant);
+  merged.includes = std::move(variant.includes);
   MergeSections(merged.templates, variant.templates, merged.diagnostics);
   MergeSections(merged.sections, variant.sections, merged.diagnostics);
 }

@@ -18,7 +18,7 @@ namespace stance::detail {
 struct Span {
   /// A number that orders spans by where they start.
   [[nodiscard]] std::uint64_t Start() const {
-    return std::uint64_t{file} << 60 | static_cast<std::uint64_t>(line) << 31 |
+    return std::uint64_t{file} << 56 | static_cast<std::uint64_t>(line) << 31 |
            static_cast<std::uint64_t>(column);
   }
 
@@ -32,7 +32,9 @@ struct Span {
 
 struct SourceFile {
   std::string name;
-  std::string text;  ///< Decoded.
+  std::string text;         ///< Decoded.
+  bool isIncluded = false;  ///< Else it is the first file, or one of its bases.
+  Span reachedBy{};         ///< The `extends` or the `include` in the first file that leads to it.
 };
 
 /// How a piece of text came to be in a copy of a template.
