@@ -2,6 +2,7 @@
 
 // The names in a graph file that the game would have to bind.
 
+#include <algorithm>
 #include <set>
 #include <stance/graph.hpp>
 #include <stance/inspect/detail/tool_interface.hpp>
@@ -11,6 +12,18 @@
 namespace tool {
 
 using namespace stance::detail::tool_interface;
+
+inline std::string Lowered(std::string_view name) {
+  std::string text;
+  for (const char letter : name) text += Lower(letter);
+  return text;
+}
+
+inline bool HasAnyOf(std::string_view name, std::initializer_list<const char*> parts) {
+  return std::ranges::any_of(parts, [text = Lowered(name)](const char* part) {
+    return text.find(part) != std::string::npos;
+  });
+}
 
 struct UsedName {
   enum class Role : std::uint8_t { State, Condition, Value, Action, Field, SentEvent };

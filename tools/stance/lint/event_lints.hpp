@@ -1,7 +1,6 @@
 #pragma once
 
-// Traps of `[AnyState]` and of events. Only a list of names says what is an event, so without one
-// these go by what a name usually means.
+// Traps of events, and of rules from outside.
 
 #include <map>
 #include <set>
@@ -10,71 +9,6 @@
 #include "graph_view.hpp"
 
 namespace tool {
-
-/// What in `[AnyState]` can stop or undo a rule that leads to a dead end.
-struct Threats {
-  const WrittenRule* first = nullptr;    ///< The first that changes the state,
-  const WrittenRule* second = nullptr;   ///< and the first with another target than that one's.
-  const WrittenRule* passing = nullptr;  ///< The first that leads to a state which ends by itself.
-  bool revives = false;
-  State shield = 0;  ///< An uninterruptible state that can be left.
-};
-
-inline Threats FindThreats(const GraphView& graph) {
-  Threats threats;
-  for (const WrittenRule& rule : graph.Rules(0)) {
-    const State target = graph.OnlyTarget(rule);
-    threats.revives =
-        threats.revives || (graph.ChangesState(rule) &&
-                            HasAnyOf(rule.text, {"spawn", "revive", "resurrect", "restart"}));
-    if (!graph.ChangesState(rule) || GraphView::Has(rule, Expression::Kind::In)) continue;
-    if (target != 0 && graph.Section(target).words.final) continue;
-    if (threats.first == nullptr) threats.first = &rule;
-    if (threats.second == nullptr && target != graph.OnlyTarget(*threats.first))
-      threats.second = &rule;
-    if (threats.passing == nullptr && graph.EndsByItself(target)) threats.passing = &rule;
-  }
-  for (State state = 1; state <= graph.StateCount(); ++state) {
-    if (graph.Section(state).words.uninterruptible && graph.HasWayOut(state))
-      threats.shield = state;
-  }
-  return threats;
-}
-
-inline void LintNotFinal(const GraphView& graph, Findings& findings) {
-  const Threats threats = FindThreats(graph);
-  for (const WrittenRule& rule : graph.Rules(0)) {
-    const State end = graph.OnlyTarget(rule);
-    if (threats.revives || end == 0 || graph.Parent(end) != 0 || graph.IsLeft(end) ||
-        graph.Section(end).words.final)
-      continue;
-    // Any state may be left by the rules of [AnyState] alone, so its name has to tell.
-    const bool isDeath = HasAnyOf(
-        rule.text, {"dead", "death", "dying", "died", "kill", "destroy", "defeat", "gameover"});
-    if (!isDeath &&
-        (end == graph.First() || graph.IsTargetOfStates(end) || !graph.NeedsEvent(rule)))
-      continue;
-    const bool isFirst = threats.first != nullptr && graph.OnlyTarget(*threats.first) == end;
-    const WrittenRule* const other = !isDeath  ? threats.passing
-                                     : isFirst ? threats.second
-                                               : threats.first;
-
-    std::string threat;
-    const bool keeps = !graph.NeedsEvent(rule) && !rule.once;
-    if (other != nullptr && (other < &rule || !keeps) &&
-        (!graph.IsUninterruptible(end) || other->forces)) {
-      threat = Quoted(other->text) + " can still fire there";
-    } else if (other != nullptr && other < &rule && !graph.NeedsEvent(*other) && !other->once) {
-      threat = Quoted(other->text) + " comes first, and can keep this from firing";
-    } else if (isDeath && threats.shield != 0 && !rule.forces) {
-      threat = graph.Name(threats.shield) + " is shielded from this rule";
-    }
-    if (threat.empty()) continue;
-    findings.Add(rule.span, "not-final",
-                 "nothing leads out of " + graph.Name(end) + ", but " + threat + "; write " +
-                     Quoted('[' + std::string{graph.Section(end).name.text} + "] final"));
-  }
-}
 
 /// An inner rule wins only over an outer one whose whole condition is the event.
 inline void LintOuterRuleFirst(const GraphView& graph, Findings& findings) {
@@ -170,62 +104,68 @@ inline void LintCrossedThresholds(const GraphView& graph, Findings& findings) {
   });
 }
 
+/// An event that is all that ends a state is most likely about that state.
 inline void LintStaleEvent(const GraphView& graph, Findings& findings) {
-  const auto isPlainEnd = [&](const WrittenRule& rule) {
-    if (rule.terms.size() != 1 || !GraphView::NamesAnEnd(rule.terms[0])) return false;
-    const Word* const known = graph.Known(rule.terms[0]);
-    return known != nullptr ? known->kind == Kind::Event && !known->isStateEvent
-                            : Lowered(rule.condition) == "done";
-  };
-  // For each state, the rule that ends it.
+  // For each state, its last rule, if that is on one event which is no state event.
   std::vector<const WrittenRule*> ends(graph.StateCount() + 1);
-  graph.ForEachRule([&](State owner, const WrittenRule& rule) {
-    if (owner != 0 && ends[owner] == nullptr && isPlainEnd(rule)) ends[owner] = &rule;
-  });
+  for (State state = 1; state <= graph.StateCount(); ++state) {
+    const WrittenRule* const last =
+        graph.Rules(state).empty() ? nullptr : &graph.Rules(state).back();
+    if (last != nullptr && last->terms.size() == 1 && graph.IsEvent(last->terms[0]) &&
+        !graph.IsStateEvent(last->terms[0]) && graph.OnlyTarget(*last) != 0)
+      ends[state] = last;
+  }
   std::set<const WrittenRule*> reported;
   graph.ForEachRule([&](State owner, const WrittenRule& rule) {
+    const State target = graph.Leaf(graph.OnlyTarget(rule));
     const WrittenRule* const own = ends[owner];
-    const WrittenRule* const next = ends[graph.Leaf(graph.OnlyTarget(rule))];
-    if (own == nullptr || next == nullptr || &rule >= own ||
-        MatchKey(own->condition) != MatchKey(next->condition))
+    const WrittenRule* const next = ends[target];
+    if (own == nullptr || next == nullptr || &rule >= own || graph.Rules(target).size() != 1 ||
+        MatchKey(own->condition) != MatchKey(next->condition) ||
+        graph.OnlyTarget(*own) != graph.OnlyTarget(*next))
       return;
     if (!reported.insert(next).second) return;
-    findings.Add(next->span, "stale-event",
-                 "a " + Quoted(own->condition) + " that was meant for " + graph.Name(owner) +
-                     " can end this state, if it comes with " + Quoted(rule.condition) +
-                     "; have the game bind it with AddStateEvent");
+    findings.Add(
+        next->span, "stale-event",
+        "a " + Quoted(own->condition) + " that was meant for " + graph.Name(owner) +
+            " can end this state, if it comes with " + Quoted(rule.condition) +
+            "; declare it as a 'state event', and have the game bind it with AddStateEvent");
   });
 }
 
 inline void LintLatchedRule(const GraphView& graph, Findings& findings) {
   const auto rules = graph.Rules(0);
-  std::set<std::uint64_t> measures;
+  std::set<std::uint64_t> fatal;  // What has run out when a rule leads to an end.
+  std::map<std::uint64_t, int> counts;
+  for (const WrittenRule& rule : rules) ++counts[MatchKey(MeasureOf(rule))];
   for (const WrittenRule& rule : rules) {
     const State target = graph.OnlyTarget(rule);
-    if (target == 0 || rule.once || rule.resets || rule.terms.size() != 1) continue;
     const std::string_view measure = MeasureOf(rule);
-    if (measure.empty()) continue;
-    // The first threshold may well be death, which is meant to hold for good.
-    const bool isLater = !measures.insert(MatchKey(measure)).second;
-    const bool isPhase = HasAnyOf(graph.Name(target), {"phase", "enrage"});
+    if (target == 0 || rule.once || rule.resets || rule.terms.size() != 1 || measure.empty())
+      continue;
+    if (graph.IsDeadEnd(target) || graph.IsForced(0, rule) != rule.forces) {
+      fatal.insert(MatchKey(measure));
+      continue;
+    }
+    // A phase is never left, by its own rules or by another on the same measure.
+    const bool isPhase = !graph.IsLeft(target) && counts[MatchKey(measure)] == 1;
     const WrittenRule& last = rules.back();
     const bool skipsOther = &rule != &last && graph.ChangesState(last) &&
                             !graph.IsWithin(graph.OnlyTarget(last), target) &&
-                            !graph.IsForced(0, last) && !graph.Section(target).words.final &&
+                            !graph.IsForced(0, last) &&
                             (last.terms.size() != 1 || GraphView::IsBareName(last.terms[0]));
-    if (!skipsOther || !(isPhase || (isLater && HasAnyOf(measure, {"health", "hp", "life"}))))
-      continue;
+    if (!skipsOther || !(isPhase || fatal.contains(MatchKey(measure)))) continue;
     findings.Add(rule.span, "latched-rule",
                  "once in " + graph.Name(target) + ", this goes on holding, and so keeps " +
                      Quoted(last.text) + " from firing; begin it with 'once'");
   }
 }
 
+/// With no event or beat, as in an instant state, they are meant as one choice.
 inline void LintChanceChain(const GraphView& graph, Findings& findings) {
   const auto isRoll = [](const WrittenRule& rule) {
-    return rule.terms.size() == 1 && rule.targets.size() == 1 && !rule.terms[0].operands.empty() &&
-           std::set<std::string>{"chance", "random", "roll", "onein"}.contains(
-               Lowered(rule.terms[0].name.text));
+    return rule.terms.size() == 1 && rule.targets.size() == 1 &&
+           rule.terms[0].kind == Expression::Kind::Chance;
   };
   graph.ForEachRule([&](State owner, const WrittenRule& rule) {
     const WrittenRule* const before = &rule != graph.Rules(owner).data() ? &rule - 1 : nullptr;

@@ -5,49 +5,26 @@
 #include <algorithm>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
-#include "../vocabulary.hpp"
+#include "condition_kinds.hpp"
 
 namespace tool {
 
 /// A state's number. 0 is `[AnyState]`.
 using State = std::size_t;
 
-inline std::string Lowered(std::string_view name) {
-  std::string text;
-  for (const char letter : name) text += Lower(letter);
-  return text;
-}
-
-inline bool HasAnyOf(std::string_view name, std::initializer_list<const char*> parts) {
-  return std::ranges::any_of(parts, [text = Lowered(name)](const char* part) {
-    return text.find(part) != std::string::npos;
-  });
-}
-
-inline bool SoundsLikeEnd(std::string_view name) {
-  return HasAnyOf(name, {"done", "finish", "complete", "ended"});
-}
-
-inline bool SoundsLikeEvent(std::string_view name) {
-  return SoundsLikeEnd(name) ||
-         HasAnyOf(name, {"hit", "kill", "died", "death", "press", "click"}) ||
-         Lowered(name) == "die";
-}
-
 class GraphView {
  public:
   GraphView(const Document& read, const Vocabulary& vocabulary)
-      : document{read}, outline_{read, ignored_}, facts_(outline_.Nodes().size()) {
+      : document{read},
+        outline_{read, ignored_},
+        facts_(outline_.Nodes().size()),
+        kinds_{read, vocabulary} {
     for (const Word& word : vocabulary.words) {
       if (word.kind == Kind::EnterGuard || word.kind == Kind::ExitGuard)
         guarded_.insert(MatchKey(ShortName(word.name)));
-      if (word.kind == Kind::Event || (word.kind == Kind::Trigger && !vocabulary.isGuessed)) {
-        conditions_[MatchKey(word.name)] = &word;
-      }
     }
     std::size_t rank = 0;
     for (const State state : outline_.SectionOrder()) facts_[state].rank = rank++;
@@ -57,6 +34,7 @@ class GraphView {
   [[nodiscard]] std::size_t StateCount() const { return facts_.size() - 1; }
   [[nodiscard]] State Parent(State state) const { return outline_.Nodes()[state].parent; }
   [[nodiscard]] State Leaf(State state) const { return outline_.Nodes()[state].leaf; }
+  [[nodiscard]] const Outline::Node& Node(State state) const { return outline_.Nodes()[state]; }
   [[nodiscard]] const WrittenSection& Section(State state) const {
     return *outline_.Nodes()[state].section;
   }
@@ -132,13 +110,18 @@ class GraphView {
   // Of the rules that apply once the state has been entered, `[AnyState]`'s aside.
   [[nodiscard]] bool GoesBack(State state) const { return AnyOnEntry(state, &Facts::goesBack); }
   [[nodiscard]] bool HasWayOut(State state) const { return AnyOnEntry(state, &Facts::hasWayOut); }
-  /// It is left by a wait or at the end of an animation, and so is a passing state.
+  /// It is left by a wait or a state event, and so is a passing state.
   [[nodiscard]] bool EndsByItself(State state) const {
     return AnyOnEntry(state, &Facts::endsByItself);
   }
 
   /// Whether any rule inside it leads outside it.
   [[nodiscard]] bool IsLeft(State state) const { return facts_[state].isLeft; }
+
+  /// It has no children, and no rule that changes the state.
+  [[nodiscard]] bool IsDeadEnd(State state) const {
+    return state != 0 && Leaf(state) == state && !HasWayOut(state);
+  }
 
   /// Its own first rule that leads `Back`, or null.
   [[nodiscard]] const WrittenRule* BackRule(State state) const { return facts_[state].backRule; }
@@ -158,21 +141,22 @@ class GraphView {
     });
   }
 
-  /// Null if there is no list of names to say.
-  [[nodiscard]] const Word* Known(const Expression& term) const {
-    const auto found = conditions_.find(MatchKey(term.name.text));
-    return found != conditions_.end() ? found->second : nullptr;
-  }
-
-  /// Unless the list of names says otherwise, any bare name may be one.
   [[nodiscard]] bool MayBeEvent(const Expression& term) const {
-    return IsBareName(term) && (Known(term) == nullptr || Known(term)->kind == Kind::Event);
+    return IsBareName(term) && kinds_.Of(term) != Is::Trigger;
   }
 
-  /// With no list of names, it goes by what a name usually means.
   [[nodiscard]] bool IsEvent(const Expression& term) const {
-    if (!MayBeEvent(term) || Known(term) != nullptr) return MayBeEvent(term);
-    return SoundsLikeEvent(term.name.text);
+    return IsBareName(term) && kinds_.Of(term) >= Is::Event;
+  }
+
+  [[nodiscard]] bool IsStateEvent(const Expression& term) const {
+    return IsBareName(term) && kinds_.Of(term) == Is::StateEvent;
+  }
+
+  [[nodiscard]] bool MayNeedEvent(const WrittenRule& rule) const {
+    return HasTerm(rule.terms, [this](const Expression& term, bool isInverted) {
+      return !isInverted && MayBeEvent(term);
+    });
   }
 
   [[nodiscard]] bool NeedsEvent(const WrittenRule& rule) const {
@@ -195,10 +179,6 @@ class GraphView {
     return !term.negated && term.kind == Expression::Kind::Call && term.operands.empty();
   }
 
-  static bool NamesAnEnd(const Expression& term) {
-    return IsBareName(term) && SoundsLikeEnd(term.name.text);
-  }
-
   /// In seconds, if the term is an `after` with one fixed time.
   static std::optional<double> FixedWait(const Expression& term) {
     const bool isFixed = IsWait(term) && term.operands.size() == 1 &&
@@ -213,6 +193,8 @@ class GraphView {
   const Document& document;
 
  private:
+  using Is = ConditionKinds::Is;
+
   struct Facts {
     bool goesBack = false, hasWayOut = false, endsByItself = false;
     bool isTargetOfStates = false, isLeft = false;
@@ -227,7 +209,7 @@ class GraphView {
     if (facts.goesBack && facts.backRule == nullptr) facts.backRule = &rule;
     facts.hasWayOut = true;
     facts.endsByItself = facts.endsByItself || OnlyWaits(rule) ||
-                         (rule.terms.size() == 1 && NamesAnEnd(rule.terms[0]));
+                         (rule.terms.size() == 1 && IsStateEvent(rule.terms[0]));
     for (const WrittenTarget& target : rule.targets) {
       if (owner != 0) facts_[StateOf(target)].isTargetOfStates = true;
       for (State level = owner; level != 0; level = Parent(level)) {
@@ -243,7 +225,7 @@ class GraphView {
   DiagnosticList ignored_;
   Outline outline_;
   std::vector<Facts> facts_;
-  std::unordered_map<std::uint64_t, const Word*> conditions_;
+  ConditionKinds kinds_;
   std::unordered_set<std::uint64_t> guarded_;
 };
 

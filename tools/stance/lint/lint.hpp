@@ -2,6 +2,7 @@
 
 // What is legal, but probably not meant. docs/tool.md lists the lints.
 
+#include "death_lints.hpp"
 #include "event_lints.hpp"
 #include "path_lints.hpp"
 #include "time_lints.hpp"

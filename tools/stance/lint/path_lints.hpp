@@ -63,7 +63,7 @@ inline const WrittenRule* DeadlineOf(const GraphView& graph, State state) {
     const State end = graph.OnlyTarget(rule);
     if (end == 0 || rule.terms.size() != 1 || GraphView::FixedWait(rule.terms[0]).value_or(0) < 5)
       continue;
-    if (!graph.HasWayOut(end) || HasAnyOf(graph.Name(end), {"phase", "enrage"})) return &rule;
+    if (!graph.HasWayOut(end) || !graph.IsLeft(end)) return &rule;
   }
   return nullptr;
 }

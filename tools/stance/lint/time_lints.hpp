@@ -15,9 +15,7 @@ inline void LintAfterForFor(const GraphView& graph, Findings& findings) {
     const bool waitIsFirst = GraphView::IsWait(rule.terms[0]);
     const Expression& wait = rule.terms[waitIsFirst ? 0 : 1];
     const Expression& other = rule.terms[waitIsFirst ? 1 : 0];
-    const std::string name = Lowered(other.name.text);
-    const bool isAbsence = other.negated ? other.kind == Expression::Kind::Call
-                                         : name.starts_with("lose") || name.starts_with("lost");
+    const bool isAbsence = other.negated && other.kind == Expression::Kind::Call;
     // A short wait, or one that stands first, is usually meant as the least time in the state.
     if (waitIsFirst || !isAbsence || GraphView::FixedWait(wait).value_or(0) < 1) return;
     findings.Add(wait.span, "after-is-not-for",
@@ -48,8 +46,10 @@ inline void LintRepeatingWait(const GraphView& graph, Findings& findings) {
       return;
     findings.Add(
         rule.span, "repeating-wait",
-        "beside other terms, 'after' goes on holding, so this runs on every tick; begin it "
-        "with 'once', or add '& every tick' to say that it is meant");
+        std::string{
+            "beside other terms, 'after' goes on holding, so this runs on every tick; begin it "
+            "with 'once', or add '& every tick' to say that it is meant"} +
+            (graph.MayNeedEvent(rule) ? ", or declare its event" : ""));
   });
 }
 
@@ -60,18 +60,13 @@ inline bool ReadsDeltaTime(const Expression& expression) {
 
 /// A `for` starts again when its rule fires.
 inline void LintRestartedCount(const GraphView& graph, Findings& findings) {
-  const auto isSteady = [](const Expression& action) {
-    return ReadsDeltaTime(action) || (action.kind == Expression::Kind::Call &&
-                                      HasAnyOf(action.name.text, {"regen", "recharge", "drain"}));
-  };
   graph.ForEachRule([&](State /*owner*/, const WrittenRule& rule) {
     if (graph.ChangesState(rule) || rule.once || rule.terms.empty() ||
         rule.terms.back().kind != Expression::Kind::For)
       return;
     if (GraphView::Has(rule, Expression::Kind::EveryTick) ||
-        std::ranges::none_of(rule.actions, isSteady))
+        std::ranges::none_of(rule.actions, ReadsDeltaTime))
       return;
-    if (!rule.terms[0].negated && std::ranges::none_of(rule.actions, ReadsDeltaTime)) return;
     findings.Add(rule.span, "restarted-count",
                  "the count starts again each time this fires, so it runs for one tick and then "
                  "waits again; to run it steadily, add '& every tick'");
@@ -94,7 +89,7 @@ inline void LintSlowCycle(const GraphView& graph, Findings& findings) {
     const auto isPlain = [](const Expression& term) {
       return term.kind == Expression::Kind::Call || term.kind == Expression::Kind::Compare;
     };
-    if (graph.Section(owner).words.instant || rule.once || graph.NeedsEvent(rule) ||
+    if (graph.Section(owner).words.instant || rule.once || graph.MayNeedEvent(rule) ||
         !std::ranges::all_of(rule.terms, isPlain))
       return;
     if (graph.MayRefuse(found->first.first)) return;

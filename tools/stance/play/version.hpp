@@ -14,6 +14,13 @@ using NameKinds = std::map<std::string, std::string>;
 /// Each trigger that is on, with its arguments as `stance run` takes them.
 using Switches = std::set<std::string>;
 
+/// A first guess for a name that the file doesn't declare.
+inline bool SoundsLikeEvent(std::string_view name) {
+  return HasAnyOf(name, {"done", "finish", "complete", "ended", "hit", "kill", "died", "death",
+                         "press", "click"}) ||
+         Lowered(name) == "die";
+}
+
 /// Why the file has too many controls to be played, or nothing.
 inline std::string CheckControls(const Document& document) {
   constexpr std::ptrdiff_t kMostControls = 500;

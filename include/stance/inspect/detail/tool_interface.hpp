@@ -49,6 +49,7 @@ using detail::ForEachExpression;
 using detail::ForEachExpressionIn;
 using detail::ForEachTerm;
 using detail::HasTerm;
+using detail::HeaderWords;
 using detail::Outline;
 using detail::Relation;
 using detail::SourceFile;
