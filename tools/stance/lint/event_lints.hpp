@@ -25,8 +25,10 @@ inline void LintOuterRuleFirst(const GraphView& graph, Findings& findings) {
          level != 0 && !graph.Section(level).words.uninterruptible && rule.terms.size() == 1;) {
       level = graph.Parent(level);
       const auto found = firstOnEvent.find({level, key});
-      if (found == firstOnEvent.end() || found->second->terms.size() == 1) continue;
+      if (found == firstOnEvent.end()) continue;
       const WrittenRule& outer = *found->second;
+      // The inner state wins over a lone event, and over the same condition.
+      if (outer.terms.size() == 1 && (!outer.once || rule.once)) continue;
       if (graph.OnlyTarget(outer) == graph.OnlyTarget(rule) ||
           graph.IsWithin(owner, graph.OnlyTarget(outer)))
         continue;
