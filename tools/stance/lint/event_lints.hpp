@@ -46,6 +46,49 @@ inline void LintOuterRuleFirst(const GraphView& graph, Findings& findings) {
   });
 }
 
+/// A rule from outside is held back while its target is active, and leaves its event to those
+/// below.
+inline void LintFallsThrough(const GraphView& graph, Findings& findings) {
+  std::set<std::pair<State, std::uint64_t>> answered;  // A state has its own rule for the event.
+  graph.ForEachRule([&](State owner, const WrittenRule& rule) {
+    if (rule.terms.size() == 1 && !rule.targets.empty())
+      answered.emplace(owner, MatchKey(rule.terms[0].name.text));
+  });
+  std::map<std::pair<State, std::uint64_t>, const WrittenRule*> narrower;
+  graph.ForEachRule([&](State owner, const WrittenRule& rule) {
+    const auto event = std::ranges::find_if(
+        rule.terms, [&](const Expression& term) { return graph.MayBeEvent(term); });
+    if (event == rule.terms.end() || !graph.ChangesState(rule) || rule.once) return;
+    const std::uint64_t key = MatchKey(event->name.text);
+    if (rule.terms.size() > 1) {
+      // With `in`, the writer has thought of the state. A chance may fail the next time anyway.
+      const bool isLasting = !GraphView::Has(rule, Expression::Kind::Chance) &&
+                             !GraphView::Has(rule, Expression::Kind::In);
+      if (isLasting && graph.OnlyTarget(rule) != 0 && !rule.resets &&
+          graph.MayBeActive(rule.targets[0], owner))
+        narrower.emplace(std::pair{owner, key}, &rule);
+      return;
+    }
+    const auto found = narrower.find({owner, key});
+    if (found == narrower.end()) return;
+    const WrittenRule& above = *found->second;
+    const State held = graph.OnlyTarget(above);
+    const auto isSafe = [&](State level) {
+      const HeaderWords& words = graph.Section(level).words;
+      return level != owner &&
+             (words.final || words.instant || (words.uninterruptible && !rule.forces) ||
+              answered.contains({level, key}));
+    };
+    if (graph.IsWithin(graph.OnlyTarget(rule), held) || graph.OnPath(graph.Leaf(held), isSafe))
+      return;
+    findings.Add(rule.span, "falls-through",
+                 "in " + graph.Name(held) + ", " + Quoted(above.text) +
+                     " is held back, so this takes the next " + Quoted(event->text) +
+                     "; write 'reset' there, or add " +
+                     Quoted("& !in " + std::string{graph.Section(held).name.text}) + " here");
+  });
+}
+
 /// An instant state sees the event that led to it.
 inline void LintInstantBounce(const GraphView& graph, Findings& findings) {
   std::map<std::pair<State, std::uint64_t>, const WrittenRule*> answers;

@@ -30,10 +30,10 @@ inline std::vector<stance::Diagnostic> Lint(const Document& document,
   const GraphView graph{document, vocabulary};
   Findings findings{document};
   for (const auto lint :
-       {LintNotFinal, LintOuterRuleFirst, LintInstantBounce, LintCrossedThresholds, LintStaleEvent,
-        LintLatchedRule, LintChanceChain, LintAfterForFor, LintRepeatingWait, LintRestartedCount,
-        LintSlowCycle, LintInexactFrames, LintBeatenWait, LintEndlessLoop, LintBackLoop,
-        LintBackForResume, LintInclude}) {
+       {LintNotFinal, LintOuterRuleFirst, LintFallsThrough, LintInstantBounce,
+        LintCrossedThresholds, LintStaleEvent, LintLatchedRule, LintChanceChain, LintAfterForFor,
+        LintRepeatingWait, LintRestartedCount, LintSlowCycle, LintInexactFrames, LintBeatenWait,
+        LintEndlessLoop, LintBackLoop, LintBackForResume, LintInclude}) {
     lint(graph, findings);
   }
   return findings.Finish();
