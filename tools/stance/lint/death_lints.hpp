@@ -66,6 +66,10 @@ class NotFinal {
     const bool runsOut = RunsOut(rule);
     const WrittenRule* other = passing_;
     if (runsOut) other = first_ != nullptr && graph_.OnlyTarget(*first_) == end ? second_ : first_;
+    // Nor is it between two conditions that go on holding, unless one says that something has run
+    // out.
+    if (other != nullptr && !runsOut && !graph_.NeedsEvent(rule) && !graph_.MayNeedEvent(*other))
+      return;
     const auto mayPass = [this](const WrittenRule& any) {
       return any.once || graph_.MayNeedEvent(any);
     };

@@ -33,7 +33,7 @@ inline std::vector<stance::Diagnostic> Lint(const Document& document,
        {LintNotFinal, LintOuterRuleFirst, LintFallsThrough, LintInstantBounce,
         LintCrossedThresholds, LintStaleEvent, LintLatchedRule, LintChanceChain, LintAfterForFor,
         LintRepeatingWait, LintRestartedCount, LintSlowCycle, LintInexactFrames, LintBeatenWait,
-        LintEndlessLoop, LintBackLoop, LintBackForResume, LintInclude}) {
+        LintUnreachable, LintEndlessLoop, LintBackLoop, LintBackForResume, LintInclude}) {
     lint(graph, findings);
   }
   return findings.Finish();

@@ -8,6 +8,74 @@
 
 namespace tool {
 
+/// Which states the rules can lead to.
+class Reach {
+ public:
+  explicit Reach(const GraphView& graph) : graph_{graph}, isReached_(graph.StateCount() + 1) {}
+
+  [[nodiscard]] bool Has(State state) const { return isReached_[state]; }
+
+  /// Adds that state, and all that it leads to.
+  void Enter(State state) {
+    AddEntry(state);
+    while (!unread_.empty()) {
+      const State next = unread_.back();
+      unread_.pop_back();
+      for (const WrittenRule& rule : graph_.Rules(next)) {
+        for (const WrittenTarget& target : rule.targets) {
+          if (graph_.StateOf(target) != 0) AddEntry(graph_.StateOf(target));
+        }
+      }
+    }
+  }
+
+ private:
+  /// With its parents and its first children, and the regions of each.
+  void AddEntry(State state) {
+    for (State level = graph_.Leaf(state); !isReached_[level]; level = graph_.Parent(level)) {
+      isReached_[level] = true;
+      unread_.push_back(level);
+      if (level == 0 || !graph_.Section(level).words.parallel) continue;
+      for (State region = graph_.Node(level).firstChild; region != 0;
+           region = graph_.Node(region).nextSibling)
+        AddEntry(region);
+    }
+  }
+
+  const GraphView& graph_;
+  std::vector<bool> isReached_;
+  std::vector<State> unread_;
+};
+
+inline void LintUnreachable(const GraphView& graph, Findings& findings) {
+  // With `Default`, the game starts its agents in several states.
+  bool usesDefault = false;
+  std::vector<bool> isNamed(graph.StateCount() + 1);
+  graph.ForEachRule([&](State owner, const WrittenRule& rule) {
+    usesDefault = usesDefault || graph.LeadsTo(rule, Target::Kind::Default);
+    for (const WrittenTarget& target : rule.targets) {
+      if (graph.StateOf(target) != owner) isNamed[graph.StateOf(target)] = true;
+    }
+  });
+  Reach reach{graph};
+  reach.Enter(graph.First());
+  for (State state = 1; state <= graph.StateCount() && usesDefault; ++state) {
+    if (graph.Parent(state) == 0) reach.Enter(state);
+  }
+  // Of several that lead to each other, only the first is reported.
+  for (const bool mayBeNamed : {false, true}) {
+    for (State state = 1; state <= graph.StateCount(); ++state) {
+      // One that no rule leaves is most likely there for the game's code to enter.
+      if (reach.Has(state) || !reach.Has(graph.Parent(state)) || !graph.IsLeft(state)) continue;
+      if (isNamed[state] && !mayBeNamed) continue;
+      reach.Enter(state);
+      findings.Add(graph.Section(state).name.span, "unreachable",
+                   "no rule leads from the first state to " + graph.Name(state) +
+                       "; add one, unless the game's code enters it");
+    }
+  }
+}
+
 inline void LintEndlessLoop(const GraphView& graph, Findings& findings) {
   const auto nextOf = [&](State state) -> State {
     if (graph.Rules(state).empty()) return 0;
