@@ -83,6 +83,16 @@ class Upgrade(unittest.TestCase):
             self.assertEqual((code, self.file.read_text()), (1, OLD))
             self.assertEqual((self.folder / "new.fsm").read_text(), text)
 
+    def test_a_file_that_uses_a_word_of_2_1_is_refused(self):
+        (self.folder / "moves.fsm").write_text("Rest = 1s")
+        for text in ['include "moves.fsm"\n[A]', "event Hit\n[A]", "[T] template\n[A] is T", "[A.B]",
+                     "[A]\nbefore 1s -> A", "[A]\nafter 1min -> A", "[A]\nHit & chance 5% -> A",
+                     "[A]\n-> best A: 1", "[A]\nHit do send Hit"]:
+            self.file.write_text(text)
+            code, printed = self.stance("upgrade", "old.fsm", "--write")
+            self.assertRegex(printed, r"old.fsm:\d+: error: this uses .*new in 2.1", text)
+            self.assertEqual((code, self.file.read_text()), (1, text))
+
     def test_what_only_looks_new_is_not(self):
         for text in LOOKS_NEW:
             self.file.write_text(text)

@@ -21,6 +21,7 @@ class NewInRelease2 {
   struct Use {
     int line;
     std::string what;  ///< Such as "a formula".
+    const char* release;
   };
 
   NewInRelease2(const Script& script, const GraphView& graph) : graph_{graph} {
@@ -34,8 +35,12 @@ class NewInRelease2 {
     }
     for (file_ = 0; file_ < merged.files.size(); ++file_)
       CheckForms(ParseAlone(merged.files[file_]));
-    for (State state = 1; state <= graph.StateCount(); ++state)
-      ++namesakes_[MatchKey(ShortName(graph.Section(state).name.text))];
+    for (State state = 1; state <= graph.StateCount(); ++state) {
+      const WrittenName& name = graph.Section(state).name;
+      ++namesakes_[MatchKey(ShortName(name.text))];
+      file_ = name.span.file;
+      if (!graph.Section(state).hasHeader) Note(name.span.line, "a parent with no header", "2.1");
+    }
     graph.ForEachRule([this](State owner, const WrittenRule& rule) { CheckMeaning(owner, rule); });
   }
 
@@ -49,9 +54,9 @@ class NewInRelease2 {
   static constexpr std::size_t kEvents = 32;
   static constexpr double kSeconds = 0xFFFFFFFF / 144000.0;
 
-  void Note(int line, const std::string& what) {
-    const auto [use, isFirst] = firstUses.emplace(file_, Use{line, what});
-    if (!isFirst && line < use->second.line) use->second = {line, what};
+  void Note(int line, const std::string& what, const char* release = "2.0") {
+    const auto [use, isFirst] = firstUses.emplace(file_, Use{line, what, release});
+    if (!isFirst && line < use->second.line) use->second = {line, what, release};
   }
 
   static bool IsDt(std::string_view name) { return CaseKey(name) == CaseKey("dt"); }
@@ -69,11 +74,15 @@ class NewInRelease2 {
       if (constant.value.kind == Form::Name && !IsConstant(constant.value))
         Note(line, "a constant that is worked out");
     }
+    for (const Expression& path : document.includes) Note(path.span.line, "'include'", "2.1");
+    for (const Declaration& declared : document.declarations)
+      Note(declared.name.span.line, "a declaration", "2.1");
     for (const WrittenSection& section : document.sections) CheckSection(section);
   }
 
   void CheckSection(const WrittenSection& section) {
     const int header = section.name.span.line;
+    if (section.words.isTemplate || section.words.is) Note(header, "a template", "2.1");
     if (section.words.final) Note(header, "'final'");
     if (section.words.parallel) Note(header, "'parallel'");
     if (section.words.history) Note(header, "'history'");
@@ -86,6 +95,7 @@ class NewInRelease2 {
     for (const WrittenRule& rule : section.rules) {
       const int line = rule.span.line;
       if (LineReader{rule.condition}.At("(", rule.once ? 1 : 0)) Note(line, "parentheses");
+      if (rule.picksBest) Note(line, "'best'", "2.1");
       if (!rule.targets.empty()) linesWithArrow_.emplace(file_, line);
       for (const Expression& term : rule.terms) CheckTerm(line, term);
       for (const Expression& action : rule.actions) CheckTerm(line, action);
@@ -98,6 +108,10 @@ class NewInRelease2 {
 
   /// Or an action.
   void CheckTerm(int line, const Expression& term) {
+    if (term.kind == Form::Chance) return Note(line, "'chance'", "2.1");
+    if (term.kind == Form::Send) return Note(line, "'send'", "2.1");
+    if (term.kind == Form::After && LineReader{term.text}.AtWord("before"))
+      return Note(line, "'before'", "2.1");
     if (term.kind == Form::Any) return Note(line, "'or'");
     if (term.kind == Form::Every) return Note(line, "'every'");
     if (term.kind == Form::Assign) return Note(line, "an assignment");
@@ -122,6 +136,8 @@ class NewInRelease2 {
     if (operand.kind == Form::Field) return Note(line, "an event's data");
     if (operand.kind == Form::Formula || operand.IsCondition() || LineReader{operand.text}.At("("))
       return Note(line, "a formula or a condition, in place of a number");
+    if (operand.kind == Form::Time && Lowered(operand.text).ends_with("min"))
+      Note(line, "'min'", "2.1");
     CheckLength(line, operand);
     if (operand.kind != Form::Name || IsConstant(operand)) return;
     if (operand.countsFrames) Note(line, "a value that counts frames");

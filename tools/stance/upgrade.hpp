@@ -138,8 +138,8 @@ inline bool FindChanges(const Script& script, const std::set<std::filesystem::pa
   const NewInRelease2 news{script, graph};
   for (const auto& [file, use] : news.firstUses) {
     fail(file, use.line,
-         "this uses " + use.what + ", which is new in 2.0, so " + Quoted(sources[0].name) +
-             " is not of release 1; leave it out of the command");
+         "this uses " + use.what + ", which is new in " + use.release + ", so " +
+             Quoted(sources[0].name) + " is not of release 1; leave it out of the command");
   }
   if (!news.firstUses.empty()) return false;
 
