@@ -16,6 +16,35 @@ after Rest > Slam
 Done > Fight.Idle
 """
 
+MOVES = """Rest = 100ms
+Spare = 1s
+[Strike(Startup, Active, Damage, Then = Idle)] template
+[Strike.Windup]
+after Startup -> Active
+[Strike.Active]
+on enter Damage(Damage)
+after Active + Rest -> Then
+Parried -> Strike
+[Twice(Pace)] template
+[Twice.First] is Strike(Pace, 1s, 5, Then = Second)
+[Twice.Second] is Strike(Pace, 1s, 9)
+"""
+KNIGHT = """include "moves.fsm"
+event Hit
+Quick = 50ms
+[Idle]
+Light -> Jab
+Hit -> Jab.Windup
+Heavy -> Combo
+[Jab] is Strike(Quick, 1s, Damage = 10, Then = Crouch)
+[Jab.Windup]
+Hit -> Idle
+...
+[Crouch]
+[Combo] is Twice(Quick)
+"""
+ARCHER = 'include "moves.fsm"\n[Idle]\nX -> Shot\n[Shot] is Strike(1s, 1s, 3)\n'
+
 
 def at(line, character):
     return {"line": line, "character": character}
@@ -71,8 +100,9 @@ class Server(Editor):
             "trigger Sees\nvalue Health\naction Play(text)\nallow unbound states\n")
         self.assertLessEqual({"Sees", "Health", "after", "once"}, self.labels("Se"))
         self.assertLessEqual({"B", "A.B", "Resume", "push"}, self.labels("Sees > "))
-        self.assertEqual(self.labels("Sees do P"), {"Play"})
-        self.assertEqual(self.labels("after 1s.."), {"Rest", "Health", "dt", "min", "max", "abs"})
+        self.assertEqual(self.labels("Sees do P"), {"Play", "send"})
+        self.assertEqual(self.labels("after 1s.."),
+                         {"Rest", "Health", "dt", "min", "max", "abs", "floor", "mod"})
         self.assertIn("cooldown", self.labels("[C] "))
         self.assertEqual(self.labels("# Se"), set())
         self.open('[A]\non enter Play("a")')
@@ -136,6 +166,98 @@ class Server(Editor):
         self.assertEqual(set(self.use("rename", 0, 1, newName="Pause")["changes"]),
                          {self.uri("a.fsm"), self.uri("link/b.fsm"), (second / "b.fsm").as_uri()})
 
+    def open_fighters(self):
+        self.texts = {"moves.fsm": MOVES, "a.fsm": KNIGHT, "archer.fsm": ARCHER}
+        for name, text in self.texts.items():
+            (self.folder / name).write_text(text)
+            self.open(text, name)
+
+    def use_at(self, feature, name, words, **more):
+        """At the '|' in those words of that file."""
+        before = self.texts[name].split(words.replace("|", ""))[0] + words.split("|")[0]
+        return self.use(feature, before.count("\n"), len(before.split("\n")[-1]), name, **more)
+
+    def test_a_rename_goes_through_templates_parameters_and_includes(self):
+        for name, words, old, counts, kept in [
+                ("a.fsm", "is St|rike", "Strike", (6, 1, 1), None),
+                ("a.fsm", "[Jab.Wi|ndup]", "Windup", (1, 2, 0), None),
+                ("moves.fsm", "after Sta|rtup", "Startup", (2, 0, 0), None),
+                ("moves.fsm", "after Ac|tive", "Active", (2, 0, 0), "-> Active"),
+                ("moves.fsm", "-> Ac|tive", "Active", (2, 0, 0), "after Active"),
+                ("a.fsm", "Dam|age = 10", "Damage", (2, 1, 0), "Damage(Renamed)"),
+                ("a.fsm", "Th|en =", "Then", (3, 1, 0), None),
+                ("moves.fsm", "Strike(Pa|ce", "Pace", (3, 0, 0), None),
+                ("moves.fsm", "= Se|cond", "Second", (2, 0, 0), None),
+                ("a.fsm", "[Cr|ouch]", "Crouch", (0, 2, 0), None),
+                ("a.fsm", "[J|ab] is", "Jab", (0, 4, 0), None),
+                ("a.fsm", "Qu|ick =", "Quick", (0, 3, 0), None),
+                ("moves.fsm", "Re|st =", "Rest", (2, 0, 0), None),
+                ("a.fsm", "[Id|le]", "Idle", (1, 2, 1), None)]:
+            self.open_fighters()
+            answer = self.use_at("rename", name, words, newName="Renamed")
+            self.assertIsInstance(answer, dict, words)
+            changes = answer["changes"]
+            for (file, text), count in zip(self.texts.items(), counts):
+                lines = text.split("\n")
+                edits = changes.get(self.uri(file), [])
+                self.assertEqual(len(edits), count, (words, file))
+                for edit in sorted(edits, key=lambda edit: -edit["range"]["start"]["character"]):
+                    start, end = edit["range"]["start"], edit["range"]["end"]["character"]
+                    line = lines[start["line"]]
+                    self.assertEqual(line[start["character"]:end], old, words)
+                    lines[start["line"]] = line[:start["character"]] + "Renamed" + line[end:]
+                self.open("\n".join(lines), file)
+                if kept and file == "moves.fsm":
+                    self.assertIn(kept, "\n".join(lines))
+            self.assertEqual([self.problems(file) for file in self.texts], [[], [], []], words)
+
+    def test_a_rename_that_a_parameter_would_capture_is_refused(self):
+        self.open_fighters()
+        for name, words, new in [("moves.fsm", "after Sta|rtup", "Rest"),
+                                 ("moves.fsm", "after Sta|rtup", "Then"),
+                                 ("moves.fsm", "Re|st =", "Startup"), ("a.fsm", "[Cr|ouch]", "Strike")]:
+            self.assertIn("is taken", self.use_at("rename", name, words, newName=new))
+
+    def test_definitions_lead_into_an_included_file(self):
+        self.open_fighters()
+        for name, words, file, place in [
+                ("a.fsm", "is St|rike", "moves.fsm", span(2, 1, 7)),
+                ("a.fsm", "-> Jab.Wi|ndup", "moves.fsm", span(3, 8, 14)),
+                ("a.fsm", "Dam|age = 10", "moves.fsm", span(2, 25, 31)),
+                ("a.fsm", "= Cro|uch", "a.fsm", span(11, 1, 7)),
+                ("a.fsm", "H|it -> Idle", "a.fsm", span(1, 6, 9)),
+                ("moves.fsm", "-> Th|en", "moves.fsm", span(2, 33, 37)),
+                ("moves.fsm", "+ Re|st", "moves.fsm", span(0, 0, 4))]:
+            self.assertEqual(self.use_at("definition", name, words),
+                             {"uri": self.uri(file), "range": place}, words)
+        self.assertIn("[Strike(Startup,", self.use_at("hover", "a.fsm", "is St|rike")["contents"]["value"])
+        self.assertEqual([symbol["name"] for symbol in self.use("documentSymbol", name="moves.fsm")],
+                         ["Rest", "Spare", "Strike", "Twice"])
+
+    def test_completion_knows_templates_parameters_and_includes(self):
+        for name, line, wanted in [
+                ("a.fsm", "[Kick] ", {"is", "template"}), ("a.fsm", "[Kick] is ", {"Strike", "Twice"}),
+                ("a.fsm", "[Kick] is Strike(1s, ", {"Damage =", "Quick", "Spare", "Crouch"}),
+                ("a.fsm", "X -> ", {"Jab.Active", "Combo.First", "best"}),
+                ("a.fsm", "X do send ", {"Hit"}), ("a.fsm", "Hit & ", {"chance", "before"}),
+                ("a.fsm", "X do Hop(", {"random", "floor"}),
+                ("moves.fsm", "after ", {"Pace", "Rest"}), ("moves.fsm", "X -> ", {"Pace", "First"})]:
+            self.open_fighters()
+            self.open(self.texts[name] + line, name)
+            items = self.use("completion", self.texts[name].count("\n"), len(line), name)
+            self.assertLessEqual(wanted, {item["label"] for item in items}, line)
+
+    def test_a_fault_in_an_included_template_is_shown_at_its_copy(self):
+        self.open_fighters()
+        self.open(MOVES.replace("Parried -> Strike", "Parried -> Reel"), "moves.fsm")
+        self.assertEqual(self.problems("moves.fsm"), [])
+        [problem] = self.problems()
+        self.assertEqual(problem["range"], span(7, 9, 15))
+        self.assertEqual(problem["relatedInformation"][0]["location"],
+                         {"uri": self.uri("moves.fsm"), "range": span(8, 11, 15)})
+        self.open("Rest = \n" + MOVES, "moves.fsm")
+        self.assertEqual(self.problems()[0]["range"], span(0, 8, 19))
+
     def test_a_uri_with_one_slash_is_a_file_and_one_from_git_is_not(self):
         (self.folder / "base.fsm").write_text(BASE)
         short = self.uri("b.fsm").replace("file:///", "file:/")
@@ -181,7 +303,9 @@ class Server(Editor):
         (self.folder / "base.fsm").write_text(BASE)
         whole = (pathlib.Path(__file__).parent / "../data/frozen_1_1.fsm").read_text()
         dice = random.Random(1)
-        for _ in range(60):
+        for attempt in range(120):
+            if attempt == 60:
+                whole = KNIGHT.split("\n", 1)[1] + MOVES.split("\n", 2)[2]
             cut = dice.randrange(len(whole))
             junk = dice.choice(["", "\u2028", "😀", '"', "[", "...", ".", "\n[]", "\0", "\ufeff"])
             text = dice.choice(["", 'extends "base.fsm"\n']) + whole[:cut] + junk

@@ -33,15 +33,34 @@ struct Problem {
   std::string suggestion;
 };
 
-/// A base's errors are shown at the `extends` that leads to it. Its warnings are left to that file.
+/// The `is` in the first file that made the copy which a message names. Empty if there is none.
+inline std::optional<Span> FindIs(const stance::Diagnostic& diagnostic, const Document& document) {
+  for (const Copy& named : document.copies) {
+    if (!diagnostic.message.starts_with("in the copy [" + std::string{named.section} + ']'))
+      continue;
+    const Copy* copy = &named;
+    while (copy->outer != 0 && copy->clause->name.span.file != 0)
+      copy = &document.copies[copy->outer - 1];
+    if (copy->clause->name.span.file == 0) return copy->clause->name.span;
+  }
+  return std::nullopt;
+}
+
+/// Another file's errors are shown at the `is`, the `extends` or the `include` that leads to them.
+/// Its warnings are left to that file, unless they are of this file's copy.
 inline std::vector<Problem> FindProblems(const Analysis& analysis, const Workspace& workspace) {
   constexpr int kError = 1;
   constexpr int kWarning = 2;
   const Document& document = analysis.Source();
-  const auto loaded = analysis.script.Build();
-  std::vector<stance::Diagnostic> found = loaded.Diagnostics();
-  if (loaded)
-    std::ranges::move(Lint(document, analysis.script.vocabulary), std::back_inserter(found));
+  std::vector<stance::Diagnostic> found;
+  if (document.IsOnlyToInclude()) {
+    found = FaultsOfLines(document);
+  } else {
+    const auto loaded = analysis.script.Build();
+    found = loaded.Diagnostics();
+    if (loaded)
+      std::ranges::move(Lint(document, analysis.script.vocabulary), std::back_inserter(found));
+  }
   if (!analysis.namesReport.empty()) {
     found.push_back({stance::Severity::Warning, document.files[0].name, 1, 1,
                      "the list of names is ignored: " + analysis.namesReport, "", ""});
@@ -53,7 +72,8 @@ inline std::vector<Problem> FindProblems(const Analysis& analysis, const Workspa
         std::ranges::find(document.files, diagnostic.file, &SourceFile::name) -
         document.files.begin());
     const bool isError = diagnostic.severity == stance::Severity::Error;
-    if (file != 0 && !isError) continue;
+    const std::optional<Span> is = file != 0 ? FindIs(diagnostic, document) : std::nullopt;
+    if (file != 0 && !isError && !is) continue;
     const Span own = SpanOf(diagnostic, analysis.LinesOf(file));
     Problem problem{{{"severity", isError ? kError : kWarning},
                      {"source", "stance"},
@@ -72,7 +92,7 @@ inline std::vector<Problem> FindProblems(const Analysis& analysis, const Workspa
           diagnostic.file + ':' + std::to_string(diagnostic.line) + ": " + diagnostic.message;
       problem.diagnostic["relatedInformation"] =
           Json::array({{{"location", location}, {"message", diagnostic.message}}});
-      problem.span = document.base ? document.base->span : Span{};
+      problem.span = is.value_or(document.files[file].reachedBy);
       problem.suggestion.clear();
     }
     problem.diagnostic["range"] = analysis.LinesOf(0).Range(problem.span);
@@ -102,7 +122,8 @@ inline Json QuickFixes(const Analysis& analysis, const Workspace& workspace, int
     };
     if (!problem.suggestion.empty())
       add("Change to " + Quoted(problem.suggestion), problem.span, problem.suggestion, true);
-    if (TextOf(problem.diagnostic["message"]).ends_with("'# nowarn'")) {
+    if (TextOf(problem.diagnostic["message"]).ends_with("'# nowarn'") &&
+        !problem.diagnostic.contains("relatedInformation")) {
       add("Silence this line's warnings", {0, line, INT_MAX, INT_MAX}, "  # nowarn", false);
     }
   }

@@ -2,6 +2,8 @@
 
 // Definitions, references, renaming, hovers and the outline.
 
+#include <list>
+
 #include "diagnostics.hpp"
 #include "symbols.hpp"
 
@@ -26,12 +28,12 @@ inline const Word* WordFor(const Symbol& symbol, const Analysis& analysis) {
   return found != words.end() ? &*found : nullptr;
 }
 
-/// A state's first header, a constant's value in force, or a line of the list of names.
+/// A state's first header, a constant's value in force, or a line of the list of names, or else a
+/// declaration.
 inline Json Definition(const Symbol& symbol, const Symbols& symbols, const Analysis& analysis,
                        const Workspace& workspace) {
-  if (symbol.IsOfGame()) {
-    const Word* const word = WordFor(symbol, analysis);
-    if (word == nullptr || word->line == 0) return nullptr;
+  const Word* const word = symbol.IsOfGame() ? WordFor(symbol, analysis) : nullptr;
+  if (word != nullptr && word->line != 0) {
     const Json start{{"line", word->line - 1}, {"character", 0}};
     return {{"uri", workspace.UriFor(analysis.namesPath)},
             {"range", {{"start", start}, {"end", start}}}};
@@ -47,33 +49,91 @@ struct Uses {
   std::string obstacle;  ///< Why a rename would change more than the name. It may be empty.
 };
 
+/// A file of a family, with its symbols.
+struct Relative {
+  Relative(const Workspace& workspace, const std::string& file)
+      : path{file}, analysis{workspace.Analyse(file)}, symbols{analysis} {}
+
+  [[nodiscard]] std::string PlaceOf(const Symbol& symbol) const {
+    return analysis.Source().files[symbol.span.file].name + ':' + std::to_string(symbol.span.line) +
+           ':' + std::to_string(symbol.span.column);
+  }
+
+  std::string path;
+  Analysis analysis;
+  Symbols symbols;
+};
+
+/// One name in a template may mean a state in each of several copies or files. Those then share the
+/// name, and none of them can be renamed alone.
+inline std::set<std::string> IdentitiesLinkedTo(const Symbol& symbol,
+                                                const std::list<Relative>& family) {
+  std::multimap<std::string, std::string> links;  // From an identity to a place, and back.
+  for (const Relative& relative : family) {
+    for (const Symbol& other : relative.symbols.all) {
+      if (other.kind != symbol.kind) continue;
+      links.emplace(other.identity, '@' + relative.PlaceOf(other));
+      links.emplace('@' + relative.PlaceOf(other), other.identity);
+    }
+  }
+  std::set<std::string> linked{symbol.identity};
+  for (std::vector<std::string> unread{symbol.identity}; !unread.empty();) {
+    auto [link, end] = links.equal_range(unread.back());
+    for (unread.pop_back(); link != end; ++link) {
+      if (linked.insert(link->second).second) unread.push_back(link->second);
+    }
+  }
+  return linked;
+}
+
+/// Whether `other`, which is not the symbol, would be taken for it under that name.
+inline bool WouldClash(const Symbol& symbol, const Symbol& other, const std::string& newName) {
+  using Is = Symbol::Kind;
+  if (MatchKey(other.name) != MatchKey(newName)) return false;
+  if (symbol.kind == Is::Parameter) {
+    return other.kind == Is::Parameter &&
+           other.identity.starts_with(symbol.identity.substr(0, symbol.identity.rfind(' ') + 1));
+  }
+  if (symbol.kind == Is::Constant)
+    return other.kind == Is::Constant || other.kind == Is::Value || other.kind == Is::Parameter;
+  return other.kind == Is::State || other.kind == Is::Template;
+}
+
 /// In the file's whole family. `newName` is what a rename would call it.
 inline Uses FindUses(const Symbol& symbol, const std::string& path, const Workspace& workspace,
                      bool withDefinitions, const std::string& newName = "") {
+  std::list<Relative> family;
+  for (const std::string& file : workspace.Family(path)) family.emplace_back(workspace, file);
+  const std::set<std::string> identities = IdentitiesLinkedTo(symbol, family);
   Uses uses;
-  for (const std::string& relative : workspace.Family(path)) {
-    const Analysis analysis = workspace.Analyse(relative);
-    const Symbols symbols{analysis};
+  for (const auto& [relative, analysis, symbols] : family) {
     bool isUsed = false;
     bool isTaken = false;
     for (const Symbol& other : symbols.all) {
-      const bool isSame = other.identity == symbol.identity;
-      const bool sharesNames =
-          other.kind == symbol.kind ||
-          (symbol.kind == Symbol::Kind::Constant && other.kind == Symbol::Kind::Value);
+      const bool isSame = other.kind == symbol.kind && identities.contains(other.identity);
       isUsed = isUsed || isSame;
-      isTaken = isTaken || (!isSame && sharesNames && MatchKey(other.name) == MatchKey(newName));
+      isTaken = isTaken || (!isSame && WouldClash(symbol, other, newName));
+      if (isSame && other.kind == Symbol::Kind::Parameter && other.isDefinition &&
+          CaseKey(newName) != CaseKey(other.name))
+        isTaken = isTaken || symbols.templates.HasName(*other.section, newName);
       if (isSame && (withDefinitions || !other.isDefinition))
         uses.locations.insert(LocationOf(other.span, analysis, workspace));
     }
     if (isUsed && isTaken) uses.obstacle = Quoted(newName) + " is taken, in " + relative;
-    for (const Span span : analysis.Source().brokenLines) {
+    const Document& document = analysis.Source();
+    for (const Span span : document.brokenLines) {
       if (!isUsed ||
           !HasAnyOf(analysis.LinesOf(span.file).Text(span.line), {Lowered(symbol.name).c_str()}))
         continue;
       uses.obstacle = "first fix line " + std::to_string(span.line) + " of " +
-                      analysis.Source().files[span.file].name + ", which may use this name";
+                      document.files[span.file].name + ", which may use this name";
     }
+    // Such a file has no symbols, so its uses would be missed.
+    const auto definesIt = [&](const SourceFile& file) {
+      return symbol.identity.starts_with(file.name + ':');
+    };
+    if (document.isPartial && std::ranges::any_of(document.files, definesIt))
+      uses.obstacle = "first fix the errors of " + relative + ", which may use this name";
   }
   return uses;
 }
@@ -81,6 +141,7 @@ inline Uses FindUses(const Symbol& symbol, const std::string& path, const Worksp
 /// Such as `trigger Between(number, number)`.
 inline std::string Signature(const Word& word) {
   const char* const kind = word.kind == Kind::Action  ? "action "
+                           : word.isPress             ? "press "
                            : word.kind == Kind::Value ? "value "
                            : word.kind == Kind::Field ? "field "
                            : word.isStateEvent        ? "state event "
@@ -89,18 +150,20 @@ inline std::string Signature(const Word& word) {
   return kind + word.name + ParametersText(word.parameters);
 }
 
-inline std::string HoverText(const Symbol& symbol, const Symbols& symbols, const Analysis& analysis,
-                             bool isMarkdown) {
+inline std::string HoverText(const Symbol& symbol, const Analysis& analysis, bool isMarkdown) {
   const auto code = [&](const std::string& text) {
     return isMarkdown ? "```stance\n" + text + "\n```" : text;
   };
   const auto lineAt = [&](Span span) {
     return std::string{analysis.LinesOf(span.file).Text(span.line)};
   };
-  if (symbol.kind == Symbol::Kind::Constant)
-    return code(lineAt(analysis.Source().constants[symbol.index].name.span));
+  if (symbol.kind == Symbol::Kind::Constant) return code(lineAt(symbol.constant));
+  if (symbol.kind == Symbol::Kind::Template || symbol.kind == Symbol::Kind::Parameter) {
+    const std::vector<WrittenArgument>& parameters = symbol.section->parameters;
+    return code(lineAt((parameters.empty() ? symbol.section->name : parameters[0].name).span));
+  }
   if (symbol.kind == Symbol::Kind::State) {
-    const WrittenSection& section = *symbols.outline.Nodes()[symbol.index].section;
+    const WrittenSection& section = *symbol.section;
     std::string text = '[' + std::string{section.name.text} + ']';
     for (const std::string& word : section.words.Texts()) text += ' ' + word;
     for (const WrittenStateAction& line : section.stateActions)
@@ -110,7 +173,8 @@ inline std::string HoverText(const Symbol& symbol, const Symbols& symbols, const
   }
   const Word* const word = WordFor(symbol, analysis);
   if (word == nullptr) return "The game doesn't bind " + Quoted(symbol.name) + '.';
-  return code(Signature(*word)) + (analysis.script.vocabulary.isGuessed
+  return code(Signature(*word)) + (analysis.script.vocabulary.isGuessed &&
+                                           analysis.Source().FindDeclaration(word->name) == nullptr
                                        ? "\n\nGuessed from its use, as no list of names says."
                                        : "");
 }
@@ -130,15 +194,14 @@ inline Json DocumentOutline(const Analysis& analysis) {
                   {"end", lines.Position(lastLine, INT_MAX)}}}};
   };
   Json top = Json::array();
-  for (const WrittenConstant& constant : analysis.Source().constants) {
-    if (constant.name.span.file == 0)
+  const Document alone = ParseAlone(analysis.Source().files[0]);
+  for (const WrittenConstant& constant : alone.constants) {
+    if (!constant.name.text.empty())
       top.push_back(entry(constant.name, constant.name.text, kConstant, constant.name.span.line));
   }
   std::map<int, WrittenName> headers;
-  for (const WrittenSection& section : analysis.Source().sections) {
-    const WrittenName& header =
-        section.headersInVariants.empty() ? section.name : section.headersInVariants.back();
-    if (header.span.file == 0 && !header.text.empty()) headers[header.span.line] = header;
+  for (const WrittenSection& section : alone.sections) {
+    if (!section.name.text.empty()) headers[section.name.span.line] = section.name;
   }
   std::vector<std::pair<std::string, Json*>> parents;
   for (auto header = headers.begin(); header != headers.end(); ++header) {

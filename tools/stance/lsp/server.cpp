@@ -166,7 +166,7 @@ class Server {
     const auto place = lines.SpanAt(feature == "codeAction" ? At(At(params, "range"), "start")
                                                             : At(params, "position"));
     if (!place) return Error(ErrorCode::InvalidParams, "give a position");
-    if (feature == "completion") return Result(Completion{analysis, *place}.items);
+    if (feature == "completion") return Result(Complete(workspace_, analysis, *place));
     if (feature == "codeAction") {
       const Json& only = At(At(params, "context"), "only");
       const auto isOurs = [](const Json& kind) { return kind == "quickfix" || kind == ""; };
@@ -190,7 +190,7 @@ class Server {
       const bool isMarkdown = std::count(formats.begin(), formats.end(), "markdown") != 0;
       return Result({{"contents",
                       {{"kind", isMarkdown ? "markdown" : "plaintext"},
-                       {"value", HoverText(*symbol, symbols, analysis, isMarkdown)}}},
+                       {"value", HoverText(*symbol, analysis, isMarkdown)}}},
                      {"range", range}});
     }
     if (feature == "references") {
@@ -207,7 +207,8 @@ class Server {
 
   [[nodiscard]] Json Rename(const Symbol& symbol, const std::string& path,
                             const std::string& name) const {
-    const bool isConstant = symbol.kind == Symbol::Kind::Constant;
+    const bool isConstant =
+        symbol.kind == Symbol::Kind::Constant || symbol.kind == Symbol::Kind::Parameter;
     if (!IsName(name, false) || name.size() > stance::kMaxNameBytes ||
         (isConstant && LineReader{name}.TakeNumber())) {
       return Error(ErrorCode::InvalidParams, "a name is one word of letters, digits and '_'");
@@ -243,10 +244,11 @@ class Server {
     } else if (method != "textDocument/didSave" && method != "workspace/didChangeWatchedFiles") {
       return;
     }
-    // Any other open file may extend that one. The changed one comes first.
+    // Any other open file may extend or include that one. The changed one comes first.
     if (workspace_.open.contains(path)) Check(path);
     for (const auto& [other, file] : workspace_.open) {
-      if (other != path && (path.empty() || HasAnyOf(*file.text, {"extends"}))) Check(other);
+      if (other != path && (path.empty() || HasAnyOf(*file.text, {"extends", "include"})))
+        Check(other);
     }
   }
 
@@ -270,8 +272,9 @@ class Server {
   void Check(const std::string& path) const {
     Json diagnostics = Json::array();
     const Analysis analysis = workspace_.Analyse(path);
-    // Away from the disk, a variant's base can't be found, and every message would be wrong.
-    if (IsOnDisk(path) || !analysis.Source().base) {
+    // Away from the disk, a base or an included file can't be found, and every message would be
+    // wrong.
+    if (IsOnDisk(path) || (!analysis.Source().base && analysis.Source().includes.empty())) {
       for (Problem& problem : FindProblems(analysis, workspace_)) {
         if (Client({"textDocument", "publishDiagnostics", "relatedInformation"}) != true)
           problem.diagnostic.erase("relatedInformation");

@@ -2,47 +2,43 @@
 
 // Every name in a document, with what it means.
 
-#include <unordered_set>
+#include <map>
+#include <set>
 
-#include "workspace.hpp"
+#include "template_symbols.hpp"
 
 namespace tool::lsp {
 
-struct Symbol {
-  /// A variable is a `Constant` here.
-  enum class Kind { State, Constant, Condition, Action, Value, Field };
-
-  [[nodiscard]] bool IsOfGame() const { return kind != Kind::State && kind != Kind::Constant; }
-
-  Kind kind;
-  /// Equal for the same thing, in every file of a family. For a state or a constant, it is the
-  /// place in the deepest base that defines it.
-  std::string identity;
-  std::string_view name;  ///< As written here.
-  Span span;
-  bool isDefinition = false;
-  std::size_t index = 0;  ///< Among the outline's nodes, or the document's constants.
-};
-
-class Symbols {
+class Symbols : public SymbolList {
  public:
+  /// What is added first says best what a name is.
   explicit Symbols(const Analysis& analysis)
-      : analysis_{analysis}, document_{analysis.Source()}, outline{document_, ignored_} {
-    for (std::size_t i = 0; i < document_.constants.size(); ++i)
-      constants_.Add(document_.constants[i].name.text, i);
-    for (const std::size_t state : outline.SectionOrder()) AddSection(state);
-    for (const WrittenName& use : document_.constantUses)
-      AddConstant(use, constants_.Find(use.text).value, false);
-    for (std::size_t i = 0; i < document_.constants.size(); ++i) {
-      const WrittenConstant& constant = document_.constants[i];
-      AddConstant(constant.name, i, true);
-      for (const WrittenName& replaced : constant.replaced) AddConstant(replaced, i, true);
-      AddExpression(constant.value);
+      : SymbolList{analysis}, templates{analysis}, outline_{document_, ignored_} {
+    for (const std::vector<WrittenConstant>* const list :
+         {&document_.constants, &document_.passedOver}) {
+      for (const WrittenConstant& constant : *list) {
+        names_.Add(constant.name.text, constants_.size());
+        constants_.push_back(&constant);
+      }
     }
-    // A constant's names are in the tree once more for each use, which says best what they are.
-    std::unordered_set<std::uint64_t> seen;
-    std::erase_if(
-        all, [&seen](const Symbol& symbol) { return !seen.insert(symbol.span.Start()).second; });
+    all = templates.all;
+    for (const std::size_t state : outline_.SectionOrder()) AddSection(state);
+    for (const WrittenName& use : document_.constantUses)
+      AddConstant(use, *constants_[names_.Find(use.text).value], false);
+    for (const WrittenConstant* const constant : constants_) {
+      AddConstant(constant->name, *constant, true);
+      for (const WrittenName& replaced : constant->replaced) AddConstant(replaced, *constant, true);
+    }
+    for (const WrittenConstant& constant : document_.constants) AddExpression(constant.value);
+    for (const Declaration& declared : document_.declarations) {
+      AddOfGame(
+          declared.name,
+          declared.kind == Declaration::Kind::Value ? Symbol::Kind::Value : Symbol::Kind::Condition,
+          true);
+    }
+    all.insert(all.end(), templates.unsure.begin(), templates.unsure.end());
+    KeepFirstMeanings();
+    AddUnused();
   }
 
   /// The one at that place in the first file, or null.
@@ -54,25 +50,40 @@ class Symbols {
     return found != all.end() ? &*found : nullptr;
   }
 
- private:
-  const Analysis& analysis_;
-  const Document& document_;
-  DiagnosticList ignored_;
-  NameIndex constants_;
-
- public:
-  const Outline outline;
-  std::vector<Symbol> all;
+  const TemplateSymbols templates;
 
  private:
-  [[nodiscard]] std::string PlaceOf(Span span) const {
-    return document_.files[span.file].name + ':' + std::to_string(span.line);
+  /// A name in a constant or a template is in the tree once for each use. It may mean another state
+  /// in each copy, and then keeps them all.
+  void KeepFirstMeanings() {
+    std::set<std::pair<std::uint64_t, std::string>> seen;
+    std::erase_if(all, [&](const Symbol& symbol) {
+      const Symbol::Kind first = kinds_.emplace(symbol.span.Start(), symbol.kind).first->second;
+      return first != symbol.kind || !seen.emplace(symbol.span.Start(), symbol.identity).second;
+    });
+  }
+
+  /// The names in a template or an argument that no copy has used.
+  void AddUnused() {
+    for (const auto& [written, role] : templates.others) {
+      if (kinds_.contains(written.span.Start())) continue;
+      const NameIndex::Match constant = names_.Find(written.text);
+      const NameIndex::Match state = outline_.Find(written.text, 0);
+      if (role < Pattern::Role::State && role != Pattern::Role::Called && constant.IsUnique()) {
+        AddConstant(written, *constants_[constant.value], false);
+      } else if (role != Pattern::Role::Called && role != Pattern::Role::Action &&
+                 state.IsUnique()) {
+        AddPath(written.span, outline_, state.value, false);
+      }
+    }
   }
 
   void AddSection(std::size_t state) {
-    const WrittenSection& section = *outline.Nodes()[state].section;
-    AddPath(section.name, state, true);
-    for (const WrittenName& header : section.headersInVariants) AddPath(header, state, true);
+    const WrittenSection& section = *outline_.Nodes()[state].section;
+    if (!section.hasHeader) return;
+    if (!section.name.text.empty()) AddPath(section.name.span, outline_, state, true);
+    for (const WrittenName& header : section.headersInVariants)
+      AddPath(header.span, outline_, state, true);
     for (const Expression& cooldown : section.words.cooldown) AddExpression(cooldown);
     for (const WrittenStateAction& line : section.stateActions) {
       for (const Expression& action : line.actions) AddExpression(action, Symbol::Kind::Action);
@@ -89,46 +100,8 @@ class Symbols {
   }
 
   void AddTarget(const WrittenName& name) {
-    if (const std::optional<Target> target = outline.TargetOf(name))
-      AddPath(name, target->state, false);
-  }
-
-  /// Each part of a dotted name is a symbol: the last is `state`, and the others are its parents.
-  void AddPath(const WrittenName& path, std::size_t state, bool isHeader) {
-    if (path.text.empty()) return;
-    std::vector<WrittenName> parts;
-    Span span = path.span;
-    std::string_view written = analysis_.LinesOf(span.file).From(span.line, span.column);
-    for (std::string_view rest = path.text; !rest.empty();) {
-      const std::string_view part = TakePart(rest);
-      const std::size_t at = (std::min)(written.find(part), written.size());
-      span.column += CountCharacters(written.substr(0, at));
-      span.endColumn = span.column + CountCharacters(part);
-      parts.push_back({part, span});
-      span.column = span.endColumn;
-      written.remove_prefix((std::min)(at + part.size(), written.size()));
-    }
-    for (; !parts.empty() && state != 0; parts.pop_back(), state = outline.Nodes()[state].parent) {
-      // A region that has no header shares the line of its first state.
-      const Outline::Node& node = outline.Nodes()[state];
-      all.push_back({Symbol::Kind::State,
-                     PlaceOf(node.section->name.span) + ':' + std::to_string(node.depth),
-                     parts.back().text, parts.back().span, std::exchange(isHeader, false), state});
-    }
-  }
-
-  void AddConstant(const WrittenName& name, std::size_t index, bool isDefinition) {
-    const WrittenConstant& constant = document_.constants[index];
-    const Span origin = (constant.replaced.empty() ? constant.name : constant.replaced[0]).span;
-    all.push_back(
-        {Symbol::Kind::Constant, PlaceOf(origin), name.text, name.span, isDefinition, index});
-  }
-
-  void AddOfGame(const WrittenName& name, Symbol::Kind kind) {
-    if (name.text.empty()) return;
-    all.push_back(
-        {kind, std::to_string(static_cast<int>(kind)) + ' ' + std::to_string(MatchKey(name.text)),
-         name.text, name.span});
+    if (const std::optional<Target> target = outline_.TargetOf(name))
+      AddPath(name.span, outline_, target->state, false);
   }
 
   /// `callKind` is what it is if it is a call.
@@ -137,6 +110,8 @@ class Symbols {
     if (expression.kind == Expression::Kind::EveryTick) return;
     if (expression.kind == Expression::Kind::Call) {
       AddOfGame(expression.name, callKind);
+    } else if (expression.kind == Expression::Kind::Send) {
+      AddOfGame(expression.name, Symbol::Kind::Condition);
     } else if (expression.kind == Expression::Kind::Field) {
       AddOfGame(expression.name, Symbol::Kind::Field);
     } else if (expression.kind == Expression::Kind::In) {
@@ -147,6 +122,12 @@ class Symbols {
     }
     for (const Expression& operand : expression.operands) AddExpression(operand);
   }
+
+  DiagnosticList ignored_;
+  const Outline outline_;
+  std::vector<const WrittenConstant*> constants_;
+  NameIndex names_;                              ///< Of those.
+  std::map<std::uint64_t, Symbol::Kind> kinds_;  ///< What the name at each place is.
 };
 
 }  // namespace tool::lsp

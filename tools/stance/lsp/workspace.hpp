@@ -66,9 +66,9 @@ class Workspace {
     return analysis;
   }
 
-  /// That file, and every one that might extend the same bases: those that are open, and those of
-  /// the same extension under the editor's folders, or else beside it. An old version of a file,
-  /// as from git, has no family and is in none.
+  /// That file, and every one that might extend or include the same files: those that are open, and
+  /// those of the same extension under the editor's folders, or else beside it. An old version of a
+  /// file, as from git, has no family and is in none.
   [[nodiscard]] std::set<std::string> Family(const std::string& path) const {
     std::set<std::string> paths{path};
     if (!IsOnDisk(path)) return paths;
@@ -127,7 +127,7 @@ class Workspace {
     if (!IsOnDisk(document.files[0].name)) return "";
     for (const SourceFile& file : document.files) {
       const std::string own = WithExtension(file.name, ".names");
-      if (ReadDisk(own)) return own;
+      if (!file.isIncluded && ReadDisk(own)) return own;
     }
     for (std::string folder = FolderOf(document.files[0].name); !folder.empty();) {
       const std::vector<std::string> listed = ListFolder(folder);

@@ -22,6 +22,7 @@ namespace stance::detail::tool_interface {
 using detail::DecodedText;
 using detail::DecodeText;
 using detail::FileContent;
+using detail::FirstParts;
 using detail::IsName;
 using detail::IsUtf16;
 using detail::LineReader;
@@ -40,6 +41,7 @@ using detail::TakePart;
 using detail::Token;
 
 // The syntax tree, and what its targets mean
+using detail::Copy;
 using detail::Declaration;
 using detail::DiagnosticList;
 using detail::Document;
@@ -50,11 +52,15 @@ using detail::ForEachExpressionIn;
 using detail::ForEachTerm;
 using detail::HasTerm;
 using detail::HeaderWords;
+using detail::IsClause;
 using detail::Outline;
+using detail::Pattern;
 using detail::Relation;
 using detail::SourceFile;
 using detail::Span;
+using detail::StateTree;
 using detail::Target;
+using detail::WrittenArgument;
 using detail::WrittenConstant;
 using detail::WrittenName;
 using detail::WrittenRule;

@@ -255,7 +255,8 @@ struct Document : Contents {
       files;  ///< The one that was asked for, its bases in turn, and then those included.
   std::vector<std::shared_ptr<const std::string>> texts;  ///< What the tree points into.
   NameIndex declaredNames;                                ///< It is filled as the files are merged.
-  std::vector<Copy> copies;  ///< An outer one comes before those inside it.
+  std::vector<Copy> copies;                 ///< An outer one comes before those inside it.
+  std::vector<WrittenConstant> passedOver;  ///< Included constants and variables that nothing uses.
   std::vector<Span> brokenLines;
   std::vector<WrittenName> constantUses;  ///< Variables too. Once filled in, the tree has none.
   DiagnosticList diagnostics;

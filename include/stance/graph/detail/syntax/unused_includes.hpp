@@ -39,7 +39,7 @@ class UnusedIncludes {
     }
     std::vector<WrittenConstant> all = std::exchange(constants, {});
     for (std::size_t i = 0; i < all.size(); ++i) {
-      if (isUsed_[i]) constants.push_back(std::move(all[i]));
+      (isUsed_[i] ? constants : document_.passedOver).push_back(std::move(all[i]));
     }
   }
 
