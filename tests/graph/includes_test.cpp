@@ -148,3 +148,19 @@ TEST_CASE_METHOD(Includes, "An edit to an included file is reloaded") {
   file.Current().Update(boss, 0.1f);
   CHECK(file.Current().CurrentName(boss) == "Idle");
 }
+
+TEST_CASE_METHOD(Includes, "The frozen file of release 2.1 plays as it did, and its save opens") {
+  files["ai/frozen_2_1_moves.fsm"] = DataFile("frozen_2_1_moves.fsm");
+  Begin(DataFile("frozen_2_1.fsm"));
+  graph.Buffer(boss, "Open", 0.2f);
+  Tick();
+  CHECK(TicksUntil("Fight.Combo.Second.Windup", {"X"}) == 13);
+  CHECK(boss.log.Take() == "one");
+
+  boss.brain = {};
+  CHECK(graph.ImportText(boss, DataFile("frozen_2_1.save")).Report().empty());
+  CHECK(TicksUntil("Fight.Idle") == 17);  // The rest of a 12-frame windup, and a pause of 6.
+  CHECK(graph.Variable(boss, "Swings") == 2);
+  CHECK(graph.Variable(boss, "Die") == 2);  // The saved event and generator roll it.
+  CHECK(boss.log.Take() == "2 two");
+}

@@ -131,3 +131,44 @@ TEST_CASE_METHOD(Fight, "A mistake with 'send' says what to write") {
        "2:11: warning: no rule names the event 'Opne', though one names 'Open'"},
   });
 }
+
+TEST_CASE("Each word that is new in 2.1 is still a name, in every place") {
+  const std::string word = GENERATE("template", "is", "include", "event", "state", "press", "value",
+                                    "before", "min", "chance", "random", "floor", "mod", "best",
+                                    "send", "raise", "during", "use", "trigger");
+  CAPTURE(word);
+  const auto withWord = [&word](std::string text) {
+    for (std::size_t at = 0; (at = text.find('W')) != std::string::npos;) text.replace(at, 1, word);
+    return text;
+  };
+  stance::Bindings<Boss> bindings{&Boss::brain};
+  bindings.AllowUnboundStates();
+  bindings.SetSeed(&Boss::seed);
+  bindings.AddAction(word, [](Boss& boss) { boss.log.Add("acts"); });
+  const auto play = [&](stance::Bindings<Boss>& own, const std::string& text) {
+    const auto loaded = stance::ParseGraph(own, withWord(text));
+    CAPTURE(withWord(text), loaded.Report());
+    REQUIRE(static_cast<bool>(loaded));
+    Boss boss;
+    loaded->Start(boss);
+    for (int tick = 0; tick < 3; ++tick) loaded->Update(boss, 1);
+    return std::string{loaded->CurrentName(boss)};
+  };
+  stance::Bindings<Boss> asTrigger = bindings, withArgument = bindings, asValue = bindings;
+  asTrigger.AddTrigger(word, [](const Boss&) { return true; });
+  withArgument.AddTrigger(word, [](const Boss&, int number) { return number == 2; });
+  asValue.AddValue(word, &Boss::ammo);
+  for (const char* const rule :
+       {"W -> W", "W > W", "W > W do W", "W & W -> force W do W, W", "once W -> W max 2",
+        "W or W -> W: 1 | W: 2", "W or !W -> W", "W or (W) -> W", "W for 1s -> W",
+        "W do W\n!in W -> push W", "on enter W\n-> W", "Same -> W"})
+    CHECK(play(asTrigger, "Same = W\n[A]\n" + std::string{rule} + "\n[W]") == word);
+  for (const char* const rule :
+       {"W(2) -> W", "W (2) -> W", "W(2) > W", "W (1 + 1) > W do W", "Two -> W"})
+    CHECK(play(withArgument, "Two = W(2)\n[A]\n" + std::string{rule} + "\n[W]") == word);
+  for (const char* const rule :
+       {"W > 2 -> W", "W -1 == 2 -> W", "W frames > 0 -> W", "after W -> W", "-> W: W | A: 0"})
+    CHECK(play(asValue, "rate 60\n[A]\n" + std::string{rule} + "\n[W]") == word);
+  CHECK(play(bindings, "W = 1s\n[A] cooldown W\nafter W -> W.W\n[W]\n[W.W]") == word + '.' + word);
+  CHECK(play(bindings, "var W = 0\n[A]\non stay W += 1\nW -> W\n[W]") == word);
+}
