@@ -10,6 +10,8 @@
 #include <vector>
 
 constexpr const char* kRules = R"(
+event Attack, Guard, Hit
+
 [AnyState]
 Hit -> Stagger
 

@@ -42,7 +42,7 @@ int main() {
 
   // By frame. Several presses come too early, and wait in the buffer.
   const std::map<int, const char*> presses{{10, "Shoot"},  {14, "Shoot"},  {26, "Shoot"},
-                                           {150, "Slash"}, {159, "Slash"}, {168, "Roll"}};
+                                           {150, "Slash"}, {159, "Slash"}, {176, "Roll"}};
   const std::map<int, int> blows{{60, 40}, {180, 90}, {220, 70}};
 
   Player player;

@@ -27,12 +27,12 @@ function pageOf(path: string): string {
   return /\.(md|png|gif)$/.test(path) ? path : `${path}.md`;
 }
 
-/** `others` are the files that it may extend. */
+/** `others` are the files that it may extend or include. */
 async function playLink(page: string, file: SourceFile, others: SourceFile[]): Promise<string> {
   const files = [file];
   for (const { text } of files) {
     files.push(
-      ...others.filter((other) => !files.includes(other) && text.includes(`extends "${other.name}"`)),
+      ...others.filter((other) => !files.includes(other) && text.includes(`"${other.name}"`)),
     );
   }
   const address = posix.relative(posix.dirname(page), "playground/index.html");
@@ -55,7 +55,9 @@ async function manualPage(path: string): Promise<string> {
   const files = blocks.map(([, name = "example.fsm", body = ""]) => ({ name, text: body }));
   for (const [index, block] of [...blocks.entries()].reverse()) {
     const file = files[index] as SourceFile;
-    const shown = `\`\`\`stance\n${file.text}\`\`\`\n\n${await playLink(path, file, files)}`;
+    const isIncluded = files.some((other) => other.text.includes(`include "${file.name}"`));
+    const link = isIncluded ? "" : await playLink(path, file, files);
+    const shown = `\`\`\`stance\n${file.text}\`\`\`\n\n${link}`;
     text = text.slice(0, block.index) + shown + text.slice(block.index + block[0].length);
   }
   for (const other of linked) await gather(other);

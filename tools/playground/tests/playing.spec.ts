@@ -66,7 +66,8 @@ test("has a row for each region, and takes data and kinds of name", async ({ app
   await expect(app.lit()).toHaveText(["Stand", "Ready"]);
   await app.button("Shoot").click();
   await app.step();
-  await expect(page.locator(".timeline dl div")).toHaveText(["StateAlive", "LegsStand", "WeaponRecoil"]);
+  await expect(page.locator(".timeline dl div")).toHaveText(["StateAlive", "LegsStand", "WeaponShot"]);
+  await expect(app.field("What Shoot is")).toHaveCount(0);
   await app.field("What Stick is").selectOption("event");
   await expect(app.button("Stick")).toBeVisible();
   await app.set("Hit.Damage", 30);
@@ -115,6 +116,21 @@ test("leads from the diagram to lines, and zooms and pans", async ({ app, page }
   expect((await place()).width).toBeGreaterThan(before.width * 1.2);
   await app.button("Fit").click();
   expect((await place()).x).toBeCloseTo(before.x, 0);
+});
+
+test("plays a template from an included file, and leads to its line", async ({ app, page }) => {
+  await app.open({
+    "moves.fsm": "press Go\n[Hop(Then)] template\n[Hop.Up]\nGo & Height > 5 -> Then\n",
+    "frog.fsm": 'include "moves.fsm"\nvalue Height = 9\n[Leap] is Hop(Land)\n[Land]\n',
+  });
+  await expect(app.lit()).toHaveText("Up");
+  await expect(app.field("Height")).toHaveValue("9");
+  await app.button("Go").click();
+  await app.step();
+  await expect(app.lit()).toHaveText("Land");
+  await page.locator(".edge text", { hasText: "Height > 5" }).click();
+  await expect(page.locator(".cm-activeLine:visible")).toHaveText("Go & Height > 5 -> Then");
+  await expect(page.locator("#problems")).toBeEmpty();
 });
 
 test("plays on while a large diagram is laid out", async ({ app, page }) => {

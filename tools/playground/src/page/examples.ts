@@ -6,30 +6,27 @@ import enemy from "../../../../examples/arena/enemy.fsm";
 import player from "../../../../examples/player/player.fsm";
 import guard from "../../examples/guard.fsm";
 import turret from "../../examples/turret.fsm";
-import type { Setup } from "../pane/protocol";
 import { newSetup } from "../pane/run";
 import type { Project } from "./project";
 
-function project(files: Record<string, string>, setup: Partial<Setup> = {}): Project {
+function project(files: Record<string, string>): Project {
   return {
     files: Object.entries(files).map(([name, text]) => ({ name, text })),
-    setup: { ...newSetup(), ...setup },
+    setup: newSetup(),
   };
 }
 
-const bossSetup = { values: { Health: 24, Distance: 120 } };
-
-export const FIRST_EXAMPLE = project({ "guard.fsm": guard }, { values: { Distance: 10 } });
+export const FIRST_EXAMPLE = project({ "guard.fsm": guard });
 
 export const EXAMPLES = new Map([
   ["A guard", FIRST_EXAMPLE],
   ["A turret, with variables", project({ "turret.fsm": turret })],
-  ["An enemy, with nested states", project({ "enemy.fsm": enemy }, { values: { Reaction: 0.4 } })],
+  ["An enemy, with nested states", project({ "enemy.fsm": enemy })],
   [
     "A player, with regions",
-    project({ "player.fsm": player }, { kinds: { Shoot: "press", Slash: "press", Roll: "press" } }),
+    project({ "player.fsm": player }),
   ],
-  ["A boss", project({ "boss.fsm": boss }, bossSetup)],
-  ["A variant of the boss", project({ "boss_duelist.fsm": duelist, "boss.fsm": boss }, bossSetup)],
+  ["A boss", project({ "boss.fsm": boss })],
+  ["A variant of the boss", project({ "boss_duelist.fsm": duelist, "boss.fsm": boss })],
   ["A new file", project({ "new.fsm": "[Idle]\n" })],
 ]);

@@ -20,7 +20,7 @@ async function readText(server: Server, file: File): Promise<SourceFile> {
   return { name: file.name, text };
 }
 
-/** The path in quotes by which one of the others names that file, as `extends` does. */
+/** The path in quotes by which one of the others names that file, as `extends` and `include` do. */
 function pathIn(others: SourceFile[], name: string): string | undefined {
   for (const other of others) {
     for (const [, written = ""] of other.text.matchAll(/["“]([^"”\n]{1,200})["”]/g)) {
