@@ -57,7 +57,21 @@ after Ammo / 4 -> Resume
 (Z or in L.B) for 100ms -> F
 [P.R.F]
 Hit -> Back | L.A | E
+Press & chance 25% -> best L.A: Ammo | E: 2 do Ammo = random(1, 3), send Own
+Own -> C
 [Dead] final
+)";
+
+/// What a file gets from `include "moves.fsm"`.
+inline constexpr const char* kMoves = R"(event Own
+var Swings = 0
+[M(P, Then = A)] template
+on enter Swings += random(1, P)
+[M.B]
+Hit & before 1s & chance P% -> Stay do send Own
+Own -> best C: mod(Swings, 2) | Then: floor(P / 2)
+[M.C]
+every 500ms & chance 50% -> B
 )";
 
 /// Binds every state of the definition, and the tests' usual other names.
@@ -82,10 +96,13 @@ inline stance::Bindings<Agent> Bind(const std::vector<std::string>& states) {
   bindings.AddAction(
       "Play", [](Agent& agent, std::string_view text) { agent.seed += text.empty() ? 1U : 2U; });
   bindings.AddAction("Flash", [](Agent& agent) { agent.Flip(); });
+  bindings.AddAction("Give", [](Agent& agent, int count) { agent.seed += count > 0 ? 1U : 2U; });
   bindings.AddStateEvent("Done");
   bindings.SetSeed(&Agent::seed);
-  bindings.SetFileReader([](const std::string& path) {
-    return path == "base" ? std::optional<std::string>{kEveryConstruct} : std::nullopt;
+  bindings.SetFileReader([](const std::string& path) -> std::optional<std::string> {
+    if (path == "moves.fsm") return kMoves;
+    if (path == "base") return kEveryConstruct;
+    return std::nullopt;
   });
   bindings.AllowUnboundStates();
   bindings.AddValue("Windup", [](Agent& agent) { return agent.seed % 3; });
