@@ -55,6 +55,7 @@ using GraphInstance = SizedGraphInstance<256>;
 class HookContext;
 class StateId;
 class EventId;
+class PhaseId;
 struct GraphChangeReport;
 struct SavedAgent;
 

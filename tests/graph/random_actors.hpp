@@ -41,6 +41,7 @@ template <class TAgent, class THook>
 stance::Graph<TAgent> Build(const RandomGraph& random, THook hook,
                             const std::function<void(int)>& onAction = {}) {
   stance::Bindings<TAgent> bindings{&TAgent::brain};
+  bindings.AddPhase("Late");  // Its hooks are the stay hooks again.
   for (int state = 0; state < random.count; ++state) {
     const auto binds = [&](Call call) { return random.BindingOf(state, call) != Binding::Unbound; };
     const auto on = [&](Call call) {
@@ -55,7 +56,7 @@ stance::Graph<TAgent> Build(const RandomGraph& random, THook hook,
     if (binds(Call::CanExit)) binder.CanExit(on(Call::CanExit));
     if (binds(Call::Enter)) binder.OnEnter(on(Call::Enter));
     if (binds(Call::Exit)) binder.OnExit(on(Call::Exit));
-    if (binds(Call::Stay)) binder.OnStay(on(Call::Stay));
+    if (binds(Call::Stay)) binder.OnStay(on(Call::Stay)).On("Late", on(Call::Stay));
   }
   for (int event = 0; event < kEvents; ++event) {
     const bool aboutState = random.hasEveryConstruct && event == kStateEvent;

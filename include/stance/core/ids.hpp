@@ -33,7 +33,8 @@ struct StateIdentity {
   StatePlace place{};
 };
 
-struct EventIdentity {
+/// Of an event or a phase.
+struct BoundIdentity {
   std::uint64_t key = 0;    ///< The hash of the name. 0 if it wasn't found.
   std::uint32_t index = 0;  ///< Where the graph that made the id keeps it. Others search by key.
 };
@@ -64,7 +65,20 @@ class EventId {
 
  private:
   friend detail::IdAccess;
-  detail::EventIdentity data_;
+  detail::BoundIdentity data_;
+};
+
+/// A phase's name, looked up once by `Graph::FindPhase`. It stays valid across reloads.
+class PhaseId {
+ public:
+  /// False if the name wasn't found.
+  explicit operator bool() const { return data_.key != 0; }
+  /// Whether both stand for the same phase.
+  bool operator==(const PhaseId& other) const { return data_.key == other.data_.key; }
+
+ private:
+  friend detail::IdAccess;
+  detail::BoundIdentity data_;
 };
 
 /// A parameter that takes a name, as any kind of string, or else an id. It only points at the text,
@@ -98,6 +112,8 @@ class NameOrId {
 using StateName = NameOrId<StateId>;
 /// An event's name, or its `EventId`.
 using EventName = NameOrId<EventId>;
+/// A phase's name, or its `PhaseId`.
+using PhaseName = NameOrId<PhaseId>;
 
 namespace detail {
 

@@ -26,40 +26,49 @@ class StateBinder {
   /// A guard, which returns whether the state may be entered. It should only answer.
   template <class TGuard>
   StateBinder CanEnter(TGuard guard) const {
-    if (states_ != nullptr) detail::SetHook<TAgent, bool>(Bound().canEnter, std::move(guard));
+    if (table_ != nullptr) detail::SetHook<TAgent, bool>(Bound().canEnter, std::move(guard));
     return *this;
   }
   /// A guard, which returns whether the state may be left. It should only answer.
   template <class TGuard>
   StateBinder CanExit(TGuard guard) const {
-    if (states_ != nullptr) detail::SetHook<TAgent, bool>(Bound().canExit, std::move(guard));
+    if (table_ != nullptr) detail::SetHook<TAgent, bool>(Bound().canExit, std::move(guard));
     return *this;
   }
   /// Runs once the agent is in the state, after its parent's.
   template <class THook>
   StateBinder OnEnter(THook hook) const {
-    if (states_ != nullptr) detail::SetHook<TAgent, void>(Bound().onEnter, std::move(hook));
+    if (table_ != nullptr) detail::SetHook<TAgent, void>(Bound().onEnter, std::move(hook));
     return *this;
   }
   /// Runs while the agent is still in the state, before its parent's.
   template <class THook>
   StateBinder OnExit(THook hook) const {
-    if (states_ != nullptr) detail::SetHook<TAgent, void>(Bound().onExit, std::move(hook));
+    if (table_ != nullptr) detail::SetHook<TAgent, void>(Bound().onExit, std::move(hook));
     return *this;
   }
   /// Runs on each tick, before the rules. It may take `float dt` after the agent, in seconds.
   template <class THook>
   StateBinder OnStay(THook hook) const {
-    if (states_ != nullptr) detail::SetStay<TAgent>(Bound().onStay, std::move(hook));
+    if (table_ != nullptr) detail::SetStay<TAgent>(Bound().onStay, std::move(hook));
+    return *this;
+  }
+  /// Runs in `Graph::Run` of that phase, which `Bindings::AddPhase` has declared. It takes what a
+  /// stay hook does.
+  template <class THook>
+  StateBinder On(std::string_view phase, THook hook) const {
+    detail::Hook* const bound =
+        table_ != nullptr ? detail::AddPhaseHook(*table_, Bound(), phase) : nullptr;
+    if (bound != nullptr) detail::SetStay<TAgent>(*bound, std::move(hook));
     return *this;
   }
 
  private:
   friend Bindings<TAgent>;
   StateBinder() = default;
-  [[nodiscard]] detail::BoundState& Bound() const { return (*states_)[index_]; }
+  [[nodiscard]] detail::BoundState& Bound() const { return table_->states.items[index_]; }
 
-  std::vector<detail::BoundState>* states_ = nullptr;  ///< Null after misuse.
+  detail::BindingTable* table_ = nullptr;  ///< Null after misuse.
   std::size_t index_ = 0;
 };
 
@@ -112,8 +121,8 @@ class Bindings {
     StateBinder<TAgent> binder;
     const detail::BoundState* const state = detail::AddBoundState(table_, name);
     if (state == nullptr) return binder;
-    binder.states_ = &table_.states.items;
-    binder.index_ = static_cast<std::size_t>(state - binder.states_->data());
+    binder.table_ = &table_;
+    binder.index_ = static_cast<std::size_t>(state - table_.states.items.data());
     return binder;
   }
 
@@ -121,10 +130,13 @@ class Bindings {
   template <class TLocate>
   StateBinder<TAgent> AddState(std::string_view name, TLocate locate) {
     const StateBinder<TAgent> binder = AddState(name);
-    if (binder.states_ != nullptr)
-      detail::StateClass<TAgent, TLocate>::Bind(binder.Bound(), locate);
+    if (binder.table_ != nullptr) detail::StateClass<TAgent, TLocate>::Bind(binder.Bound(), locate);
     return binder;
   }
+
+  /// Declares one more hook that states may have, such as "Draw". `StateBinder::On` sets it, and
+  /// `Graph::Run` runs it. False, after misuse, if the name is invalid or taken.
+  bool AddPhase(std::string_view name) { return detail::AddBoundPhase(table_, name); }
 
   /// A condition, which returns `bool`. After the agent it may take up to four `float`, `int` or
   /// `std::string_view`, which rules must then give: `Between(2, 5)`. False, after misuse, if the

@@ -14,6 +14,7 @@
 
 #if STANCE_DETAIL_DEFINITIONS
 #include "stance/graph/detail/calls/crowd.hpp"
+#include "stance/graph/detail/calls/phases.hpp"
 #include "stance/graph/detail/calls/queries.hpp"
 #include "stance/graph/detail/calls/recorded_tick.hpp"
 #include "stance/graph/detail/calls/update.hpp"
@@ -34,7 +35,7 @@ class InspectedAgent;
 /// it on different agents. The graph and the agent must both outlive a call, but a hook may
 /// assign the graph: the call then finishes on the old one.
 ///
-/// A state is given by name or by `StateId`, and an event by name or by `EventId`.
+/// A state, an event or a phase is given by name or by its id.
 template <class TAgent>
 class Graph {
  public:
@@ -72,12 +73,7 @@ class Graph {
   /// erase in `HookContext::Defer`.
   template <class TAllocator>
   void Update(std::vector<TAgent, TAllocator>& agents, float dt) const {
-    const auto read = [](const void* vector) {
-      return ArrayOf(*static_cast<std::vector<TAgent, TAllocator>*>(const_cast<void*>(vector)));
-    };
-    detail::UpdateCrowd(untyped_, ArrayOf(agents), dt,
-                        {&agents, read, std::is_same_v<TAllocator, std::allocator<TAgent>>},
-                        nullptr);
+    detail::UpdateCrowd(untyped_, ArrayOf(agents), dt, VectorOf(agents), nullptr);
   }
 
   /// The same for agents that stay in place.
@@ -90,6 +86,28 @@ class Graph {
   /// other call that could change another agent is misuse.
   void Update(std::span<TAgent> agents, float dt, Deferred& later) const {
     detail::UpdateCrowd(untyped_, ArrayOf(agents), dt, {}, &later.Work());
+  }
+
+  /// Runs that phase's hook of each active state, in the order of the stay hooks. `dt` is only
+  /// passed on to them: no time passes, and no rule is tried. A stopped agent is left alone.
+  void Run(AgentRef<TAgent> agent, const PhaseName& phase, float dt) const {
+    detail::RunPhase(untyped_, Address(agent.Get()), phase, dt);
+  }
+
+  /// The same for each agent, in batches by state. It watches the vector as `Update` does.
+  template <class TAllocator>
+  void Run(std::vector<TAgent, TAllocator>& agents, const PhaseName& phase, float dt) const {
+    detail::RunPhaseForCrowd(untyped_, ArrayOf(agents), phase, dt, VectorOf(agents), nullptr);
+  }
+
+  /// The same for agents that stay in place.
+  void Run(std::span<TAgent> agents, const PhaseName& phase, float dt) const {
+    detail::RunPhaseForCrowd(untyped_, ArrayOf(agents), phase, dt, {}, nullptr);
+  }
+
+  /// The same as one job of several, as for `Update`.
+  void Run(std::span<TAgent> agents, const PhaseName& phase, float dt, Deferred& later) const {
+    detail::RunPhaseForCrowd(untyped_, ArrayOf(agents), phase, dt, {}, &later.Work());
   }
 
   // ---- Events
@@ -243,6 +261,11 @@ class Graph {
     return detail::FindEventId(untyped_, name);
   }
 
+  /// The same for a phase.
+  [[nodiscard]] PhaseId FindPhase(std::string_view name) const {
+    return detail::FindPhaseId(untyped_, name);
+  }
+
   /// The observer takes the agent and a `GraphChangeReport`. It hears each change, just before its
   /// enter hooks, and each refusal. It belongs to this copy of the graph and those made from it.
   /// Null removes it.
@@ -300,6 +323,14 @@ class Graph {
 
   static detail::AgentArray ArrayOf(std::span<TAgent> agents) {
     return {reinterpret_cast<std::byte*>(agents.data()), agents.size(), sizeof(TAgent)};
+  }
+
+  template <class TAllocator>
+  static detail::AgentVector VectorOf(std::vector<TAgent, TAllocator>& agents) {
+    const auto read = [](const void* vector) {
+      return ArrayOf(*static_cast<std::vector<TAgent, TAllocator>*>(const_cast<void*>(vector)));
+    };
+    return {&agents, read, std::is_same_v<TAllocator, std::allocator<TAgent>>};
   }
 
   [[nodiscard]] bool Allows(AgentRef<TAgent> agent, detail::GraphVerb verb,

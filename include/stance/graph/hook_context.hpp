@@ -31,8 +31,8 @@ class HookContext {
   /// True throughout a change that returns to a remembered place, by `Resume`.
   [[nodiscard]] bool IsResuming() const { return frame_.resuming; }
 
-  /// The seconds of this tick. It is 0 outside a tick, in `Dispatch`, and when a state that was
-  /// entered inside a long tick stays before its wait ends.
+  /// The seconds of this tick or `Run`. It is 0 outside those, in `Dispatch`, and when a state that
+  /// was entered inside a long tick stays before its wait ends.
   [[nodiscard]] float DeltaTime() const { return frame_.dt; }
 
   /// The data of the event whose rule is being tried or carried out. Null if it is of any other

@@ -123,12 +123,20 @@ STANCE_DETAIL_API float CooldownLeft(const UntypedGraph& graph, void* object,
 STANCE_DETAIL_API double Variable(const UntypedGraph& graph, void* object, std::string_view name);
 STANCE_DETAIL_API StateId FindStateId(const UntypedGraph& graph, std::string_view name);
 STANCE_DETAIL_API EventId FindEventId(const UntypedGraph& graph, std::string_view name);
+STANCE_DETAIL_API PhaseId FindPhaseId(const UntypedGraph& graph, std::string_view name);
 STANCE_DETAIL_API std::vector<std::string> StateNames(const UntypedGraph& graph);
 
 // calls/update.hpp and calls/crowd.hpp. `later` is null unless it is a job.
 STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* object, float dt);
 STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents, float dt,
                                    AgentVector vector, DeferredWork* later);
+
+// calls/phases.hpp
+STANCE_DETAIL_API void RunPhase(const UntypedGraph& graph, void* object, const PhaseName& name,
+                                float dt);
+STANCE_DETAIL_API void RunPhaseForCrowd(const UntypedGraph& graph, AgentArray agents,
+                                        const PhaseName& name, float dt, AgentVector vector,
+                                        DeferredWork* later);
 
 // calls/recorded_tick.hpp
 STANCE_DETAIL_API void AddRecorder(const UntypedGraph& graph,

@@ -26,6 +26,10 @@ STANCE_DETAIL_API BoundCondition* AddBoundCondition(BindingTable& table, std::st
 STANCE_DETAIL_API BoundField* AddBoundField(BoundCondition& event, std::string_view name);
 STANCE_DETAIL_API BoundValue* AddBoundValue(BindingTable& table, std::string_view name);
 STANCE_DETAIL_API BoundAction* AddBoundAction(BindingTable& table, std::string_view name);
+STANCE_DETAIL_API bool AddBoundPhase(BindingTable& table, std::string_view name);
+/// The state's hook in that phase, which may be empty.
+STANCE_DETAIL_API Hook* AddPhaseHook(BindingTable& table, BoundState& state,
+                                     std::string_view phase);
 STANCE_DETAIL_API std::string ListBoundNames(const BindingTable& table);
 
 /// A file's bytes, or else why there are none.

@@ -55,8 +55,20 @@ struct Hook : BoundCallable<bool, HookContext&, const Argument*> {
 };
 
 struct BoundState {
+  /// Null if it has none in that phase.
+  [[nodiscard]] const Hook* HookOf(std::size_t phase) const {
+    return phase < onPhases.size() && onPhases[phase] ? &onPhases[phase] : nullptr;
+  }
+
   std::string name;
   Hook canEnter, canExit, onEnter, onExit, onStay;
+  std::vector<Hook> onPhases;  ///< By phase, as far as the last in which it has one.
+};
+
+struct BoundPhase {
+  std::string name;
+  std::uint64_t key = 0;  ///< Of its `PhaseId`.
+  bool isUsed = false;    ///< In a graph's copy: one of the file's states has a hook in it.
 };
 
 template <class TBound>
@@ -120,6 +132,7 @@ struct BindingTable {
   BoundList<BoundCondition> conditions;
   BoundList<BoundValue> values;
   BoundList<BoundAction> actions;
+  BoundList<BoundPhase> phases;
   BoundCallable<std::uint64_t, void*> seed;  ///< It takes the agent.
   FileReader fileReader;
   bool allowsUnboundStates = false;

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "stance/graph/detail/api/load_calls.hpp"
+#include "stance/graph/detail/bind/unknown_names.hpp"
 #include "stance/graph/graph_instance.hpp"
 
 // Adds names to a binding table, and lists them.
@@ -61,6 +62,23 @@ STANCE_DETAIL_API BoundValue* AddBoundValue(BindingTable& table, std::string_vie
 
 STANCE_DETAIL_API BoundAction* AddBoundAction(BindingTable& table, std::string_view name) {
   return AppendIfNew(table.actions, name);
+}
+
+STANCE_DETAIL_API bool AddBoundPhase(BindingTable& table, std::string_view name) {
+  BoundPhase* const phase = AppendIfNew(table.phases, name);
+  if (phase != nullptr) phase->key = HashName(name);
+  return phase != nullptr;
+}
+
+STANCE_DETAIL_API Hook* AddPhaseHook(BindingTable& table, BoundState& state,
+                                     std::string_view phase) {
+  const NameIndex::Match match = table.phases.index.Find(phase);
+  if (!match.IsUnique()) {
+    NoSuchPhase(table, phase);
+    return nullptr;
+  }
+  while (state.onPhases.size() <= match.value) state.onPhases.emplace_back();
+  return &state.onPhases[match.value];
 }
 
 /// Such as `(number, text)`. Empty if there are none.

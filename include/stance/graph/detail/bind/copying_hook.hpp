@@ -2,6 +2,7 @@
 
 // The half of bind/agent_copies.hpp that needs no agent's type.
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -28,11 +29,12 @@ inline std::optional<CopyingHook> FindCopyingHook(const BindingTable& bindings) 
       return CopyingHook{"the action " + Quoted(action.name), action.run.copiedBytes};
   }
   for (const BoundState& state : bindings.states.items) {
+    std::size_t bytes = 0;
     for (const Hook* const hook :
-         {&state.canEnter, &state.canExit, &state.onEnter, &state.onExit, &state.onStay}) {
-      if (hook->copiedBytes != 0)
-        return CopyingHook{"a hook of " + Quoted(state.name), hook->copiedBytes};
-    }
+         {&state.canEnter, &state.canExit, &state.onEnter, &state.onExit, &state.onStay})
+      bytes = (std::max)(bytes, hook->copiedBytes);
+    for (const Hook& hook : state.onPhases) bytes = (std::max)(bytes, hook.copiedBytes);
+    if (bytes != 0) return CopyingHook{"a hook of " + Quoted(state.name), bytes};
   }
   return std::nullopt;
 }

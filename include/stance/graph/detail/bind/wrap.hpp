@@ -121,7 +121,8 @@ void SetStay(Hook& hook, TCallable callable) {
   constexpr bool kFits = Takes<TCallable, TAgent&, float> || Takes<TCallable, TAgent&>;
   static_assert(
       kFits,
-      "OnStay takes (Agent&) or (Agent&, float dt), and then optionally a stance::HookContext&.");
+      "OnStay takes (Agent&) or (Agent&, float dt), and then optionally a stance::HookContext&. "
+      "So does a phase's hook.");
   if constexpr (kFits) {
     if constexpr (Takes<TCallable, TAgent&, float>) {
       NoteCopy<TAgent, TakesCopy<TCallable, TAgent, float>(), TCallable>(hook);

@@ -5,57 +5,24 @@
 // mispredicted jump for each agent. The group follows each step's `ifFalse`, which is called the
 // straight way here. An agent for which a test is true goes on alone through the same steps.
 
-#include <algorithm>
 #include <memory>
 
-#include "stance/graph/detail/calls/batch.hpp"
-#include "stance/graph/detail/calls/jobs.hpp"
+#include "stance/graph/detail/calls/crowd_call.hpp"
 
 namespace stance::detail {
 
 STANCE_DETAIL_BEGIN_STACK_POINTERS
 
-class Crowd {
+class Crowd : CrowdCall {
  public:
   Crowd(const UntypedGraph& holder, AgentArray agents, float dt, AgentVector vector,
         DeferredWork* later)
-      : call_{holder, *holder.loaded, nullptr, nullptr},
-        graph_{*call_.graph},
-        tick_{call_, nullptr, QuietLength(dt)},
-        progress_{agents, vector},
-        batch_{graph_, agents.stride} {
-    call_.Frame().dt = dt;
-    call_.Frame().vector = vector.isPlain ? vector.vector : nullptr;
-    call_.crowd = &progress_;
-    call_.isOfCrowd = true;
-    if (vector.read != nullptr && !vector.isPlain) call_.Frame().mayMove = true;
-    call_.later = later;
-    if (later != nullptr) call_.role = Call::Role::Job;
-  }
+      : CrowdCall{holder, agents, dt, vector, later}, tick_{call_, nullptr, QuietLength(dt)} {}
 
   void Run() {
     call_.DeferParked();
     ReportTicksAhead(*call_.holder);
-    const AgentArray agents = progress_.agents;
-    // Where a callable locates the instances, any hook may move or destroy any of them.
-    const std::size_t size = graph_.bindings.locator.call ? 1 : batch_.Size();
-    for (std::size_t done = 0; done < agents.count && !hasMoved_; done += size) {
-      std::byte* const first = agents.first + done * agents.stride;
-      if (size == 1) {
-        RunAlone(first);
-      } else {
-        RunBatch(first, (std::min)(size, agents.count - done), agents.count - done);
-      }
-    }
-    if (hasMoved_) {
-      for (DeferredWork::QueuedOrder& queued : Nesting{graph_}.outermost->Work().orders) {
-        if (progress_.Holds(queued.agent)) queued.order.kind = Order::Kind::Cancelled;
-      }
-      Misuse(
-          "A hook changed the size or the storage of the vector that was being updated, so the "
-          "update ended there. Spawn and erase agents in context.Defer.");
-    }
-    EndCall(call_);
+    RunAll(tick_.length, [this] { RunBatch(); }, [this](std::byte* agent) { RunAlone(agent); });
   }
 
  private:
@@ -76,12 +43,7 @@ class Crowd {
     Finish();
   }
 
-  /// Ticks `count` of the `available` agents.
-  void RunBatch(std::byte* agents, std::size_t count, std::size_t available) {
-    batch_.Begin(agents, count, available, tick_.length);
-    progress_.firstInstance = batch_.InstanceOf(agents)->Bytes();
-    progress_.count = count;
-    if (std::exchange(progress_.anyEnded, false)) progress_.ended.reset();
+  void RunBatch() {
     if (call_.holder->followers.HasRecorder()) BeginRecordings();
 
     for (std::size_t set = 1; set < batch_.SetCount() && !hasMoved_; ++set) {
@@ -128,7 +90,7 @@ class Crowd {
     }
     const bool hasMore = step->kind != Step::Kind::Fails || recordings_ != nullptr;
     for (std::byte** agent = first; hasMore && agent != end && !hasMoved_; ++agent) {
-      if (progress_.anyEnded && progress_.ended[batch_.IndexOf(*agent)]) continue;
+      if (HasEnded(*agent)) continue;
       Attend(*agent);
       tick_.RunAny(step);
       Finish();
@@ -169,12 +131,6 @@ class Crowd {
     }
     Finish();
     return true;
-  }
-
-  STANCE_DETAIL_NOINLINE std::byte** DropEnded(std::byte** first, std::byte** end) const {
-    return std::remove_if(first, end, [this](const std::byte* agent) {
-      return progress_.ended[batch_.IndexOf(agent)];
-    });
   }
 
   /// Takes the step for each agent, up to one that leaves the straight way or interrupts the frame.
@@ -273,36 +229,15 @@ class Crowd {
     if (recordings_ != nullptr) call_.recording = recordings_[batch_.IndexOf(agent)].get();
   }
 
-  STANCE_DETAIL_ALWAYS_INLINE void AttendNobody() {
-    call_.Frame().agent = nullptr;
-    call_.instance = nullptr;
-    call_.recording = nullptr;
-  }
-
   /// Ends one agent's tick.
   STANCE_DETAIL_INLINE void Finish() {
     if (call_.recording != nullptr) call_.recording->Finish();
-    if (call_.Frame().interrupted) [[unlikely]]
-      FinishInterrupted();
-    AttendNobody();
+    FinishAgent();
   }
 
-  STANCE_DETAIL_NOINLINE void FinishInterrupted() {
-    RunPending(call_);
-    call_.Frame().interrupted = false;
-    if (!call_.IsLost()) return;
-    call_.ender = Call::Ender::Nobody;
-    hasMoved_ = progress_.HasMoved();
-  }
-
-  Call call_;
-  const LoadedGraph& graph_;
   QuietTick tick_;  ///< Of the group, as far as all its agents have come.
-  CrowdInProgress progress_;
-  bool hasMoved_ = false;  ///< A hook has changed the vector.
   /// For each of the batch. It is null with no recorder.
   std::unique_ptr<std::unique_ptr<TickRecording>[]> recordings_;
-  Batch batch_;
 };
 
 /// It has a frame of its own, so that an update which is refused for its depth needs little stack.
@@ -313,9 +248,7 @@ STANCE_DETAIL_NOINLINE inline void RunCrowd(const UntypedGraph& graph, AgentArra
 
 STANCE_DETAIL_API void UpdateCrowd(const UntypedGraph& graph, AgentArray agents, float dt,
                                    AgentVector vector, DeferredWork* later) {
-  if (!RequireLoaded(graph) || !RequireTime(dt)) return;
-  if (graph.loaded->InnermostCall() != nullptr &&
-      !MayUpdateFromHook(*graph.loaded, agents, later != nullptr ? Updated::Job : Updated::Crowd))
+  if (!RequireLoaded(graph) || !RequireTime(dt) || !MayRunCrowd(*graph.loaded, agents, later))
     return;
   if (const InUse inUse{later}; inUse) RunCrowd(graph, agents, dt, vector, later);
 }

@@ -66,9 +66,9 @@ STANCE_DETAIL_COLD inline bool RefuseCall(bool isInJob) {
                           "ignored. Use Send, "
                           "Buffer, Dispatch, ForceSetState or Stop, which wait, or make the call "
                           "in context.Defer."
-                        : "Start, Update, Adopt or Import was called on an agent that is being "
-                          "ticked or changed, or "
-                          "too deep in other calls, and was ignored. From a hook, make the call in "
+                        : "Start, Update, Run, Restore, Adopt or Import was called on an agent "
+                          "that is being ticked or changed, or too deep in other calls, and was "
+                          "ignored. From a hook, make the call in "
                           "context.Defer.");
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "stance/core/misuse.hpp"
+#include "stance/graph/detail/bind/unknown_names.hpp"
 #include "stance/graph/detail/successor.hpp"
 #include "stance/graph/detail/text/nearest_name.hpp"
 #include "stance/graph/detail/tick/event.hpp"
@@ -16,13 +17,6 @@ namespace stance::detail {
 inline NameIndex::Match MatchState(const LoadedGraph& graph, std::string_view name) {
   const NameIndex::Match match = graph.fullNames.Find(name);
   return match.Exists() ? match : graph.shortNames.Find(name);
-}
-
-STANCE_DETAIL_COLD inline void NoSuchName(const char* kind, std::string_view name,
-                                          const std::string& nearest, const char* fix) {
-  Misuse((std::string{"No "} + kind + " is named " + Quoted(name) + ", so the call was ignored. " +
-          (nearest.empty() ? fix : "Did you mean " + Quoted(nearest) + '?'))
-             .c_str());
 }
 
 STANCE_DETAIL_COLD inline void NoSuchState(const LoadedGraph& graph, const StateName& state) {
@@ -74,6 +68,24 @@ inline std::optional<std::size_t> FindVariable(const LoadedGraph& graph, std::st
   NearestName nearest{name};
   for (const ProgramVariable& variable : graph.variables) nearest.Offer(variable.name);
   NoSuchName("variable", name, nearest.Name(), "Declare it in the file, with 'var'.");
+  return std::nullopt;
+}
+
+/// Among the bound phases. Empty after misuse.
+inline std::optional<std::size_t> FindPhase(const LoadedGraph& graph, const PhaseName& phase) {
+  const BoundList<BoundPhase>& phases = graph.bindings.phases;
+  const auto [key, index] = IdAccess::Of(phase.Id());
+  if (phase.IsId() && index < phases.items.size() && phases.items[index].key == key) return index;
+  const NameIndex::Match match =
+      phase.IsId() ? phases.index.FindHash(key) : phases.index.Find(phase.Name());
+  if (match.IsUnique()) return match.value;
+  if (phase.IsId()) {
+    Misuse(
+        "The PhaseId is empty, or names a phase that these bindings lack, so the call was "
+        "ignored. Test what FindPhase returns.");
+  } else {
+    NoSuchPhase(graph.bindings, phase.Name());
+  }
   return std::nullopt;
 }
 

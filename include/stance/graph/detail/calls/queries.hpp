@@ -115,6 +115,16 @@ STANCE_DETAIL_API EventId FindEventId(const UntypedGraph& graph, std::string_vie
   return id;
 }
 
+STANCE_DETAIL_API PhaseId FindPhaseId(const UntypedGraph& graph, std::string_view name) {
+  if (!RequireLoaded(graph)) return {};
+  const BoundList<BoundPhase>& phases = graph.loaded->bindings.phases;
+  const NameIndex::Match match = phases.index.Find(name);
+  PhaseId id;
+  if (match.IsUnique())
+    IdAccess::Of(id) = {phases.items[match.value].key, static_cast<std::uint32_t>(match.value)};
+  return id;
+}
+
 STANCE_DETAIL_API std::vector<std::string> StateNames(const UntypedGraph& graph) {
   std::vector<std::string> names;
   for (std::size_t i = 1; graph.loaded != nullptr && i <= graph.loaded->stateCount; ++i) {

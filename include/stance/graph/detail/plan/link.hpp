@@ -17,6 +17,9 @@ inline void LinkState(LoadedGraph& graph, ProgramState& state) {
                                     static_cast<std::uint8_t>(state.depth - 1)};
   }
   state.bound = state.hooks != kNone ? &graph.bindings.states.items[state.hooks] : &graph.noHooks;
+  for (std::size_t phase = 0; phase < state.bound->onPhases.size(); ++phase) {
+    if (state.bound->HookOf(phase) != nullptr) graph.bindings.phases.items[phase].isUsed = true;
+  }
   state.laneOffset = static_cast<std::uint32_t>(graph.layout.lanes.Of(state.lane));
   state.lanesUsed = ((LaneSet{1} << state.width) - 1) << state.lane;
   state.hasFixedLeaf = state.depth != 0 && (state.firstChild == 0 || !graph.hasHistory);
