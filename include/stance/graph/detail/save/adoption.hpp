@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "stance/graph/detail/calls/orders.hpp"
-#include "stance/graph/detail/save/restore.hpp"
+#include "stance/graph/detail/save/save_loader.hpp"
 #include "stance/graph/detail/tick/pauses.hpp"
 
 namespace stance::detail {
@@ -79,7 +79,7 @@ class Adoption {
       RenumberRequest();
     }
     CutToSurvivors(save);
-    Restorer{call_, *call_.instance, save, &old_}.Run(keptNew, to, *defaultState);
+    SaveLoader{call_, *call_.instance, save, &old_}.Run(keptNew, to, *defaultState);
 
     if (moves) {
       fresh_.ForEachState(to, [&](const ProgramState& state) {
@@ -135,7 +135,7 @@ class Adoption {
     CutToSurvivors(save);
     std::vector<std::uint32_t> trial(fresh_.bindings.locator.size / 4);
     const std::set<StateIndex> carried =
-        Restorer{call_, *reinterpret_cast<Instance*>(trial.data()), save, &old_}.FindPauses();
+        SaveLoader{call_, *reinterpret_cast<Instance*>(trial.data()), save, &old_}.FindPauses();
     std::set<StateIndex> dropped;
     ForEachPause(old_, call_.instance, [&](PlaceId, const ProgramState& state) {
       const ProgramState* const same = Counterpart(state.index);

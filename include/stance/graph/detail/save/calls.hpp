@@ -9,7 +9,7 @@
 #include <string>
 
 #include "stance/graph/detail/calls/orders.hpp"
-#include "stance/graph/detail/save/restore.hpp"
+#include "stance/graph/detail/save/save_loader.hpp"
 #include "stance/graph/detail/save/save_text.hpp"
 
 namespace stance::detail {
@@ -85,11 +85,11 @@ inline ImportResult ImportSave(const UntypedGraph& holder, void* object, const S
   Call call{holder, graph, object, instance};
   call.role = Call::Role::Parking;
   call.EndTickInCrowds();
-  Restorer restorer{call, *instance, save, nullptr};
-  const Lanes lanes = restorer.Locate(save.current, graph.states[0]);
-  lanes[0] == 0 ? Clear(graph, *instance) : restorer.Run(lanes, lanes, restorer.FindDefault());
+  SaveLoader loader{call, *instance, save, nullptr};
+  const Lanes lanes = loader.Locate(save.current, graph.states[0]);
+  lanes[0] == 0 ? Clear(graph, *instance) : loader.Run(lanes, lanes, loader.FindDefault());
   EndCall(call);  // Events that the instance has no room for are handled now, as by `Send`.
-  return ImportResult{restorer.report, true};
+  return ImportResult{loader.report, true};
 }
 
 STANCE_DETAIL_API ImportResult ImportText(const UntypedGraph& graph, void* object,

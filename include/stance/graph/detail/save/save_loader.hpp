@@ -14,29 +14,29 @@
 namespace stance::detail {
 
 /// Its number is `kNoEvent` if it is gone. Data of another size than the event's is dropped.
-inline Event RestoreEvent(const LoadedGraph& graph, const SavedEvent& saved) {
+inline Event ToEvent(const LoadedGraph& graph, const SavedEvent& saved) {
   const EventNumber event = MatchEvent(graph, saved.name);
   const bool fits = event != kNoEvent && graph.events[event].dataBytes == saved.data.size();
-  Event restored = Event::Of(event, saved.data.data(), fits ? saved.data.size() : 0);
-  restored.isHeard = saved.isHeard;
-  return restored;
+  Event loaded = Event::Of(event, saved.data.data(), fits ? saved.data.size() : 0);
+  loaded.isHeard = saved.isHeard;
+  return loaded;
 }
 
 /// The room that the save's sent events need, of those whose numbers are below `end`.
 inline std::size_t BytesOfEvents(const LoadedGraph& graph, const Save& save, std::size_t end) {
   std::size_t bytes = 0;
   for (const SavedEvent& saved : save.events) {
-    const Event event = RestoreEvent(graph, saved);
+    const Event event = ToEvent(graph, saved);
     if (event.number < end) bytes += event.size != 0 ? graph.events[event.number].SentBytes() : 2;
   }
   return bytes;
 }
 
 /// Puts a save into an instance. It drops what no longer exists, and says so.
-class Restorer {
+class SaveLoader {
  public:
   /// `earlier` is the graph that the names are from, or null for a stored save.
-  Restorer(Call& call, Instance& instance, const Save& save, const Program* earlier)
+  SaveLoader(Call& call, Instance& instance, const Save& save, const Program* earlier)
       : call_{call}, graph_{*call.graph}, instance_{instance}, save_{save}, earlier_{earlier} {}
 
   /// The agent is then in the `active` states. A reload has yet to enter the rest of `lanes`, which
@@ -64,11 +64,12 @@ class Restorer {
     const bool isCrowded =
         BytesOfEvents(graph_, save_, graph_.events.size()) > graph_.layout.sent.count;
     for (const SavedEvent& saved : save_.events) {
-      const Event event = Restore(saved, isCrowded ? graph_.namedEventCount : graph_.events.size());
+      const Event event =
+          TakeEvent(saved, isCrowded ? graph_.namedEventCount : graph_.events.size());
       if (event.number != kNoEvent) Enqueue(graph_, instance_, &call_, event);
     }
     for (const SavedPress& press : save_.presses) {
-      EventQueue{call_}.Buffer(Restore(press.event, graph_.layout.pressCount),
+      EventQueue{call_}.Buffer(TakeEvent(press.event, graph_.layout.pressCount),
                                {save_.clock + press.left, press.event.isHeard});
     }
     SeedIfNew(graph_, call_.Frame().agent, instance_);
@@ -125,8 +126,8 @@ class Restorer {
   }
 
   /// Its number is `kNoEvent` unless it is below `end`.
-  Event Restore(const SavedEvent& saved, std::size_t end) {
-    Event event = RestoreEvent(graph_, saved);
+  Event TakeEvent(const SavedEvent& saved, std::size_t end) {
+    Event event = ToEvent(graph_, saved);
     if (event.number >= end)
       event.number = kNoEvent, Drop("the event " + Quoted(saved.name));
     else if (event.size != saved.data.size())
