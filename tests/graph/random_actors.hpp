@@ -2,6 +2,7 @@
 
 // Agents that play a random graph in Stance, as the model plays it by itself.
 
+#include <array>
 #include <cmath>
 #include <functional>
 #include <stance/graph.hpp>
@@ -23,10 +24,18 @@ inline int RollTickLength(Dice& dice) {
 
 inline float InSeconds(int length) { return static_cast<float>(length) / kStepsInSecond; }
 
+/// For each state, what the effects `Fx(state, change)` and `Held(state, change)` have added up to.
+struct Shown {
+  bool operator==(const Shown&) const = default;
+
+  std::array<int, kStates> effects{}, held{};
+};
+
 template <class TInstance>
 struct ActorWith {
   Mind mind;
   TInstance brain{};
+  Shown shown{};
 };
 using Actor = ActorWith<stance::GraphInstance>;
 
@@ -74,6 +83,14 @@ stance::Graph<TAgent> Build(const RandomGraph& random, THook hook,
         agent.mind.Note(Call::Action, text == "#" ? number : 0);
         if (const int* const data = context.Payload<int>()) agent.mind.Note(Call::Action, *data);
       });
+  if constexpr (requires(TAgent agent) { agent.shown; }) {
+    bindings.AddEffect("Fx", [](TAgent& agent, int state, int change) {
+      agent.shown.effects.at(static_cast<std::size_t>(state)) += change;
+    });
+    bindings.AddEffect("Held", [](TAgent& agent, int state, int change) {
+      agent.shown.held.at(static_cast<std::size_t>(state)) += change;
+    });
+  }
   bindings.AddTrigger(
       "OneIn", [reads = random.triggerReadsContext](TAgent& agent, int sides, Context& context) {
         if (reads) ReadContext(agent.mind, context);

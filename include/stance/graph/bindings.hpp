@@ -186,9 +186,14 @@ class Bindings {
   /// trigger does. A text argument lives as long as the graph, and ends in a null character.
   template <class TAction>
   bool AddAction(std::string_view name, TAction action) {
-    detail::BoundAction* const bound = detail::AddBoundAction(table_, name);
-    if (bound != nullptr) detail::SetAction<TAgent>(bound->run, std::move(action));
-    return bound != nullptr;
+    return AddAnyAction(name, std::move(action), false);
+  }
+
+  /// An action that only shows something, such as a clip or a sound. In `on enter` and `on exit`,
+  /// it also follows a state that `Graph::Restore` or an import sets.
+  template <class TAction>
+  bool AddEffect(std::string_view name, TAction effect) {
+    return AddAnyAction(name, std::move(effect), true);
   }
 
   /// Lets a file have states that the game doesn't bind. They have no hooks.
@@ -227,6 +232,15 @@ class Bindings {
 
  private:
   friend detail::GraphAccess;
+
+  template <class TAction>
+  bool AddAnyAction(std::string_view name, TAction action, bool isEffect) {
+    detail::BoundAction* const bound = detail::AddBoundAction(table_, name);
+    if (bound == nullptr) return false;
+    detail::SetAction<TAgent>(bound->run, std::move(action));
+    bound->run.isEffect = isEffect;
+    return true;
+  }
 
   detail::BindingTable table_;
 };

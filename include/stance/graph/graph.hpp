@@ -21,6 +21,7 @@
 #include "stance/graph/detail/calls/verbs.hpp"
 #include "stance/graph/detail/save/adoption.hpp"
 #include "stance/graph/detail/save/calls.hpp"
+#include "stance/graph/detail/save/restore.hpp"
 #endif
 
 namespace stance {
@@ -192,6 +193,27 @@ class Graph {
     return Allows(agent, detail::GraphVerb::Force, state);
   }
 
+  // ---- Corrections
+
+  /// Gives the agent a copy of that instance. The effects in the `on exit` of each state that is
+  /// left run, and then those in the `on enter` of each that is entered. No hook or other action
+  /// does. A state that was entered at another time counts as left and entered.
+  ///
+  /// It is misuse if the instance is corrupt or of another graph, or the agent is busy. It then
+  /// changes nothing, and gives false. An instance of a `GraphFile`'s earlier version is taken
+  /// over.
+  template <std::size_t kBytes>
+  bool Restore(AgentRef<TAgent> agent, SizedGraphInstance<kBytes> instance) const {
+    return detail::RestoreInstance(untyped_, Address(agent.Get()), &instance, kBytes);
+  }
+
+  /// The same from only a state, and the seconds in it. If the agent is in it, only its time is
+  /// set. Other regions and the variables are kept. A wait with no target that would have ended by
+  /// then counts as fired.
+  bool Restore(AgentRef<TAgent> agent, const StateName& state, float seconds = 0) const {
+    return detail::RestoreState(untyped_, Address(agent.Get()), state, seconds);
+  }
+
   // ---- Where an agent is
 
   /// The innermost state, and with regions the first one's. Empty while the agent is stopped.
@@ -287,7 +309,7 @@ class Graph {
     return detail::Adopt(untyped_, Address(agent.Get()), oldGraph.untyped_);
   }
 
-  /// Opens a save of release 1, with no hook. If that fails, nothing has changed.
+  /// Opens a save of release 1, as `ImportText` would. If that fails, nothing has changed.
   ImportResult Import(AgentRef<TAgent> agent, const SavedAgent& saved) const {
     return detail::Import(untyped_, Address(agent.Get()), saved);
   }
@@ -298,8 +320,8 @@ class Graph {
     return detail::ExportText(untyped_, Address(agent));
   }
 
-  /// Reads what `ExportText` gave, with no hook. If that fails, nothing has changed. The result
-  /// names whatever this graph has no place for.
+  /// Reads what `ExportText` gave. It runs effects as `Restore` does, and no hook. If that fails,
+  /// nothing has changed. The result names whatever this graph has no place for.
   ImportResult ImportText(AgentRef<TAgent> agent, std::string_view text) const {
     return detail::ImportText(untyped_, Address(agent.Get()), text);
   }

@@ -21,7 +21,10 @@ class AgentObserver {
   /// `agent` points at the graph's type of agent.
   virtual void OnReport(void* agent, const GraphChangeReport& report) = 0;
 
-  /// In a graph with regions, after the report of a change: each innermost state that is active.
+  /// For a `Restore` or an import that has changed the state.
+  virtual void OnRestored(void* /*agent*/, const GraphChangeReport& /*report*/) {}
+
+  /// In a graph with regions, after the report of either: each innermost state that is active.
   virtual void OnActive(void* /*agent*/, std::string_view /*state*/) {}
 
   /// For each state that a change enters, parents and regions too, just before its hook.

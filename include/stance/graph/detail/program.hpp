@@ -493,6 +493,15 @@ struct Program {
     return lanes;
   }
 
+  /// Whether each number that is kept there can be, or is 0.
+  [[nodiscard]] bool AreLanes(const void* base, LaneBytes bytes, const ProgramState& region) const {
+    const Lanes lanes = LoadLanes(base, bytes, region);
+    for (std::size_t i = 0; i < region.width; ++i) {
+      if (Load<StateIndex>(base, bytes.Of(i)) != lanes[region.lane + i]) return false;
+    }
+    return true;
+  }
+
   /// All 0 if the agent is in no state. So is a lane whose number can't be there.
   [[nodiscard]] Lanes Active(const Instance& instance) const {
     return Runs(instance) ? LoadLanes(&instance, layout.lanes, states[0]) : Lanes{};

@@ -22,6 +22,9 @@ class AgentLogger final : public AgentObserver {
   void OnReport(void* agent, const GraphChangeReport& report) override {
     if (agent_.Is(agent)) log_->Add(report);
   }
+  void OnRestored(void* agent, const GraphChangeReport& report) override {
+    if (agent_.Is(agent)) log_->Add(report, {.restored = true});
+  }
   void OnActive(void* agent, std::string_view state) override {
     if (agent_.Is(agent)) log_->AddActive(state);
   }

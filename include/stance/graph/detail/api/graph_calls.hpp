@@ -148,6 +148,12 @@ STANCE_DETAIL_API bool IsEmpty(const DeferredWork& work);
 STANCE_DETAIL_API void MoveDeferredWork(DeferredWork& from, DeferredWork& to);
 STANCE_DETAIL_API void RunLater(DeferredWork& work);
 
+// save/restore.hpp. `copy` is an instance of `size` bytes, which the call may change.
+STANCE_DETAIL_API bool RestoreInstance(const UntypedGraph& graph, void* object, void* copy,
+                                       std::size_t size);
+STANCE_DETAIL_API bool RestoreState(const UntypedGraph& graph, void* object, const StateName& state,
+                                    float seconds);
+
 // save/calls.hpp and save/adoption.hpp
 STANCE_DETAIL_API AgentSummary Summarise(const UntypedGraph& graph, void* object);
 STANCE_DETAIL_API std::string ExportText(const UntypedGraph& graph, void* object);

@@ -52,6 +52,7 @@ struct Hook : BoundCallable<bool, HookContext&, const Argument*> {
                   std::byte** first, std::byte** end, bool usual) = nullptr;
   std::vector<Parameter> parameters;
   std::size_t copiedBytes = 0;  ///< The agent's size, if it takes that by value. Else 0.
+  bool isEffect = false;        ///< It is an action that a `Restore` runs too.
 };
 
 struct BoundState {

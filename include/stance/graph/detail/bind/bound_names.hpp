@@ -106,7 +106,8 @@ STANCE_DETAIL_API std::string ListBoundNames(const BindingTable& table) {
       text += "field " + condition.name + '.' + field.name + '\n';
   }
   for (const BoundAction& action : table.actions.items) {
-    text += "action " + action.name + ParametersText(action.run.parameters) + '\n';
+    text += (action.run.isEffect ? "effect " : "action ") + action.name +
+            ParametersText(action.run.parameters) + '\n';
   }
   for (const BoundValue& value : table.values.items) text += "value " + value.name + '\n';
   for (const BoundState& state : table.states.items) {

@@ -72,6 +72,15 @@ STANCE_DETAIL_COLD inline bool RefuseCall(bool isInJob) {
                           "context.Defer.");
 }
 
+/// False, after misuse, if that call is a `Restore`. It may be null.
+inline bool RequireNoRestore(const Call* call) {
+  return call == nullptr || call->role != Call::Role::Restoring ||
+         Misuse(
+             "An effect sent an event, forced a state or set a variable during a Restore or an "
+             "import, and that was ignored. An effect only shows something: bind what changes the "
+             "game with AddAction.");
+}
+
 /// For a call that replaces all that the instance holds. False after misuse.
 inline bool MayReplace(const LoadedGraph& graph, const Instance& instance) {
   const Nesting nesting{graph};

@@ -62,7 +62,7 @@ class HostingGraph final : public LoadedGraph {
     Event event{};
     Call* const call = MakeEvent(*this, name, data, event) ? FindCall(frame) : nullptr;
     Instance* const instance = FindInstance(call);
-    if (instance == nullptr) return false;
+    if (instance == nullptr || !RequireNoRestore(call)) return false;
     return !IsWanted(*call->holder, *this, frame.agent, *instance, event.number) ||
            Enqueue(*this, *instance, call, event);
   }
@@ -70,8 +70,9 @@ class HostingGraph final : public LoadedGraph {
   bool ForceSetState(const HookFrame& frame, const StateName& state) const override {
     const std::optional<Target> target = FindTarget(*this, state, Absent::IsMisuse);
     Call* const call = target ? FindCall(frame) : nullptr;
-    if (call != nullptr) call->Postpone(*target);
-    return call != nullptr;
+    if (call == nullptr || !RequireNoRestore(call)) return false;
+    call->Postpone(*target);
+    return true;
   }
 
   void Defer(const HookFrame& frame, BoundCallable<void> callable) const override {

@@ -180,6 +180,9 @@ inline DispatchResult CarryOut(const FoundAgent& found, const Order& order, bool
     RefuseCall(found.job != nullptr);
     return DispatchResult::Invalid;
   }
+  if (!isStart &&
+      !(RequireNoRestore(found.Latest().InnermostCall()) && RequireNoRestore(found.busyIn)))
+    return DispatchResult::Invalid;
   if (found.job != nullptr) return QueueOrder(*found.job->later, found, order);
   if (order.kind < Order::Kind::Force) return CarryOutEvent(found, order, hasWaited);
   if (!hasWaited) CancelQueuedForce(found);

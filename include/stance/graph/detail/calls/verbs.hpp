@@ -41,8 +41,8 @@ STANCE_DETAIL_API ChangeResult Request(const UntypedGraph& graph, void* object, 
       found ? FindTarget(found->Latest(), state, absent) : std::nullopt;
   if (!named) return ChangeResult::Invalid;
   if (verb == GraphVerb::Force) {
-    CarryOut(*found, {.target = *named, .kind = Order::Kind::Force});
-    return ChangeResult::Allowed;
+    const DispatchResult result = CarryOut(*found, {.target = *named, .kind = Order::Kind::Force});
+    return result != DispatchResult::Invalid ? ChangeResult::Allowed : ChangeResult::Invalid;
   }
   if (found->job != nullptr) {
     RefuseCall(true);
@@ -141,6 +141,7 @@ template <class TEdit>
 bool EditInstance(const UntypedGraph& graph, void* object, TEdit edit) {
   const auto found = FindToChange(graph, object);
   if (!found || found->job != nullptr) return found && RefuseCall(true);
+  if (!RequireNoRestore(found->busyIn)) return false;
   if (!found->IsStale() || found->isDeep)
     return edit(*found->graph, *found->instance, found->busyIn);
   bool result = false;

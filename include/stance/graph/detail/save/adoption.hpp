@@ -25,17 +25,8 @@ class Adoption {
 
   void Run() {
     const Lanes from = old_.Active(*call_.instance);
-    const ProgramState* defaultState = Survivor(call_.instance->defaultState);
-    if (defaultState == nullptr) defaultState = &fresh_.states[fresh_.states[0].firstChild];
-    std::vector<StateIndex> wanted;
-    for (const StateIndex leaf : from) {
-      if (const ProgramState* const survivor = Survivor(leaf)) wanted.push_back(survivor->index);
-    }
-    if (const ProgramState* const heading = Survivor(call_.instance->heading))
-      wanted.push_back(heading->index);
-    if (wanted.empty()) wanted = {defaultState->index};
-    Lanes to{};
-    Descend(fresh_, nullptr, fresh_.states[0], wanted, to);
+    const ProgramState& defaultState = FindDefault(*call_.instance);
+    const Lanes to = FindLanes(*call_.instance);
 
     // A state is kept if its parent is, and it is still that one's active child.
     Lanes keptOld{}, keptNew{};
@@ -50,12 +41,8 @@ class Adoption {
       keptOld[state.lane] = state.index;
       keptNew[same->lane] = same->index;
     });
-    const auto firstChanged = [](const Program& program, const Lanes& lanes,
-                                 const Lanes& kept) -> const ProgramState& {
-      return program.states[lanes == kept ? lanes[0] : *std::ranges::mismatch(lanes, kept).in1];
-    };
-    const ProgramState& previous = firstChanged(old_, from, keptOld);
-    const ProgramState& next = firstChanged(fresh_, to, keptNew);
+    const ProgramState& previous = FirstChanged(old_, from, keptOld);
+    const ProgramState& next = FirstChanged(fresh_, to, keptNew);
 
     // A state that has moved is exited and entered, but its rules keep their memory.
     Save save = MakeSave(old_, *call_.instance);
@@ -64,7 +51,7 @@ class Adoption {
     const std::set<StateIndex> dropped = FindDroppedPauses(save);
     if (moves || !dropped.empty()) {
       // The old graph's hooks see the exits, and the new graph's the enters.
-      Use(old_);
+      call_.SetGraph(old_);
       EndPauses(call_, old_.states[0], [&dropped](PlaceId, const ProgramState& state) {
         return dropped.contains(state.index);
       });
@@ -74,12 +61,12 @@ class Adoption {
       std::erase_if(save.current.slots, isOfRule);
       std::ranges::copy_if(before, std::back_inserter(save.current.slots), isOfRule);
       if (call_.extras != nullptr) call_.extras->overflowHandled = call_.extras->overflow.size();
-      Use(fresh_);
+      call_.SetGraph(fresh_);
       if (call_.IsLost()) return;
       RenumberRequest();
     }
     CutToSurvivors(save);
-    SaveLoader{call_, *call_.instance, save, &old_}.Run(keptNew, to, *defaultState);
+    SaveLoader{call_, *call_.instance, save, &old_}.Run(keptNew, to, defaultState);
 
     if (moves) {
       fresh_.ForEachState(to, [&](const ProgramState& state) {
@@ -92,10 +79,34 @@ class Adoption {
     RunPending(call_);
   }
 
+  /// For a `Restore`: it takes over an instance that is not the agent's, and runs no hook.
+  void Convert(Instance& instance) {
+    const ProgramState& defaultState = FindDefault(instance);
+    const Lanes to = FindLanes(instance);
+    Save save = MakeSave(old_, instance);
+    CutToSurvivors(save);
+    SaveLoader{call_, instance, save, &old_}.Run(to, to, defaultState);
+  }
+
  private:
-  void Use(const LoadedGraph& graph) {
-    call_.Frame().host = call_.graph = &graph;
-    call_.Frame().state = &kNoState;
+  /// In the new graph, for an instance of the old.
+  [[nodiscard]] const ProgramState& FindDefault(const Instance& instance) const {
+    const ProgramState* const state = Survivor(instance.defaultState);
+    return state != nullptr ? *state : fresh_.states[fresh_.states[0].firstChild];
+  }
+
+  /// The same for the states that it will be in.
+  [[nodiscard]] Lanes FindLanes(const Instance& instance) const {
+    std::vector<StateIndex> wanted;
+    for (const StateIndex leaf : old_.Active(instance)) {
+      if (const ProgramState* const survivor = Survivor(leaf)) wanted.push_back(survivor->index);
+    }
+    if (const ProgramState* const heading = Survivor(instance.heading))
+      wanted.push_back(heading->index);
+    if (wanted.empty()) wanted = {FindDefault(instance).index};
+    Lanes lanes{};
+    Descend(fresh_, nullptr, fresh_.states[0], wanted, lanes);
+    return lanes;
   }
 
   /// The same state in the new graph, or null.

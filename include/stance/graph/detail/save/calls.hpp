@@ -7,8 +7,10 @@
 #include <cmath>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "stance/graph/detail/calls/orders.hpp"
+#include "stance/graph/detail/save/replacement.hpp"
 #include "stance/graph/detail/save/save_loader.hpp"
 #include "stance/graph/detail/save/save_text.hpp"
 
@@ -84,10 +86,24 @@ inline ImportResult ImportSave(const UntypedGraph& holder, void* object, const S
 
   Call call{holder, graph, object, instance};
   call.role = Call::Role::Parking;
-  call.EndTickInCrowds();
+  // An instance of any other graph shows nothing that this one could end.
+  const bool isCurrent = IsRunning(graph, *instance);
+  const auto old = isCurrent ? nullptr : FindEarlierVersion(holder, *instance);
+  if (!isCurrent && old == nullptr) Clear(graph, *instance);
+
+  // The save is loaded in place, as that may read the game's values. The effects of the states
+  // that are left then need the old instance back.
+  std::vector<std::uint32_t> other(graph.bindings.locator.size / 4);
+  auto& loaded = *reinterpret_cast<Instance*>(other.data());
+  const auto swapWithOther = [&] {
+    std::swap_ranges(loaded.Bytes(), loaded.Bytes() + 4 * other.size(), call.instance->Bytes());
+  };
+  swapWithOther();
   SaveLoader loader{call, *instance, save, nullptr};
   const Lanes lanes = loader.Locate(save.current, graph.states[0]);
-  lanes[0] == 0 ? Clear(graph, *instance) : loader.Run(lanes, lanes, loader.FindDefault());
+  if (lanes[0] != 0) loader.Run(lanes, lanes, loader.FindDefault());
+  swapWithOther();
+  Replacement{call, old != nullptr ? *old : graph, loaded}.Run();
   EndCall(call);  // Events that the instance has no room for are handled now, as by `Send`.
   return ImportResult{loader.report, true};
 }

@@ -69,8 +69,8 @@ class SaveLoader {
       if (event.number != kNoEvent) Enqueue(graph_, instance_, &call_, event);
     }
     for (const SavedPress& press : save_.presses) {
-      EventQueue{call_}.Buffer(TakeEvent(press.event, graph_.layout.pressCount),
-                               {save_.clock + press.left, press.event.isHeard});
+      EventQueue{graph_, instance_}.Buffer(TakeEvent(press.event, graph_.layout.pressCount),
+                                           {save_.clock + press.left, press.event.isHeard});
     }
     SeedIfNew(graph_, call_.Frame().agent, instance_);
   }

@@ -62,6 +62,7 @@ class Call {
     Parking,    ///< Its caller expects no hook to run, so what they defer waits with the graph.
     Job,        ///< What its hooks ask of other agents goes into `later`.
     Callables,  ///< It is running deferred ones, whose own calls count as outermost.
+    Restoring,  ///< It runs only effects, which may change no agent.
   };
 
   /// What few calls need.
@@ -122,6 +123,12 @@ class Call {
   [[nodiscard]] Lanes Active() const { return graph->Active(*instance); }
 
   [[nodiscard]] const ProgramState& Youngest() const { return graph->Youngest(*instance); }
+
+  /// For a reload, in which the instance is of one graph and then of another.
+  void SetGraph(const LoadedGraph& version) {
+    Frame().host = graph = &version;
+    Frame().state = &kNoState;
+  }
 
   /// For the hooks or the rules of that section.
   void SetContextFor(const ProgramState& section) { Frame().state = &section; }

@@ -79,6 +79,30 @@ class Change {
     mend.call = nullptr;
   }
 
+  /// For a `Restore`, which runs only effects. `whenSwitched` is called once the agent is in all
+  /// its new states, and before their effects.
+  template <class TWhenSwitched>
+  void MakeWithEffects(TWhenSwitched whenSwitched) {
+    MendAfterThrow mend{&call_};
+    const Shown shown{*this, false};
+    route.ForEachLeft([this](const ProgramState& state) {
+      if (graph_.hasPauses) EndPausesIn(state);
+      RunEffects(call_, state, state.onExit, EffectLines::All);
+      NoteExit(call_, state);
+    });
+    if (graph_.hasPauses) EndPausesAfterExits();
+    if (call_.IsLost()) return;
+    Switch();
+    route.ForEachEntered([this](const ProgramState& state) { NoteEntry(call_, state); });
+    call_.instance->heading = 0;
+    whenSwitched();
+    route.ForEachEntered([this](const ProgramState& state) {
+      RunEffects(call_, state, state.onEnter,
+                 SkipsOnceOnEnter(state) ? EffectLines::WithoutOnce : EffectLines::All);
+    });
+    mend.call = nullptr;
+  }
+
   /// Only the first part, for a reload.
   void Exit() {
     const Shown shown{*this, false};
@@ -160,14 +184,18 @@ class Change {
       call.SetContextFor(state);
       if (state.onExit.count != 0) RunActions(call, state.onExit, pushes_);
       if (state.bound->onExit) call.Run(state.bound->onExit);
-      if (!state.isPlain) EndVisit(state);
-      Instance* const instance = call.instance;
-      Store(instance, state.visit.first, Duration{0});
-      Store(instance, state.laneOffset, state.parentInLane);
+      NoteExit(call, state);
     });
   }
 
   /// For a state whose exit hook has run.
+  STANCE_DETAIL_INLINE void NoteExit(Call& call, const ProgramState& state) {
+    if (!state.isPlain) EndVisit(state);
+    Instance* const instance = call.instance;
+    Store(instance, state.visit.first, Duration{0});
+    Store(instance, state.laneOffset, state.parentInLane);
+  }
+
   STANCE_DETAIL_NOINLINE void EndVisit(const ProgramState& state) {
     if (state.cooldownSlot != kNone) {
       const Duration length = RequireLength(call_, state.cooldown);
@@ -271,8 +299,7 @@ class Change {
     route.ForEachEntered([this, last, &call = call_](const ProgramState& state)
                              STANCE_DETAIL_INLINE {
                                if (state.index == last) call.instance->heading = 0;
-                               Store(call.instance, state.laneOffset, state.index);
-                               if (!state.isPlain && graph_.hasHistory) NoteInHistory(state);
+                               NoteEntry(call, state);
                                if (call.holder->followers) [[unlikely]]
                                  ReportEntry(call, state);
                                call.SetContextFor(state);
@@ -280,6 +307,11 @@ class Change {
                                if (state.onEnter.count != 0)
                                  RunActions(call, state.onEnter, SkipsOnceOnEnter(state));
                              });
+  }
+
+  STANCE_DETAIL_INLINE void NoteEntry(Call& call, const ProgramState& state) const {
+    Store(call.instance, state.laneOffset, state.index);
+    if (!state.isPlain && graph_.hasHistory) NoteInHistory(state);
   }
 
   void NoteInHistory(const ProgramState& state) const {

@@ -159,6 +159,18 @@ class EventQueue {
     }
   }
 
+  /// Whether every event exists and is whole, and the presses are as many as the instance says.
+  [[nodiscard]] bool IsWellFormed() const {
+    std::size_t at = 0;
+    for (; at < instance_.sentBytes; at += BytesAt(at)) {
+      if (NumberAt(at) >= program_.events.size()) return false;
+    }
+    std::size_t presses = 0;
+    for (std::size_t event = 0; event < program_.layout.pressCount; ++event)
+      presses += Buffered(event) ? 1U : 0U;
+    return at == instance_.sentBytes && presses == instance_.bufferedCount;
+  }
+
  private:
   [[nodiscard]] std::byte* Queue() const { return instance_.Bytes() + program_.layout.sent.first; }
 

@@ -47,4 +47,28 @@ STANCE_DETAIL_NOINLINE inline void RunActions(Call& call, Range actions, bool is
   }
 }
 
+/// For a `Restore`, which runs no other action. A `random` in its arguments leaves the agent's
+/// stream where it was, or the agent would differ from what was restored.
+inline void RunIfEffect(Call& call, const Invocation& action) {
+  if (action.hook == nullptr || !action.hook->isEffect) return;
+  const Program& program = *call.graph;
+  const Slot* const random =
+      program.randomSlot != kNone ? &program.slots[program.randomSlot] : nullptr;
+  const std::int64_t stream = random != nullptr ? random->Get(call.instance) : 0;
+  RunInvocation(call, action);
+  if (random != nullptr && call.instance->mark == program.mark) random->Set(call.instance, stream);
+}
+
+/// Which of a state's effects run: by whether their lines begin with `once`.
+enum class EffectLines : std::uint8_t { All, WithOnce, WithoutOnce };
+
+/// `actions` are that state's `on enter` or `on exit`.
+inline void RunEffects(Call& call, const ProgramState& state, Range actions, EffectLines lines) {
+  call.SetContextFor(state);
+  for (const Invocation& action : actions.Of(call.graph->invocations)) {
+    if (lines == EffectLines::All || action.once == (lines == EffectLines::WithOnce))
+      RunIfEffect(call, action);
+  }
+}
+
 }  // namespace stance::detail

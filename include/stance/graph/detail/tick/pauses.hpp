@@ -47,6 +47,8 @@ void EndPauses(Call& call, const ProgramState& outer, const TEnds& ends) {
     EndPauses(call, state, ends);
     Places{program, *call.instance, program.scopes[place.scope]}.SetPaused(place.index, state,
                                                                            false);
+    if (call.role == Call::Role::Restoring)
+      return RunEffects(call, state, state.onExit, EffectLines::WithOnce);
     call.SetContextFor(state);
     for (const Invocation& action : state.onExit.Of(program.invocations)) {
       if (action.once) RunInvocation(call, action);

@@ -118,6 +118,14 @@ class Places {
     return At(index)[region_.lane] != 0;  // Even if it is corrupt.
   }
 
+  /// Whether `Back` and each place hold only states that can be there.
+  [[nodiscard]] bool IsWellFormed() const {
+    bool isSo = scope_.back.first == 0 || program_.AreLanes(&instance_, scope_.back, region_);
+    for (std::size_t index = 0; index < scope_.placeCount; ++index)
+      isSo = isSo && program_.AreLanes(&instance_, LaneBytes::From(Offset(index)), region_);
+    return isSo;
+  }
+
   /// Remembers where the agent is. The oldest place may fall off.
   void Push(const Lanes& active, Duration now) {
     std::memmove(Bytes(1), Bytes(0), Offset(scope_.placeCount - 1) - Offset(0));

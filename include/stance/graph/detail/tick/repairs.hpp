@@ -27,28 +27,34 @@ STANCE_DETAIL_NOINLINE inline void EnterMissingStates(Call& call) {
   Change{call, active, whole, graph.states[*from], graph.states[*to]}.Make();
 }
 
-/// Keeps a clock that has run for decades from overflowing. Beats and counts start again.
-STANCE_DETAIL_COLD inline void TurnClockBack(const Program& program, Instance& instance) {
-  const auto earlier = [](Duration moment) {
-    return (std::max)(moment - kLongestTick, Duration{0});
-  };
-  instance.SetClock(earlier(instance.Clock()));
+/// Sets the clock later or earlier, with the moments of entries, cooldowns and presses.
+STANCE_DETAIL_COLD inline void MoveClock(const Program& program, Instance& instance, Duration by) {
+  const auto moved = [by](Duration moment) { return (std::max)(moment + by, Duration{0}); };
+  instance.SetClock(moved(instance.Clock()));
   program.ForEachState(program.Active(instance), [&](const ProgramState& state) {
-    Store(&instance, state.visit.first, earlier(state.Entered(instance)));
+    Store(&instance, state.visit.first, moved(state.Entered(instance)));
   });
-  for (const Slot& slot : program.slots) {
-    const bool isLive = slot.lasts || program.IsIn(instance, program.states[slot.owner]);
-    if (isLive && (slot.kind == Slot::Kind::Beat || slot.kind == Slot::Kind::Count))
-      slot.Set(&instance, 0);
-    if (slot.kind == Slot::Kind::Cooldown && slot.Get(&instance) != kLongestDuration) {
-      slot.Set(&instance, earlier(slot.Get(&instance)));
-    }
+  for (const std::uint32_t index : program.lastingSlots) {
+    const Slot& slot = program.slots[index];
+    const Duration end = slot.kind == Slot::Kind::Cooldown ? slot.Get(&instance) : 0;
+    if (end != 0 && end != kLongestDuration)
+      slot.Set(&instance, (std::min)(moved(end), kLongestDuration));
   }
   EventQueue queue{program, instance};
   queue.ForEachBuffered([&](EventNumber event, BufferedEvent press) {
     if (press.end != BufferedEvent::kLatestEnd)
-      queue.SetBuffered(event, BufferedEvent{earlier(press.end), press.isHeard});
+      queue.SetBuffered(event, BufferedEvent{moved(press.end), press.isHeard});
   });
+}
+
+/// Keeps a clock that has run for decades from overflowing. Beats and counts start again.
+STANCE_DETAIL_COLD inline void TurnClockBack(const Program& program, Instance& instance) {
+  MoveClock(program, instance, -kLongestTick);
+  for (const Slot& slot : program.slots) {
+    const bool isLive = slot.lasts || program.IsIn(instance, program.states[slot.owner]);
+    if (isLive && (slot.kind == Slot::Kind::Beat || slot.kind == Slot::Kind::Count))
+      slot.Set(&instance, 0);
+  }
 }
 
 }  // namespace stance::detail

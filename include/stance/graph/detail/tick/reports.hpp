@@ -23,6 +23,14 @@ STANCE_DETAIL_INLINE inline bool IsObserved(const Call& call) {
   return call.holder->observer || call.holder->followers;
 }
 
+/// For after the report of a change.
+inline void ReportActive(const Call& call, void* agent, AgentObserver& follower) {
+  if (call.graph->LaneCount() == 1) return;
+  for (const StateIndex leaf : call.Active()) {
+    if (leaf != 0) follower.OnActive(agent, call.graph->states[leaf].name);
+  }
+}
+
 /// For a change, or a refusal. `rule` is null if code asked for it.
 STANCE_DETAIL_NOINLINE inline void ReportChange(Call& call, const StateLabel& from,
                                                 const StateLabel& to, GuardAnswer answer,
@@ -37,10 +45,7 @@ STANCE_DETAIL_NOINLINE inline void ReportChange(Call& call, const StateLabel& fr
   void* const agent = call.Frame().agent;
   call.holder->followers.ForEach([&](AgentObserver& follower) {
     follower.OnReport(agent, report);
-    if (!answer.Allows() || call.graph->LaneCount() == 1 || to.name.empty()) return;
-    for (const StateIndex leaf : call.Active()) {
-      if (leaf != 0) follower.OnActive(agent, call.graph->states[leaf].name);
-    }
+    if (answer.Allows() && !to.name.empty()) ReportActive(call, agent, follower);
   });
   // A copy, as the observer may replace itself.
   const std::shared_ptr<AgentObserver> observer = call.holder->observer;
@@ -48,6 +53,18 @@ STANCE_DETAIL_NOINLINE inline void ReportChange(Call& call, const StateLabel& fr
   const ScopedFlag observing{call.observing};
   observer->OnReport(agent, report);
   call.Relocate();
+}
+
+/// Tells the logs, and not the observer. Rollback restores on every frame, so only a different
+/// state is worth an entry.
+inline void ReportRestore(Call& call, const StateLabel& from, const StateLabel& to) {
+  if (call.IsLost() || from.name == to.name) return;
+  const GraphChangeReport report{from.id, to.id, from.name, to.name, ChangeResult::Allowed,
+                                 {},      {},    0};
+  call.holder->followers.ForEach([&](AgentObserver& follower) {
+    follower.OnRestored(call.Frame().agent, report);
+    ReportActive(call, call.Frame().agent, follower);
+  });
 }
 
 STANCE_DETAIL_NOINLINE inline void ReportEntry(Call& call, const ProgramState& state) {

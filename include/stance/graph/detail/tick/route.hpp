@@ -7,6 +7,12 @@
 
 namespace stance::detail {
 
+/// The innermost state of the first lane that differs from `other`, or else of the first lane.
+inline const ProgramState& FirstChanged(const Program& program, const Lanes& lanes,
+                                        const Lanes& other) {
+  return program.states[lanes == other ? lanes[0] : *std::ranges::mismatch(lanes, other).in1];
+}
+
 /// Which states a change leaves, and which it enters.
 class Route {
  public:

@@ -94,7 +94,7 @@ inline void RestartCounts(Call& call, const Rule& rule, Duration now) {
   }
 }
 
-/// For a state whose time has been cut by so much, as its parent is younger. Its beats and counts
+/// For a section whose time has been cut by so much, which may be negative. Its beats and counts
 /// are on that time, and must still end when they would have.
 STANCE_DETAIL_COLD inline void KeepBeatsAndCounts(Call& call, const ProgramState& state,
                                                   Duration cut) {
@@ -102,8 +102,9 @@ STANCE_DETAIL_COLD inline void KeepBeatsAndCounts(Call& call, const ProgramState
     if (wait.kind == Wait::Kind::After) continue;
     Duration held = call.graph->slots[wait.slot].Get(call.instance);
     if (held == 0 && wait.kind == Wait::Kind::Every && wait.IsFixed()) held = wait.least.fixed;
+    if (held == 0) continue;
     // What would lie before the state's start begins again from there.
-    const Duration least = held != 0 && wait.kind == Wait::Kind::For ? 1 : 0;
+    const Duration least = wait.kind == Wait::Kind::For ? 1 : 0;
     Store(call.instance, wait.ending.slotOffset, (std::max)(held - cut, least));
   }
 }
