@@ -289,3 +289,33 @@ Life <= 0 -> Dead
   CHECK(Name() == "Alive");
   CHECK(graph.Variable(boss, "Life") == 1);
 }
+
+TEST_CASE_METHOD(Fight, "The game reads the file's constants") {
+  files["ai/tuning.fsm"] = "Lean = 2 * Reach\nWait = 30 frames\nOdd = Lean + \"text\"\nAmmo = 1";
+  files["ai/base.fsm"] = "Glow = 1\n[Idle]";
+  Begin(R"(extends "base.fsm"
+include "tuning.fsm"
+rate 60
+value Ammo
+Glow = 250ms
+Reach = -1.5
+Clip = "jab"
+Near = Health < Reach
+var Poise = 5
+[Other]
+Near do Say(Clip)
+)");
+  CHECK(graph.Constant("Glow") == 0.25);
+  CHECK(graph.Constant("reach") == -1.5);
+  CHECK(graph.Constant("Lean") == -3);
+  CHECK(graph.Constant("Wait") == 0.5);
+  for (const char* name : {"Clip", "Near", "Poise", "Odd"}) {
+    CHECK(graph.Constant(name) == 0);
+    CHECK(misuse.Said("is no fixed number or time"));
+  }
+  CHECK(graph.Constant("Raech") == 0);
+  CHECK(
+      misuse.Said("No constant is named 'Raech', so the call was ignored. Did you mean 'Reach'?"));
+  CHECK(graph.Constant("Ammo") == 0);
+  CHECK(misuse.Said("No constant is named 'Ammo'"));
+}

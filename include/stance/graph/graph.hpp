@@ -258,7 +258,13 @@ class Graph {
     return detail::CooldownLeft(untyped_, Address(agent), state);
   }
 
-  // ---- Variables
+  // ---- Constants and variables
+
+  /// A constant of the file that is a number, or a time in seconds. For any other name it is
+  /// misuse, and gives 0. A reload may change it.
+  [[nodiscard]] double Constant(std::string_view name) const {
+    return detail::Constant(untyped_, name);
+  }
 
   /// What the file declares with `var`. It is 0 while the agent is stopped.
   [[nodiscard]] double Variable(const TAgent& agent, std::string_view name) const {

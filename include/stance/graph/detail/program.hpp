@@ -349,6 +349,13 @@ struct ProgramVariable {
   std::uint32_t slot = 0;
 };
 
+/// For the game, as the rules have their constants filled in.
+struct ProgramConstant {
+  std::string_view name;
+  double value = 0;       ///< A time is in seconds.
+  bool isNumber = false;  ///< It is a number or a time, and the same for every agent.
+};
+
 /// One bit for each of the `Lanes` below.
 using LaneSet = std::uint32_t;
 
@@ -589,6 +596,7 @@ struct Program {
   std::vector<Argument> arguments;
   std::vector<std::uint32_t> argumentNumbers;  ///< For each argument: what to work out, or `kNone`.
   std::vector<ProgramVariable> variables;
+  std::vector<ProgramConstant> constants;
   std::vector<Slot> slots;  ///< Section after section.
   std::vector<std::uint32_t> lastingSlots;
 
@@ -602,7 +610,7 @@ struct Program {
   std::string text;                ///< The graph as one file, with its copies written out.
   std::forward_list<std::string>
       texts;  ///< The names of the states, and the texts of the arguments.
-  NameIndex fullNames, shortNames, variableNames;
+  NameIndex fullNames, shortNames, variableNames, constantNames;
   KeyMap statesByKey;
   KeyMap firstNamesakes;  ///< By short name. `nextNamesake` leads to the others.
 };

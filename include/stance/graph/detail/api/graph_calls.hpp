@@ -121,6 +121,7 @@ STANCE_DETAIL_API float TimeInState(const UntypedGraph& graph, void* object,
 STANCE_DETAIL_API float CooldownLeft(const UntypedGraph& graph, void* object,
                                      const StateName& state);
 STANCE_DETAIL_API double Variable(const UntypedGraph& graph, void* object, std::string_view name);
+STANCE_DETAIL_API double Constant(const UntypedGraph& graph, std::string_view name);
 STANCE_DETAIL_API StateId FindStateId(const UntypedGraph& graph, std::string_view name);
 STANCE_DETAIL_API EventId FindEventId(const UntypedGraph& graph, std::string_view name);
 STANCE_DETAIL_API PhaseId FindPhaseId(const UntypedGraph& graph, std::string_view name);

@@ -100,6 +100,25 @@ STANCE_DETAIL_API double Variable(const UntypedGraph& graph, void* object, std::
                  : GetVariable(*found->graph, *found->instance, *index);
 }
 
+STANCE_DETAIL_API double Constant(const UntypedGraph& graph, std::string_view name) {
+  if (!RequireLoaded(graph)) return 0;
+  const std::vector<ProgramConstant>& constants = graph.loaded->constants;
+  const NameIndex::Match match = graph.loaded->constantNames.Find(name);
+  if (match.IsUnique() && constants[match.value].isNumber) return constants[match.value].value;
+  if (match.IsUnique()) {
+    Misuse((Quoted(name) + " is no fixed number or time, so Constant gave 0. To read a variable, "
+                           "call Variable.")
+               .c_str());
+    return 0;
+  }
+  NearestName nearest{name};
+  for (const ProgramConstant& constant : constants) {
+    if (constant.isNumber) nearest.Offer(constant.name);
+  }
+  NoSuchName("constant", name, nearest.Name(), "Define it in the file, above the first section.");
+  return 0;
+}
+
 STANCE_DETAIL_API StateId FindStateId(const UntypedGraph& graph, std::string_view name) {
   if (!RequireLoaded(graph)) return {};
   const ProgramState* const state = graph.loaded->At(MatchState(*graph.loaded, name));

@@ -10,6 +10,7 @@
 #include "stance/graph/detail/api/load_calls.hpp"
 #include "stance/graph/detail/calls/host.hpp"
 #include "stance/graph/detail/compile/compiler.hpp"
+#include "stance/graph/detail/compile/constant_list.hpp"
 #include "stance/graph/detail/compile/dead_rules.hpp"
 #include "stance/graph/detail/plan/plan.hpp"
 #include "stance/graph/detail/syntax/definition.hpp"
@@ -106,6 +107,7 @@ STANCE_DETAIL_API BuiltGraph Build(const BindingTable& bindings, const Definitio
   BindOwnEvents(document, graph->bindings);
   const auto written = Compiler{outline, graph->bindings, *graph, diagnostics}.Compile();
   if (diagnostics.HasErrors()) return {nullptr, diagnostics.Finish(document.files)};
+  ListConstants(document, *graph);
   MakePlan(*graph);
   graph->Register();
   WarnOfRulesThatFireOnEveryTick(outline, *graph, written, diagnostics);

@@ -91,6 +91,7 @@ class Constants : Folding {
       const std::size_t next = name.span.file + 1;
       const bool hasBase = next != document_.files.size() && !document_.files[next].isIncluded;
       if (table_.entries[i].isUsed || constants[i].isVariable || !hasBase) continue;
+      if (!constants[i].replaced.empty()) continue;  // The game may read it.
       ++count;
       NearestName nearest{name.text};
       for (std::size_t used = 0; used < constants.size(); ++used) {
