@@ -181,8 +181,29 @@ TEST_CASE_METHOD(Probes, "A log explains a busy machine and an unknown key") {
   machine.Restore(a);
   machine.Stop();
   keyed.TrySetState(Key::A);
-  CHECK(Lines(changes) == Names{"A -> B refused: another change is in flight", "A -> (none)",
-                                "(none) -> A refused: no such state"});
+  CHECK(Lines(changes) == Names{"#0: A -> B refused: another change is in flight",
+                                "#0: A -> (none)", "#1: (none) -> A refused: no such state"});
+}
+
+TEST_CASE("A log that follows several agents says which each entry is about") {
+  struct Guard {
+    stance::GraphInstance brain;
+  };
+  stance::Bindings<Guard> bindings{&Guard::brain};
+  bindings.AllowUnboundStates();
+  bindings.AddState("Locked").CanEnter([](Guard&) { return false; });
+  const auto graph = *stance::ParseGraph(bindings, "[Idle]\n[Locked]");
+  std::vector<Guard> guards(2);
+  const std::vector both{AnyStateMachine{graph, guards, 0}, AnyStateMachine{graph, guards, 1}};
+  stance::ChangeLog changes;
+  changes.Follow(both);
+  for (Guard& guard : guards) graph.Start(guard);
+  for (const std::size_t i : {1U, 0U, 1U}) graph.TrySetState(guards[i], "Locked");
+  CHECK(Lines(changes) == Names{"#0: (none) -> Idle", "#1: (none) -> Idle",
+                                "#1: Idle -> Locked refused: Locked can't enter (2 times)",
+                                "#0: Idle -> Locked refused: Locked can't enter"});
+  CHECK(changes[2].MachineIndex() == 1);
+  CHECK(changes.Transitions().size() == 1);
 }
 
 TEST_CASE_METHOD(Probes, "A machine's guard knows whether it is only being asked") {

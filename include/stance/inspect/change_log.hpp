@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -33,12 +34,13 @@ class ChangeLog {
   void Follow(const AnyStateMachine& machine) { Follow(std::span{&machine, 1}); }
 
   /// The same for several, in one log. They are `AnyStateMachine`s, or machines that one can be
-  /// made from.
+  /// made from. Each entry has the index of its own.
   template <class TMachine, std::size_t kExtent>
   void Follow(std::span<TMachine, kExtent> machines) {
     std::vector<std::shared_ptr<void>> followers;
     for (TMachine& machine : machines) {
-      followers.push_back(AnyStateMachine{machine}.inspected_->Follow(store_));
+      const auto index = machines.size() > 1 ? std::optional{followers.size()} : std::nullopt;
+      followers.push_back(AnyStateMachine{machine}.inspected_->Follow({store_, index}));
       if (followers.back() == nullptr) return;
     }
     followers_ = std::move(followers);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -32,6 +33,9 @@ class LoggedChange {
   [[nodiscard]] int Line() const { return line_; }
   /// `Allowed` if the state changed. For news of a press, it is `AboutPress`.
   [[nodiscard]] ChangeResult Result() const { return result_; }
+  /// Which machine or agent it is about, as an index into what `Follow` was given. It is 0 if the
+  /// log follows only one.
+  [[nodiscard]] std::size_t MachineIndex() const { return note_.machine.value_or(0); }
   /// Seconds on the log's clock, when it first happened.
   [[nodiscard]] double Time() const { return time_; }
   /// How often it happened. What repeats before the next change is counted, and not logged again.
@@ -76,9 +80,11 @@ class LoggedChange {
       active_{};  ///< With regions: a hash of each innermost state after it.
 };
 
-/// Such as `Attack -> Jump refused: Attack can't exit (3 times)`, without the time.
+/// Such as `Attack -> Jump refused: Attack can't exit (3 times)`, without the time. If its log
+/// follows several machines, it begins with the index of its own, as in `#2: `.
 inline std::string ToString(const LoggedChange& change) {
-  std::string text =
+  std::string text = change.note_.machine ? '#' + std::to_string(change.MachineIndex()) + ": " : "";
+  text +=
       detail::NameOrNone(change.PreviousName()) + " -> " + detail::NameOrNone(change.NextName());
   if (change.Result() != ChangeResult::Allowed && !change.IsAboutPress()) {
     text += " refused: " + detail::WhyNot(change.Result(), change.RefusedBy());

@@ -38,7 +38,7 @@ class Inspected {
   virtual bool Request(Verb verb, std::string_view state) = 0;
 
   /// Writes to the log for as long as the result is held. Null after misuse.
-  virtual std::shared_ptr<void> Follow(std::shared_ptr<LogStore> log) = 0;
+  virtual std::shared_ptr<void> Follow(LogWriter log) = 0;
   /// The same for a record of each tick. Null if the machine has no rules.
   virtual std::shared_ptr<void> Record(const std::shared_ptr<RecordStore>& /*store*/) {
     return nullptr;

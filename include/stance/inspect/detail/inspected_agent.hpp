@@ -17,21 +17,21 @@ namespace stance::detail {
 template <class THeld>
 class AgentLogger final : public AgentObserver {
  public:
-  AgentLogger(THeld agent, std::shared_ptr<LogStore> log) : agent_{agent}, log_{std::move(log)} {}
+  AgentLogger(THeld agent, LogWriter log) : agent_{agent}, log_{std::move(log)} {}
 
   void OnReport(void* agent, const GraphChangeReport& report) override {
-    if (agent_.Is(agent)) log_->Add(report);
+    if (agent_.Is(agent)) log_.Add(report);
   }
   void OnRestored(void* agent, const GraphChangeReport& report) override {
-    if (agent_.Is(agent)) log_->Add(report, {.restored = true});
+    if (agent_.Is(agent)) log_.Add(report, {.restored = true});
   }
   void OnActive(void* agent, std::string_view state) override {
-    if (agent_.Is(agent)) log_->AddActive(state);
+    if (agent_.Is(agent)) log_.store->AddActive(state);
   }
 
  private:
   THeld agent_;
-  std::shared_ptr<LogStore> log_;
+  LogWriter log_;
 };
 
 /// Keeps the record of one agent's last tick.
@@ -137,7 +137,7 @@ class InspectedAgent final : public Inspected {
     return graph_.ForceSetState(*agent_.Get(), id);
   }
 
-  std::shared_ptr<void> Follow(std::shared_ptr<LogStore> log) override {
+  std::shared_ptr<void> Follow(LogWriter log) override {
     auto logger = std::make_shared<AgentLogger<THeld>>(agent_, std::move(log));
     graph_.untyped_.followers.Add(logger);
     return logger;

@@ -108,7 +108,7 @@ class InspectedMachine final : public Inspected {
     return Allows<Verb::Force>(*target);
   }
 
-  std::shared_ptr<void> Follow([[maybe_unused]] std::shared_ptr<LogStore> log) override {
+  std::shared_ptr<void> Follow([[maybe_unused]] LogWriter log) override {
     if constexpr (BuiltInMachine<TMachine>) {
       auto logger = std::make_shared<MachineLogger<TMachine>>(names_, std::move(log));
       for (auto* const listeners : bufferListeners_) logger->ListenToBuffer(*listeners);
@@ -116,9 +116,9 @@ class InspectedMachine final : public Inspected {
     } else if constexpr (requires { machine_.SetObserver(AnyObserver{}); }) {
       // The machine may be gone before the log, so the observer is never taken back. It falls
       // silent.
-      auto held = std::make_shared<std::shared_ptr<LogStore>>(std::move(log));
+      auto held = std::make_shared<LogWriter>(std::move(log));
       machine_.SetObserver([names = names_, weak = std::weak_ptr{held}](const auto& report) {
-        if (const auto store = weak.lock()) LogReport(names, **store, report);
+        if (const auto writer = weak.lock()) LogReport(names, *writer, report);
       });
       return held;
     } else {
@@ -185,7 +185,7 @@ class InspectedMachine final : public Inspected {
 
   /// For a game's own machine, which can only be heard through its observer.
   template <class TReport>
-  static void LogReport(const Names& names, LogStore& log, const TReport& report) {
+  static void LogReport(const Names& names, const LogWriter& log, const TReport& report) {
     NameRoom from;
     NameRoom to;
     if constexpr (KeyedMachine<TMachine>) {

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include "stance/core/detail/hash.hpp"
@@ -95,6 +97,17 @@ class LogStore {
   std::size_t capacity_;
   std::size_t oldest_ = 0;  ///< Its place in `ring_`.
   Duration clock_ = 0;
+};
+
+/// How one machine writes to a log.
+struct LogWriter {
+  void Add(const GraphChangeReport& report, LogNote note = {}) const {
+    note.machine = machine;
+    store->Add(report, note);
+  }
+
+  std::shared_ptr<LogStore> store;
+  std::optional<std::size_t> machine;  ///< Its index, if the log follows several.
 };
 
 }  // namespace stance::detail

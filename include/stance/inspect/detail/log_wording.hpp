@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +19,7 @@ struct LogNote {
   bool resumed = false;
   bool restored = false;
   std::optional<PressEvent> press{};
+  std::optional<std::size_t> machine{};  ///< Its index, if the log follows several.
 };
 
 constexpr const char* Describe(PressEvent event) {

@@ -23,7 +23,7 @@ class MachineLogger final : public MachineListeners<MachineAccess::CoreStateOf<T
   using Target = typename TMachine::Target;
 
  public:
-  MachineLogger(MachineNames<TMachine> names, std::shared_ptr<LogStore> log)
+  MachineLogger(MachineNames<TMachine> names, LogWriter log)
       : names_{std::move(names)}, log_{std::move(log)} {
     MachineAccess::ListenersOf(names_.machine).Add(*this);
   }
@@ -64,7 +64,7 @@ class MachineLogger final : public MachineListeners<MachineAccess::CoreStateOf<T
     NameRoom rooms[2];
     const GraphChangeReport report = ReportOf(
         names_.ViewCurrent(rooms[0]), names_.View(target, rooms[1]), ChangeResult::AboutPress);
-    log_->Add(report, {.press = event});
+    log_.Add(report, {.press = event});
   }
 
   template <class TNext>
@@ -74,11 +74,11 @@ class MachineLogger final : public MachineListeners<MachineAccess::CoreStateOf<T
     GraphChangeReport report =
         ReportOf(names_.View(from, rooms[0]), names_.View(to, rooms[1]), result);
     report.forced = forced;
-    log_->Add(report, note);
+    log_.Add(report, note);
   }
 
   MachineNames<TMachine> names_;
-  std::shared_ptr<LogStore> log_;
+  LogWriter log_;
   std::vector<std::unique_ptr<BufferListener>> buffers_;
 };
 
