@@ -24,7 +24,7 @@ stance::Bindings<Player> MakeBindings() {
   bindings.AddEvent<Blow>("Hit").Field("Damage", &Blow::damage);
 
   bindings.AddAction("Move", [](Player& player, float distance) { player.x += distance; });
-  bindings.AddAction("Play", [](Player&, std::string_view clip) {
+  bindings.AddEffect("Play", [](Player&, std::string_view clip) {
     std::printf("      plays %s\n", std::string{clip}.c_str());
   });
   bindings.AddAction("Bullet", [](Player&) { std::puts("      fires a bullet"); });

@@ -99,6 +99,10 @@ TEST_CASE_METHOD(Corrected, "Restore runs the effects of what changes, and nothi
   CHECK(Restored(slam) == "+fight@9 +slam@5");
 }
 
+TEST_CASE_METHOD(Corrected, "The list of names marks an effect") {
+  CHECK(Has(bindings.ListNames(), "\naction Run\neffect Show(text)\neffect Do\n"));
+}
+
 TEST_CASE_METHOD(Corrected, "A state that was entered at another time is left and entered") {
   Begin(kSlammer);
   const auto start = Snapshot();

@@ -97,7 +97,7 @@ class Server(Editor):
 
     def test_completion_follows_the_line_and_the_list_of_names(self):
         (self.folder / "game.names").write_text(
-            "trigger Sees\nvalue Health\naction Play(text)\nallow unbound states\n")
+            "trigger Sees\nvalue Health\neffect Play(text)\nallow unbound states\n")
         self.assertLessEqual({"Sees", "Health", "after", "once"}, self.labels("Se"))
         self.assertLessEqual({"B", "A.B", "Resume", "push"}, self.labels("Sees > "))
         self.assertEqual(self.labels("Sees do P"), {"Play", "send"})
@@ -106,7 +106,7 @@ class Server(Editor):
         self.assertIn("cooldown", self.labels("[C] "))
         self.assertEqual(self.labels("# Se"), set())
         self.open('[A]\non enter Play("a")')
-        self.assertIn("action Play(text)", self.use("hover", 1, 10)["contents"]["value"])
+        self.assertIn("effect Play(text)", self.use("hover", 1, 10)["contents"]["value"])
         self.assertEqual(self.use("definition", 1, 10)["range"], span(2, 0, 0))
 
     def test_variables_fields_and_regions(self):

@@ -23,6 +23,7 @@ struct Word {
   std::size_t dataBytes = 0;  ///< Of an event.
   bool isPress = false;       ///< The file declares it as one.
   float first = 1;            ///< Of a value, until a script sets it.
+  bool isEffect = false;      ///< The list marks the action as one.
 };
 
 /// For how long the tools buffer a press.
@@ -104,6 +105,7 @@ inline Word TakeKind(LineReader& in) {
   if (take({"trigger"})) return {Kind::Trigger, ""};
   if (take({"event"})) return {Kind::Event, ""};
   if (take({"action"})) return {Kind::Action, ""};
+  if (take({"effect"})) return {.kind = Kind::Action, .name = "", .isEffect = true};
   if (take({"value"})) return {Kind::Value, ""};
   if (take({"field"})) return {Kind::Field, ""};
   if (take({"guard", "enter"})) return {Kind::EnterGuard, ""};
@@ -162,7 +164,7 @@ inline std::string ReadListLine(LineReader& in, Vocabulary& list) {
     list.words.back().line = in.Here().line;
   } else {
     return "expected one name, alone or after 'state', 'trigger', 'event', 'state event', "
-           "'action', 'value', 'field', 'guard enter' or 'guard exit'";
+           "'action', 'effect', 'value', 'field', 'guard enter' or 'guard exit'";
   }
   return in.AtEnd() ? "" : "expected the end of the line, but found " + in.Describe();
 }

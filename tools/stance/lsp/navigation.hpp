@@ -140,13 +140,14 @@ inline Uses FindUses(const Symbol& symbol, const std::string& path, const Worksp
 
 /// Such as `trigger Between(number, number)`.
 inline std::string Signature(const Word& word) {
-  const char* const kind = word.kind == Kind::Action  ? "action "
-                           : word.isPress             ? "press "
-                           : word.kind == Kind::Value ? "value "
-                           : word.kind == Kind::Field ? "field "
-                           : word.isStateEvent        ? "state event "
-                           : word.kind == Kind::Event ? "event "
-                                                      : "trigger ";
+  const char* const kind = word.isEffect               ? "effect "
+                           : word.kind == Kind::Action ? "action "
+                           : word.isPress              ? "press "
+                           : word.kind == Kind::Value  ? "value "
+                           : word.kind == Kind::Field  ? "field "
+                           : word.isStateEvent         ? "state event "
+                           : word.kind == Kind::Event  ? "event "
+                                                       : "trigger ";
   return kind + word.name + ParametersText(word.parameters);
 }
 
