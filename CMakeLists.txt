@@ -41,6 +41,7 @@ endfunction()
 if(STANCE_BUILD_TOOL OR STANCE_BUILD_TESTS)
   include(tools/cmake/get-package.cmake)
 endif()
+include(tools/cmake/stance-embed.cmake)
 include(tools/cmake/stance-tool.cmake)
 if(STANCE_BUILD_TOOL)
   add_subdirectory(tools/stance)
@@ -72,7 +73,8 @@ if(STANCE_INSTALL)
     tools/cmake/stance-compiled.cmake DESTINATION ${package_dir})
   install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(DIRECTORY tools/debuggers tools/stance DESTINATION ${CMAKE_INSTALL_DATADIR}/stance PATTERN __pycache__ EXCLUDE)
-  install(FILES tools/cmake/stance-tool.cmake tools/cmake/get-package.cmake DESTINATION ${CMAKE_INSTALL_DATADIR}/stance/cmake)
+  install(FILES tools/cmake/stance-embed.cmake tools/cmake/stance-tool.cmake tools/cmake/get-package.cmake
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/stance/cmake)
   if(STANCE_BUILD_TOOL)
     install(TARGETS stance_tool OPTIONAL)  # The headers install without a build.
     install(CODE [[

@@ -149,6 +149,27 @@ TEST_CASE_METHOD(Includes, "An edit to an included file is reloaded") {
   CHECK(file.Current().CurrentName(boss) == "Idle");
 }
 
+TEST_CASE_METHOD(Includes, "A base or an include that wasn't embedded gets an error that says so") {
+  bindings.SetFileReader(
+      stance::EmbeddedReader{[](std::string_view path) -> std::optional<std::string_view> {
+        if (path == "ai/thief.fsm") return "include \"../moves.fsm\"\n[Idle]";
+        if (path == "ai/elite.fsm") return "extends \"grunt.fsm\"";
+        if (path == "ai/cook.fsm") return "include \"../ai/./pots.fsm\"\n[Idle]";
+        if (path == "ai/pots.fsm") return "Heat = 3";
+        return std::nullopt;
+      }});
+  const std::string why =
+      ": no file is embedded by that path; add it to the FILES of stance_embed_graphs";
+  CHECK(
+      Has(stance::LoadGraph(bindings, "ai/thief.fsm").Report(), "can't include 'moves.fsm'" + why));
+  CHECK(Has(stance::LoadGraph(bindings, "ai/elite.fsm").Report(),
+            "can't extend 'ai/grunt.fsm'" + why));
+  CHECK(Has(stance::LoadGraph(bindings, "cook.fsm").Report(), why));
+  stance::GraphFile file{bindings, "./ai/cook.fsm"};
+  CHECK(file.Current().Constant("Heat") == 3);
+  CHECK(file.Poll() == stance::PollResult::Unchanged);
+}
+
 TEST_CASE_METHOD(Includes, "The frozen file of release 2.1 plays as it did, and its save opens") {
   files["ai/frozen_2_1_moves.fsm"] = DataFile("frozen_2_1_moves.fsm");
   Begin(DataFile("frozen_2_1.fsm"));

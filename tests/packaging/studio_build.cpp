@@ -66,7 +66,8 @@ int main() {
                        !machine.TryResumeLastState() && !timer.HasElapsed(1);
 
   stance::Bindings<Agent> bindings{&Agent::brain};
-  bindings.AddState("Rest", &Agent::rest);
+  bindings.AddPhase("Draw");
+  bindings.AddState("Rest", &Agent::rest).On("Draw", [](Agent&) {});
   bindings.AddTrigger("Over", [](Agent&, int count) { return count > 1; });
   const stance::GraphFile missing{bindings, "nowhere.fsm"};
   const auto graph = *stance::ParseGraph(bindings, "[Rest]\nOver(2) > Back");
@@ -74,7 +75,9 @@ int main() {
   graph.Start(agents[0]);
   graph.Update(agents[0], 1);
   graph.Update(std::span{agents}, 1);
+  graph.Run(std::span{agents}, "Draw", 1);
   const bool saved =
+      graph.Restore(agents[1], agents[0].brain) && graph.Restore(agents[1], "Rest", 1) &&
       graph.ImportText(agents[1], graph.ExportText(agents[0])) && graph.Adopt(agents[1], graph);
   return changed && saved && !missing && log.size() == 2 && !ToDot(log).empty() ? 0 : 1;
 }

@@ -10,7 +10,8 @@ from conan.tools.cmake import CMake, CMakeToolchain, cmake_layout
 from conan.tools.files import copy, load, rmdir, save
 
 TOOL_MODULE = "share/stance/cmake/conan-tool.cmake"
-TOOL_MODULE_TEXT = """if(NOT TARGET stance::tool)
+TOOL_MODULE_TEXT = """include(${CMAKE_CURRENT_LIST_DIR}/stance-embed.cmake)
+if(NOT TARGET stance::tool)
   include(${CMAKE_CURRENT_LIST_DIR}/stance-tool.cmake)
   stance_add_tool_on_demand(${CMAKE_CURRENT_LIST_DIR}/../../../include)
 endif()

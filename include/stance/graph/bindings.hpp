@@ -7,6 +7,7 @@
 
 #include "stance/graph/detail/api/load_calls.hpp"
 #include "stance/graph/detail/bind/state_class.hpp"
+#include "stance/graph/embedded_reader.hpp"
 
 #if STANCE_DETAIL_DEFINITIONS
 #include "stance/graph/detail/bind/bound_names.hpp"
@@ -214,6 +215,7 @@ class Bindings {
 
   /// For a game with a file system of its own. `reader` takes a path, as a UTF-8 `std::string`, and
   /// returns a `std::optional<std::string>`. Every file is then read through it, bases included.
+  /// `stance::ReadEmbedded` is such a reader.
   template <class TReader>
   void SetFileReader(TReader reader) {
     constexpr bool kFits =
@@ -224,6 +226,7 @@ class Bindings {
     if constexpr (kFits) {
       detail::SetCallable(table_.fileReader, std::move(reader),
                           [](TReader& own, const std::string& path) { return own(path); });
+      table_.fileReader.readsEmbedded = std::is_same_v<TReader, EmbeddedReader>;
     }
   }
 

@@ -46,4 +46,13 @@ class FilePath {
   std::string name_;
 };
 
+namespace detail {
+
+/// With `/` between its parts, and no `.` or `..` that can be taken out.
+inline std::string NormalPath(const std::filesystem::path& path) {
+  const std::u8string name = path.lexically_normal().generic_u8string();
+  return {name.begin(), name.end()};
+}
+
+}  // namespace detail
 }  // namespace stance

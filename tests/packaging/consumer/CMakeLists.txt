@@ -13,6 +13,7 @@ endif()
 
 add_executable(game main.cpp)
 target_link_libraries(game PRIVATE stance::stance)
+stance_embed_graphs(game FILES "my enemies/guard.fsm")
 add_executable(header_only_graph EXCLUDE_FROM_ALL graph_game.cpp)
 target_link_libraries(header_only_graph PRIVATE stance::stance)
 add_executable(compiled_graph EXCLUDE_FROM_ALL graph_game.cpp)

@@ -125,7 +125,9 @@ struct InstanceLocator {
 };
 
 /// From a path to that file's bytes, if it has any.
-using FileReader = BoundCallable<std::optional<std::string>, const std::string&>;
+struct FileReader : BoundCallable<std::optional<std::string>, const std::string&> {
+  bool readsEmbedded = false;
+};
 
 struct BindingTable {
   InstanceLocator locator;

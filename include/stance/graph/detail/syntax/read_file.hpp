@@ -17,7 +17,10 @@ namespace stance::detail {
 STANCE_DETAIL_API FileContent ReadFile(const FilePath& path, const FileReader& reader) {
   if (reader) {
     const std::optional<std::string> bytes = reader(path.Name());
-    return bytes ? ReadMemory(*bytes) : FileContent{"", "the game's file reader has no such file"};
+    if (bytes) return ReadMemory(*bytes);
+    return {"", reader.readsEmbedded
+                    ? "no file is embedded by that path; add it to the FILES of stance_embed_graphs"
+                    : "the game's file reader has no such file"};
   }
   std::error_code ignored;
   const auto type = std::filesystem::status(path.Get(), ignored).type();

@@ -15,12 +15,6 @@
 
 namespace stance::detail {
 
-/// With `/` between its parts, and no `.` or `..` that can be taken out.
-inline std::string NormalPath(const std::filesystem::path& path) {
-  const std::u8string name = path.lexically_normal().generic_u8string();
-  return {name.begin(), name.end()};
-}
-
 /// The text of a file, or else why there is none.
 inline DecodedText DecodeContent(const FileContent& content) {
   return content.error.empty() ? DecodeText(content.bytes) : DecodedText{"", content.error};
