@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <stance/inspect/diagrams.hpp>
 
+#include "view/enemy_looks.hpp"
 #include "view/panels.hpp"
 #include "view/window.hpp"
 
@@ -21,7 +22,7 @@ int main(int argc, char** argv) {
   }
   std::printf("Edit and save %s, or boss.fsm beside it, while you play.\n",
               stance::FilePath{rules}.Name().c_str());
-  Game game{rules};
+  Game game{rules, WithLooks(MakeEnemyBindings())};
   Panels panels{game};
 
   Input input;

@@ -59,8 +59,8 @@ inline stance::Bindings<Boss> MakeBossBindings() {
   bindings.AddAction("Jump", [](Boss& boss, float speed) { boss.rise = speed; });
   bindings.AddAction("Strike", [](Boss& boss, float reach) { boss.Strike(reach); });
   bindings.AddAction("Shockwave", [](Boss& boss, float speed) { boss.Shockwave(speed); });
-  bindings.AddAction("Glow", [](Boss& boss, std::string_view colour) { boss.glow = colour; });
-  bindings.AddAction("Say", [](Boss& boss, std::string_view text) { boss.speech = text; });
+  bindings.AddEffect("Glow", [](Boss& boss, std::string_view colour) { boss.glow = colour; });
+  bindings.AddEffect("Say", [](Boss& boss, std::string_view text) { boss.speech = text; });
   return bindings;
 }
 

@@ -19,9 +19,10 @@ class Game {
   static constexpr std::size_t kHordeSize = 10'000;
   static constexpr std::size_t kRegulars = 4;
 
-  /// The boss's files are beside the enemies' `rules`.
-  explicit Game(const std::filesystem::path& rules)
-      : file{MakeEnemyBindings(), rules}, fight{rules.parent_path()} {
+  /// The boss's files are beside the enemies' `rules`. A view may add its hooks to the `bindings`.
+  explicit Game(const std::filesystem::path& rules,
+                stance::Bindings<Enemy> bindings = MakeEnemyBindings())
+      : file{std::move(bindings), rules}, fight{rules.parent_path()} {
     Spawn(kPlatforms[0], 560);
     Spawn(kPlatforms[0], 780).pace = 0.8f;
     Spawn(kPlatforms[2], 450);
