@@ -16,6 +16,8 @@ stance_plain_example(nested_machine nested_machine.cpp)
 stance_plain_example(guards guards/main.cpp)
 stance_plain_example(player player/main.cpp)
 stance_plain_example(rollback_duel rollback_duel.cpp)
+stance_plain_example(networked networked/main.cpp)
+stance_embed_graphs(networked FILES networked/fighter.fsm)
 
 find_package(EnTT QUIET)
 if(EnTT_FOUND AND NOT EMSCRIPTEN)
