@@ -222,3 +222,36 @@ TEST_CASE("A thousand rules that act on one event allocate nothing") {
   CHECK(AllocationsIn([&] { graph.Update(player, 0.1f); }) == 0);
   CHECK(graph.Variable(player, "Runs") == 1000);
 }
+
+TEST_CASE("Phases and restores allocate nothing") {
+  struct Player {
+    stance::GraphInstance brain;
+    int calls = 0;
+  };
+  stance::Bindings<Player> bindings{&Player::brain};
+  bindings.AllowUnboundStates();
+  bindings.AddPhase("Draw");
+  bindings.AddState("Cast").On("Draw", [](Player& player) { ++player.calls; });
+  bindings.AddEffect("Show", [](Player& player) { ++player.calls; });
+  const auto graph = *stance::ParseGraph(bindings, R"(
+[Cast]
+once on enter Show
+once on exit Show
+after 1s -> push Rest
+[Rest]
+on enter Show
+)");
+  std::vector<Player> players(300);
+  for (Player& player : players) graph.Start(player);
+  stance::ChangeLog log;
+  log.Follow({graph, players[0]});
+  graph.Update(players[1], 1);
+  CHECK(AllocationsIn([&] {
+          graph.Run(players, "Draw", 0.1f);
+          graph.Run(players[0], "Draw", 0.1f);
+          graph.Restore(players[0], players[1].brain);
+          graph.Restore(players[0], "Cast", 5);
+        }) == 0);
+  CHECK(players[0].calls == 6);
+  CHECK(log.size() == 2);
+}

@@ -2,6 +2,8 @@
 
 // What the fuzz targets do with whatever loads. A broken promise aborts.
 
+#include <array>
+#include <bit>
 #include <cstdlib>
 #include <stance/graph.hpp>
 #include <stance/graph/detail/text/decode.hpp>
@@ -18,6 +20,7 @@ struct Agent {
   stance::SizedGraphInstance<1024> brain;
   std::uint32_t seed = 0;
   std::ptrdiff_t depth = 0;  ///< Enters less exits.
+  std::ptrdiff_t shown = 0;  ///< What the effect `Show` has added up to.
 };
 using Graph = stance::Graph<Agent>;
 
@@ -97,6 +100,7 @@ inline stance::Bindings<Agent> Bind(const std::vector<std::string>& states) {
       "Play", [](Agent& agent, std::string_view text) { agent.seed += text.empty() ? 1U : 2U; });
   bindings.AddAction("Flash", [](Agent& agent) { agent.Flip(); });
   bindings.AddAction("Give", [](Agent& agent, int count) { agent.seed += count > 0 ? 1U : 2U; });
+  bindings.AddEffect("Show", [](Agent& agent, int change) { agent.shown += change; });
   bindings.AddStateEvent("Done");
   bindings.SetSeed(&Agent::seed);
   bindings.SetFileReader([](const std::string& path) -> std::optional<std::string> {
@@ -131,6 +135,12 @@ inline void Exercise(Graph graph, const Graph& next, Agent agent) {
 
   twin.brain = {};
   Expect(graph.ImportText(twin, graph.ExportText(agent)) && twin.brain == agent.brain);
+
+  twin.brain = {};
+  Expect(graph.Restore(twin, agent.brain) && twin.brain == agent.brain);
+  const std::vector<std::string> states = stance::AnyStateMachine{graph, twin}.StateNames();
+  Expect(graph.Restore(twin, graph.FindState(states[agent.seed % states.size()]), 9));
+  Expect(graph.Restore(twin, twin.brain));
 
   Expect(next.Adopt(agent, graph));
   next.Update(agent, 0.25f);
@@ -207,6 +217,52 @@ inline void ImportText(std::string_view text) {
   if (!result) return Expect(agent.brain == before && stance::detail::IsUtf8(result.Report()));
   agent.depth = DepthOf(graph, agent);
   Exercise(graph, Fixed(), agent);
+}
+
+/// Every state has a pair of effects.
+inline const Graph& WithEffects() {
+  static const Graph graph = [] {
+    std::string text = kEveryConstruct;
+    for (std::size_t at = text.find("\n[A]"); at != std::string::npos;
+         at = text.find("\n[", at + 1))
+      text.insert(text.find('\n', at + 1), "\non enter Show(1)\non exit Show(-1)");
+    return *stance::ParseGraph(Bind({}), text + "[P.R]\non enter Show(1)\non exit Show(-1)");
+  }();
+  return graph;
+}
+
+/// An instance is refused and changes nothing, or else gives an agent that runs. Few strings of
+/// bytes would pass the mark, so the first byte picks a sound instance, and the others are XORed
+/// into it.
+inline void RestoreBytes(std::string_view bytes) {
+  const Graph& graph = WithEffects();
+  Agent sender{{}, bytes.empty() ? 0U : static_cast<unsigned char>(bytes[0])};
+  const std::vector<std::string> states = stance::AnyStateMachine{graph, sender}.StateNames();
+  graph.Start(sender, states[sender.seed % states.size()]);
+  for (std::uint32_t ticks = sender.seed / 32; ticks != 0; --ticks) {
+    graph.Update(sender, 0.25f);
+    graph.Buffer(sender, "Press", 1);
+    graph.Send(sender, "Hit", 5.0f);
+  }
+  auto packet = std::bit_cast<std::array<char, sizeof sender.brain>>(sender.brain);
+  for (std::size_t i = 1; i < bytes.size() && i <= packet.size(); ++i)
+    packet[i - 1] = static_cast<char>(packet[i - 1] ^ bytes[i]);
+  const auto given = std::bit_cast<decltype(sender.brain)>(packet);
+
+  Agent agent;
+  graph.Start(agent);
+  const Agent before = agent;
+  const stance::MisuseHandler handler = stance::SetMisuseHandler([](const char*) {});
+  const bool isTaken = graph.Restore(agent, given);
+  stance::SetMisuseHandler(handler);
+  if (!isTaken)
+    return Expect(given != sender.brain && agent.brain == before.brain &&
+                  agent.shown == before.shown);
+  Expect(agent.brain == given && agent.shown == DepthOf(graph, agent));
+  for (int tick = 0; tick < 8; ++tick) graph.Update(std::span{&agent, 1}, 0.25f);
+  Expect(agent.shown == DepthOf(graph, agent) && stance::detail::IsUtf8(graph.ExportText(agent)));
+  Expect(graph.Restore(agent, "F", 30) && agent.shown == DepthOf(graph, agent));
+  Expect(graph.Restore(agent, before.brain) && agent.shown == before.shown);
 }
 
 }  // namespace fuzz

@@ -29,12 +29,15 @@ struct Wall {
     bindings.AllowUnboundStates();
     bindings.SetSeed([](const Sentry&) { return 1U; });
     bindings.AddEvent<int>("Alarm");
-    bindings.AddAction("PassOn", [this](Sentry& sentry, stance::HookContext& context) {
+    const auto run = [this](Sentry& sentry, stance::HookContext& context) {
       ++sentry.alarms;
       if (const int* const data = context.Payload<int>()) heard.push_back(*data);
       if (&sentry != &sentries.back()) return passOn((&sentry)[1]);
       if (isRing) passOn(sentries[0]);
-    });
+    };
+    bindings.AddEffect("PassOn", run);
+    bindings.AddPhase("Draw");
+    bindings.AddState("Calm").On("Draw", run);
     graph = *stance::ParseGraph(bindings, text);
     sentries.assign(count, {});
     for (Sentry& sentry : sentries) graph.Start(sentry);
@@ -140,8 +143,10 @@ on enter PassOn
       {"TrySetState", [&](Sentry& next) { graph.TrySetState(next, "Think"); }, 5},
       {"Update", [&](Sentry& next) { graph.Update(next, 0.1f); }, 5},
       {"Update of a crowd", [&](Sentry& next) { graph.Update(std::span{&next, 1}, 0.1f); }, 3},
+      {"Run for a crowd", [&](Sentry& next) { graph.Run(std::span{&next, 1}, "Draw", 0); }, 3},
+      {"Restore", [&](Sentry& next) { graph.Restore(next, "Alert"); }, 5},
   };
-  const Chain& chain = chains[GENERATE(0, 1, 2, 3, 4, 5)];
+  const Chain& chain = chains[GENERATE(range(0, 8))];
   std::ptrdiff_t most = 0;
   RunOnSmallStack([&] {
     const auto* const top = static_cast<const char*>(__builtin_frame_address(0));
@@ -154,6 +159,6 @@ on enter PassOn
   std::printf("a chain of %s takes %d KB of stack\n", chain.name.c_str(),
               static_cast<int>(most / 1024 + 1));
   CHECK(CountAlarmed() == chain.reached);
-  if (chain.name.starts_with("Update")) CHECK(misuse.Said("too deep"));
+  if (&chain >= &chains[4]) CHECK(misuse.Said("too deep"));
 }
 #endif

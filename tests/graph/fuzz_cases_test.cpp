@@ -15,4 +15,5 @@ TEST_CASE("The fuzzers' seeds and findings replay") {
   CHECK(replay("ReadGraph", fuzz::ReadGraph) >= 2);
   CHECK(replay("ImportText", fuzz::ImportText) >= 1);
   CHECK(replay("ImportSave", fuzz::ImportSave) >= 2);
+  CHECK(replay("RestoreBytes", fuzz::RestoreBytes) >= 2);
 }
