@@ -26,8 +26,10 @@ inline void RunPhaseHooks(Call& call, std::size_t phase, const Lanes& lanes,
 inline void RunPhaseOfAgent(Call& call, std::size_t phase) {
   const Instance& instance = *call.instance;
   if (instance.mark == 0 && instance.state == 0) return;
-  if (IsRunning(*call.graph, instance) || TakeOverForTick(call))
-    RunPhaseHooks(call, phase, call.Active());
+  if (!IsRunning(*call.graph, instance) && !TakeOverForTick(call)) return;
+  ActiveStates states;
+  states.Read(*call.graph, *call.instance);
+  RunPhaseHooks(call, phase, states.All());
 }
 
 /// Each hook is one loop over the agents of a batch that are in the same states.

@@ -114,12 +114,13 @@ class Replacement {
   }
 
   void EndPausesIn(const ProgramState& outer, const ShownStates& after) {
-    for (std::size_t depth = kMaxDepth; depth > outer.depth; --depth)
+    for (std::size_t depth = kMaxDepth; depth > outer.depth && !before_.paused.empty(); --depth)
       RunPauseEffects(before_, after, outer, depth, &ProgramState::onExit);
   }
 
   void BeginPausesIn(const ProgramState& outer, const ShownStates& before) {
-    for (std::size_t depth = outer.depth + 1U; depth <= kMaxDepth; ++depth)
+    for (std::size_t depth = outer.depth + 1U; depth <= kMaxDepth && !after_.paused.empty();
+         ++depth)
       RunPauseEffects(after_, before, outer, depth, &ProgramState::onEnter);
   }
 

@@ -3,7 +3,7 @@
 // Whether an instance that has come from outside is one that a graph could have made. An instance
 // has no checksum, so a number that has been changed to another plausible one passes.
 
-#include <algorithm>
+#include <cstring>
 
 #include "stance/graph/detail/tick/event_queue.hpp"
 #include "stance/graph/detail/tick/instance_checks.hpp"
@@ -49,10 +49,11 @@ inline bool IsMemoryWellFormed(const Program& program, Instance& instance) {
   return isSo;
 }
 
+/// They are if the first is, and each is the same as the next. That takes no loop over the bytes.
 inline bool AreZero(const Instance& instance, std::size_t first, std::size_t end) {
-  std::byte any{};
-  for (std::size_t at = first; at < end; ++at) any |= instance.Bytes()[at];
-  return any == std::byte{};
+  const std::byte* const bytes = instance.Bytes() + first;
+  return first == end ||
+         (bytes[0] == std::byte{} && std::memcmp(bytes, bytes + 1, end - first - 1) == 0);
 }
 
 /// It is stopped, or running on that graph. It has the size that the graph is bound to.
