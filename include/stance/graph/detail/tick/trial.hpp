@@ -172,7 +172,8 @@ class RuleTrials {
   }
 
   /// Whether this kind of pass lets the rule fire.
-  [[nodiscard]] bool MayFire(const Rule& rule, bool isWoken, bool isDue) const {
+  [[nodiscard]] STANCE_DETAIL_INLINE bool MayFire(const Rule& rule, bool isWoken,
+                                                  bool isDue) const {
     switch (pass_.kind) {
       case Pass::Kind::Event:
         return isWoken || IsOnOwnPass(rule);
