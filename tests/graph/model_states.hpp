@@ -334,7 +334,10 @@ class ModelStates {
     after.insert(after.begin() + at, enter.begin(), enter.end());
     if (!pushes) ForgetRegions(leave);
     if (!resumes) ForgetRegions(enter);
-    if (isEnd) places_.clear();
+    if (isEnd) {
+      std::erase_if(places_,
+                    [&entered = enter](const auto& own) { return !Has(entered, own.first); });
+    }
     ForgetPlacesIn(region, Innermost(after, region));
     const std::vector<int> resumedPauses =
         TakePauses([&](const Pause& pause) { return resumes && pause.place == resumed.number; });
