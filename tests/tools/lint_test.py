@@ -88,7 +88,8 @@ after 1s -> Ground
 """, ("[Dead]", "[Dead] final"), ("after 1s", "after 300ms"))
 
     def test_states_that_only_any_state_picks_are_no_deaths(self):
-        self.assertEqual(lints("[AnyState]\nRains -> Wet\nSnows -> White\n[Dry]\n[Wet]\n[White]"), [])
+        weather = "[AnyState]\nRains -> Wet\nSnows -> White\n[Dry]\n[Wet]\n[White]"
+        self.assertEqual(lints(weather), [])
 
     def test_a_state_to_which_nothing_leads(self):
         self.check("unreachable", """[Idle]

@@ -215,7 +215,8 @@ class Server(Editor):
         self.open_fighters()
         for name, words, new in [("moves.fsm", "after Sta|rtup", "Rest"),
                                  ("moves.fsm", "after Sta|rtup", "Then"),
-                                 ("moves.fsm", "Re|st =", "Startup"), ("a.fsm", "[Cr|ouch]", "Strike")]:
+                                 ("moves.fsm", "Re|st =", "Startup"),
+                                 ("a.fsm", "[Cr|ouch]", "Strike")]:
             self.assertIn("is taken", self.use_at("rename", name, words, newName=new))
 
     def test_definitions_lead_into_an_included_file(self):
@@ -230,18 +231,22 @@ class Server(Editor):
                 ("moves.fsm", "+ Re|st", "moves.fsm", span(0, 0, 4))]:
             self.assertEqual(self.use_at("definition", name, words),
                              {"uri": self.uri(file), "range": place}, words)
-        self.assertIn("[Strike(Startup,", self.use_at("hover", "a.fsm", "is St|rike")["contents"]["value"])
-        self.assertEqual([symbol["name"] for symbol in self.use("documentSymbol", name="moves.fsm")],
+        hover = self.use_at("hover", "a.fsm", "is St|rike")
+        self.assertIn("[Strike(Startup,", hover["contents"]["value"])
+        symbols = self.use("documentSymbol", name="moves.fsm")
+        self.assertEqual([symbol["name"] for symbol in symbols],
                          ["Rest", "Spare", "Strike", "Twice"])
 
     def test_completion_knows_templates_parameters_and_includes(self):
         for name, line, wanted in [
-                ("a.fsm", "[Kick] ", {"is", "template"}), ("a.fsm", "[Kick] is ", {"Strike", "Twice"}),
+                ("a.fsm", "[Kick] ", {"is", "template"}),
+                ("a.fsm", "[Kick] is ", {"Strike", "Twice"}),
                 ("a.fsm", "[Kick] is Strike(1s, ", {"Damage =", "Quick", "Spare", "Crouch"}),
                 ("a.fsm", "X -> ", {"Jab.Active", "Combo.First", "best"}),
                 ("a.fsm", "X do send ", {"Hit"}), ("a.fsm", "Hit & ", {"chance", "before"}),
                 ("a.fsm", "X do Hop(", {"random", "floor"}),
-                ("moves.fsm", "after ", {"Pace", "Rest"}), ("moves.fsm", "X -> ", {"Pace", "First"})]:
+                ("moves.fsm", "after ", {"Pace", "Rest"}),
+                ("moves.fsm", "X -> ", {"Pace", "First"})]:
             self.open_fighters()
             self.open(self.texts[name] + line, name)
             items = self.use("completion", self.texts[name].count("\n"), len(line), name)

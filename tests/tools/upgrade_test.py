@@ -85,7 +85,8 @@ class Upgrade(unittest.TestCase):
 
     def test_a_file_that_uses_a_word_of_2_1_is_refused(self):
         (self.folder / "moves.fsm").write_text("Rest = 1s")
-        for text in ['include "moves.fsm"\n[A]', "event Hit\n[A]", "[T] template\n[A] is T", "[A.B]",
+        for text in ['include "moves.fsm"\n[A]', "event Hit\n[A]", "[T] template\n[A] is T",
+                     "[A.B]",
                      "[A]\nbefore 1s -> A", "[A]\nafter 1min -> A", "[A]\nHit & chance 5% -> A",
                      "[A]\n-> best A: 1", "[A]\nHit do send Hit"]:
             self.file.write_text(text)
