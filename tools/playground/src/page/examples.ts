@@ -22,10 +22,7 @@ export const EXAMPLES = new Map([
   ["A guard", FIRST_EXAMPLE],
   ["A turret, with variables", project({ "turret.fsm": turret })],
   ["An enemy, with nested states", project({ "enemy.fsm": enemy })],
-  [
-    "A player, with regions",
-    project({ "player.fsm": player }),
-  ],
+  ["A player, with regions", project({ "player.fsm": player })],
   ["A boss", project({ "boss.fsm": boss })],
   ["A variant of the boss", project({ "boss_duelist.fsm": duelist, "boss.fsm": boss })],
   ["A new file", project({ "new.fsm": "[Idle]\n" })],
