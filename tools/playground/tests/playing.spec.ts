@@ -56,7 +56,7 @@ test("takes an edit while it plays, and outlives a broken one", async ({ app, pa
   await expect(page.getByText("The last good version is running.")).toBeVisible();
   await expect(page.locator("#problems")).toContainText("did you mean 'Sleep'");
   await expect(app.lit()).toHaveText("Look");
-  await app.replaceText("[Patrol]\n[Look]\n-> Sleep\n[Sleep]\n");
+  await app.replaceText("[Patrol]\nSeesHero -> Look\n[Look]\n-> Sleep\n[Sleep]\n");
   await expect(app.lit()).toHaveText("Sleep");
   await expect(page.locator("#problems")).toBeEmpty();
 });

@@ -27,7 +27,9 @@ for (const [source, built] of [
   const count = (fence) => readFileSync(`../../${source}`, "utf8").split(`\`\`\`${fence}\n`).length - 1;
   await page.goto(address + built);
   await check(page.locator(".diagram svg .nodes"), source).toHaveCount(count("mermaid"));
-  await check(page.locator(".play a"), source).toHaveCount(count("ini"));
+  // A file that is only to be included has nothing to play.
+  const included = new Set(readFileSync(`../../${source}`, "utf8").match(/^include ".*"$/gm));
+  await check(page.locator(".play a"), source).toHaveCount(count("ini") - included.size);
   links.push(...(await page.locator(".play a").evaluateAll((all) => all.map((link) => link.href))));
 }
 
