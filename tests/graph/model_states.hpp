@@ -503,7 +503,7 @@ class ModelStates {
   void Assign(int assignment) {
     const auto [v0, v1] = variables;
     const int end = mind.Mood() - 4;
-    const auto count = static_cast<std::uint64_t>(std::abs(end - 2) + 1);
+    const auto count = static_cast<std::uint64_t>(std::abs(end - 2)) + 1;
     const int drawn = assignment == kRandomAssignment ? static_cast<int>(Draw() % count) : 0;
     // Each step is rounded by itself.
     const volatile double scaled = v1 * 0.1;

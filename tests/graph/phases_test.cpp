@@ -15,7 +15,7 @@ struct Drawn {
 template <class T>
 struct OwnAllocator : std::allocator<T> {
   template <class TOther>
-  struct rebind {
+  struct rebind {  // NOLINT(readability-identifier-naming): the standard names it
     using other = OwnAllocator<TOther>;
   };
 };

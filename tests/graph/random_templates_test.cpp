@@ -57,7 +57,7 @@ class Templater {
 
     std::string parameters, defaults, arguments;
     const auto replace = [&](const std::string& piece) {
-      if (piece == StateName(state) && parent.empty() && dice_.OneIn(2)) return name;
+      if (piece == StateName(state) && parent.empty() && dice_.OneIn(2)) return std::string{name};
       if (!dice_.OneIn(3)) return piece;
       const std::string parameter = 'P' + std::to_string(++count_);
       if (dice_.OneIn(4)) {

@@ -174,11 +174,11 @@ inline Save MakeSave(const LoadedGraph& graph, Instance& instance) {
     if (graph.slots[slot].rule == kNone)
       SaveSlot(graph, graph.slots[slot], &instance, clock, clock, save.current);
   }
-  for (EventNumber event = 0; event < graph.namedEventCount; ++event) {
+  for (std::size_t event = 0; event < graph.namedEventCount; ++event) {
     const std::uint32_t slot = graph.events[event].rollSlot;
     if (slot == kNone || graph.slots[slot].Get(&instance) == 0) continue;
     save.current.slots.push_back({"", Slot::Kind::PressRoll, graph.slots[slot].Get(&instance),
-                                  std::string{graph.NameOf(event)}});
+                                  std::string{graph.NameOf(static_cast<EventNumber>(event))}});
   }
   for (std::size_t i = 0; i < graph.variables.size(); ++i)
     save.variables.emplace_back(graph.variables[i].name, GetVariable(graph, instance, i));
