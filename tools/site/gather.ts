@@ -31,9 +31,7 @@ function pageOf(path: string): string {
 async function playLink(page: string, file: SourceFile, others: SourceFile[]): Promise<string> {
   const files = [file];
   for (const { text } of files) {
-    files.push(
-      ...others.filter((other) => !files.includes(other) && text.includes(`"${other.name}"`)),
-    );
+    files.push(...others.filter((other) => !files.includes(other) && text.includes(`"${other.name}"`)));
   }
   const address = posix.relative(posix.dirname(page), "playground/index.html");
   const link = await toLink({ files, setup: { kinds: {}, values: {}, seed: 1 } });
