@@ -10,7 +10,8 @@ namespace stance::detail {
 
 STANCE_DETAIL_BEGIN_STACK_POINTERS
 
-/// The hooks of those states, in the order of the stays. It leaves out any up to `done`.
+/// Runs the hooks of those states, in the order of the stays. If `done` is not null, that state and
+/// those before it have run theirs already.
 inline void RunPhaseHooks(Call& call, std::size_t phase, const Lanes& lanes,
                           const ProgramState* done = nullptr) {
   call.graph->ForEachState(lanes, [&](const ProgramState& state) {
@@ -116,9 +117,7 @@ STANCE_DETAIL_API void RunPhase(const UntypedGraph& graph, void* object, const P
   if (!phase) return;
   const LoadedGraph& loaded = *graph.loaded;
   Call*& innermost = loaded.InnermostCall();
-  if (innermost != nullptr &&
-      !MayUpdateFromHook(loaded, {static_cast<std::byte*>(object), 1, 0}, Updated::One))
-    return;
+  if (!MayRunOne(loaded, innermost, object)) return;
   Instance* const instance = loaded.bindings.locator(object);
   if (instance == nullptr) return;
   Call call{graph, loaded, object, instance, innermost, dt};

@@ -94,14 +94,19 @@ STANCE_DETAIL_NOINLINE inline bool MayUpdateFromHook(const LoadedGraph& graph, A
   return true;
 }
 
+/// For `Update` or `Run` of one agent. False after misuse.
+STANCE_DETAIL_ALWAYS_INLINE inline bool MayRunOne(const LoadedGraph& graph, const Call* innermost,
+                                                  void* agent) {
+  return innermost == nullptr ||
+         MayUpdateFromHook(graph, {static_cast<std::byte*>(agent), 1, 0}, Updated::One);
+}
+
 STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* agent, float dt) {
   const Duration length = QuietLength(dt);
   if (!RequireLoaded(graph) || (length < 0 && !RequireTime(dt))) return;
   const LoadedGraph& loaded = *graph.loaded;
   Call*& innermost = loaded.InnermostCall();
-  if (innermost != nullptr &&
-      !MayUpdateFromHook(loaded, {static_cast<std::byte*>(agent), 1, 0}, Updated::One))
-    return;
+  if (!MayRunOne(loaded, innermost, agent)) return;
   Instance* const instance = loaded.bindings.locator(agent);
   if (instance == nullptr) return;
   Call call{graph, loaded, agent, instance, innermost, dt};
