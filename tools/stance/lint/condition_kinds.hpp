@@ -19,7 +19,7 @@ class ConditionKinds {
     const bool declaresEvents =
         std::ranges::any_of(document.declarations, [&](const Declaration& declared) {
           return declared.kind != Declaration::Kind::Value &&
-                 !document.files[declared.name.span.file].isIncluded;
+                 !document.IsIncluded(declared.name.span);
         });
     for (const Word& word : vocabulary.words) {
       if (word.kind == Kind::Event)

@@ -246,6 +246,9 @@ struct Document : Contents {
     return match.IsUnique() ? &declarations[match.value] : nullptr;
   }
 
+  /// Whether that text is in an included file.
+  [[nodiscard]] bool IsIncluded(Span span) const { return files[span.file].isIncluded; }
+
   /// The view lasts as long as this document or any copy of it.
   std::string_view Keep(std::string text) {
     return *texts.emplace_back(std::make_shared<const std::string>(std::move(text)));

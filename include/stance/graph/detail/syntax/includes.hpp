@@ -83,8 +83,6 @@ class FileMerger {
     document_.isPartial = true;
   }
 
-  [[nodiscard]] bool IsIncluded(Span span) const { return document_.files[span.file].isIncluded; }
-
   // ---- Templates
 
   /// Moves the sections of the file's own templates to its `templates`, and those that change an
@@ -123,7 +121,8 @@ class FileMerger {
   [[nodiscard]] bool IsStateOfSameName(const WrittenSection& section, const NameIndex& earlier,
                                        const NameIndex& changed) const {
     const NameIndex::Match match = earlier.Find(section.name.text);
-    if (!match.Exists() || !IsIncluded(document_.templates[match.value].name.span)) return false;
+    if (!match.Exists() || !document_.IsIncluded(document_.templates[match.value].name.span))
+      return false;
     const IsClause* const is = section.words.is.get();
     if (is != nullptr && NamesMatch(is->name.text, section.name.text)) return true;
     return !copied_.Find(section.name.text).Exists() && !changed.Find(section.name.text).Exists();
@@ -139,7 +138,7 @@ class FileMerger {
       const Span old = document_.templates[match.value].name.span;
       if (!Wins(Sort::Template, section.name, old)) {
         newLosers.Add(section.name.text, 0);
-      } else if (IsIncluded(old) && written.Find(section.name.text).Exists()) {
+      } else if (document_.IsIncluded(old) && written.Find(section.name.text).Exists()) {
         oldLosers.Add(section.name.text, 0);
       }
     }
@@ -165,10 +164,10 @@ class FileMerger {
   bool Wins(Sort sort, const WrittenName& later, Span earlier) {
     const std::uint64_t key =
         HashName(later.text, Likeness::AnyCase, static_cast<std::uint64_t>(sort));
-    const bool wins =
-        !IsIncluded(later.span) || (IsIncluded(earlier) && reached_[later.span.file][earlier.file]);
+    const bool wins = !document_.IsIncluded(later.span) ||
+                      (document_.IsIncluded(earlier) && reached_[later.span.file][earlier.file]);
     for (Clash& clash : clashes_) clash.isOpen = clash.isOpen && !(wins && clash.key == key);
-    if (!wins && IsIncluded(earlier) && clashes_.size() < kMaxDiagnostics)
+    if (!wins && document_.IsIncluded(earlier) && clashes_.size() < kMaxDiagnostics)
       clashes_.push_back({key, earlier, later});
     return wins;
   }

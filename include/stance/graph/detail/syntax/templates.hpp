@@ -51,7 +51,7 @@ class Templates {
       if (!Fits(total, *section.words.is)) return false;
     }
     for (Template& own : templates_) {
-      if (!document_.files[own.top->name.span.file].isIncluded) Measure(own, 0);
+      if (!document_.IsIncluded(own.top->name.span)) Measure(own, 0);
     }
     return faults_.ErrorCount() == errors;
   }

@@ -23,10 +23,10 @@ class UnusedIncludes {
       const WrittenName& name = constants[i].name;
       // The file's own `value Rest` wins over an included `Rest = 1s`.
       const Declaration* const declared = document_.FindDeclaration(name.text);
-      const bool loses = declared != nullptr && !IsIncluded(declared->name.span) &&
+      const bool loses = declared != nullptr && !document_.IsIncluded(declared->name.span) &&
                          (constants[i].isVariable || declared->kind == Declaration::Kind::Value);
-      if (!IsIncluded(name.span) || !loses) names_.Add(name.text, i);
-      if (!IsIncluded(name.span)) Use(i);
+      if (!document_.IsIncluded(name.span) || !loses) names_.Add(name.text, i);
+      if (!document_.IsIncluded(name.span)) Use(i);
     }
     const auto visit = [this](const Expression& expression) { Visit(expression); };
     for (const WrittenSection& section : document_.sections) ForEachExpressionIn(section, visit);
@@ -44,8 +44,6 @@ class UnusedIncludes {
   }
 
  private:
-  [[nodiscard]] bool IsIncluded(Span span) const { return document_.files[span.file].isIncluded; }
-
   void Use(std::size_t constant) {
     if (!isUsed_[constant]) unvisited_.push_back(constant);
     isUsed_[constant] = true;

@@ -220,7 +220,7 @@ inline void MergeVariant(Document& merged, Contents variant) {
   } else if (variant.rate && variant.rate->number != merged.rate->number &&
              variant.rate->kind != Expression::Kind::Broken &&
              merged.rate->kind != Expression::Kind::Broken) {
-    const bool isOfBase = !merged.files[merged.rate->span.file].isIncluded;
+    const bool isOfBase = !merged.IsIncluded(merged.rate->span);
     merged.diagnostics.Error(variant.rate->span,
                              std::string{"the rate must be the same as "} +
                                  (isOfBase ? "the base's" : "the included file's") + ", on " +
