@@ -86,7 +86,8 @@ class Replacement {
     });
   }
 
-  /// A state that is paused on the other side has only half to do, as in a `push` or a `Resume`.
+  /// If the state is paused in the other instance, its `once` lines are left out, as in a `push` or
+  /// a `Resume`.
   static EffectLines LinesFor(const ProgramState& state, const ShownStates& other) {
     return other.paused.Has(state.index) ? EffectLines::WithoutOnce : EffectLines::All;
   }

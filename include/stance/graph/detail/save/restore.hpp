@@ -44,10 +44,10 @@ STANCE_DETAIL_API bool RestoreInstance(const UntypedGraph& graph, void* object, 
   if (size != latest.bindings.locator.size) return RefuseInstance(latest, given, size);
   std::shared_ptr<const LoadedGraph> version =
       given.mark != latest.mark ? FindEarlierVersion(graph, given) : nullptr;
-  if (!IsWellFormed(version != nullptr ? *version : latest, given))
-    return RefuseInstance(version != nullptr ? *version : latest, given, size);
+  const LoadedGraph& graphOfGiven = version != nullptr ? *version : latest;
+  if (!IsWellFormed(graphOfGiven, given)) return RefuseInstance(graphOfGiven, given, size);
 
-  // An effect may let go of the agent's own version.
+  // A share, since an effect may destroy the `GraphFile` that keeps the agent's version.
   const auto old = found->IsStale() ? FindEarlierVersion(graph, *found->instance) : nullptr;
   Call call{graph, latest, object, found->instance};
   if (version != nullptr) Adoption{call, std::move(version)}.Convert(given);

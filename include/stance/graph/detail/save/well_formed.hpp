@@ -24,32 +24,32 @@ inline bool IsWellFormed(const Program& program, const Instance& instance, const
 /// made may lack some children.
 inline bool AreStatesWellFormed(const Program& program, const Instance& instance) {
   const Lanes lanes = program.LoadLanes(&instance, program.layout.lanes, program.states[0]);
-  bool isSo = program.AreLanes(&instance, program.layout.lanes, program.states[0]);
+  bool isValid = program.AreLanes(&instance, program.layout.lanes, program.states[0]);
   program.ForEachState(lanes, [&](const ProgramState& state) {
     const ProgramState& parent = program.states[state.parent];
     const auto entered = Load<Duration>(&instance, state.visit.first);
-    isSo = isSo && (state.depth == 1 || program.Has(lanes, parent)) &&
-           entered >= parent.Entered(instance) && entered <= instance.Clock();
+    isValid = isValid && (state.depth == 1 || program.Has(lanes, parent)) &&
+              entered >= parent.Entered(instance) && entered <= instance.Clock();
     for (const Slot& slot : state.slots.Of(program.slots))
-      isSo = isSo && IsWellFormed(program, instance, slot);
+      isValid = isValid && IsWellFormed(program, instance, slot);
   });
-  return isSo;
+  return isValid;
 }
 
 inline bool IsMemoryWellFormed(const Program& program, Instance& instance) {
-  bool isSo = true;
+  bool isValid = true;
   for (const std::uint32_t slot : program.lastingSlots)
-    isSo = isSo && IsWellFormed(program, instance, program.slots[slot]);
+    isValid = isValid && IsWellFormed(program, instance, program.slots[slot]);
   for (const Slot& slot : program.states[0].slots.Of(program.slots))
-    isSo = isSo && IsWellFormed(program, instance, slot);
+    isValid = isValid && IsWellFormed(program, instance, slot);
   for (std::size_t i = 0; i < program.variables.size(); ++i)
-    isSo = isSo && IsFinite(Load<double>(&instance, program.OffsetOfVariable(i)));
+    isValid = isValid && IsFinite(Load<double>(&instance, program.OffsetOfVariable(i)));
   for (const Scope& scope : program.scopes)
-    isSo = isSo && Places{program, instance, scope}.IsWellFormed();
-  return isSo;
+    isValid = isValid && Places{program, instance, scope}.IsWellFormed();
+  return isValid;
 }
 
-/// They are if the first is, and each is the same as the next. That takes no loop over the bytes.
+/// Bytes are all zero if the first is, and each equals the next, which one `memcmp` tells.
 inline bool AreZero(const Instance& instance, std::size_t first, std::size_t end) {
   const std::byte* const bytes = instance.Bytes() + first;
   return first == end ||

@@ -65,7 +65,7 @@ inline std::size_t DrawByWeight(Call& call, std::span<const double> weights) {
   return last;
 }
 
-/// Whether it is a target of `best` that is active. It may win with no leave from any guard.
+/// Whether it is a target of `best` that is active. No guard is asked about such a target.
 inline bool IsActiveRival(const Rule& rule, const Option& option, const Obstacles& obstacles) {
   return rule.picksBest && rule.mayFindTargetActive &&
          obstacles.FindIfActive(rule, option) != nullptr;

@@ -120,10 +120,10 @@ class Places {
 
   /// Whether `Back` and each place hold only states that can be there.
   [[nodiscard]] bool IsWellFormed() const {
-    bool isSo = scope_.back.first == 0 || program_.AreLanes(&instance_, scope_.back, region_);
+    bool isValid = scope_.back.first == 0 || program_.AreLanes(&instance_, scope_.back, region_);
     for (std::size_t index = 0; index < scope_.placeCount; ++index)
-      isSo = isSo && program_.AreLanes(&instance_, LaneBytes::From(Offset(index)), region_);
-    return isSo;
+      isValid = isValid && program_.AreLanes(&instance_, LaneBytes::From(Offset(index)), region_);
+    return isValid;
   }
 
   /// Remembers where the agent is. The oldest place may fall off.
