@@ -148,3 +148,49 @@ TEST_CASE("A recorder follows its agent through an erase, or says that it may no
   CHECK(Has(ToString(recorder), erased == 1 ? "may be another agent" : "101 against 1"));
   CHECK(recorder.Warning().empty() == (erased != 1));
 }
+
+namespace {
+
+struct RecordedScene : Scene {
+  /// What the record says of a tick with those events.
+  std::string Why(std::string_view text, std::initializer_list<const char*> events) {
+    Begin(text);
+    recorder.Follow({graph, agent});
+    for (const char* const event : events) graph.Send(agent, event);
+    Tick();
+    return ToString(recorder);
+  }
+
+  stance::TickRecorder recorder;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(RecordedScene, "A record has every rule that fired, in whichever pass") {
+  CHECK_THAT(Why("[A]\nHit -> B\n[B]\nDie -> Dead\n[Dead]", {"Hit", "Die"}),
+             Catch::Contains("[B]\n  line 4: Die -> Dead\n    fired"));
+
+  Why("var Hp = 1\n[A]\nHit do Hp -= 1\nX -> B\nHp <= 0 -> B\n[B]", {});
+  graph.Dispatch(agent, "Hit");
+  CHECK(ToString(recorder) ==
+        "[A]\n  line 3: Hit do Hp -= 1\n    fired\n  line 5: Hp <= 0 -> B\n    fired\n");
+  CHECK(ToString(recorder.LastTick().rules.at(1).terms.at(0)) == "Hp <= 0 is true (0 against 0)");
+}
+
+TEST_CASE_METHOD(RecordedScene, "A record doesn't call an event false that came in the tick") {
+  CHECK_THAT(Why("[A]\nHit -> Stay\nHit or X -> B\n[B]", {"Hit"}),
+             Catch::Contains("Hit or X -> B\n    skipped: line 2 has used Hit"));
+  CHECK_THAT(Why("[A]\nHit -> B\nHit & X -> A\n[B]", {"Press", "Hit"}),
+             !Catch::Contains("Hit is false"));
+  CHECK_THAT(Why("[A]\nHit -> Stay\nX & Hit -> B\n[B]", {"Hit"}), Catch::Contains("X is false"));
+  // The second wait has a pass of its own, after the event has gone.
+  CHECK_THAT(Why("[A]\nHit & X -> B\nafter 1ms -> Stay\nafter 2ms -> Stay\n[B]", {"Hit"}),
+             Catch::Contains("Hit & X -> B\n    X is false"));
+}
+
+TEST_CASE_METHOD(RecordedScene, "A record rounds no number out of recognition") {
+  CHECK_THAT(Why("var N = 1234567.5\n[A]\nN < 3 -> B\n[B]", {}),
+             Catch::Contains("(1234567.5 against 3)"));
+  CHECK_THAT(Why("var N = 1.00000001\n[A]\nN <= 1 -> B\n[B]", {}),
+             Catch::Contains("(1.00000001 against 1)"));
+}

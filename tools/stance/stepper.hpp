@@ -443,7 +443,7 @@ class Stepper : public ScriptReader {
                        "; Default is " + agent.defaultState;
     if (!agent.backState.empty()) text += "; Back is " + agent.backState;
     for (const auto& [name, value] : agent.variables)
-      text += "; " + name + " is " + NumberText(static_cast<float>(value));
+      text += "; " + name + " is " + ShortNumber{value}.Text();
     for (const std::string& event : agent.events) text += "; " + event + " is sent";
     for (const auto& press : agent.presses) text += "; " + press.name + " is buffered";
     for (const auto& place : agent.places) text += "; remembers " + place.name;

@@ -40,7 +40,7 @@ enum class RuleStatus : std::uint8_t {
   ConditionFalse,  ///< One of its terms was false.
   Refused,         ///< It held, but a guard or a cooldown said no.
   HeldBack,        ///< It held, but its target is active.
-  Skipped,         ///< An earlier rule keeps the character in a state, or has changed its region.
+  Skipped,         ///< An earlier rule keeps its state, has changed its region or used its event.
   Shielded,        ///< The agent is in an uninterruptible state.
   FiredBefore,     ///< It begins with `once`, or is a lone wait.
   NotReached,      ///< No pass got to it.

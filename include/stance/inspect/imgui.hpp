@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "stance/core/detail/short_number.hpp"
 #include "stance/inspect/any_state_machine.hpp"
 #include "stance/inspect/change_log.hpp"
 #include "stance/inspect/detail/imgui_rules.hpp"
@@ -46,7 +47,7 @@ inline void DrawOverview(const AnyStateMachine& machine) {
   ImGui::Text("Buffered  %s", NameOrNone(buffered).c_str());
   const char* label = "Variables";
   for (const auto& [name, value] : machine.Variables())
-    ImGui::Text("%-10s%s = %g", std::exchange(label, ""), name.c_str(), value);
+    ImGui::Text("%-10s%s = %s", std::exchange(label, ""), name.c_str(), ShortNumber{value}.Text());
 }
 
 /// What the buttons asked for on this frame.

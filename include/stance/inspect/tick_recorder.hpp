@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <cstdio>
 #include <memory>
 #include <span>
 #include <string>
@@ -9,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "stance/core/detail/short_number.hpp"
 #include "stance/core/tick_record.hpp"
 #include "stance/inspect/any_state_machine.hpp"
 
@@ -67,10 +66,14 @@ class TickRecorder {
 
 namespace detail {
 
-inline std::string ShortNumber(double number, int digits) {
-  std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), "%.*g", digits, number);
-  return text.data();
+/// Two sides that differ get as many digits as show it.
+inline std::string ComparisonText(TermRecord::Comparison sides) {
+  for (int digits = 7;; ++digits) {
+    std::string left = ShortNumber{sides.left, digits}.Text();
+    const std::string right = ShortNumber{sides.right, digits}.Text();
+    if (left != right || sides.left == sides.right || digits == 17)
+      return left.append(" against ").append(right);
+  }
 }
 
 }  // namespace detail
@@ -80,13 +83,11 @@ inline std::string ToString(const TermRecord& term) {
   std::string text = term.text + (!term.holds   ? " was not tried"
                                   : *term.holds ? " is true"
                                                 : " is false");
-  if (term.comparison) {
-    text += " (" + detail::ShortNumber(term.comparison->left, 7) + " against " +
-            detail::ShortNumber(term.comparison->right, 7) + ')';
-  }
+  if (term.comparison) text += " (" + detail::ComparisonText(*term.comparison) + ')';
   if (term.wait) {
-    text += " (" + detail::ShortNumber(static_cast<double>(term.wait->elapsed), 4) + "s of " +
-            detail::ShortNumber(static_cast<double>(term.wait->length), 4) + "s)";
+    const detail::ShortNumber elapsed{static_cast<double>(term.wait->elapsed), 4};
+    const detail::ShortNumber length{static_cast<double>(term.wait->length), 4};
+    text.append(" (").append(elapsed.Text()).append("s of ").append(length.Text()).append("s)");
   }
   return text;
 }

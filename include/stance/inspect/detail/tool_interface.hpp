@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "stance/core/detail/short_number.hpp"
 #include "stance/graph.hpp"
 #include "stance/graph/detail/bind/bound_names.hpp"
 #include "stance/graph/detail/compile/outline.hpp"
@@ -35,6 +36,7 @@ using detail::Printable;
 using detail::Quoted;
 using detail::ReadFile;
 using detail::ShortName;
+using detail::ShortNumber;
 using detail::TakeCharacter;
 using detail::TakeLine;
 using detail::TakePart;

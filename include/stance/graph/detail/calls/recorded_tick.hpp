@@ -11,6 +11,7 @@
 
 #include "stance/graph/detail/tick/active_rules.hpp"
 #include "stance/graph/detail/tick/recording.hpp"
+#include "stance/graph/detail/tick/tick_events.hpp"
 
 namespace stance::detail {
 
@@ -20,14 +21,33 @@ class RecordedTick final : public TickRecording {
     call.recording = this;
     record_.state = call.Current().name;
     record_.dispatched = graph_.NameOf(event);
-    List(nullptr, event);
+    ListRules(nullptr, event);
   }
 
-  void ListRules(const ProgramState* only) override { List(only, kNoEvent); }
+  void ListRules(const ProgramState* only, EventNumber event) override {
+    std::vector<const Rule*> rules;
+    const auto isEvent = [event](const Op& op) {
+      return op.kind == Op::Kind::Event && op.index == event;
+    };
+    for (ActiveRules active{graph_, call_.Active()}; const Rule* const rule = active.Next();) {
+      if (only != nullptr && rule->owner != only->index) continue;
+      if (event == kNoEvent || std::ranges::any_of(rule->ops.Of(graph_.ops), isEvent))
+        rules.push_back(rule);
+    }
+    std::ranges::sort(rules, {}, [](const Rule* rule) { return rule->text.first; });
+    for (const Rule* const rule : rules) {
+      if (!IsListed(*rule)) List(*rule, Describe(*rule));
+    }
+  }
 
   void OnTerm(const Op& op, bool holds, const TermNumbers& noted) override {
     const Rule& rule = graph_.rules[op.rule];
-    RuleRecord* const record = Find(rule);
+    if (op.IsWantedEvent() && holds) sawEvent_.Add(KeyMap::WordOf(&op));
+    if (op.IsWantedEvent() && !holds && sawEvent_.Has(KeyMap::WordOf(&op))) pastItsEvent_ = &rule;
+    if (pastItsEvent_ == &rule) return;
+    if (!IsListed(rule) && std::exchange(unlisted_, &rule) != &rule)
+      unlistedRecord_ = Describe(rule);
+    RuleRecord* const record = IsListed(rule) ? Find(rule) : &unlistedRecord_;
     if (record == nullptr) return;
     TermRecord& term = record->terms[static_cast<std::size_t>(&op - &graph_.ops[rule.ops.first])];
     term.holds = holds != (op.isInverted != op.negated);
@@ -46,9 +66,16 @@ class RecordedTick final : public TickRecording {
     }
   }
 
-  void OnFired(const Rule& rule) override { SetStatus(rule, RuleStatus::Fired); }
+  void OnFired(const Rule& rule) override {
+    pastItsEvent_ = nullptr;
+    if (!IsListed(rule)) List(rule, unlisted_ == &rule ? unlistedRecord_ : Describe(rule));
+    SetStatus(rule, RuleStatus::Fired);
+    if (call_.events == nullptr || !rule.wantsEvent || rule.options.count == 0) return;
+    for (const TickEvents::Held held : call_.events->held) uses_.emplace_back(held.event, &rule);
+  }
 
   void OnNotFired(const Rule& rule, const Obstacle& obstacle, bool holds) override {
+    if (std::exchange(pastItsEvent_, nullptr) == &rule && !holds) return;
     if (!obstacle)
       return SetStatus(rule, holds ? RuleStatus::HeldBack : RuleStatus::ConditionFalse);
     const RuleRecord* const record = Find(rule);
@@ -58,6 +85,7 @@ class RecordedTick final : public TickRecording {
   }
 
   void OnRefusal(const Rule& rule, GuardAnswer answer) override {
+    pastItsEvent_ = nullptr;
     if (answer.Allows())
       return SetStatus(rule, RuleStatus::Refused, "no target has a weight above zero");
     const char* why = answer.result == ChangeResult::ExitRefused ? " can't exit" : " can't enter";
@@ -83,6 +111,10 @@ class RecordedTick final : public TickRecording {
   void Finish() override {
     call_.recording = nullptr;
     if (call_.IsLost()) return;
+    for (std::size_t i = 0; i < listed_.size() && !uses_.empty(); ++i) {
+      if (record_.rules[i].status == RuleStatus::ConditionFalse)
+        ExplainUsedEvent(*listed_[i], record_.rules[i]);
+    }
     for (const std::uint32_t slot : graph_.lastingSlots) {
       const ProgramState& state = graph_.states[graph_.slots[slot].owner];
       const Duration left = CooldownLeft(graph_, *call_.instance, state, call_.Now());
@@ -95,21 +127,31 @@ class RecordedTick final : public TickRecording {
   }
 
  private:
-  /// Unless `event` is `kNoEvent`, only the rules that name it.
-  void List(const ProgramState* only, EventNumber event) {
-    std::vector<const Rule*> rules;
-    const auto isEvent = [event](const Op& op) {
-      return op.kind == Op::Kind::Event && op.index == event;
-    };
-    for (ActiveRules active{graph_, call_.Active()}; const Rule* const rule = active.Next();) {
-      if (only != nullptr && rule->owner != only->index) continue;
-      if (event == kNoEvent || std::ranges::any_of(rule->ops.Of(graph_.ops), isEvent))
-        rules.push_back(rule);
-    }
-    std::ranges::sort(rules, {}, [](const Rule* rule) { return rule->text.first; });
-    for (const Rule* const rule : rules) {
-      if (places_.Add(KeyMap::WordOf(rule), record_.rules.size()) == record_.rules.size())
-        record_.rules.push_back(Describe(*rule));
+  void List(const Rule& rule, RuleRecord record) {
+    places_.Add(KeyMap::WordOf(&rule), record_.rules.size());
+    listed_.push_back(&rule);
+    record_.rules.push_back(std::move(record));
+  }
+
+  [[nodiscard]] bool IsListed(const Rule& rule) const { return places_.Has(KeyMap::WordOf(&rule)); }
+
+  /// A rule that lacked an event, as one above had used that up, says so.
+  void ExplainUsedEvent(const Rule& rule, RuleRecord& record) const {
+    const std::vector<TermRecord>& terms = record.terms;
+    std::size_t blamed = 0;
+    while (blamed < terms.size() && terms[blamed].holds.value_or(true))
+      blamed += 1 + terms[blamed].innerCount;
+    if (blamed == terms.size()) return;
+    for (std::size_t i = blamed; i <= blamed + terms[blamed].innerCount; ++i) {
+      const Op& op = graph_.ops[rule.ops.first + i];
+      if (!op.IsWantedEvent() || !terms[i].holds || sawEvent_.Has(KeyMap::WordOf(&op))) continue;
+      for (const auto& [event, user] : uses_) {
+        if (event != op.index) continue;
+        record.status = RuleStatus::Skipped;
+        record.reason = LineText(user->line, graph_.FileOf(*user)) + " has used " +
+                        std::string{graph_.NameOf(event)};
+        return;
+      }
     }
   }
 
@@ -165,6 +207,16 @@ class RecordedTick final : public TickRecording {
   KeyMap places_;   ///< Where each rule is listed.
   KeyMap answers_;  ///< Of the ops that the steps have tried.
   const Op* lastAsked_ = nullptr;
+  std::vector<const Rule*> listed_;  ///< The rule of each record.
+
+  /// The last rule to be tried that isn't listed. It will be, if it fires.
+  const Rule* unlisted_ = nullptr;
+  RuleRecord unlistedRecord_;
+
+  KeyMap sawEvent_;  ///< The ops that have seen their event in this tick.
+  /// It is being tried again, and its event has gone. The try that saw the event keeps the say.
+  const Rule* pastItsEvent_ = nullptr;
+  std::vector<std::pair<EventNumber, const Rule*>> uses_;  ///< Each event, and what used it up.
 };
 
 STANCE_DETAIL_API void AddRecorder(const UntypedGraph& graph,

@@ -28,7 +28,8 @@ class Passes : public RuleTrials {
     SeeEvents();
     if (call_.recording != nullptr) {
       wakers_ = ~EventBits{0};
-      if (pass.kind != Pass::Kind::Event) call_.recording->ListRules(nullptr);
+      const bool isOfEvent = pass.kind == Pass::Kind::Event;
+      call_.recording->ListRules(nullptr, isOfEvent ? call_.events->turn : kNoEvent);
     }
     const Rule* const first = TryRules(0, onlyIn);
     const Rule* const fatal = End();
@@ -157,7 +158,7 @@ class Passes : public RuleTrials {
     const ProgramState& state = graph_.states[states_.All()[lane]];
     if (!state.isInstant) return;
     SetPass({Pass::Kind::Instant, {enteredAt_[lane]}});
-    if (call_.recording != nullptr) call_.recording->ListRules(&state);
+    if (call_.recording != nullptr) call_.recording->ListRules(&state, kNoEvent);
     for (const std::uint32_t index : state.rules.Of(graph_.rulesAsWritten)) {
       const Rule& rule = graph_.rules[index];
       if ((rule.wakers & wakers_) == 0) continue;

@@ -20,7 +20,7 @@ struct TermNumbers {
 class TickRecording {
  public:
   /// Null unless a recorder follows the agent. The call then has it, until `Finish`. In a
-  /// `Dispatch`, only the rules that name `event` are listed.
+  /// `Dispatch`, only the rules that name `event` are listed, and any other that fires.
   STANCE_DETAIL_INLINE static std::unique_ptr<TickRecording> Begin(Call& call,
                                                                    EventNumber event = kNoEvent) {
     const Followers& followers = call.holder->followers;
@@ -30,8 +30,9 @@ class TickRecording {
 
   virtual ~TickRecording() = default;
 
-  /// For before a pass. Unless `only` is null, it is through that section alone.
-  virtual void ListRules(const ProgramState* only) = 0;
+  /// For before a pass. Unless `only` is null, it is through that section alone. Unless `event` is
+  /// `kNoEvent`, it is that event's.
+  virtual void ListRules(const ProgramState* only, EventNumber event) = 0;
   /// `holds` is after every `!` around the term, and `noted` has the numbers that it found.
   virtual void OnTerm(const Op& op, bool holds, const TermNumbers& noted) = 0;
   /// For after each test. It settles the groups around it, from `firstOp` on, that `next` isn't in.
