@@ -196,6 +196,8 @@ in Limp -> Ready
 [Dead] final
 )");
   std::vector<Player> players(300);
+  stance::ChangeLog log{1};
+  log.Follow({graph, players[0]});
   CHECK(AllocationsIn([&] {
           for (Player& player : players) graph.Start(player), graph.Buffer(player, "Hit", 1.0f, 1);
           for (int tick = 0; tick < 3; ++tick) {

@@ -142,13 +142,14 @@ def logged_change(value: gdb.Value) -> str:
 def change_log(value: gdb.Value) -> str:
     """It needs libstdc++."""
     store = value["store_"]["_M_ptr"]
-    ring = store["ring_"]["_M_impl"]
+    ring = store["ring_"]["items_"]["_M_impl"]
     count = int(ring["_M_finish"] - ring["_M_start"])
     followers = value["followers_"]["_M_impl"]
     is_following = followers["_M_finish"] != followers["_M_start"]
     text = f"{count} logged" + (", following" if is_following else "")
     if count:
-        text += "; last " + logged_change(ring["_M_start"][(int(store["oldest_"]) - 1) % count])
+        newest = (int(store["ring_"]["oldest_"]) - 1) % count
+        text += "; last " + logged_change(ring["_M_start"][newest])
     return text
 
 

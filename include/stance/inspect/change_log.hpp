@@ -13,6 +13,10 @@
 
 namespace stance {
 
+namespace detail {
+class TraceWriter;
+}
+
 /// Keeps a machine's latest changes and refusals, and what became of its buffered presses:
 ///
 ///     ChangeLog log;
@@ -40,8 +44,10 @@ class ChangeLog {
     std::vector<std::shared_ptr<void>> followers;
     for (TMachine& machine : machines) {
       const auto index = machines.size() > 1 ? std::optional{followers.size()} : std::nullopt;
-      followers.push_back(AnyStateMachine{machine}.inspected_->Follow({store_, index}));
+      const AnyStateMachine any{machine};
+      followers.push_back(any.inspected_->Follow({store_, index}));
       if (followers.back() == nullptr) return;
+      if (!index) store_->BeginIn(any.inspected_->ActiveNames());
     }
     followers_ = std::move(followers);
   }
@@ -77,6 +83,8 @@ class ChangeLog {
   }
 
  private:
+  friend detail::TraceWriter;
+
   std::shared_ptr<detail::LogStore> store_;
   std::vector<std::shared_ptr<void>> followers_;  ///< Each logs for as long as it is held.
 };

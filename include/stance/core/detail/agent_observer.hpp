@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -12,6 +13,20 @@ struct TickRecord;
 }
 
 namespace stance::detail {
+
+/// Hears what one agent does between its changes, for a trace. A view lasts only for the call.
+class ActivityListener {
+ public:
+  /// Just before it runs. `text` has its arguments, and `state` is the one that it is written in.
+  virtual void OnAction(std::string_view text, std::string_view state) = 0;
+  /// As it is sent, buffered or dispatched. `how` is such as "is sent", and is a literal.
+  virtual void OnEvent(std::string_view name, const char* how) = 0;
+  /// For each variable in turn, whenever any may have changed.
+  virtual void OnVariable(std::size_t index, std::string_view name, double value) = 0;
+
+ protected:
+  ~ActivityListener() = default;
+};
 
 /// Hears the changes and refusals of a graph's agents. It is the game's observer, a log or a
 /// recorder.
@@ -29,6 +44,9 @@ class AgentObserver {
 
   /// For each state that a change enters, parents and regions too, just before its hook.
   virtual void OnEntered(void* /*agent*/, std::string_view /*state*/) {}
+
+  /// Null unless it wants to hear that agent's actions, events and variables.
+  virtual ActivityListener* ListenerOf(void* /*agent*/) { return nullptr; }
 
   /// For a recorder, before an update or an event changes any agent.
   virtual void OnTicksAhead() {}

@@ -15,7 +15,7 @@ namespace stance::detail {
 
 /// Writes one agent's reports to a log.
 template <class THeld>
-class AgentLogger final : public AgentObserver {
+class AgentLogger final : public AgentObserver, public ActivityListener {
  public:
   AgentLogger(THeld agent, LogWriter log) : agent_{agent}, log_{std::move(log)} {}
 
@@ -27,6 +27,20 @@ class AgentLogger final : public AgentObserver {
   }
   void OnActive(void* agent, std::string_view state) override {
     if (agent_.Is(agent)) log_.store->AddActive(state);
+  }
+
+  /// A log of several machines makes no trace.
+  ActivityListener* ListenerOf(void* agent) override {
+    return !log_.machine && agent_.Is(agent) ? this : nullptr;
+  }
+  void OnAction(std::string_view text, std::string_view state) override {
+    log_.store->activity.Add(text, nullptr, LogStore::HashOf(state), log_.store->Moment());
+  }
+  void OnEvent(std::string_view name, const char* how) override {
+    log_.store->activity.Add(name, how, 0, log_.store->Moment());
+  }
+  void OnVariable(std::size_t index, std::string_view name, double value) override {
+    log_.store->activity.SetVariable(index, name, value, log_.store->Now());
   }
 
  private:
@@ -138,7 +152,14 @@ class InspectedAgent final : public Inspected {
   }
 
   std::shared_ptr<void> Follow(LogWriter log) override {
-    auto logger = std::make_shared<AgentLogger<THeld>>(agent_, std::move(log));
+    auto logger = std::make_shared<AgentLogger<THeld>>(agent_, log);
+    if (!log.machine) {
+      log.store->activity.Begin(log.store->Capacity());
+      std::size_t index = 0;
+      if (!ActiveNames().empty()) {
+        for (const auto& [name, value] : Variables()) logger->OnVariable(index++, name, value);
+      }
+    }
     graph_.untyped_.followers.Add(logger);
     return logger;
   }

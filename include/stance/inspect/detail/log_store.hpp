@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "stance/core/detail/hash.hpp"
 #include "stance/core/detail/time.hpp"
+#include "stance/inspect/detail/activity_store.hpp"
 #include "stance/inspect/logged_change.hpp"
 
 namespace stance::detail {
@@ -17,8 +19,18 @@ class LogStore {
  public:
   /// All the memory is taken here.
   explicit LogStore(std::size_t capacity) : capacity_{capacity > 0 ? capacity : 1} {
-    ring_.reserve(capacity_);
+    ring_.Reserve(capacity_);
     transitions_.reserve(kMaxTransitions);
+  }
+
+  /// For a log that begins to follow one machine, which is in those innermost states.
+  void BeginIn(const std::vector<std::string>& active) {
+    if (size() != 0) return;
+    GraphChangeReport report;
+    if (!active.empty()) report.nextName = active[0];
+    lastDropped_ = LoggedChange{report, {}, 0};
+    for (const std::string& state : active) AddActive(*lastDropped_, state);
+    since_ = Now();
   }
 
   void Add(const GraphChangeReport& report, const LogNote& note = {}) {
@@ -31,20 +43,14 @@ class LogStore {
     const LoggedChange entry{report, note, now};
     if (LoggedChange* const earlier = FindSinceLastChange(entry)) {
       ++earlier->count_;
-    } else if (ring_.size() < capacity_) {
-      ring_.push_back(entry);
-    } else {
-      At(0) = entry;
-      oldest_ = (oldest_ + 1) % capacity_;
+      return;
     }
+    if (ring_.IsFull()) NoteDropped(At(0));
+    ring_.Add(entry);
   }
 
   /// For the change that was added last.
-  void AddActive(std::string_view state) {
-    for (std::uint32_t& hash : At(size() - 1).active_) {
-      if (hash == 0) return static_cast<void>(hash = HashOf(state));
-    }
-  }
+  void AddActive(std::string_view state) { AddActive(At(size() - 1), state); }
 
   /// The `HashOf` each state that `AddActive` was given for the change, and then zeros.
   static const auto& ActiveAfter(const LoggedChange& change) { return change.active_; }
@@ -59,21 +65,47 @@ class LogStore {
   /// Seconds.
   [[nodiscard]] double Now() const { return static_cast<double>(clock_) / kUnitsPerSecond; }
 
-  void AdvanceClock(Duration step) { clock_ = AddTime(clock_, step); }
-
-  void Clear() {
-    ring_.clear();
-    transitions_.clear();
-    oldest_ = 0;
+  void AdvanceClock(Duration step) {
+    clock_ = AddTime(clock_, step);
+    ++ticks_;
   }
 
+  void Clear() {
+    for (std::size_t i = 0; i < size(); ++i) NoteDropped(At(i));
+    since_ = Now();
+    ring_.Clear();
+    transitions_.clear();
+    activity.Clear();
+  }
+
+  /// Where the log has come to.
+  [[nodiscard]] LogMoment Moment() const { return {Now(), ticks_, ring_.Added()}; }
+  /// Seconds on the clock, from which it has every entry.
+  [[nodiscard]] double Since() const { return since_; }
+  /// The change that led to where the machine was then. Empty if that isn't known.
+  [[nodiscard]] const std::optional<LoggedChange>& LastDropped() const { return lastDropped_; }
+  [[nodiscard]] std::size_t Capacity() const { return capacity_; }
+
   /// The oldest is 0.
-  LoggedChange& At(std::size_t index) { return ring_[(oldest_ + index) % ring_.size()]; }
+  LoggedChange& At(std::size_t index) { return ring_[index]; }
   [[nodiscard]] std::size_t size() const { return ring_.size(); }
   [[nodiscard]] const std::vector<LoggedChange>& Transitions() const { return transitions_; }
 
+  ActivityStore activity;
+
  private:
   static constexpr std::size_t kMaxTransitions = 256;
+
+  static void AddActive(LoggedChange& change, std::string_view state) {
+    for (std::uint32_t& hash : change.active_) {
+      if (hash == 0) return static_cast<void>(hash = HashOf(state));
+    }
+  }
+
+  void NoteDropped(const LoggedChange& entry) {
+    since_ = entry.Time();
+    if (entry.Result() == ChangeResult::Allowed) lastDropped_ = entry;
+  }
 
   void CountTransition(const LoggedChange& change) {
     for (LoggedChange& seen : transitions_) {
@@ -92,11 +124,13 @@ class LogStore {
     return nullptr;
   }
 
-  std::vector<LoggedChange> ring_;
+  Ring<LoggedChange> ring_;
   std::vector<LoggedChange> transitions_;
   std::size_t capacity_;
-  std::size_t oldest_ = 0;  ///< Its place in `ring_`.
   Duration clock_ = 0;
+  std::uint64_t ticks_ = 0;  ///< How often the clock has been advanced.
+  double since_ = 0;
+  std::optional<LoggedChange> lastDropped_;
 };
 
 /// How one machine writes to a log.

@@ -30,7 +30,7 @@ class Followers {
   }
 
   /// Whether there may be any.
-  explicit operator bool() const { return list_ != nullptr; }
+  STANCE_DETAIL_ALWAYS_INLINE explicit operator bool() const { return list_ != nullptr; }
 
   bool operator==(const Followers&) const = default;
 
@@ -41,6 +41,11 @@ class Followers {
     std::erase_if(*list, [](const auto& other) { return other.expired(); });
     list->push_back(follower);
     list_ = std::move(list);
+  }
+
+  /// Whether a log or a recorder still holds one.
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool AreAny() const {
+    return list_ != nullptr && AnyIsAlive();
   }
 
   /// A tick asks this before anything else of recording.

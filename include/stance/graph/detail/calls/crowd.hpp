@@ -136,7 +136,8 @@ class Crowd : CrowdCall {
   /// Takes the step for each agent, up to one that leaves the straight way or interrupts the frame.
   STANCE_DETAIL_INLINE Stop Loop(const Step& step, std::byte** agent, std::byte** end) {
     using Kind = Step::Kind;
-    if (recordings_ == nullptr) {
+    const bool mayBeLogged = step.kind == Kind::Stay && call_.holder->followers.AreAny();
+    if (recordings_ == nullptr && !mayBeLogged) {
       if (step.CallsHook() && !call_.Frame().mayMove) return LoopInHook(step, agent, end);
       if (step.kind == Kind::Word) return {FindWord(step.as.word, agent, end), step.ifTrue};
       if (step.kind == Kind::Variable || step.kind == Kind::After || step.kind == Kind::ExactWait)

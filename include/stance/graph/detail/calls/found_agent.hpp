@@ -140,10 +140,10 @@ struct FoundAgent : Nesting {
 };
 
 /// The usual case, which needs none of the above: the agent runs on this very graph, no call is
-/// running on this thread, and there is no recorder to tell. Else null.
+/// running on this thread, and there is no log or recorder to tell. Else null.
 STANCE_DETAIL_INLINE inline Instance* FindIdle(const UntypedGraph& holder, void* agent) {
   const LoadedGraph* const loaded = holder.loaded.get();
-  if (loaded == nullptr || loaded->InnermostCall() != nullptr || holder.followers.HasRecorder())
+  if (loaded == nullptr || loaded->InnermostCall() != nullptr || holder.followers.AreAny())
     return nullptr;
   Instance* const instance = loaded->bindings.locator(agent);
   return instance != nullptr && IsRunning(*loaded, *instance) ? instance : nullptr;

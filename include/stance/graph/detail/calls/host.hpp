@@ -63,6 +63,8 @@ class HostingGraph final : public LoadedGraph {
     Call* const call = MakeEvent(*this, name, data, event) ? FindCall(frame) : nullptr;
     Instance* const instance = FindInstance(call);
     if (instance == nullptr || !RequireNoRestore(call)) return false;
+    if (call->holder->followers) [[unlikely]]
+      ReportEvent(*call->holder, frame.agent, NameOf(event.number), "is sent");
     return !IsWanted(*call->holder, *this, frame.agent, *instance, event.number) ||
            Enqueue(*this, *instance, call, event);
   }

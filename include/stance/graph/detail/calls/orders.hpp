@@ -149,10 +149,16 @@ inline DispatchResult CarryOutEvent(const FoundAgent& found, const Order& order,
   }
   const bool isNow =
       order.kind == Order::Kind::Dispatch && found.busyIn == nullptr && !WasInChain(found);
-  if (!isNow && !found.IsStale() &&
-      PutEvent(*found.holder, *found.graph, found.agent, *found.instance, found.busyIn, order))
-    return DispatchResult::Queued;
-  if (found.isLong) return QueueOrder(found.outermost->Work(), found, order);
+  const bool isPut =
+      !isNow && !found.IsStale() &&
+      PutEvent(*found.holder, *found.graph, found.agent, *found.instance, found.busyIn, order);
+  if (!isPut && found.isLong) return QueueOrder(found.outermost->Work(), found, order);
+  if (found.holder->followers) [[unlikely]] {
+    const char* const how = order.kind == Order::Kind::Buffer ? "is buffered" : "is sent";
+    ReportEvent(*found.holder, found.agent, found.Latest().NameOf(order.event.number),
+                isNow ? "is dispatched" : how);
+  }
+  if (isPut) return DispatchResult::Queued;
 
   DispatchResult result = DispatchResult::Invalid;
   RunCall(found, isNow ? Call::Role::Plain : Call::Role::Parking, [&](Call& call) {

@@ -113,7 +113,7 @@ STANCE_DETAIL_API void Update(const UntypedGraph& graph, void* agent, float dt) 
   call.DeferParked();
   const QuietStart start{loaded, loaded.plan.setCount, length};
   std::size_t number = 0;
-  if (length >= 0 && !graph.followers.HasRecorder())
+  if (length >= 0 && !graph.followers.AreAny())
     number = loaded.laneCount == 1 ? start.Begin(*instance, nullptr)
                                    : start.Begin(*instance, &loaded.plan.finder);
   if (number != 0) {

@@ -159,6 +159,7 @@ STANCE_DETAIL_API bool SetVariable(const UntypedGraph& graph, void* object, std:
         if (!IsFinite(value))
           return Misuse("SetVariable was given infinity or NaN, so the variable is as it was.");
         SetVariable(loaded, instance, *index, value, busyIn);
+        if (graph.followers) ReportVariables(graph, loaded, object, instance);
         return true;
       });
 }

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "stance/graph/detail/tick/memory.hpp"
+#include "stance/graph/detail/tick/activity.hpp"
 #include "stance/graph/detail/tick/numbers.hpp"
 
 namespace stance::detail {
@@ -19,12 +19,16 @@ STANCE_DETAIL_NOINLINE inline bool RunWithNumbers(Call& call, const Invocation& 
     arguments[i] = number == kNone ? invocation.arguments[i]
                                    : parameters[i].Convert(ReadNumber(call, graph.numbers[number]));
   }
+  if (call.holder->followers) [[unlikely]]
+    ReportAction(call, *invocation.hook, arguments.data());
   return call.Run(*invocation.hook, arguments.data());
 }
 
 STANCE_DETAIL_NOINLINE inline void Assign(Call& call, const Invocation& assignment) {
   const double value = Tidy(ReadNumber(call, call.graph->numbers[assignment.firstArgument]));
   StoreVariable(*call.instance, assignment.variable, assignment.offset, value, &call);
+  if (call.holder->followers) [[unlikely]]
+    ReportVariables(call);
 }
 
 /// For one that reads numbers.
@@ -40,10 +44,17 @@ STANCE_DETAIL_INLINE inline bool RunInvocation(Call& call, const Invocation& inv
                                  : call.Run(*invocation.hook, invocation.arguments);
 }
 
+/// The same for an action, of which any log hears.
+STANCE_DETAIL_INLINE inline void RunAction(Call& call, const Invocation& action) {
+  if (!action.readsNumbers && call.holder->followers) [[unlikely]]
+    ReportAction(call, *action.hook, action.arguments);
+  RunInvocation(call, action);
+}
+
 /// With `isPause`, it leaves out those marked `once`.
 STANCE_DETAIL_NOINLINE inline void RunActions(Call& call, Range actions, bool isPause = false) {
   for (const Invocation& action : actions.Of(call.graph->invocations)) {
-    if (!isPause || !action.once) RunInvocation(call, action);
+    if (!isPause || !action.once) RunAction(call, action);
   }
 }
 
@@ -55,7 +66,7 @@ inline void RunIfEffect(Call& call, const Invocation& action) {
   const Slot* const random =
       program.randomSlot != kNone ? &program.slots[program.randomSlot] : nullptr;
   const std::int64_t stream = random != nullptr ? random->Get(call.instance) : 0;
-  RunInvocation(call, action);
+  RunAction(call, action);
   if (random != nullptr && call.instance->mark == program.mark) random->Set(call.instance, stream);
 }
 

@@ -51,7 +51,7 @@ void EndPauses(Call& call, const ProgramState& outer, const TEnds& ends) {
       return RunEffects(call, state, state.onExit, EffectLines::WithOnce);
     call.SetContextFor(state);
     for (const Invocation& action : state.onExit.Of(program.invocations)) {
-      if (action.once) RunInvocation(call, action);
+      if (action.once) RunAction(call, action);
     }
   });
 }

@@ -54,9 +54,10 @@ struct QuietTick {
     if (step->kind != Step::Kind::Fails) RunPasses(call, *set, *step, length, kept);
   }
 
-  /// The same, for a call that may have a recorder.
+  /// The same, for a call that may have a log or a recorder.
   STANCE_DETAIL_NOINLINE void RunAny(const Step* step) const {
     QuietTick copy = *this;  // So that it can live in registers.
+    while (step->IsStay() && call.holder->followers) step = copy.Take(*step);
     if (call.recording == nullptr) return copy.Run(step);
     while (!step->IsEnd()) step = copy.TakeRecorded(*step);
     RunPasses(call, *set, *step, length, copy.kept);
@@ -130,6 +131,10 @@ struct QuietTick {
 
   /// For any step but an end. Returns the next.
   STANCE_DETAIL_NOINLINE const Step* Take(const Step& step) {
+    if (step.kind == Step::Kind::Stay && call.holder->followers) [[unlikely]] {
+      call.SetContextFor(*step.section);
+      ReportAction(call, *step.as.call.hook, step.as.call.arguments);
+    }
     if (step.CallsHook()) return TakeHookCall(call, step);
     const Step* next = &step;
     TakeOther(step, next);

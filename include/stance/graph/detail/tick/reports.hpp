@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "stance/core/detail/scoped_flag.hpp"
-#include "stance/graph/detail/tick/call.hpp"
+#include "stance/graph/detail/tick/activity.hpp"
 
 namespace stance::detail {
 
@@ -47,6 +47,7 @@ STANCE_DETAIL_NOINLINE inline void ReportChange(Call& call, const StateLabel& fr
     follower.OnReport(agent, report);
     if (answer.Allows() && !to.name.empty()) ReportActive(call, agent, follower);
   });
+  if (call.holder->followers) ReportVariables(call);
   // A copy, as the observer may replace itself.
   const std::shared_ptr<AgentObserver> observer = call.holder->observer;
   if (observer == nullptr || call.observing) return;
@@ -58,6 +59,7 @@ STANCE_DETAIL_NOINLINE inline void ReportChange(Call& call, const StateLabel& fr
 /// Tells the logs, and not the observer. Rollback restores on every frame, so only a different
 /// state is worth an entry.
 inline void ReportRestore(Call& call, const StateLabel& from, const StateLabel& to) {
+  if (call.holder->followers) ReportVariables(call);
   if (call.IsLost() || from.name == to.name) return;
   const GraphChangeReport report{from.id, to.id, from.name, to.name, ChangeResult::Allowed,
                                  {},      {},    0};

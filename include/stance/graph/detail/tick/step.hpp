@@ -88,6 +88,9 @@ struct Step {
   };
 
   [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool CallsHook() const { return kind <= Kind::Trigger; }
+  [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsStay() const {
+    return kind == Kind::Stay || kind == Kind::Action;
+  }
   [[nodiscard]] STANCE_DETAIL_ALWAYS_INLINE bool IsTest() const {
     return kind != Kind::Stay && kind <= Kind::Term;
   }

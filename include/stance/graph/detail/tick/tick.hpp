@@ -72,7 +72,7 @@ class Tick {
         call_.SetContextFor(state);
         if (state.bound->onStay && !call_.IsEnded()) call_.Run(state.bound->onStay);
         for (const Invocation& action : state.onStay.Of(graph_.invocations)) {
-          if (!call_.IsEnded()) RunInvocation(call_, action);
+          if (!call_.IsEnded()) RunAction(call_, action);
         }
       });
     }
