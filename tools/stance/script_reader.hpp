@@ -24,6 +24,12 @@ class ScriptReader {
   /// Ticks a second.
   [[nodiscard]] double Rate() const { return now_.rate.value_or(now_.script->Rate()); }
 
+  /// Each innermost state.
+  [[nodiscard]] std::vector<std::string> ActiveNames() const {
+    const std::vector<std::string_view> names = now_.graph.ActiveNames(now_.puppet);
+    return {names.begin(), names.end()};
+  }
+
  protected:
   using Kinds = std::initializer_list<Kind>;
   static constexpr Kinds kConditions = {Kind::Trigger, Kind::Event};
@@ -31,6 +37,13 @@ class ScriptReader {
   explicit ScriptReader(std::function<void(std::string_view)> print) : print_{std::move(print)} {}
 
   void Print(std::string_view text) const { print_(text); }
+
+  [[nodiscard]] std::string Where() const {
+    std::string text;
+    for (const std::string& name : ActiveNames())
+      text.append(text.empty() ? "" : " and ").append(name);
+    return text;
+  }
 
   /// What follows a trigger's `(`, spelled as `ArgumentsText` does. Empty after an error.
   std::optional<std::string> ReadArguments(LineReader& in, const Word& word) const {

@@ -7,7 +7,7 @@
 #include <initializer_list>
 
 #include "arguments.hpp"
-#include "script_reader.hpp"
+#include "expectations.hpp"
 #include "stats.hpp"
 #include "transcript.hpp"
 
@@ -26,7 +26,7 @@ Or give a command. Put ':' before it if the graph has a trigger of that name.
   set NAME 1.5           Set a variable or a value. An undeclared value is 1 at first
   event NAME             Say what a name is. So do 'trigger NAME' and 'state event NAME'
   rate 30                Ticks a second, from now on
-  seed 7                 Begin afresh, with that seed
+  seed 7                 Begin afresh, with that seed. The values stay as they are set
   refuse [exit] STATE    Make the state's guard refuse entry, or exit
   allow [exit] STATE     Undo that
   start STATE            Start again, with that state as Default
@@ -34,6 +34,7 @@ Or give a command. Put ':' before it if the graph has a trigger of that name.
   expect [not] STATE     Fail unless the agent is in that state, or unless it isn't
   expect Health > 0      Fail unless that holds, of variables and values
   expect ACTION 3 times  Fail unless it has run that often. Its arguments may be given too
+  expect 4 changes       Fail unless there have been that many in all. So does 'expect 9 actions'
   why                    What the last tick did with each rule
   stats                  Entries and time for each state, and the rules that never fired
   save, load             Export the agent, and import it again
@@ -46,23 +47,24 @@ struct StepperSettings {
   std::function<void(std::string_view)> print;
   std::optional<double> rate{};  ///< Ticks a second. With none, it follows the file's.
   std::uint64_t seed = 1;
+  std::map<std::string, float> values{};  ///< They are set before the start.
   /// Hears each change as it is made, and each action with the state that it is written in.
   std::function<void(const stance::GraphChangeReport&)> onChange{};
   std::function<void(const std::string& action, std::string_view state)> onAction{};
 };
 
-class Stepper : public ScriptReader {
+class Stepper : public Expectations {
  public:
   explicit Stepper(StepperSettings settings)
-      : ScriptReader{settings.print}, settings_{std::move(settings)} {
+      : Expectations{settings.print}, settings_{std::move(settings)} {
     now_.rate = settings_.rate;
     now_.puppet.seed = settings_.seed;
+    now_.puppet.values = settings_.values;
     recorder_.Follow({now_.graph, now_.puppet});
     Follow(now_.graph, stats_);
     now_.puppet.onAction = [this](const std::string& name, const std::string& arguments,
                                   std::string_view state) {
-      ++runs_[{name, ""}];
-      if (!arguments.empty()) ++runs_[{name, arguments}];
+      CountAction(name, arguments);
       transcript_.SayRepeatable(now_.tick, "does " + name + arguments);
       if (settings_.onAction) settings_.onAction(name + arguments, state);
     };
@@ -80,12 +82,6 @@ class Stepper : public ScriptReader {
 
   [[nodiscard]] Snapshot& Now() { return now_; }
   [[nodiscard]] const stance::TickRecorder& Recorder() const { return recorder_; }
-
-  /// Each innermost state.
-  [[nodiscard]] std::vector<std::string> ActiveNames() const {
-    const std::vector<std::string_view> names = now_.graph.ActiveNames(now_.puppet);
-    return {names.begin(), names.end()};
-  }
 
   /// Goes back to a copy of this same stepper's `Now()`.
   void Restore(const Snapshot& snapshot) {
@@ -148,13 +144,6 @@ class Stepper : public ScriptReader {
                   : Tick(in, 1, 1 / Rate());
   }
 
-  [[nodiscard]] std::string Where() const {
-    std::string text;
-    for (const std::string& name : ActiveNames())
-      text.append(text.empty() ? "" : " and ").append(name);
-    return text;
-  }
-
   void Flush() { transcript_.Flush(settings_.print); }
 
   bool Use(Script script) {
@@ -186,6 +175,7 @@ class Stepper : public ScriptReader {
     }
     Say(text);
     changed_ = true;
+    if (!report.previousName.empty()) CountChange();
     if (settings_.onChange) settings_.onChange(report);
   }
 
@@ -287,7 +277,7 @@ class Stepper : public ScriptReader {
     now_.puppet.truths.clear();
     now_.puppet.seed = static_cast<std::uint64_t>(seed->nearest);
     now_.tick = 0;
-    runs_.clear();
+    ForgetCounts();
     return Start();
   }
 
@@ -312,82 +302,6 @@ class Stepper : public ScriptReader {
       return !guards_.emplace(kind, state).second || Use(*now_.script);
     }
     return Fail(Quoted(typed) + " has no guard of its own");
-  }
-
-  bool Expect(LineReader& in) {
-    const bool isNot = in.AtEnd(in.SkipPath(1)) && TakeWords(in, {"not"}, true);
-    if (in.AtEnd(in.SkipPath())) {
-      if (!isNot && !now_.graph.FindState(LineReader{in}.TakePath()) &&
-          now_.script->FindConstant(in.Peek().written) != nullptr)
-        return ExpectComparisons(in);
-      const std::string state = in.TakePath();
-      if (!HasState(state)) return false;
-      return now_.graph.IsIn(now_.puppet, state) != isNot ||
-             Unexpected((isNot ? "not " : "") + Quoted(state), Quoted(Where()));
-    }
-    const std::size_t next = in.SkipName();
-    std::size_t last = next;
-    while (!in.AtEnd(last + 1)) ++last;
-    const bool counts =
-        in.Peek(next).kind == Token::Kind::Number || in.AtWord("times", last) ||
-        in.AtWord("time", last) ||
-        (in.At("(", next) && now_.script->Find(in.Peek().written, {Kind::Action}) != nullptr);
-    return next != 0 && counts ? ExpectRuns(in) : ExpectComparisons(in);
-  }
-
-  bool ExpectRuns(LineReader& in) {
-    const Word* const action = Require(in.TakeName(), {Kind::Action}, "action");
-    if (action == nullptr) return false;
-    const auto arguments = in.Take("(") ? ReadArguments(in, *action) : "";
-    if (!arguments) return false;
-    const auto count = in.TakeNumber();
-    if (!count || !(in.TakeWord("times") || in.TakeWord("time"))) {
-      return Fail("expected a count, as in " + Quoted("expect " + action->name + " 3 times"));
-    }
-    const long long runs = runs_[{action->name, *arguments}];
-    return AtEnd(in) && (static_cast<double>(runs) == count->nearest ||
-                         Unexpected(Quoted(action->name + *arguments) + ' ' +
-                                        NumberText(static_cast<float>(count->nearest)) +
-                                        (count->nearest == 1 ? " time" : " times"),
-                                    std::to_string(runs)));
-  }
-
-  /// Has a copy of the agent try them as a rule, in a state where no other rule applies.
-  bool ExpectComparisons(LineReader& in) {
-    const std::size_t start = in.Position();
-    while (!in.AtEnd()) in.Skip();
-    const std::string condition{in.Since(start)};
-    stance::GraphDefinition definition = now_.script->definition;
-    definition.AddState("_expect final").AddRule("_expect", condition, "_expect");
-    const auto isOther = [](const Expression& term, bool /*isInverted*/) {
-      return term.kind != Expression::Kind::Compare && term.kind != Expression::Kind::Broken;
-    };
-    const std::vector<WrittenRule>& rules = DocumentOf(definition)->sections.back().rules;
-    if (!rules.empty() && HasTerm(rules[0].terms, isOther)) {
-      return Fail("'expect' takes a state, comparisons, or an action and a count");
-    }
-    Vocabulary vocabulary = now_.script->vocabulary;
-    vocabulary.allowsUnboundStates = true;
-    const auto graph = stance::BuildGraph(BindPuppet(vocabulary), definition);
-    for (const stance::Diagnostic& diagnostic : graph.Diagnostics()) {
-      if (diagnostic.severity == stance::Severity::Error) return Fail(diagnostic.message);
-    }
-    const auto copy = std::make_unique<Puppet>();
-    copy->values = now_.puppet.values;
-    stance::TickRecorder recorder;
-    recorder.Follow({*graph, *copy});
-    graph->Start(*copy, "_expect");
-    for (const auto& [name, value] : SummaryOf(now_.graph, now_.puppet).variables)
-      graph->SetVariable(*copy, name, value);
-    graph->Update(*copy, 0);
-    const stance::RuleRecord& rule = recorder.LastTick().rules.at(0);
-    return rule.status != stance::RuleStatus::ConditionFalse ||
-           Unexpected(Quoted(condition), "that " + ToString(rule));
-  }
-
-  bool Unexpected(const std::string& wanted, const std::string& found) {
-    return Fail("expected " + wanted + " at tick " + std::to_string(now_.tick) + ", but got " +
-                found);
   }
 
   bool Why() {
@@ -466,7 +380,6 @@ class Stepper : public ScriptReader {
 
   std::optional<std::string> saved_;
   Transcript transcript_;
-  std::map<std::pair<std::string, std::string>, long long> runs_;  ///< By action and arguments.
 
   bool changed_ = false;
   bool finished_ = false;
