@@ -17,7 +17,9 @@ class Completion {
     const std::string_view before =
         whole.substr(0, whole.size() - lines.From(cursor.line, cursor.column).size());
     replaced_ = {0, cursor.line, CountCharacters(before) + 1, CountCharacters(before) + 1};
-    if (ReadWords(before)) Offer();
+    const bool isEllipsis =
+        before.ends_with('.') && before.find_first_not_of(" \t.") == std::string_view::npos;
+    if (!isEllipsis && ReadWords(before)) Offer();
   }
 
   Json items = Json::array();

@@ -67,7 +67,8 @@ inline std::vector<Problem> FindProblems(const Analysis& analysis, const Workspa
   }
 
   std::vector<Problem> problems;
-  for (const stance::Diagnostic& diagnostic : found) {
+  for (stance::Diagnostic& diagnostic : found) {
+    diagnostic.message = workspace.Reworded(diagnostic.message);
     const auto file = static_cast<std::size_t>(
         std::ranges::find(document.files, diagnostic.file, &SourceFile::name) -
         document.files.begin());

@@ -110,9 +110,10 @@ class Lines {
 
   /// A position past the end of its line is at that end. Empty if it is no position.
   [[nodiscard]] std::optional<Span> SpanAt(const Json& position) const {
-    if (!At(position, "line").is_number_unsigned() ||
-        !At(position, "character").is_number_unsigned())
-      return std::nullopt;
+    const auto isCount = [](const Json& number) {
+      return number.is_number_integer() && number >= 0;
+    };
+    if (!isCount(At(position, "line")) || !isCount(At(position, "character"))) return std::nullopt;
     const auto row = At(position, "line").get<double>();
     const auto wanted = At(position, "character").get<double>();
     if (row > lines_.back().row) return Span{0, Count(), INT_MAX, INT_MAX};

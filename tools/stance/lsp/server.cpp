@@ -88,6 +88,7 @@ class Server {
   Json Initialize(const Json& params) {
     phase_ = Phase::Running;
     client_ = At(params, "capabilities");
+    workspace_.hasDisk = At(At(params, "initializationOptions"), "hasDisk") != false;
     for (const Json& folder : At(params, "workspaceFolders"))
       workspace_.roots.insert(RootOf(folder));
     if (const std::string root = TextOf(At(params, "rootUri"));
@@ -238,7 +239,10 @@ class Server {
       workspace_.open[path] = {
           uri, std::make_shared<const std::string>(TextOf(At(At(params, "textDocument"), "text")))};
     } else if (method == "textDocument/didChange" && workspace_.open.contains(path)) {
-      for (const Json& change : At(params, "contentChanges")) Apply(change, workspace_.open[path]);
+      for (const Json& change : At(params, "contentChanges")) {
+        if (At(change, "text").is_string())
+          workspace_.open[path].Replace(At(change, "range"), TextOf(change["text"]));
+      }
     } else if (method == "textDocument/didClose" && workspace_.open.erase(path) != 0) {
       Publish(uri, Json::array());
     } else if (method != "textDocument/didSave" && method != "workspace/didChangeWatchedFiles") {
@@ -250,23 +254,6 @@ class Server {
       if (other != path && (path.empty() || HasAnyOf(*file.text, {"extends", "include"})))
         Check(other);
     }
-  }
-
-  /// The server asks for whole texts, but takes a range too.
-  static void Apply(const Json& change, Workspace::OpenFile& file) {
-    if (!At(change, "text").is_string()) return;
-    std::string text = TextOf(change["text"]);
-    if (change.contains("range")) {
-      const Lines lines{*file.text};
-      const auto start = lines.SpanAt(At(change["range"], "start"));
-      const auto end = lines.SpanAt(At(change["range"], "end"));
-      if (!start || !end || end->Start() < start->Start()) return;
-      const auto offset = [&](Span at) {
-        return static_cast<std::size_t>(lines.From(at.line, at.column).data() - file.text->data());
-      };
-      text = file.text->substr(0, offset(*start)) + text + file.text->substr(offset(*end));
-    }
-    file.text = std::make_shared<const std::string>(std::move(text));
   }
 
   void Check(const std::string& path) const {

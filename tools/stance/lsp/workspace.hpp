@@ -29,12 +29,38 @@ struct Analysis {
 class Workspace {
  public:
   struct OpenFile {
+    /// With no range, all of it.
+    void Replace(const Json& range, std::string added) {
+      if (!range.is_null()) {
+        const Lines lines{*text};
+        const auto start = lines.SpanAt(At(range, "start")), end = lines.SpanAt(At(range, "end"));
+        if (!start || !end || end->Start() < start->Start()) return;
+        const auto offset = [&](Span at) {
+          return static_cast<std::size_t>(lines.From(at.line, at.column).data() - text->data());
+        };
+        added = text->substr(0, offset(*start)) + added + text->substr(offset(*end));
+      }
+      text = std::make_shared<const std::string>(std::move(added));
+    }
+
     std::string uri;  ///< As the editor spells it.
     std::shared_ptr<const std::string> text;
   };
 
   [[nodiscard]] std::string UriFor(const std::string& path) const {
-    return open.contains(path) ? open.at(path).uri : UriOf(path);
+    if (open.contains(path)) return open.at(path).uri;
+    return hasDisk ? UriOf(path) : path;
+  }
+
+  /// The library's words for a missing file are meant for a game's programmer.
+  [[nodiscard]] std::string Reworded(std::string message) const {
+    const std::string_view reason = kReaderLacksFile;
+    if (!message.ends_with(reason)) return message;
+    message.resize(message.size() - reason.size());
+    const std::size_t end = message.rfind('\'');
+    if (hasDisk || end == std::string::npos) return message + "there is no such file";
+    const std::size_t start = message.find_last_of("'/", end - 1) + 1;
+    return message + "it isn't open. Open " + message.substr(start, end - start) + " too";
   }
 
   /// Empty if there is no such file.
@@ -104,6 +130,8 @@ class Workspace {
 
   std::map<std::string, OpenFile> open;  ///< By path.
   std::set<std::string> roots;           ///< The editor's folders, each ending in `/`.
+  /// False in the playground, where a file's URI and its path are both only its name.
+  bool hasDisk = true;
 
  private:
   /// It ends in `/`, or is empty.
@@ -129,7 +157,7 @@ class Workspace {
       const std::string own = WithExtension(file.name, ".names");
       if (!file.isIncluded && ReadDisk(own)) return own;
     }
-    for (std::string folder = FolderOf(document.files[0].name); !folder.empty();) {
+    for (std::string folder = FolderOf(document.files[0].name); !folder.empty() || !hasDisk;) {
       const std::vector<std::string> listed = ListFolder(folder);
       const std::set<std::string> names{listed.begin(), listed.end()};
       if (names.contains("stance.names")) return folder + "stance.names";

@@ -8,12 +8,20 @@
 
 namespace tool::play {
 
-/// A tick, a command, or a reload.
+/// How a run begins.
+struct Setup {
+  std::uint64_t seed = 1;
+  std::optional<double> rate;  ///< Ticks a second. With none, the file's.
+  std::map<std::string, float> values;
+};
+
 struct Step {
-  std::shared_ptr<const std::string> line;
-  std::shared_ptr<const Version> version;  ///< The one that is running after this step.
+  enum class Kind : std::uint8_t { Start, Tick, Command, Reload };
+
+  Kind kind;
+  std::shared_ptr<const std::string> line;  ///< Of a command.
+  std::shared_ptr<const Version> version;   ///< The one that is running after this step.
   std::shared_ptr<const Switches> switches;
-  bool isTick = false;
   long long tick = 0;  ///< After it.
   double time = 0;     ///< The same, in seconds.
 };
@@ -23,18 +31,18 @@ class Player {
   static constexpr std::size_t kMostSteps = 250'000, kMostItems = 2'000'000;
 
   /// The version must load.
-  Player(std::shared_ptr<const Version> version, std::uint64_t seed, std::optional<double> rate)
+  Player(std::shared_ptr<const Version> version, Setup setup)
       : latest_{std::move(version)},
-        seed_{seed},
-        rate_{rate},
+        setup_{std::move(setup)},
         stepper_{{.read = [this] { return steps_[cursor_].version->script; },
                   .print = [this](std::string_view text) { printed_ += text; },
-                  .rate = rate,
-                  .seed = seed,
+                  .rate = setup_.rate,
+                  .seed = setup_.seed,
+                  .values = setup_.values,
                   .onChange = [this](const stance::GraphChangeReport& report) { Hear(report); },
                   .onAction = [this](const std::string& action,
                                      std::string_view state) { Hear(action, state); }}} {
-    steps_.push_back({nullptr, latest_, switches_});
+    steps_.push_back({Step::Kind::Start, nullptr, latest_, switches_});
     stepper_.Begin("");
     snapshots_.push_back(stepper_.Now());
   }
@@ -42,24 +50,45 @@ class Player {
   /// It takes effect at once, or if the run is wound back, when that plays on.
   void Reload(std::shared_ptr<const Version> version) {
     latest_ = std::move(version);
-    if (cursor_ + 1 != steps_.size()) return;
+    if (IsWoundBack()) return;
     // Of several edits between two ticks only the last counts, so a half-typed name loses nothing.
     if (cursor_ != 0 && steps_[cursor_].version != steps_[cursor_ - 1].version) GoTo(cursor_ - 1);
     PlayOnFromHere();
   }
 
-  /// Each of these returns why it couldn't, or nothing.
+  /// A run that is wound back is replayed, with its inputs, until one differs. This and `Command`
+  /// return why they couldn't, or nothing.
   std::string Tick(long long count) {
-    const auto line = std::make_shared<const std::string>(latest_->Ticks(1, *switches_));
+    TakeUpEdit();
+    while (count > 0 && ReplayTick()) --count;
     std::string error;
-    for (; count > 0 && error.empty(); --count) error = Add(line, true);
+    for (; count > 0 && error.empty(); --count) error = Add(Step::Kind::Tick);
     return error;
   }
+
   std::string Command(const std::string& line) {
-    return Add(std::make_shared<const std::string>(latest_->Command(line)), false);
+    TakeUpEdit();
+    const Step* const next = IsWoundBack() ? &steps_[cursor_ + 1] : nullptr;
+    if (next == nullptr || next->kind != Step::Kind::Command || *next->line != line)
+      return Add(Step::Kind::Command, std::make_shared<const std::string>(line));
+    GoTo(cursor_ + 1);
+    return "";
   }
 
-  void SetSwitches(Switches on) { switches_ = std::make_shared<const Switches>(std::move(on)); }
+  void SetSwitches(Switches on) {
+    switches_ = std::make_shared<const Switches>(std::move(on));
+    hasSwitched_ = true;
+  }
+
+  /// Forgets what came later, and takes up the latest version.
+  void PlayOnFromHere() {
+    steps_.resize(cursor_ + 1);
+    snapshots_.resize(cursor_ / kStepsPerSnapshot + 1);
+    timeline_.KeepSteps(cursor_);
+    if (steps_.back().version == latest_) return;
+    Run(Step::Kind::Reload, nullptr);
+    timeline_.SetActive(Now(), latest_->chart, stepper_.ActiveNames());
+  }
 
   /// Goes to just after that tick, or for the last one, to the end.
   void Seek(long long tick) {
@@ -67,9 +96,8 @@ class Player {
     auto step =
         tick < End().tick ? static_cast<std::size_t>(first - steps_.begin()) : steps_.size() - 1;
     // What was set before the first tick is part of the start.
-    while (tick <= 0 && step + 1 < steps_.size() && !steps_[step + 1].isTick) ++step;
-    GoTo(step);
-    switches_ = steps_[cursor_].switches;
+    while (tick <= 0 && step + 1 < steps_.size() && steps_[step + 1].tick == 0) ++step;
+    GoWithSwitchesTo(step);
   }
 
   [[nodiscard]] long long TickNearest(double time) const {
@@ -84,8 +112,7 @@ class Player {
   [[nodiscard]] const Switches& SwitchesOn() const { return *switches_; }
   [[nodiscard]] const Timeline& Past() const { return timeline_; }
   [[nodiscard]] Stepper& Agent() { return stepper_; }
-  [[nodiscard]] std::uint64_t Seed() const { return seed_; }
-  [[nodiscard]] std::optional<double> FirstRate() const { return rate_; }
+  [[nodiscard]] const Setup& FirstSetup() const { return setup_; }
 
   /// Up to the present moment, without the start.
   [[nodiscard]] std::span<const Step> Steps() const {
@@ -103,32 +130,52 @@ class Player {
   }
 
   [[nodiscard]] std::size_t TickUpTo(std::size_t step) const {
-    while (step != 0 && !steps_[step].isTick) --step;
+    while (step != 0 && steps_[step].kind != Step::Kind::Tick) --step;
     return step;
   }
 
-  /// Forgets what came later, and takes up the latest version.
-  void PlayOnFromHere() {
-    steps_.resize(cursor_ + 1);
-    snapshots_.resize(cursor_ / kStepsPerSnapshot + 1);
-    timeline_.KeepSteps(cursor_);
-    if (steps_.back().version == latest_) return;
-    Run(std::make_shared<const std::string>(":reload"), false);
-    timeline_.SetActive(Now(), latest_->chart, stepper_.ActiveNames());
+  [[nodiscard]] bool IsWoundBack() const { return cursor_ + 1 != steps_.size(); }
+
+  /// If the file has been edited since this moment, it plays the later inputs on the new text.
+  void TakeUpEdit() {
+    if (steps_[cursor_].version == latest_) return;
+    const std::vector<Step> later(steps_.begin() + static_cast<std::ptrdiff_t>(cursor_) + 1,
+                                  steps_.end());
+    const std::shared_ptr<const Switches> switches = switches_;
+    switches_ = steps_[cursor_].switches;
+    PlayOnFromHere();
+    const std::size_t here = cursor_;
+    for (const Step& step : later) {
+      switches_ = step.switches;
+      if (step.kind != Step::Kind::Reload) Add(step.kind, step.line);
+    }
+    GoTo(here);
+    switches_ = switches;
   }
 
-  std::string Add(std::shared_ptr<const std::string> line, bool isTick) {
+  /// False if no tick is left, or the switches have been set otherwise than they were for it.
+  bool ReplayTick() {
+    if (!IsWoundBack()) return false;
+    std::size_t next = cursor_ + 1;
+    while (next + 1 < steps_.size() && steps_[next].kind != Step::Kind::Tick) ++next;
+    if (hasSwitched_ && *switches_ != *steps_[next].switches) return false;
+    GoWithSwitchesTo(next);
+    return steps_[next].kind == Step::Kind::Tick;
+  }
+
+  std::string Add(Step::Kind kind, std::shared_ptr<const std::string> line = nullptr) {
     PlayOnFromHere();
     if (steps_.size() > kMostSteps || timeline_.ItemCount() > kMostItems) {
       return "A run holds up to " + std::to_string(kMostSteps) + " ticks, and " +
-             std::to_string(kMostItems) + " changes and actions. Restart it, or drag back.";
+             std::to_string(kMostItems) + " changes and actions. Restart it.";
     }
-    return Run(std::move(line), isTick) ? "" : printed_.substr(printed_.find(' ') + 1);
+    return Run(kind, std::move(line)) ? "" : printed_.substr(printed_.find(' ') + 1);
   }
 
-  bool Run(std::shared_ptr<const std::string> line, bool isTick) {
+  bool Run(Step::Kind kind, std::shared_ptr<const std::string> line) {
     const Moment last = End();
-    steps_.push_back({std::move(line), latest_, switches_, isTick, last.tick + (isTick ? 1 : 0),
+    const bool isTick = kind == Step::Kind::Tick;
+    steps_.push_back({kind, std::move(line), latest_, switches_, last.tick + (isTick ? 1 : 0),
                       last.time + (isTick ? 1 / stepper_.Rate() : 0)});
     if (!RunNext()) return steps_.pop_back(), --cursor_, false;
     if (cursor_ % kStepsPerSnapshot == 0) snapshots_.push_back(stepper_.Now());
@@ -137,7 +184,16 @@ class Player {
 
   bool RunNext() {
     printed_.clear();
-    return stepper_.Step(*steps_[++cursor_].line, 1);
+    const Step& step = steps_[++cursor_];
+    if (step.kind == Step::Kind::Tick)
+      return stepper_.Step(step.version->Ticks(1, *step.switches), 1);
+    return stepper_.Step(step.line != nullptr ? ':' + *step.line : ":reload", 1);
+  }
+
+  void GoWithSwitchesTo(std::size_t step) {
+    GoTo(step);
+    switches_ = steps_[cursor_].switches;
+    hasSwitched_ = false;
   }
 
   void GoTo(std::size_t step) {
@@ -163,11 +219,11 @@ class Player {
   }
 
   std::shared_ptr<const Version> latest_;
-  std::uint64_t seed_;
-  std::optional<double> rate_;
+  Setup setup_;
   std::shared_ptr<const Switches> switches_ = std::make_shared<const Switches>();
-  std::vector<Step> steps_;  ///< The first is the start.
-  std::size_t cursor_ = 0;   ///< The last step that the agent has made.
+  bool hasSwitched_ = false;  ///< Since the switches were last taken from a step.
+  std::vector<Step> steps_;   ///< The first is the start.
+  std::size_t cursor_ = 0;    ///< The last step that the agent has made.
   std::vector<Stepper::Snapshot> snapshots_;
   Timeline timeline_;
   std::string printed_;  ///< By the last step.

@@ -8,6 +8,9 @@ namespace tool::play {
 
 /// Plays the run's inputs again on the latest version, and expects what happens then. So the script
 /// passes even if the file was edited on the way.
+///
+/// Ticks that do the same share a `wait`, and after each `wait` it expects all there is to know. So
+/// whatever happens is pinned from both sides: in the tick before, and in its own.
 class TestScript {
  public:
   /// `usage` is the command that runs it.
@@ -15,76 +18,127 @@ class TestScript {
       : version_{*player.Latest()},
         stepper_{{.read = [this] { return version_.script; },
                   .print = [](std::string_view /*text*/) {},
-                  .onChange =
-                      [this](const stance::GraphChangeReport& /*report*/) { hasChanged_ = true; },
-                  .onAction =
-                      [this](const std::string& action, std::string_view /*state*/) {
-                        ++runs_[action.substr(0, action.find('('))];
-                      }}} {
-    text = "# " + Printable(usage) + "\n\n";
+                  .onChange = [this](const stance::GraphChangeReport& report) { Hear(report); },
+                  .onAction = [this](const std::string& action,
+                                     std::string_view /*state*/) { Hear(action); }}} {
+    text = "# " + Printable(usage) + '\n';
+    const Setup& setup = player.FirstSetup();
     stepper_.Begin("");
     for (const std::string& line : version_.declarations) Try(line);
-    const std::optional<double> rate = player.FirstRate();
-    Try("rate " + NumberText(static_cast<float>(rate.value_or(stepper_.Rate()))));
+    Try("rate " + NumberText(static_cast<float>(setup.rate.value_or(stepper_.Rate()))));
+    for (const Word& value : version_.values) {
+      if (setup.values.contains(value.name))
+        Try("set " + value.name + ' ' + NumberText(setup.values.at(value.name)));
+    }
+    now_ = {};
     runs_.clear();
-    Try("seed " + std::to_string(player.Seed()));
-    ExpectStates();
+    Try("seed " + std::to_string(setup.seed));
+    Expect(Observe());
 
     for (const Step& step : player.Steps()) {
-      if (!step.isTick || *step.switches != switches_) WriteTicks();
-      switches_ = *step.switches;
-      if (step.isTick) {
-        stepper_.Step(version_.Ticks(1, switches_), 1);
-        ++ticks_;
-      } else if (*step.line != ":reload") {
-        Try(step.line->substr(step.line->starts_with(':') ? 1 : 0));
-      }
-      if (hasChanged_) ExpectStates();
+      if (text.size() > stance::kMaxGraphBytes) return;
+      if (step.kind == Step::Kind::Tick) Tick(*step.switches);
+      if (step.kind != Step::Kind::Command) continue;
+      WriteWait();
+      Try(*step.line);
+      Observe();
     }
-    if (ticks_ != 0) ExpectStates();
-    ExpectTotals();
+    WriteWait();
   }
 
+  /// If it is larger than a script may be, it is not whole.
   std::string text;
 
  private:
-  /// A line is left out if it fails, as when an edit has taken its name away.
-  void Try(const std::string& line) {
-    if (stepper_.Step(version_.Command(line), 1)) text += version_.Command(line) + '\n';
+  using Variables = std::vector<std::pair<std::string, double>>;
+
+  /// The agent after a tick.
+  struct Outcome {
+    std::vector<std::string> states;
+    Variables variables;
+    long long changes = 0, actions = 0;  ///< Since the start.
+    /// What the tick did: its changes and actions in order, and the variables that it changed.
+    std::string deeds;
+    std::map<std::string, long long> runs;  ///< Since the start, of each of the tick's actions.
+  };
+
+  void Hear(const stance::GraphChangeReport& report) {
+    if (!report.previousName.empty()) ++now_.changes;
+    now_.deeds.append("-> ").append(report.nextName).append("\n");
   }
 
-  void WriteTicks() {
+  void Hear(const std::string& action) {
+    ++now_.actions;
+    now_.runs[action] = ++runs_[action];
+    now_.deeds.append(action).append("\n");
+  }
+
+  /// Ends the notes of one tick, and begins the next's.
+  Outcome Observe() {
+    Outcome outcome = now_;
+    outcome.states = stepper_.ActiveNames();
+    outcome.variables = SummaryOf(stepper_.Now().graph, stepper_.Now().puppet).variables;
+    for (std::size_t i = 0; i < now_.variables.size(); ++i) {
+      if (outcome.variables[i] != now_.variables[i])
+        outcome.deeds.append(now_.variables[i].first).append(" =\n");
+    }
+    now_ = {{}, outcome.variables, outcome.changes, outcome.actions, {}, {}};
+    return outcome;
+  }
+
+  void Tick(const Switches& switches) {
     // Safely under the nine hours that one `wait` may last.
     const auto most = static_cast<long long>(8 * 3600 * stepper_.Rate());
-    for (; ticks_ > 0; ticks_ -= std::min(ticks_, most))
-      text += version_.Ticks(std::min(ticks_, most), switches_) + '\n';
+    stepper_.Step(version_.Ticks(1, switches), 1);
+    Outcome outcome = Observe();
+    if (switches != switches_ || outcome.deeds != last_.deeds || ticks_ == most) WriteWait();
+    switches_ = switches;
+    last_ = std::move(outcome);
+    ++ticks_;
   }
 
-  void ExpectStates() {
-    WriteTicks();
-    hasChanged_ = false;
-    for (const std::string& state : stepper_.ActiveNames()) Try("expect " + state);
+  /// A line is left out if it fails, as when an edit has taken its name away.
+  void Try(const std::string& line) {
+    if (stepper_.Step(version_.Command(line), 1)) Write(line);
   }
 
-  void ExpectTotals() {
-    Stepper::Snapshot& now = stepper_.Now();
-    for (const auto& [name, value] : SummaryOf(now.graph, now.puppet).variables) {
-      const double whole = std::floor(value);
-      const auto spell = [](double number) { return std::to_string(std::llround(number)); };
-      if (std::abs(value) > 1e15) continue;
-      Try(whole == value
-              ? "expect " + name + " == " + spell(whole)
-              : "expect " + name + " >= " + spell(whole) + " & " + name + " < " + spell(whole + 1));
+  void Write(const std::string& line) { text += version_.Command(line) + '\n'; }
+
+  void WriteWait() {
+    if (ticks_ == 0) return;
+    written_ += ticks_;
+    text += "# Up to tick " + std::to_string(written_) + '\n';
+    text += version_.Ticks(std::exchange(ticks_, 0), switches_) + '\n';
+    Expect(last_);
+  }
+
+  static std::string Count(long long count, const std::string& noun) {
+    return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+  }
+
+  void Expect(const Outcome& outcome) {
+    for (const std::string& state : outcome.states) Write("expect " + state);
+    Write("expect " + Count(outcome.changes, "change"));
+    Write("expect " + Count(outcome.actions, "action"));
+    for (const auto& [action, count] : outcome.runs)
+      Write("expect " + action + ' ' + Count(count, "time"));
+    constexpr std::size_t kLongLine = 80;
+    std::string line;
+    for (const auto& [name, value] : outcome.variables) {
+      line += (line.empty() ? "expect " : " & ") + name + " == " + NumberText(value);
+      if (line.size() > kLongLine) Write(std::exchange(line, {}));
     }
-    for (const auto& [action, count] : runs_)
-      Try("expect " + action + ' ' + std::to_string(count) + (count == 1 ? " time" : " times"));
+    if (!line.empty()) Write(line);
   }
 
   const Version& version_;
-  Switches switches_;
-  long long ticks_ = 0;  ///< Played with `switches_`, but not yet written.
-  bool hasChanged_ = false;
+  Outcome now_;  ///< Of the tick that is running, with the variables as it began.
   std::map<std::string, long long> runs_;
+  long long written_ = 0;  ///< Ticks.
+  // The `wait` that is not written yet.
+  long long ticks_ = 0;
+  Switches switches_;
+  Outcome last_;
   Stepper stepper_;
 };
 

@@ -40,9 +40,16 @@ class Timeline {
     changes_.push_back({at, kept});
   }
 
-  /// An action, or a refusal.
+  /// An action, which is joined to the same one of the tick before.
   void AddMark(Moment at, const std::string& region, std::string_view text) {
     RowOf(region).marks.push_back({at, Keep(text)});
+  }
+
+  /// For a trace, which says itself for how many seconds a thing went on.
+  void AddMark(Moment at, const std::string& region, std::string_view text, double length) {
+    Row& row = RowOf(region);
+    row.marks.push_back({at, Keep(text), length});
+    row.longestMark = std::max(row.longestMark, length);
   }
 
   /// Forgets what the later steps did.
@@ -74,7 +81,7 @@ class Timeline {
       Json shown{{"name", row.name},
                  {"state", state != row.states.begin() ? *(state - 1)->text : ""},
                  {"states", States(row.states, from, to)},
-                 {"marks", Marks(row.marks, from, to)}};
+                 {"marks", Marks(row, from, to)}};
       // A region that an edit has taken out is shown for as long as its past is.
       const auto isActive = [](const Json& visit) { return visit["name"] != ""; };
       if (row.name.empty() || std::any_of(shown["states"].begin(), shown["states"].end(), isActive))
@@ -83,15 +90,20 @@ class Timeline {
     return rows;
   }
 
-  /// The texts of the marks that the step made.
-  [[nodiscard]] std::set<std::string> MarksOf(std::size_t step) const {
-    std::set<std::string> texts;
+  /// The texts of the marks that the step made, and how often. Each row's are in order.
+  [[nodiscard]] std::vector<std::pair<std::string, int>> MarksOf(std::size_t step) const {
+    std::vector<std::pair<std::string, int>> counts;
+    std::map<const std::string*, std::size_t> places;
     for (const Row& row : rows_) {
-      for (auto mark = After(row.marks, step);
-           mark != row.marks.begin() && (--mark)->at.step == step;)
-        texts.insert(*mark->text);
+      const auto end = After(row.marks, step);
+      for (auto mark = step != 0 ? After(row.marks, step - 1) : row.marks.begin(); mark != end;
+           ++mark) {
+        const auto [place, isNew] = places.try_emplace(mark->text, counts.size());
+        if (isNew) counts.emplace_back(*mark->text, 0);
+        ++counts[place->second].second;
+      }
     }
-    return texts;
+    return counts;
   }
 
  private:
@@ -101,10 +113,14 @@ class Timeline {
   struct Item {
     Moment at;
     const std::string* text;
+    std::optional<double> length{};  ///< Seconds, for a trace's mark.
+
+    [[nodiscard]] double End() const { return at.time + length.value_or(0); }
   };
   struct Row {
     std::string name;  ///< Its region's.
     std::vector<Item> states{}, marks{};
+    double longestMark = 0;  ///< Seconds.
   };
   struct Change {
     Moment at;
@@ -133,17 +149,21 @@ class Timeline {
   }
 
   /// One that repeats on every tick, or too fast to be seen, is joined into one.
-  static Json Marks(const std::vector<Item>& items, double from, double to) {
+  static Json Marks(const Row& row, double from, double to) {
     struct Joined {
       const Item *first, *last;
     };
+    const auto follows = [&](const Item& item, const Item& last) {
+      return (!item.length && item.at.tick <= last.at.tick + 1) ||
+             item.at.time - last.End() < (to - from) / kColumns;
+    };
     std::vector<Joined> joined;
     std::map<const std::string*, std::size_t> latest;
-    for (auto item = From(items, from); item != items.end() && item->at.time <= to; ++item) {
+    for (auto item = From(row.marks, from - row.longestMark);
+         item != row.marks.end() && item->at.time <= to; ++item) {
+      if (item->End() < from) continue;
       const auto found = latest.find(item->text);
-      const Moment* const last = found != latest.end() ? &joined[found->second].last->at : nullptr;
-      if (last != nullptr && (item->at.tick <= last->tick + 1 ||
-                              item->at.time - last->time < (to - from) / kColumns)) {
+      if (found != latest.end() && follows(*item, *joined[found->second].last)) {
         joined[found->second].last = &*item;
       } else {
         latest[item->text] = joined.size();
@@ -152,7 +172,7 @@ class Timeline {
     }
     Json marks = Json::array();
     for (const auto [first, last] : joined)
-      marks.push_back({{"from", first->at.time}, {"to", last->at.time}, {"name", *first->text}});
+      marks.push_back({{"from", first->at.time}, {"to", last->End()}, {"name", *first->text}});
     return marks;
   }
 

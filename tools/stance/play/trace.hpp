@@ -2,15 +2,16 @@
 
 // Reads what `stance::ToTrace` writes. docs/playground.md has the format.
 
-#include <stance/inspect/trace.hpp>
-
 #include "timeline.hpp"
+#include "trace_check.hpp"
 
 namespace tool::play {
 
+/// Its times are seconds on the game's clock, and each entry counts as a tick.
 class Trace {
  public:
-  static constexpr std::size_t kMostEntries = 100'000;
+  /// The name of the graph's text, which the chart's places have for a URI.
+  static constexpr const char* kGraphName = "traced.fsm";
 
   /// Where the agent is after an entry.
   struct Entry {
@@ -19,24 +20,50 @@ class Trace {
     std::string text;
   };
 
-  /// Check `error` before anything else. The chart's places have `graphName` for a URI.
-  Trace(const std::string& bytes, const std::string& graphName) {
+  /// Check `error` before anything else.
+  explicit Trace(const std::string& bytes) {
     const DecodedText decoded = DecodeText(bytes);
-    const Json trace = lsp::ParseMessage(decoded.text);
-    error = !decoded.error.empty() ? decoded.error : Check(trace, decoded.text);
+    Json trace = lsp::ParseMessage(decoded.text);
+    UpgradeTrace(trace);
+    mayBeHalfWritten = trace.is_discarded() && bytes.size() <= stance::kMaxGraphBytes;
+    error = !decoded.error.empty()                         ? decoded.error
+            : mayBeHalfWritten && IsCutShort(decoded.text) ? kDamagedTrace
+                                                           : TraceCheck::FaultOf(trace);
     if (!error.empty()) return;
     graph = lsp::TextOf(trace["graph"]);
-    error = graph.empty() ? DrawChanges(trace["entries"]) : DrawGraph(graphName);
-    if (error.empty()) ReadEntries(trace["entries"], Seconds(trace["endMs"]));
+    error = graph.empty() ? DrawChanges(trace) : DrawGraph();
+    if (!error.empty()) return;
+    ReadEntries(trace);
+    variables_ = std::move(trace["variables"]);
   }
 
-  [[nodiscard]] long long TickNearest(double time) const {
-    const auto next = std::ranges::upper_bound(entries, time, {},
-                                               [](const Entry& entry) { return entry.at.time; });
-    return next != entries.begin() ? (next - 1)->at.tick : 0;
+  /// The last one up to that time, or else the first.
+  [[nodiscard]] std::size_t EntryAt(double time) const {
+    const auto next = std::ranges::upper_bound(entries, time, {}, TimeOf);
+    return next != entries.begin() ? (next - 1)->at.step : 0;
+  }
+
+  /// The first one at that time or later. There may be none, past the end.
+  [[nodiscard]] std::size_t FirstEntryFrom(double time) const {
+    return static_cast<std::size_t>(std::ranges::lower_bound(entries, time, {}, TimeOf) -
+                                    entries.begin());
+  }
+
+  /// The name and the value of each whose value then is known.
+  [[nodiscard]] Json VariablesAt(double time) const {
+    Json known = Json::array();
+    for (const Json& variable : variables_) {
+      const auto& values = variable["values"].get_ref<const Json::array_t&>();
+      const auto next = std::ranges::upper_bound(values, time, {},
+                                                 [](const Json& pair) { return Seconds(pair[0]); });
+      if (next != values.begin())
+        known.push_back({{"name", variable["name"]}, {"value", (*(next - 1))[1]}});
+    }
+    return known;
   }
 
   std::string error;
+  bool mayBeHalfWritten = false;
   std::string graph;  ///< Its text. Empty for a machine of fsm/.
   std::optional<Chart> chart;
   Timeline timeline;
@@ -44,39 +71,12 @@ class Trace {
 
  private:
   static double Seconds(const Json& milliseconds) { return milliseconds.get<double>() / 1000; }
-  static bool IsTime(const Json& time) { return time.is_number_unsigned() && time <= 1e15; }
-  static bool AreTexts(const Json& object, std::initializer_list<const char*> keys) {
-    return std::ranges::all_of(keys,
-                               [&](const char* key) { return lsp::At(object, key).is_string(); });
-  }
+  static double TimeOf(const Entry& entry) { return entry.at.time; }
 
-  static std::string Check(const Json& trace, std::string_view text) {
-    using lsp::At;
-    if (trace.is_discarded() && text.substr(0, 100).find("\"stance trace\"") != std::string::npos)
-      return "the trace is cut short or damaged";
-    if (At(trace, "format") != "stance trace")
-      return "this is not a trace; a game writes one with stance::ToTrace";
-    if (At(trace, "version").is_number() && trace["version"] > stance::kTraceVersion)
-      return "the trace is from a later release of Stance";
-    const Json& entries = At(trace, "entries");
-    if (entries.size() > kMostEntries)
-      return "the trace has more than the limit of " + std::to_string(kMostEntries) + " entries";
-    const auto isText = [](const Json& name) { return name.is_string(); };
-    Json last = 0;
-    const auto isEntry = [&](const Json& entry) {
-      const Json &active = At(entry, "active"), &time = At(entry, "ms");
-      return AreTexts(entry, {"from", "to", "rule", "text"}) && At(entry, "changed").is_boolean() &&
-             IsTime(time) && std::exchange(last, time) <= time && active.is_array() &&
-             active.size() <= stance::kMaxRegions &&
-             std::all_of(active.begin(), active.end(), isText);
-    };
-
-    const bool isSound = At(trace, "version") == stance::kTraceVersion &&
-                         At(trace, "graph").is_string() && entries.is_array() &&
-                         std::all_of(entries.begin(), entries.end(), isEntry) &&
-                         IsTime(At(trace, "endMs")) && last <= trace["endMs"];
-    if (!isSound) return "the trace is cut short or damaged";
-    return entries.empty() ? "the trace is empty, as nothing had changed since its log began" : "";
+  /// For text that is no JSON: whether it begins as a trace does.
+  static bool IsCutShort(std::string_view text) {
+    return text.substr(0, 100).find("\"stance trace\"") != std::string::npos ||
+           std::string_view{R"({"format": "stance trace")"}.starts_with(text);
   }
 
   static stance::GraphChangeReport ReportOf(const Json& entry) {
@@ -84,7 +84,6 @@ class Trace {
     report.previousName = entry["from"].get_ref<const std::string&>();
     report.nextName = entry["to"].get_ref<const std::string&>();
     report.rule = entry["rule"].get_ref<const std::string&>();
-
     return report;
   }
 
@@ -94,50 +93,82 @@ class Trace {
     return end != std::string::npos ? text.erase(line + 4, end - line - 4) : text;
   }
 
-  std::string DrawChanges(const Json& logged) {
+  std::string DrawChanges(const Json& trace) {
     stance::ChangeLog log;
-    for (const Json& entry : logged) {
+    for (const Json& state : trace["active"]) {
+      stance::GraphChangeReport start;
+      start.nextName = state.get_ref<const std::string&>();
+      log.Add(start);
+    }
+    for (const Json& entry : trace["entries"]) {
       if (entry["changed"] == true) log.Add(ReportOf(entry));
     }
     chart.emplace(log);
     return "";
   }
 
-  std::string DrawGraph(const std::string& name) {
-    const auto definition = stance::ParseDefinition(graph, name);
+  std::string DrawGraph() {
+    const auto definition = stance::ParseDefinition(graph, kGraphName);
     if (!definition) return "the graph in the trace is damaged";
     chart.emplace(*definition, std::identity{});
     return "";
   }
 
-  /// Times count from the first entry, as the log may have dropped earlier ones.
-  void ReadEntries(const Json& logged, double end) {
-    const double start = Seconds(logged[0]["ms"]);
-    const auto add = [&](double time, std::vector<std::string> active, std::string text) {
-      const Moment at{entries.size(), static_cast<long long>(entries.size()), time - start};
-      std::erase(active, "");
-      entries.push_back({at, std::move(active), std::move(text)});
-      return at;
-    };
-    add(start, {lsp::TextOf(logged[0]["from"])}, "The log begins.");
-    timeline.SetActive({}, *chart, entries[0].active);
-    for (const Json& entry : logged) {
-      const stance::GraphChangeReport report = ReportOf(entry);
-      const bool hasChanged = entry["changed"] == true;
-      const Moment at =
-          add(Seconds(entry["ms"]),
-              hasChanged ? entry["active"].get<std::vector<std::string>>() : entries.back().active,
-              WithoutLine(lsp::TextOf(entry["text"])));
-      if (hasChanged) {
-        timeline.SetActive(at, *chart, entries.back().active, report.nextName);
-        timeline.AddChange(at, report);
-      } else {
-        timeline.AddMark(at, chart->RegionOf(report.previousName),
-                         "not " + std::string{ShortName(report.nextName)});
-      }
+  void ReadEntries(const Json& trace) {
+    const Json &logged = trace["entries"], &activity = trace["activity"];
+    auto active = trace["active"].get<std::vector<std::string>>();
+    if (active.empty()) active = {lsp::TextOf(logged[0]["from"])};
+    const Moment start = Add(Seconds(trace["startMs"]), std::move(active), "The log begins.");
+    timeline.SetActive(start, *chart, entries[0].active);
+    if (trace["activityMs"] > trace["startMs"]) activitySince_ = Seconds(trace["activityMs"]);
+    auto done = activity.begin();
+    for (std::size_t i = 0; i <= logged.size(); ++i) {
+      for (; done != activity.end() && (*done)["after"] <= i; ++done) AddActivity(*done);
+      if (i < logged.size()) AddLogged(logged[i]);
     }
-    add(end, entries.back().active, "The log ends.");
+    Add(Seconds(trace["endMs"]), entries.back().active, "The log ends.");
   }
+
+  Moment Add(double time, std::vector<std::string> active, std::string text) {
+    if (activitySince_ && time > *activitySince_) {
+      Add(*std::exchange(activitySince_, std::nullopt), entries.back().active,
+          "The log has dropped the actions and events up to here.");
+    }
+    const Moment at{entries.size(), static_cast<long long>(entries.size()),
+                    entries.empty() ? time : std::max(time, entries.back().at.time)};
+    std::erase(active, "");
+    entries.push_back({at, std::move(active), std::move(text)});
+    return at;
+  }
+
+  void AddLogged(const Json& entry) {
+    const stance::GraphChangeReport report = ReportOf(entry);
+    const bool hasChanged = entry["changed"] == true;
+    const Moment at =
+        Add(Seconds(entry["ms"]),
+            hasChanged ? entry["active"].get<std::vector<std::string>>() : entries.back().active,
+            WithoutLine(lsp::TextOf(entry["text"])));
+    if (hasChanged) {
+      timeline.SetActive(at, *chart, entries.back().active, report.nextName);
+      timeline.AddChange(at, report);
+    } else {
+      timeline.AddMark(at, chart->RegionOf(report.previousName),
+                       "not " + std::string{ShortName(report.nextName)}, 0);
+    }
+  }
+
+  void AddActivity(const Json& done) {
+    const std::string name = lsp::TextOf(done["name"]), how = lsp::TextOf(lsp::At(done, "event"));
+    std::string text = how.empty() ? "Did " + name : name + ' ' + how;
+    if (done["count"] != 1) text += ", " + done["count"].dump() + " times";
+    const Moment at = Add(Seconds(done["ms"]), entries.back().active, std::move(text));
+    timeline.AddMark(at, chart->RegionOf(lsp::TextOf(lsp::At(done, "state"))),
+                     how.empty() ? name : name + '!',
+                     Seconds(done["lastMs"]) - Seconds(done["ms"]));
+  }
+
+  Json variables_;
+  std::optional<double> activitySince_;  ///< Until an entry has said so.
 };
 
 }  // namespace tool::play

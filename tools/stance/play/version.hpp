@@ -4,22 +4,12 @@
 
 #include "../stepper.hpp"
 #include "chart.hpp"
+#include "name_kinds.hpp"
 
 namespace tool::play {
 
-/// What the designer has said of each name: "trigger", "event", "press" or "state event". A press
-/// is an event that is buffered.
-using NameKinds = std::map<std::string, std::string>;
-
 /// Each trigger that is on, with its arguments as `stance run` takes them.
 using Switches = std::set<std::string>;
-
-/// A first guess for a name that the file doesn't declare.
-inline bool SoundsLikeEvent(std::string_view name) {
-  return HasAnyOf(name, {"done", "finish", "complete", "ended", "hit", "kill", "died", "death",
-                         "press", "click"}) ||
-         Lowered(name) == "die";
-}
 
 /// Why the file has too many controls to be played, or nothing.
 inline std::string CheckControls(const Document& document) {
@@ -37,15 +27,14 @@ inline std::string CheckControls(const Document& document) {
 
 class Version {
  public:
+  /// The script must load. `said` is for the names that it doesn't declare.
   Version(Script read, const NameKinds& said,
           const std::function<std::string(const std::string&)>& uriOf)
       : script{std::move(read)}, chart{script.definition, uriOf} {
-    std::map<std::uint64_t, std::string> kinds;
-    for (const auto& [name, kind] : said) kinds[MatchKey(name)] = kind;
     const UsedNames used{script.Source()};
+    SettleKinds(script, said, used);
     for (const UsedName& name : used.names) {
-      if (name.role == UsedName::Role::Condition)
-        AddCondition(name.name, kinds[MatchKey(name.name)], used);
+      if (name.role == UsedName::Role::Condition) AddCondition(name.name, used);
       const Word* const value =
           name.role == UsedName::Role::Value ? script.Find(name.name, {Kind::Value}) : nullptr;
       if (value != nullptr) values.push_back(*value);
@@ -74,20 +63,7 @@ class Version {
   std::vector<std::string> declarations;  ///< Lines of a script, which say what each name is.
 
  private:
-  /// What a name with no arguments may be said to be. A declaration leaves no choice.
-  [[nodiscard]] std::vector<std::string> KindsOf(const Word& word) const {
-    if (const Declaration* const declared = script.Source().FindDeclaration(word.name);
-        declared != nullptr && declared->kind != Declaration::Kind::Value)
-      return {declared->Words()};
-    std::vector<std::string> kinds;
-    if (word.kind == Kind::Trigger) kinds.emplace_back("trigger");
-    if (script.vocabulary.isGuessed || (word.kind == Kind::Event && !word.isStateEvent))
-      kinds.insert(kinds.end(), {"event", "press"});
-    if (script.vocabulary.isGuessed || word.isStateEvent) kinds.emplace_back("state event");
-    return kinds;
-  }
-
-  void AddCondition(const std::string& typed, std::string kind, const UsedNames& used) {
+  void AddCondition(const std::string& typed, const UsedNames& used) {
     const Word* const word = script.Find(typed, {Kind::Trigger, Kind::Event});
     if (word == nullptr) return;
     if (!word->parameters.empty()) {
@@ -96,16 +72,11 @@ class Version {
         AddSwitch(word->name + arguments, {});
       return;
     }
-    const std::vector<std::string> kinds = KindsOf(*word);
-    if (std::ranges::count(kinds, kind) == 0)
-      kind = kinds[script.vocabulary.isGuessed && word->kind == Kind::Trigger &&
-                           SoundsLikeEvent(word->name)
-                       ? 1
-                       : 0];
+    const std::vector<std::string> kinds = KindsOf(*word, script, used);
+    const std::string kind = KindIn(*word);
     declarations.push_back((kind == "press" ? "event" : kind) + ' ' + word->name);
     if (kind == "trigger") return AddSwitch(word->name, kinds);
 
-    Declare(script.vocabulary, {Kind::Event, word->name, {}, kind == "state event"});
     Json fields = Json::array();
     for (const UsedName& name : used.names) {
       if (name.role == UsedName::Role::Field &&

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,18 +15,23 @@
 #include "stance/graph/detail/compile/outline.hpp"
 #include "stance/graph/detail/syntax/definition.hpp"
 #include "stance/graph/detail/syntax/read_files.hpp"
-#include "stance/graph/detail/tick/loaded_graph.hpp"
+#include "stance/graph/detail/tick/active_rules.hpp"
+#include "stance/graph/detail/tick/waits.hpp"
 #include "stance/inspect/diagrams.hpp"
 
 namespace stance::detail::tool_interface {
 
 // Names and text
+using detail::AppendCharacter;
 using detail::DecodedText;
 using detail::DecodeText;
 using detail::FileContent;
 using detail::FirstParts;
 using detail::IsName;
 using detail::IsUtf16;
+using detail::IsUtf8;
+using detail::kBadByte;
+using detail::kReaderLacksFile;
 using detail::LineReader;
 using detail::Lower;
 using detail::NameIndex;
@@ -133,6 +139,41 @@ std::size_t BytesNeeded(const Graph<TAgent>& graph) {
 template <class TAgent>
 AgentSummary SummaryOf(const Graph<TAgent>& graph, TAgent& agent) {
   return Summarise(GraphAccess::UntypedOf(graph), &agent);
+}
+
+/// An `after`, an `every` or a `for` of an active rule.
+struct ActiveWait {
+  std::string section, text;
+  float elapsed = 0;            ///< Seconds.
+  std::optional<float> length;  ///< Empty until it is drawn, or a `for` has begun to count.
+};
+
+/// In the order of the file. It reads values, and may write to the instance, so pass a copy.
+template <class TAgent>
+std::vector<ActiveWait> ActiveWaits(const Graph<TAgent>& graph, TAgent& agent) {
+  const UntypedGraph& holder = GraphAccess::UntypedOf(graph);
+  const LoadedGraph& loaded = *holder.loaded;
+  Call call{holder, loaded, &agent, loaded.bindings.locator(&agent)};
+  std::map<std::uint32_t, ActiveWait> byPlace;
+  for (ActiveRules rules{loaded, call.Active()}; const Rule* const rule = rules.Next();) {
+    for (const Op& op : rule->ops.Of(loaded.ops)) {
+      if (op.kind != Op::Kind::Wait) continue;
+      const Wait& wait = loaded.waits[op.index];
+      ActiveWait& shown = byPlace[op.text.first];
+      shown.section = wait.section->depth != 0 ? wait.section->name : "AnyState";
+      shown.text = loaded.Text(op.text);
+      const bool keepsLength = wait.isRange || (wait.kind == Wait::Kind::Every && !wait.IsFixed());
+      if (keepsLength && Load<Duration>(call.instance, wait.ending.slotOffset) == 0) continue;
+      const Period period = FindPeriod(call, wait);
+      if (period.end >= kForEver) continue;
+      shown.length = ToSeconds(period.end - period.start);
+      shown.elapsed = ToSeconds(std::clamp(call.Now(), period.start, period.end) - period.start);
+    }
+  }
+  std::vector<ActiveWait> waits;
+  waits.reserve(byPlace.size());
+  for (auto& [place, wait] : byPlace) waits.push_back(std::move(wait));
+  return waits;
 }
 
 /// It is told for as long as it lives, and the variable is assigned or not.

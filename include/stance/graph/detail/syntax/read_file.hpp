@@ -14,13 +14,15 @@
 
 namespace stance::detail {
 
+inline constexpr const char* kReaderLacksFile = "the game's file reader has no such file";
+
 STANCE_DETAIL_API FileContent ReadFile(const FilePath& path, const FileReader& reader) {
   if (reader) {
     const std::optional<std::string> bytes = reader(path.Name());
     if (bytes) return ReadMemory(*bytes);
     return {"", reader.readsEmbedded
                     ? "no file is embedded by that path; add it to the FILES of stance_embed_graphs"
-                    : "the game's file reader has no such file"};
+                    : kReaderLacksFile};
   }
   std::error_code ignored;
   const auto type = std::filesystem::status(path.Get(), ignored).type();
