@@ -5,6 +5,18 @@ import { fileURLToPath } from "node:url";
 
 const wasm = (name: string): string => fileURLToPath(new URL(`../../build/wasm/${name}`, import.meta.url));
 
+/** Every file that has gone into a bundle, or a worker inside one. */
+export const bundled = new Set<string>();
+
+const noteInputs: Plugin = {
+  name: "note-inputs",
+  setup(outer) {
+    outer.onEnd(({ metafile }) => {
+      for (const input of Object.keys(metafile?.inputs ?? {})) bundled.add(input);
+    });
+  },
+};
+
 /** Makes a worker's source a string, as neither a page on disk nor a webview can load one by address. */
 const inlineWorkers: Plugin = {
   name: "inline-workers",
@@ -12,7 +24,7 @@ const inlineWorkers: Plugin = {
     outer.onLoad({ filter: /\.worker\.ts$/ }, async ({ path }) => {
       const worker = await build({
         ...options,
-        plugins: [],
+        plugins: [noteInputs],
         entryPoints: [path],
         write: false,
         metafile: true,
@@ -39,5 +51,6 @@ export const options = {
   alias: { "stance:wasm": wasm("stance.wasm"), "stance:wasm-loader": wasm("stance.mjs") },
   define: { "import.meta.url": '"file:///"' },
   loader: { ".wasm": "binary", ".fsm": "text", ".woff2": "dataurl" },
-  plugins: [inlineWorkers],
+  plugins: [inlineWorkers, noteInputs],
+  metafile: true,
 } satisfies BuildOptions;

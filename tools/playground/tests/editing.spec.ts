@@ -14,6 +14,71 @@ test("completes, explains and lints", async ({ app, page }) => {
   await expect(page.locator("#problems")).toContainText("after-is-not-for");
 });
 
+test("a click on an arrow or on Why leaves the keys to the pane", async ({ app, page }) => {
+  const before = await app.text();
+  await app.step();
+  for (const leading of [
+    page.locator(".edge text", { hasText: "(3) SeesHero" }),
+    app.why().getByText("SeesHero -> Chase"),
+  ]) {
+    await app.editor().click();
+    await leading.click();
+    await expect(page.locator(".cm-activeLine")).toHaveText("SeesHero -> Chase");
+    await page.keyboard.type(",.K");
+    await app.button("Pause").click();
+    await app.field("Tick").fill("1");
+  }
+  expect(await app.text()).toBe(before);
+});
+
+test("Enter ends a line, and Tab takes a completion", async ({ app, page }) => {
+  await app.replaceText("[Idle]\n");
+  await page.keyboard.type("Go -> Rest", { delay: 40 });
+  await expect(page.getByRole("option", { name: "reset" })).toBeVisible();
+  await page.keyboard.type("\n...\nUp -> Id", { delay: 200 });
+  await expect(page.getByRole("option", { name: "Idle" })).toBeVisible();
+  await page.waitForTimeout(150); // The editor ignores a key that comes as the list opens.
+  await page.keyboard.press("Tab");
+  expect(await app.text()).toBe("[Idle]\nGo -> Rest\n...\nUp -> Idle");
+});
+
+test("applies a suggested fix", async ({ app, page }) => {
+  await app.replaceText("[Idle]\nGo -> Slep\n[Sleep]\n");
+  await app.button("Change to 'Sleep'").click();
+  await expect(page.locator("#problems")).toBeEmpty();
+  expect(await app.text()).toBe("[Idle]\nGo -> Sleep\n[Sleep]\n");
+});
+
+test("goes to a definition, renames, and undoes that in every file or none", async ({ app, page }) => {
+  const files = { "elite.fsm": 'extends "base.fsm"\n[Hop]\nGo -> Rest\n', "base.fsm": "[Rest]\nUp -> Hop\n" };
+  const expectName = async (name) => {
+    for (const [file, text] of Object.entries(files).reverse()) {
+      await app.button(file).click();
+      expect(await app.text()).toBe(text.replace("Rest", name));
+    }
+  };
+  await app.openAndWait(files);
+  await app.clickWord("Rest");
+  await app.button("Definition").click();
+  await expect(app.button("base.fsm")).toHaveAttribute("aria-pressed", "true");
+  await app.button("Rename…").click();
+  await page.getByLabel("New name").fill("Nap");
+  await page.keyboard.press("Enter");
+  await expect(app.lit()).toHaveText("Nap");
+  await expectName("Nap");
+  await app.editor().press("ControlOrMeta+z");
+  await expectName("Rest");
+  await app.editor().press("ControlOrMeta+y");
+  await expectName("Nap");
+
+  await app.editor().press("ControlOrMeta+End");
+  await page.keyboard.type("#");
+  await app.button("base.fsm").click();
+  await app.editor().press("ControlOrMeta+z");
+  await expect(app.alert()).toContainText("changed elite.fsm too");
+  await expect(app.editor()).toContainText("[Nap]");
+});
+
 test("every example loads with no warning", async ({ app, page }) => {
   for (const example of await page.locator("#menu option").allTextContents()) {
     await page.selectOption("#menu", example);

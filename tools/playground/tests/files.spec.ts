@@ -1,9 +1,7 @@
 import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 
-import { ADDRESS, expect, inProject, Playground, test } from "./page";
-
-const sample = (name) => readFileSync(inProject(`tests/data/${name}`));
+import { ADDRESS, expect, inProject, Playground, sample, test } from "./page";
 
 test("a draft survives the tab, an example, a link and a second tab", async ({ app, page, context }) => {
   await app.replaceText("[Mine]\n");
@@ -18,6 +16,7 @@ test("a draft survives the tab, an example, a link and a second tab", async ({ a
   await page.selectOption("#menu", "A boss");
   await app.start(ADDRESS + sample("frozen_2.link").toString().trim());
   await expect(app.lit()).toHaveText("Wait");
+  await expect(app.field("What Knock is")).toHaveValue("event");
 
   await page.goto("about:blank");
   await app.start();
@@ -48,7 +47,8 @@ test("opens files as editors save them, with bases and names", async ({ app, pag
   await app.open({
     "elite.fsm": Buffer.from('\ufeffextends "..\\base.fsm"\r\n[Rèst]\r\nGo -> Run\r\n', "utf16le"),
   });
-  await expect(page.getByText("Nothing can play yet.")).toBeVisible();
+  for (const place of [".pane .messages", "#problems"])
+    await expect(page.locator(place)).toContainText("'../base.fsm': it isn't open. Open base.fsm too");
   await app.open({ "base.fsm": "\ufeff[Rèst]\n[Run]\n" });
   await expect(app.lit()).toHaveText("Rèst");
   await expect(page.getByRole("switch", { name: "Go" })).toBeVisible();
@@ -66,7 +66,7 @@ test("refuses what is too large or is something else, and keeps what it had", as
     ["big.fsm", "#\n".repeat(600_000), "limit of 1 MiB"],
     ["package.json", "{}", "this is not a trace"],
     ["cut.trace", trace.slice(0, -30), "cut short or damaged"],
-    ["new.trace", trace.replace('"version": 1', '"version": 2'), "later release"],
+    ["new.trace", trace.replace('"version": 1', '"version": 3'), "later release"],
     ["big.trace", Buffer.alloc(20 << 20, " "), "limit of 16 MiB"],
   ]) {
     await app.open({ [name]: bytes });
@@ -76,17 +76,129 @@ test("refuses what is too large or is something else, and keeps what it had", as
   }
 });
 
-test("shows a game's trace", async ({ app, page }) => {
-  await app.open({ "knight.trace": sample("frozen_2.trace") });
-  await expect(page.getByText("The game's log")).toBeVisible();
-  await app.button("Step").click();
-  await expect(app.lit()).toHaveText(["Stand", "Ready"]);
-  await app.button("Step").click();
-  await expect(app.lit()).toHaveText(["Run", "Ready"]);
-  await page.locator(".edge text.last").click();
-  await expect(page.locator(".cm-activeLine")).toHaveText("X -> Run");
-  await app.button("Play").click();
-  await expect(app.lit()).toHaveText(["Dead"]);
-  await app.button("Edit and play").click();
-  await expect(page.getByRole("switch", { name: "X" })).toBeVisible();
+test("a reload shows this tab's own work, with its seed and values", async ({ app, page, context }) => {
+  const second = new Playground(await context.newPage());
+  await second.start();
+  await second.replaceText("[Second]\n");
+  await expect(second.lit()).toHaveText("Second");
+  for (const [address, value] of [
+    [ADDRESS, "Distance"],
+    [ADDRESS + sample("frozen_2.link").toString().trim(), "Weight"],
+  ]) {
+    if (address !== ADDRESS) await app.start(address);
+    await app.set(value, 33);
+    await app.set("Seed", 8);
+    await page.reload();
+    await expect(app.field(value)).toHaveValue("33");
+    await expect(app.field("Seed")).toHaveValue("8");
+  }
+  await app.replaceText("[First]\n");
+  await expect(app.lit()).toHaveText("First");
+  await second.page.reload();
+  await expect(second.lit()).toHaveText("Second");
+});
+
+test("opening a file again makes another draft only to keep an edit", async ({ app, page }) => {
+  for (const state of ["A", "B", "C"]) {
+    await page.selectOption("#menu", "A boss");
+    await app.open({ "mine.fsm": `[${state}]\n` });
+    await expect(app.lit()).toHaveText(state);
+  }
+  await expect(app.drafts()).toHaveCount(1);
+  await app.replaceText("[Edited]\n");
+  await expect(app.lit()).toHaveText("Edited");
+  await app.open({ "mine.fsm": "[C]\n" });
+  await expect(app.lit()).toHaveText("C");
+  await app.open({ "mine.fsm": "[Edited]\n" });
+  await expect(app.lit()).toHaveText("Edited");
+  await expect(app.drafts()).toHaveCount(2);
+});
+
+test("saves a file as it came", async ({ app, page }) => {
+  const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
+  const ways = {
+    "le.fsm": utf16,
+    "be.fsm": (text) => utf16(text).swap16(),
+    "marked.fsm": (text) => Buffer.from(`\ufeff${text}`),
+    "latin.fsm": (text) => Buffer.from(text, "latin1"),
+  };
+  for (const [name, encode] of Object.entries(ways)) {
+    await app.openAndWait({ [name]: encode("[A]\r\n# Café\n") });
+    await page.reload();
+    expect((await app.download("Save")).bytes, name).toEqual(encode("[A]\r\n# Café\n"));
+    await app.editor().press("ControlOrMeta+End");
+    await page.keyboard.insertText("[B]\n");
+    expect((await app.download("Save")).bytes, name).toEqual(encode("[A]\r\n# Café\r\n[B]\r\n"));
+  }
+  await app.open({ "bad.fsm": Buffer.from("[A]\n[Café]\n", "latin1") });
+  await expect(app.alert()).toContainText("bad.fsm: line 2 has a byte that is not UTF-8");
+});
+
+test("a draft of release 2.1 opens", async ({ app, page }) => {
+  await page.evaluate(
+    (json) => localStorage.setItem("stance-draft-1-a", json),
+    sample("frozen_2_1.draft").toString(),
+  );
+  await page.reload();
+  await page.selectOption("#menu", "stance-draft-1-a");
+  await expect(app.toggle("Hit")).toBeVisible();
+  expect((await app.download("Save")).bytes).toEqual(
+    Buffer.from("\ufeff[Wait]\r\nHit -> Wait\r\n", "utf16le"),
+  );
+});
+
+test("a variant doesn't take a built-in example for its base", async ({ app, page }) => {
+  await app.open({ "elite.fsm": 'extends "guard.fsm"\n' });
+  await expect(page.locator(".pane .messages")).toContainText("Open guard.fsm too");
+  await app.open({ "guard.fsm": "[Mine]\n" });
+  await expect(app.lit()).toHaveText("Mine");
+  await expect(app.tabs()).toHaveText(["elite.fsm", "guard.fsm"]);
+});
+
+test("a list of names stays, whenever it is opened, and one of two is in use", async ({ app, page }) => {
+  await app.openAndWait({ "game.names": "event Go\nallow unbound states\n" });
+  for (const state of ["A", "B"]) {
+    await app.open({ "a.fsm": `[${state}]\nGo -> C\n[C]\n` });
+    await expect(app.lit()).toHaveText(state);
+    await expect(app.button("Go")).toBeVisible();
+  }
+  await app.openAndWait({ "new.names": "state event Go\nallow unbound states\n" });
+  await expect(app.tabs()).toHaveText(["a.fsm", "game.names (not in use)", "new.names"]);
+  await expect(app.button("Go")).toBeVisible();
+  await expect(app.field("What Go is")).toHaveCount(0);
+  await app.button("game.names (not in use)").click();
+  await app.button("Use this list").click();
+  await expect(app.field("What Go is")).toHaveValue("event");
+});
+
+test("adds, names and closes files", async ({ app, page }) => {
+  await app.answer("New file…", "elite");
+  await app.replaceText('extends "knight.fsm"\n[Patrol]\nGo -> Dead\n...\n');
+  await expect(page.locator("#problems")).toContainText("Open knight.fsm too");
+  await app.button("guard.fsm").click();
+  await app.answer("Name file…", "elite.fsm");
+  await expect(app.alert()).toContainText("elite.fsm is open already");
+  await app.answer("Name file…", "knight.fsm");
+  await expect(page.locator("#problems")).toBeEmpty();
+  await app.button("elite.fsm").click();
+  await app.button("Play this file").click();
+  await expect(app.toggle("Go")).toBeVisible();
+  await app.answer("Close file");
+  await expect(app.toggle("Go")).toHaveCount(0);
+  await page.reload();
+  await expect(app.tabs()).toHaveText(["knight.fsm"]);
+});
+
+test("comes with the licences of what it holds", async ({ app, page }) => {
+  const address = await page.getByRole("link", { name: "Licences" }).evaluate((link) => link.href);
+  for (const path of [new URL(address), inProject("tools/vscode/LICENSE.txt")]) {
+    for (const part of [
+      "\npreact ",
+      "\nd3-zoom ",
+      "\nEmscripten\n",
+      "SIL OPEN FONT",
+      "Eclipse Public License - v",
+    ])
+      expect(readFileSync(path, "utf8")).toContain(part);
+  }
 });

@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 export { expect };
 export const ADDRESS = new URL("../dist/index.html", import.meta.url).href;
 export const inProject = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
+export const sample = (name) => readFileSync(inProject(`tests/data/${name}`));
 
 export class Playground {
   constructor(readonly page) {}
@@ -16,6 +17,9 @@ export class Playground {
   editor = () => this.page.locator(".cm-content:visible");
   lit = () => this.page.locator(".node.active text:first-of-type");
   why = () => this.page.getByRole("region", { name: "Why" });
+  toggle = (name) => this.page.getByRole("switch", { name, exact: true });
+  tabs = () => this.page.locator("#tabs [aria-pressed]");
+  drafts = () => this.page.locator('[label="Your drafts"] option');
   alert = () => this.page.getByRole("alert");
 
   async start(address = ADDRESS) {
@@ -33,6 +37,28 @@ export class Playground {
         buffer: Buffer.from(bytes),
       })),
     );
+  }
+
+  /** As `open`, and it waits until the first is there. */
+  async openAndWait(files) {
+    await this.open(files);
+    await expect(this.page.locator("#tabs")).toContainText(Object.keys(files)[0]);
+  }
+
+  /** Of the file that is shown. */
+  async text() {
+    return (await this.download("Save")).text;
+  }
+
+  /** Puts the cursor inside the last word that reads so. */
+  async clickWord(word) {
+    await this.editor().locator("span", { hasText: word }).last().click();
+  }
+
+  /** Presses a button that asks a question. */
+  async answer(name, text) {
+    this.page.once("dialog", (dialog) => dialog.accept(text));
+    await this.button(name).click();
   }
 
   async replaceText(text) {
@@ -54,7 +80,8 @@ export class Playground {
 
   async download(name) {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(name).click()]);
-    return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
+    const bytes = readFileSync(await download.path());
+    return { name: download.suggestedFilename(), bytes, text: bytes.toString() };
   }
 }
 

@@ -22,8 +22,16 @@ export function showProblem(text: string): void {
   byId("problem").replaceChildren(...(text ? [line] : []));
 }
 
-export function download(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+/** Shows why, if it fails. */
+export function report(work: Promise<unknown>): void {
+  work.catch((error: unknown) => {
+    // The server's errors have a message too, though they are no `Error`.
+    showProblem((error as { message?: string }).message ?? String(error));
+  });
+}
+
+export function download(name: string, content: string | Blob): void {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), {
     href,
     download: name.slice(name.lastIndexOf("/") + 1),

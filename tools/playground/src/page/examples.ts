@@ -7,7 +7,8 @@ import player from "../../../../examples/player/player.fsm";
 import guard from "../../examples/guard.fsm";
 import turret from "../../examples/turret.fsm";
 import { newSetup } from "../pane/run";
-import type { Project } from "./project";
+import type { SourceFile } from "../pane/protocol";
+import { isSameFile, type Project } from "./project";
 
 function project(files: Record<string, string>): Project {
   return {
@@ -27,3 +28,6 @@ export const EXAMPLES = new Map([
   ["A variant of the boss", project({ "boss_duelist.fsm": duelist, "boss.fsm": boss })],
   ["A new file", project({ "new.fsm": "[Idle]\n" })],
 ]);
+
+export const isBuiltIn = (file: SourceFile): boolean =>
+  [...EXAMPLES.values()].some(({ files }) => files.some((other) => isSameFile(other, file)));

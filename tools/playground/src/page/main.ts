@@ -1,19 +1,25 @@
 // The playground: joins the editors, the play pane, the menu, drafts, links and files.
 
 import { mountPane } from "../pane/pane";
+import type { SourceFile } from "../pane/protocol";
 import { newSetup } from "../pane/run";
 import { MOST_BYTES_READ } from "../server/limits";
-import { byId, download, setUpTheme, showProblem } from "./dom";
+import { bytesOf } from "./bytes";
+import { byId, download, report, setUpTheme, showProblem } from "./dom";
 import { Drafts, type Draft } from "./drafts";
 import { Editors } from "./editors";
 import { EXAMPLES, FIRST_EXAMPLE } from "./examples";
+import { askForName } from "./naming";
 import { openFiles } from "./opening";
-import { fromLink, isLink, toLink, uriOf, type Project } from "./project";
+import { fromLink, isLink, isList, MOST_FILES, stemOf, toLink, uriOf, type Project } from "./project";
 import { Server } from "./server";
 import "./style.css";
+import { keepTab, keptTab } from "./tab";
 
 /** Milliseconds without a key before an edit takes effect. */
 const PAUSE_BEFORE_RELOAD = 250;
+
+const AS_OPENED = ", as opened";
 
 const menu = byId("menu") as HTMLSelectElement;
 const picker = byId("picker") as HTMLInputElement;
@@ -25,21 +31,20 @@ let reloadTimer: number | undefined;
 /** What the menu calls the project, until it is a draft. */
 let title = "";
 let isTrace = false;
+let isAsOpened = false;
 
 const editors = new Editors(server, {
   onEdit() {
+    isAsOpened = false;
     keepDraft();
     clearTimeout(reloadTimer);
     reloadTimer = window.setTimeout(() => void run.edit(), PAUSE_BEFORE_RELOAD);
   },
-  onPlay(name) {
+  onChoose(name) {
     const { files, setup } = project();
-    const isFirst = (file: { name: string }): number => Number(file.name === name);
-    const draft = drafts.list().find(({ key }) => key === drafts.key);
-    void open({ files: files.toSorted((a, b) => isFirst(b) - isFirst(a)), setup }, name, draft);
-  },
-  onTooLong() {
-    showProblem("That would make the file larger than the playground's limit of 1 MiB.");
+    const rank = (file: SourceFile): number => (file.name !== name ? 0 : isList(name) ? 1 : -1);
+    const sorted = files.toSorted((a, b) => rank(a) - rank(b));
+    report(isTrace ? open({ files, setup }, name) : changeFiles(sorted, name));
   },
 });
 
@@ -48,16 +53,23 @@ const run = mountPane(byId("pane"), {
   reveal: (place) => {
     editors.reveal(place);
   },
+  applyChanges: (changes) => {
+    editors.applyChanges(changes);
+  },
   saveScript: (text) => {
-    download(`${editors.files()[0]?.name.replace(/\.[^.]*$/, "") ?? "run"}.test`, text);
+    download(`${stemOf(editors.files()[0]?.name ?? "run")}.test`, text);
   },
-  keepSetup: () => {
-    if (drafts.key) keepDraft();
-  },
+  keepSetup: keep,
 });
 
 function project(): Project {
-  return { files: editors.files(), setup: isTrace ? newSetup() : run.setup };
+  return { files: editors.files(), setup: isTrace ? newSetup() : run.setup, isAsOpened };
+}
+
+/** For after a change that is no edit, and so makes no draft of an example or a link. */
+function keep(): void {
+  if (drafts.key) keepDraft();
+  else if (!isTrace) keepTab({ project: project(), title });
 }
 
 function forgetLink(): void {
@@ -77,7 +89,8 @@ function keepDraft(): void {
       event.preventDefault();
     };
   }
-  if (drafts.key !== before) fillMenu();
+  keepTab({ project: project(), title, key: drafts.key });
+  if (drafts.key !== before || menu.selectedOptions[0]?.text.endsWith(AS_OPENED) !== isAsOpened) fillMenu();
 }
 
 /** Whether the present project may be replaced. It asks only if the browser has refused its draft. */
@@ -93,8 +106,10 @@ function fillMenu(): void {
     element.append(...options);
     return options.length > 0 ? [element] : [];
   };
-  const nameOf = ({ project: { files }, date }: Draft): string =>
-    `${files[0]?.name ?? ""}, ${date.toLocaleString([], { dateStyle: "short", timeStyle: "short" })}`;
+  const nameOf = ({ project: kept, date }: Draft): string => {
+    const when = date.toLocaleString([], { dateStyle: "short", timeStyle: "short" });
+    return `${kept.files[0]?.name ?? ""}${kept.isAsOpened ? AS_OPENED : `, ${when}`}`;
+  };
   menu.replaceChildren(
     ...group("Open", drafts.key || EXAMPLES.has(title) ? [] : [new Option(title, title)]),
     ...group(
@@ -110,7 +125,9 @@ function fillMenu(): void {
   byId("delete").hidden = !drafts.key;
 }
 
-function begin(name: string, draft?: Draft): void {
+type DraftInUse = Pick<Draft, "key" | "project">;
+
+function begin(name: string, draft?: DraftInUse): void {
   clearTimeout(reloadTimer);
   title = name;
   drafts.use(draft);
@@ -118,11 +135,56 @@ function begin(name: string, draft?: Draft): void {
   fillMenu();
 }
 
-async function open({ files, setup }: Project, name: string, draft?: Draft): Promise<void> {
+async function open(opened: Project, name: string, draft?: DraftInUse): Promise<void> {
   begin(name, draft);
   isTrace = false;
-  editors.setFiles(files, false);
-  await run.open(uriOf(files[0]?.name ?? ""), setup);
+  isAsOpened = opened.isAsOpened ?? false;
+  editors.setFiles(opened.files, false);
+  keepTab({ project: opened, title, key: drafts.key });
+  await run.open(uriOf(opened.files[0]?.name ?? ""), opened.setup);
+}
+
+/** For the same project. The run goes on, unless another file is to play. */
+async function changeFiles(files: SourceFile[], shown: string | undefined): Promise<void> {
+  const sorted = files.toSorted((a, b) => Number(isList(a.name)) - Number(isList(b.name)));
+  editors.setFiles(sorted, false, shown);
+  showProblem("");
+  keep();
+  fillMenu();
+  const uri = uriOf(sorted[0]?.name ?? "");
+  await (uri === run.uri ? run.edit() : run.open(uri, run.setup));
+}
+
+/** The same, as an edit. */
+async function editFiles(files: SourceFile[], shown?: string): Promise<void> {
+  isAsOpened = false;
+  const changing = changeFiles(files, shown);
+  keepDraft();
+  await changing;
+}
+
+async function addFile(): Promise<void> {
+  const files = editors.files();
+  if (files.length === MOST_FILES) throw new Error(`The playground holds up to ${String(MOST_FILES)} files.`);
+  const name = askForName("The new file's name", "", files);
+  if (name) await editFiles([...files, { name, text: "" }], name);
+}
+
+async function nameFile(): Promise<void> {
+  const present = editors.shownFile()?.name ?? "";
+  const others = editors.files().filter((file) => file.name !== present);
+  const name = askForName("This file's name", present, others);
+  if (!name || name === present) return;
+  editors.nameShownFile(name);
+  await editFiles(editors.files(), name);
+}
+
+async function closeFile(): Promise<void> {
+  const closed = editors.shownFile()?.name ?? "";
+  const others = editors.files().filter(({ name }) => name !== closed);
+  if (others.every(({ name }) => isList(name)))
+    throw new Error("This is the only graph file. To leave it, pick something else from the menu.");
+  if (confirm(`Close ${closed}? Whatever you haven't saved of it is lost.`)) await editFiles(others);
 }
 
 async function openTrace(file: File): Promise<void> {
@@ -139,12 +201,17 @@ async function openPicked(files: File[]): Promise<void> {
   const trace = files.find((file) => /\.(trace|json)$/i.test(file.name));
   if (trace) {
     await openTrace(trace);
-  } else {
-    const opened = await openFiles(server, files, project());
-    await open(opened, opened.files[0]?.name ?? "");
-    keepDraft();
+    forgetLink();
+    return;
   }
-  forgetLink();
+  const present = isTrace ? { files: [], setup: newSetup() } : project();
+  const { project: opened, onlyAdds, news } = await openFiles(server, files, present);
+  const draft = (onlyAdds ? drafts.present() : undefined) ?? drafts.replacedBy(opened);
+  const opening = open(opened, opened.files[0]?.name ?? "", draft);
+  keepDraft();
+  fillMenu();
+  byId("said").textContent = news;
+  await opening;
 }
 
 async function openLink(): Promise<void> {
@@ -154,6 +221,7 @@ async function openLink(): Promise<void> {
 async function copyLink(): Promise<void> {
   if (editors.files().length === 0) throw new Error("This trace has no graph file to link to.");
   history.replaceState(null, "", await toLink(project()));
+  if (!isTrace) keepTab({ project: project(), title, key: drafts.key });
   try {
     await navigator.clipboard.writeText(location.href);
     byId("said").textContent = "The link is copied.";
@@ -164,18 +232,27 @@ async function copyLink(): Promise<void> {
 
 function save(): void {
   const file = editors.shownFile();
-  if (file) download(file.name, file.text);
-}
-
-function report(work: Promise<void>): void {
-  work.catch((error: unknown) => {
-    showProblem(error instanceof Error ? error.message : String(error));
-  });
+  if (file) download(file.name, bytesOf(file));
 }
 
 async function openLast(): Promise<void> {
   const draft = drafts.last();
   await open(draft?.project ?? FIRST_EXAMPLE, [...EXAMPLES.keys()][0] ?? "", draft);
+}
+
+async function openFirst(): Promise<void> {
+  const tab = keptTab();
+  if (tab) {
+    const isListed = drafts.list().some(({ key }) => key === tab.key);
+    await open(tab.project, tab.title, tab.key && isListed ? { ...tab, key: tab.key } : undefined);
+    return;
+  }
+  try {
+    await (isLink(location.hash) ? openLink() : openLast());
+  } catch (error) {
+    await openLast(); // A link that is damaged still leaves something to work on.
+    throw error;
+  }
 }
 
 menu.onchange = () => {
@@ -196,9 +273,16 @@ byId("open").onclick = () => {
   picker.click();
 };
 byId("save").onclick = save;
-byId("link").onclick = () => {
-  report(copyLink());
-};
+for (const [id, command] of Object.entries({
+  link: copyLink,
+  add: addFile,
+  name: nameFile,
+  close: closeFile,
+})) {
+  byId(id).onclick = () => {
+    report(command());
+  };
+}
 byId("delete").onclick = () => {
   if (!confirm("Delete this draft? That can't be undone.")) return;
   drafts.delete();
@@ -229,12 +313,4 @@ addEventListener("keydown", (event) => {
 });
 
 setUpTheme();
-// A link that is damaged still leaves something to work on.
-report(
-  isLink(location.hash)
-    ? openLink().catch(async (error: unknown) => {
-        await openLast();
-        throw error;
-      })
-    : openLast(),
-);
+report(openFirst());

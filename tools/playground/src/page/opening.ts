@@ -2,8 +2,18 @@
 
 import type { SourceFile } from "../pane/protocol";
 import { newSetup } from "../pane/run";
-import { isList } from "./editors";
-import { MOST_FILES, MOST_TEXT, type Project } from "./project";
+import { shownText } from "./bytes";
+import { isBuiltIn } from "./examples";
+import {
+  baseName,
+  isList,
+  isSameFile,
+  listInUse,
+  MOST_FILES,
+  MOST_TEXT,
+  stemOf,
+  type Project,
+} from "./project";
 import type { Server } from "./server";
 
 /** The server decodes it, as a game would. Throws with a message if it isn't text, or is too long. */
@@ -14,10 +24,14 @@ async function readText(server: Server, file: File): Promise<SourceFile> {
   const tooLarge = `${file.name} is larger than the playground's limit of 1 MiB. The extension and the stance command take 16.`;
   if (file.size > 2 * MOST_TEXT + 2) throw new Error(tooLarge);
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const { text = "", error } = await server.withBytes(bytes, (uri) => server.request({ do: "read", uri }));
+  const {
+    text = "",
+    encoding,
+    error,
+  } = await server.withBytes(bytes, (uri) => server.request({ do: "read", uri }));
   if (error) throw new Error(`${file.name}: ${error}`);
-  if (text.length > MOST_TEXT) throw new Error(tooLarge);
-  return { name: file.name, text };
+  if (shownText(text).length > MOST_TEXT) throw new Error(tooLarge);
+  return { name: file.name, text, encoding };
 }
 
 /** The path in quotes by which one of the others names that file, as `extends` and `include` do. */
@@ -32,32 +46,59 @@ function pathIn(others: SourceFile[], name: string): string | undefined {
   return undefined;
 }
 
+export interface Opening {
+  project: Project;
+  /** It has all of the present project, unchanged, and only adds to it. */
+  onlyAdds: boolean;
+  /** Which files that were open already it makes use of. It may be empty. */
+  news: string;
+}
+
+/** A browser doesn't tell where a file was, so a base is put where its variant looks for it. */
+function placeBases(files: SourceFile[]): SourceFile[] {
+  const placed = files.map((file) => ({ ...file }));
+  for (let depth = 0; depth < placed.length; depth++) {
+    for (const file of placed) file.name = pathIn(placed, baseName(file.name)) ?? file.name;
+  }
+  const rank = ({ name }: SourceFile): number => (isList(name) ? 2 : pathIn(placed, baseName(name)) ? 1 : 0);
+  return placed.toSorted((a, b) => rank(a) - rank(b));
+}
+
 /**
- * Lists of names, and the bases and variants of the present files, join the present project. Any
- * other file begins a new one. A file that none of the others builds on comes first.
+ * Lists of names join the present project. So do its own files, and their bases and variants, but a
+ * built-in example is none of its own. Any other file begins a new project, which keeps each list
+ * that isn't named as a graph that is closed. A file that none of the others builds on comes first.
  */
-export async function openFiles(server: Server, picked: File[], present: Project): Promise<Project> {
+export async function openFiles(server: Server, picked: File[], present: Project): Promise<Opening> {
   if (picked.length > MOST_FILES) throw new Error(`Open up to ${String(MOST_FILES)} files at once.`);
   const opened: SourceFile[] = [];
   for (const file of picked) opened.push(await readText(server, file));
-  const base = (file: SourceFile): string => file.name.replace(/.*\//, "");
-  const isBound = (file: SourceFile): boolean =>
-    isList(file.name) ||
-    !!pathIn(present.files, file.name) ||
-    present.files.some((other) => pathIn([file], base(other)));
-  const joins = opened.every(isBound);
-  const kept = joins
-    ? present.files.filter((file) => !opened.some((other) => other.name === base(file)))
-    : [];
-  const files = [...kept, ...opened];
+  const graphs = opened.filter(({ name }) => !isList(name));
+  const own = present.files.filter((file) => graphs.length === 0 || !isBuiltIn(file));
+  const isRelated = (file: SourceFile): boolean =>
+    !!pathIn(own, file.name) ||
+    own.some(({ name }) => baseName(name) === file.name || pathIn([file], baseName(name)));
+  const joins = graphs.every(isRelated);
+  const isSharedList = (list: string): boolean =>
+    isList(list) && !own.some(({ name }) => !isList(name) && stemOf(name) === stemOf(list));
+  const kept = own.filter(
+    ({ name }) => (joins || isSharedList(name)) && !opened.some((other) => other.name === baseName(name)),
+  );
+  const files = placeBases([...graphs, ...kept, ...opened.filter(({ name }) => isList(name))]);
   if (files.length > MOST_FILES)
     throw new Error(`The playground holds up to ${String(MOST_FILES)} files at once.`);
-  // A browser doesn't tell where a file was, so a base is put where its variant looks for it.
-  for (let depth = 0; depth < files.length; depth++) {
-    for (const file of files) file.name = pathIn(files, base(file)) ?? file.name;
-  }
-  const rank = (file: SourceFile): number => (isList(file.name) ? 2 : pathIn(files, base(file)) ? 1 : 0);
-  const sorted = files.toSorted((a, b) => rank(a) - rank(b));
-  if (sorted.every((file) => isList(file.name))) throw new Error("Open a graph file too.");
-  return { files: sorted, setup: joins ? present.setup : newSetup() };
+  if (files.every(({ name }) => isList(name))) throw new Error("Open a graph file too.");
+
+  const stays = (file: SourceFile): boolean =>
+    files.some((other) =>
+      isSameFile({ ...other, name: baseName(other.name) }, { ...file, name: baseName(file.name) }),
+    );
+  const list = listInUse(files)?.name;
+  const used = kept.filter(({ name }) => name === list || pathIn(graphs, baseName(name)));
+  const isAsOpened = present.isAsOpened === true || kept.every(isBuiltIn);
+  return {
+    project: { files, setup: joins ? present.setup : newSetup(), isAsOpened },
+    onlyAdds: joins && present.files.every(stays),
+    news: used.length > 0 ? `It uses what was open already: ${used.map(({ name }) => name).join(", ")}.` : "",
+  };
 }

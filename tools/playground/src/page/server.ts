@@ -4,13 +4,14 @@ import { LSPClient, languageServerExtensions } from "@codemirror/lsp-client";
 
 import type { Reply, Request, SourceFile } from "../pane/protocol";
 import source from "../server/server.worker.ts?source";
-import { uriOf } from "./project";
+import { baseName, listInUse, uriOf } from "./project";
 
 const OPENED = "/opened";
 
 export class Server {
   readonly client = new LSPClient({
     timeout: 60_000,
+    initializationOptions: { hasDisk: false },
     extensions: [
       ...languageServerExtensions(),
       // Markdown would let a file's text become HTML.
@@ -42,14 +43,12 @@ export class Server {
     return this.client.request<Request, Reply>("stance/play", request);
   }
 
-  /** Graph files reach the server through their editors. Lists of names are read from its disk. */
-  setLists(lists: SourceFile[]): void {
-    const encoder = new TextEncoder();
+  /** Graph files reach the server through their editors. It finds the list of names beside each. */
+  setList(files: SourceFile[]): void {
+    const list = listInUse(files);
+    const bytes = new TextEncoder().encode(list?.text);
     this.disk = new Map(
-      lists.map(({ name, text }) => [
-        decodeURIComponent(new URL(uriOf(name)).pathname),
-        encoder.encode(text),
-      ]),
+      list ? files.map(({ name }) => [uriOf(name).replace(/[^/]*$/, "") + baseName(list.name), bytes]) : [],
     );
     this.worker.postMessage(this.disk);
     this.client.notification("workspace/didChangeWatchedFiles", { changes: [] });

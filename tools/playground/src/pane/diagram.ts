@@ -9,6 +9,10 @@ import type { Chart, Place, View } from "./protocol";
 /** Pixels that an arrow key pans by. */
 const PAN = 60;
 const ZOOM_STEP = 1.3;
+/** At this scale, the smallest text has ten pixels. */
+const READABLE = 0.69;
+/** Pixels around the picture. */
+const MARGIN = 12;
 
 interface Label {
   element: Element;
@@ -27,8 +31,13 @@ export class Diagram {
   private wanted = "";
   private boxes = new Map<number, Element>();
   private labels: Label[] = [];
-  /** The picture follows the size of its frame until the user moves it. */
-  private isFitted = true;
+  /**
+   * At first the picture is large enough to read, and keeps the active states in sight. "whole" shows
+   * all of it. Either follows the size of the frame, until the user moves it.
+   */
+  private framing: "readable" | "whole" | "moved" = "readable";
+  /** The active states that were last brought into sight. */
+  private followed = "";
 
   constructor(
     private readonly frame: HTMLElement,
@@ -39,7 +48,7 @@ export class Diagram {
     this.note = frame.appendChild(document.createElement("p"));
     this.note.className = "note";
     this.zoomer.on("zoom", ({ transform: { x, y, k }, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
-      if (sourceEvent) this.isFitted = false;
+      if (sourceEvent) this.framing = "moved";
       this.sheet.style.transform = `translate(${String(x)}px, ${String(y)}px) scale(${String(k)})`;
     });
     select(frame).call(this.zoomer).on("dblclick.zoom", null);
@@ -50,14 +59,14 @@ export class Diagram {
       this.bringIntoSight(target as Element);
     });
     new ResizeObserver(() => {
-      if (this.isFitted) this.fit();
+      this.reframe();
     }).observe(frame);
   }
 
   /** `isNew` is for another file, and not an edit of the same one. */
   setChart(chart: Chart | undefined, isNew: boolean): void {
     this.chart = chart;
-    this.isFitted ||= isNew;
+    if (isNew) this.framing = "readable";
     const dot = chart?.dot ?? "";
     if (dot !== "" && dot === this.wanted) return;
     this.wanted = dot;
@@ -81,6 +90,10 @@ export class Diagram {
       box.classList.toggle("active", active.has(state));
       box.setAttribute("aria-current", String(active.has(state)));
     }
+    if (this.followed !== view.active.join()) {
+      this.followed = view.active.join();
+      if (!this.activeBoxes().every((box) => this.isInSight(box))) this.reframe();
+    }
     const ofRule = this.labels.filter((label) => label.rule === view.change?.rule);
     const entered = this.pathOf(view.change?.to ?? 0);
     // A choice has an arrow to each of its targets.
@@ -95,21 +108,52 @@ export class Diagram {
   }
 
   zoomBy(steps: number): void {
-    this.isFitted = false;
+    this.framing = "moved";
     this.zoomer.scaleBy(select(this.frame), ZOOM_STEP ** steps);
   }
 
   fit(): void {
-    this.isFitted = true;
+    this.framing = "whole";
+    this.reframe();
+  }
+
+  private reframe(): void {
     const { offsetWidth: width, offsetHeight: height } = this.sheet;
     const { clientWidth, clientHeight } = this.frame;
-    if (width === 0 || clientWidth === 0) return;
-    const scale = Math.min(1.2, (clientWidth - 24) / width, (clientHeight - 24) / height);
-    const place = zoomIdentity.translate(
-      (clientWidth - scale * width) / 2,
-      (clientHeight - scale * height) / 2,
-    );
+    if (this.framing === "moved" || width === 0 || clientWidth === 0) return;
+    const whole = Math.min(1.2, (clientWidth - 2 * MARGIN) / width, (clientHeight - 2 * MARGIN) / height);
+    const scale = this.framing === "whole" ? whole : Math.max(whole, READABLE);
+    // The picture is in the middle if it fits. Else that part of it is, as far as its edges allow.
+    const offset = (room: number, size: number, part: number): number =>
+      scale * size <= room
+        ? (room - scale * size) / 2
+        : Math.min(MARGIN, Math.max(room - MARGIN - scale * size, room / 2 - scale * size * part));
+    const { x, y } = this.middleOfActive();
+    const place = zoomIdentity.translate(offset(clientWidth, width, x), offset(clientHeight, height, y));
     this.zoomer.transform(select(this.frame), place.scale(scale));
+  }
+
+  private activeBoxes(): Element[] {
+    return this.view?.active.flatMap((state) => this.boxes.get(state) ?? []) ?? [];
+  }
+
+  /** As parts of the picture's width and height. */
+  private middleOfActive(): { x: number; y: number } {
+    const sheet = this.sheet.getBoundingClientRect();
+    const boxes = this.activeBoxes().map((box) => box.getBoundingClientRect());
+    if (boxes.length === 0) return { x: 0, y: 0 };
+    const middle = (edges: number[]): number => (Math.min(...edges) + Math.max(...edges)) / 2;
+    return {
+      x: (middle(boxes.flatMap(({ left, right }) => [left, right])) - sheet.left) / sheet.width,
+      y: (middle(boxes.flatMap(({ top, bottom }) => [top, bottom])) - sheet.top) / sheet.height,
+    };
+  }
+
+  private isInSight(element: Element): boolean {
+    const [box, frame] = [element.getBoundingClientRect(), this.frame.getBoundingClientRect()];
+    return (
+      box.left >= frame.left && box.top >= frame.top && box.right <= frame.right && box.bottom <= frame.bottom
+    );
   }
 
   /** The state, and each of its parents. */
@@ -127,8 +171,8 @@ export class Diagram {
     for (const element of picture.querySelectorAll("[id]")) element.removeAttribute("id");
     this.sheet.replaceChildren(picture);
     this.sheet.inert = false;
-    if (this.isFitted) this.fit();
     if (this.view) this.show(this.view);
+    this.reframe();
   }
 
   /** Its title is such as `n3`, `cluster2` or `x2->n5`, so it ends in the number of a box. */
@@ -167,21 +211,14 @@ export class Diagram {
   }
 
   private panBy(x: number, y: number): void {
-    this.isFitted = false;
+    this.framing = "moved";
     const scale = this.sheet.getBoundingClientRect().width / this.sheet.offsetWidth || 1;
     this.zoomer.translateBy(select(this.frame), x / scale, y / scale);
   }
 
   private bringIntoSight(target: Element): void {
-    if (target === this.frame || !target.matches(":focus-visible")) return;
+    if (target === this.frame || !target.matches(":focus-visible") || this.isInSight(target)) return;
     const [box, frame] = [target.getBoundingClientRect(), this.frame.getBoundingClientRect()];
-    if (
-      box.left >= frame.left &&
-      box.top >= frame.top &&
-      box.right <= frame.right &&
-      box.bottom <= frame.bottom
-    )
-      return;
     this.panBy(
       (frame.left + frame.right - box.left - box.right) / 2,
       (frame.top + frame.bottom - box.top - box.bottom) / 2,

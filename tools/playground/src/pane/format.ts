@@ -3,6 +3,8 @@ export const shortName = (name: string): string => name.slice(name.lastIndexOf("
 
 export const seconds = (time: number): string => `${time.toFixed(2)}s`;
 
-/** Without the noise that a float or a sum leaves in the last digits. */
-export const rounded = (value: number): number =>
-  Number.isInteger(value) ? value : Number(value.toPrecision(6));
+/** Without the noise that a float or a sum leaves in the last digits. A short number has none. */
+export function rounded(value: number): number {
+  if (Number.isInteger(value) || value === Number(value.toPrecision(10))) return value;
+  return Number(Math.abs(value) < 10_000 ? value.toPrecision(6) : value.toFixed(2));
+}

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { rounded, seconds } from "./format";
-import type { Condition, Live, NameKind } from "./protocol";
+import type { Condition, Live, NameKind, View } from "./protocol";
 import type { Run } from "./run";
 
 const KIND_NAMES: Record<NameKind, string> = {
@@ -95,9 +95,10 @@ function ConditionControl({
         {kinds.length > 1 && (
           <select
             aria-label={`What ${name} is`}
+            title="A choice here is written into the file"
             value={kind}
             onChange={({ currentTarget }) => {
-              run.setKind(name, currentTarget.value as NameKind);
+              void run.setKind(name, currentTarget.value as NameKind);
             }}
           >
             {kinds.map((other) => (
@@ -122,7 +123,7 @@ function ConditionControl({
   );
 }
 
-export function Inputs({ run, live }: { run: Run; live: Live }): JSX.Element {
+export function Inputs({ run, view, live }: { run: Run; view: View; live: Live }): JSX.Element {
   return (
     <section class="inputs" aria-label="Controls">
       <h2>From the game</h2>
@@ -149,8 +150,8 @@ export function Inputs({ run, live }: { run: Run; live: Live }): JSX.Element {
           }}
         />
       ))}
-      {live.variables.length > 0 && <h2>Variables</h2>}
-      {live.variables.map(({ name, value }) => (
+      {view.variables.length > 0 && <h2>Variables</h2>}
+      {view.variables.map(({ name, value }) => (
         <NumberField
           key={name}
           label={name}
@@ -162,10 +163,27 @@ export function Inputs({ run, live }: { run: Run; live: Live }): JSX.Element {
       {live.timers.map(({ name, elapsed, length }, index) => (
         <label class="timer" key={index}>
           <span title={name}>{name}</span>
-          <span class="faint">{seconds(length - elapsed)}</span>
-          <progress value={elapsed} max={length} />
+          <span class="faint">{length === null ? "–" : seconds(length - elapsed)}</span>
+          <progress value={elapsed} max={length ?? 1} />
         </label>
       ))}
+    </section>
+  );
+}
+
+/** A trace's, which can only be read. */
+export function TracedVariables({ view }: { view: View }): JSX.Element {
+  return (
+    <section class="traced" aria-label="Variables" tabIndex={0}>
+      <h2>Variables</h2>
+      <dl>
+        {view.variables.map(({ name, value }) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{rounded(value)}</dd>
+          </div>
+        ))}
+      </dl>
     </section>
   );
 }

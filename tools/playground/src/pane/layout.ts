@@ -7,10 +7,10 @@ export const CONTINUED = "\u00a0";
 
 /** Breaks long lines and lets the arrows run down, as a pane is far narrower than a page. */
 function narrow(dot: string): string {
-  const wrap = (line: string): string => line.replace(/(?=.{28})(.{8,26}|\S{27,}) /g, `$1\\n${CONTINUED}`);
+  const wrap = (line: string): string => line.replace(/(?=.{22})(.{8,20}|\S{21,}) /g, `$1\\n${CONTINUED}`);
   return dot
-    .replace("rankdir=LR", "rankdir=TB, ranksep=0.25, nodesep=0.3, fontsize=12")
-    .replace("node [", "node [fontsize=12, ")
+    .replace("rankdir=LR", "rankdir=TB, ranksep=0.15, nodesep=0.2, fontsize=12")
+    .replace("node [", 'node [fontsize=12, height=0.3, margin="0.08,0.04", ')
     .replace("fontsize=10]", "fontsize=11, arrowsize=0.7]")
     .replace(/", shape=hexagon, style=dashed]$/gm, '", style=dashed]')
     .replace(/"(?:[^"\\]|\\.)*"/g, (text) => text.replace(/(?:[^\\]|\\[^n])+|\\n/g, wrap));

@@ -4,7 +4,7 @@ import { render, type JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { Diagram } from "./diagram";
-import { Inputs } from "./inputs";
+import { Inputs, TracedVariables } from "./inputs";
 import { Run, type Host } from "./run";
 import "./style.css";
 import { Timeline } from "./timeline";
@@ -73,7 +73,8 @@ function Pane({ run }: { run: Run }): JSX.Element {
             />
           </div>
           <div class="side" key={run.opened}>
-            {view.live && <Inputs run={run} live={view.live} />}
+            {view.live && <Inputs run={run} view={view} live={view.live} />}
+            {!view.live && view.variables.length > 0 && <TracedVariables view={view} />}
             <Why run={run} view={view} />
           </div>
         </>
@@ -95,9 +96,10 @@ export function mountPane(element: HTMLElement, host: Host): Run {
       "input[type=number], select, textarea, [contenteditable]",
     );
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === "k") run.setPlaying(!run.isPlaying);
-    else if (event.key === "." || event.key === ",") run.step(event.key === "." ? 1 : -1);
-    else if (event.key === "r") run.restart();
+    const key = event.key.toLowerCase();
+    if (key === "k") run.setPlaying(!run.isPlaying);
+    else if (key === "." || key === ",") run.step(key === "." ? 1 : -1);
+    else if (key === "r") run.restart();
   });
   return run;
 }

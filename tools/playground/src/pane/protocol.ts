@@ -4,6 +4,7 @@ export type NameKind = "trigger" | "event" | "press" | "state event";
 
 /** How a run begins. */
 export interface Setup {
+  /** For names that the file doesn't declare. A trigger can't be declared, so it is always here. */
   kinds: Record<string, NameKind>;
   values: Record<string, number>;
   seed: number;
@@ -14,8 +15,12 @@ export interface Setup {
 export type Request =
   /** Begin a run of a graph file, or carry the present one on under its new text. */
   | { do: "open" | "edit"; uri: string; setup: Setup }
-  /** Show a trace, or only decode a file's bytes. */
-  | { do: "trace" | "read"; uri: string }
+  /** Show a trace, or go on with the one that is shown, as the game has written it again. */
+  | { do: "trace"; uri: string; isAgain: boolean }
+  /** Only decode a file's bytes. */
+  | { do: "read"; uri: string }
+  /** Only work out the `changes` that make the file say what a name is. */
+  | { do: "declare"; uri: string; name: string; kind: NameKind }
   | { do: "restart"; setup: Setup }
   | { do: "tick"; count: number }
   | { do: "seek"; tick?: number; time?: number }
@@ -23,7 +28,8 @@ export type Request =
   | { do: "set"; name: string; value: number }
   | { do: "rate"; value: number }
   | { do: "send" | "buffer"; name: string; data: Record<string, number> }
-  | { do: "script" | "look" };
+  /** `forget` is of what comes after the present moment. */
+  | { do: "script" | "look" | "forget" | "close" };
 
 /** The part of the timeline that is wanted. */
 export interface Window {
@@ -40,12 +46,29 @@ export interface Reply {
   /** The graph inside a trace, if it has one. */
   files?: SourceFile[];
   text?: string;
+  encoding?: Encoding;
+  changes?: Changes;
 }
+
+/** tools/stance/play/exact_text.hpp says how stray bytes stand in a text. */
+export type Encoding = "utf-16le" | "utf-16be" | "stray bytes";
 
 export interface SourceFile {
   name: string;
+  /** With any byte-order mark, and its own line ends. */
   text: string;
+  /** With none, UTF-8. */
+  encoding?: Encoding;
 }
+
+/** Both count from 0, as in the Language Server Protocol. */
+export interface Position {
+  line: number;
+  character: number;
+}
+
+/** Edits, by their file's URI. */
+export type Changes = Record<string, { range: { start: Position; end: Position }; newText: string }[]>;
 
 /** In a trace, `uri` is only the file's name. Lines count from 1. */
 export interface Place {
@@ -84,7 +107,7 @@ export interface Row {
   marks: { from: number; to: number; name: string }[];
 }
 
-/** One moment of a run. In a trace, each entry counts as a tick. */
+/** One moment of a run. In a trace, each entry counts as a tick, and times are on the game's clock. */
 export interface View {
   tick: number;
   time: number;
@@ -96,6 +119,7 @@ export interface View {
   active: number[];
   change: { from: number; to: number; rule: number | null } | null;
   rows: Row[];
+  variables: NamedNumber[];
   live?: Live;
   /** A trace's, around this one. */
   entries?: { tick: number; time: number; text: string }[];
@@ -106,8 +130,8 @@ export interface Live {
   rate: number;
   switches: string[];
   values: NamedNumber[];
-  variables: NamedNumber[];
-  timers: { name: string; elapsed: number; length: number }[];
+  /** One that hasn't begun, or whose range isn't drawn yet, has no length. */
+  timers: { name: string; elapsed: number; length: number | null }[];
   rules: {
     section: string;
     text: string;

@@ -1,11 +1,24 @@
 // One run as the pane sees it: it asks the server, keeps the last answer, and keeps time.
 
-import type { Chart, Condition, NameKind, Place, Reply, Request, Setup, View, Window } from "./protocol";
+import type {
+  Changes,
+  Chart,
+  Condition,
+  NameKind,
+  Place,
+  Reply,
+  Request,
+  Setup,
+  View,
+  Window,
+} from "./protocol";
 
 /** What the pane needs of the page or the editor that it is in. */
 export interface Host {
   request(request: Request & Window): Promise<Reply>;
+  /** It leaves the keyboard where it is, so that the pane's keys aren't typed into the file. */
   reveal(place: Place): void;
+  applyChanges(changes: Changes): void;
   saveScript(text: string): void;
   /** Hears each change, so that it can be kept. */
   keepSetup(setup: Setup): void;
@@ -21,6 +34,8 @@ export class Run {
   chart: Chart | undefined;
   conditions: Condition[] = [];
   setup = newSetup();
+  /** Of the file that plays. Empty for a trace. */
+  uri = "";
   /** Counts the files and traces that have been opened. */
   opened = 0;
   /** Why the file's present text isn't the one that runs. */
@@ -33,10 +48,12 @@ export class Run {
   span = 10;
   onChange: (() => void) | undefined;
 
-  private uri = "";
   private wantedMoment: { tick?: number; time?: number } | undefined;
   private isSeeking = false;
   private isLooping = false;
+  private traceUri = "";
+  private isTraceStale = false;
+  private isReadingTrace = false;
 
   constructor(readonly host: Host) {}
 
@@ -52,12 +69,33 @@ export class Run {
     if (this.uri !== "") await this.ask({ do: "edit", uri: this.uri, setup: this.setup });
   }
 
+  async close(): Promise<void> {
+    this.uri = "";
+    this.isPlaying = false;
+    await this.ask({ do: "close" });
+  }
+
   /** If the reply has an error, what was there before is still there. */
   async openTrace(uri: string): Promise<Reply> {
     this.isPlaying = false;
-    const reply = await this.ask({ do: "trace", uri });
+    const reply = await this.ask({ do: "trace", uri, isAgain: false });
     if (!reply.error) this.uri = "";
     return reply;
+  }
+
+  /** Shows a trace that a game may be writing. Call it after `close`, and again at each change. */
+  async followTrace(uri: string): Promise<void> {
+    this.isTraceStale = true;
+    this.traceUri = uri;
+    if (this.isReadingTrace) return;
+    this.isReadingTrace = true;
+    while (this.isTraceStale) {
+      this.isTraceStale = false;
+      const { error } = await this.ask({ do: "trace", uri: this.traceUri, isAgain: true });
+      this.error = error ? `The trace can't be shown yet: ${error}.` : "";
+      this.onChange?.();
+    }
+    this.isReadingTrace = false;
   }
 
   async ask(request: Request): Promise<Reply> {
@@ -68,7 +106,8 @@ export class Run {
         view: this.view,
       }));
     const isLoad = request.do === "open" || request.do === "edit";
-    if (request.do === "open" || reply.files) {
+    const isNewTrace = request.do === "trace" && !request.isAgain && !reply.error;
+    if (request.do === "open" || request.do === "close" || isNewTrace) {
       this.opened++;
       this.chart = undefined;
       this.conditions = [];
@@ -114,7 +153,12 @@ export class Run {
   }
 
   restart(): void {
-    void this.ask(this.view?.live ? { do: "restart", setup: this.setup } : { do: "seek", tick: 0 });
+    const { isPlaying } = this;
+    if (this.view?.live) void this.ask({ do: "restart", setup: this.setup });
+    else
+      void this.seek({ tick: 0 }).then(() => {
+        this.setPlaying(isPlaying);
+      });
   }
 
   setSeed(seed: number): void {
@@ -127,9 +171,14 @@ export class Run {
     void this.ask({ do: "rate", value: rate });
   }
 
-  setKind(name: string, kind: NameKind): void {
-    this.changeSetup({ kinds: { ...this.setup.kinds, [name]: kind } });
-    void this.edit();
+  /** Writes a declaration into the file, or takes one out. */
+  async setKind(name: string, kind: NameKind): Promise<void> {
+    const { changes } = await this.ask({ do: "declare", uri: this.uri, name, kind });
+    if (!changes) return;
+    const kinds = Object.fromEntries(Object.entries(this.setup.kinds).filter(([other]) => other !== name));
+    this.changeSetup({ kinds: kind === "trigger" ? { ...kinds, [name]: kind } : kinds });
+    this.host.applyChanges(changes);
+    await this.edit();
   }
 
   /** Unlike a variable, it keeps its number at a restart. */
@@ -159,7 +208,6 @@ export class Run {
     const isAtEnd = this.view && !this.view.live && this.view.tick === this.view.lastTick;
     if (this.isPlaying && isAtEnd) await this.ask({ do: "seek", tick: 0 });
     let owed = 0;
-    let time = this.view?.time ?? 0;
     for (let last = performance.now(); ;) {
       await new Promise(requestAnimationFrame);
       if (!this.isPlaying || !this.view) break;
@@ -171,10 +219,10 @@ export class Run {
         owed -= count / this.view.live.rate;
         if (count > 0) await this.ask({ do: "tick", count });
       } else {
-        time += owed;
+        const time = this.view.time + owed;
         owed = 0;
-        if (time >= this.view.lastTime) this.isPlaying = false;
-        await this.ask({ do: "seek", time });
+        const { view } = await this.ask({ do: "seek", time });
+        if (view?.tick === view?.lastTick) this.setPlaying(false);
       }
     }
     this.isLooping = false;

@@ -45,7 +45,7 @@ class Painter {
       this.paintStates(row, AXIS + index * ROW);
       this.paintMarks(row, AXIS + index * ROW + BAR + 2);
     });
-    // What comes after the present moment is dimmed, as playing on replaces it.
+    // What comes after the present moment is dimmed.
     pen.globalAlpha = 0.55;
     this.fill("--panel", this.x(view.time), AXIS, this.x(view.lastTime) - this.x(view.time), height);
     pen.globalAlpha = 1;

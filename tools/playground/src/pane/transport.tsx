@@ -12,6 +12,8 @@ const ICONS = {
   back: "M4 3h2v10H4zM12.500 3v10L6.500 8z",
   play: "M4.500 2.500v11L13.500 8z",
   pause: "M4 3h3v10H4zM9 3h3v10H9z",
+  end: "M11 3h2v10h-2zM6.5 3v10L11 8zM2 3v10L6.5 8z",
+  forget: "M2 3h2v10H2zM7 4.200L10 7l3-2.800L14 5.200 11 8l3 2.800-1 1L10 9l-3 2.800-1-1L9 8 6 5.200z",
   step: "M10 3h2v10h-2zM3.500 3v10l6-5z",
 };
 
@@ -91,6 +93,23 @@ export function Transport({ run, view }: { run: Run; view: View }): JSX.Element 
         >
           <Icon name="step" />
         </button>
+        <button
+          aria-label="Go to the end"
+          title={view.live ? "Go to the end" : "Go to the end, and follow the game from there"}
+          onClick={() => void run.seek({ tick: view.lastTick })}
+        >
+          <Icon name="end" />
+        </button>
+        {view.live && (
+          <button
+            aria-label="Forget the rest"
+            title="Forget the rest of the run, so that it isn't replayed"
+            disabled={view.tick === view.lastTick}
+            onClick={() => void run.ask({ do: "forget" })}
+          >
+            <Icon name="forget" />
+          </button>
+        )}
       </div>
       <span class="clock">{seconds(view.time)}</span>
       <input
@@ -126,7 +145,7 @@ export function Transport({ run, view }: { run: Run; view: View }): JSX.Element 
             <Choice
               label="Frame rate"
               value={view.live.rate}
-              among={[4, 10, 24, 30, 60, 120, 144, 240]}
+              among={[4, 10, 20, 24, 30, 50, 60, 120, 144, 240]}
               unit=""
               onSet={(rate) => {
                 run.setRate(rate);

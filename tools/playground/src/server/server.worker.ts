@@ -8,7 +8,9 @@ const server = startServer(
   {
     read: (path) => files.get(path),
     list: (folder) =>
-      [...files.keys()].filter((path) => path.startsWith(folder)).map((path) => path.slice(folder.length)),
+      [...files.keys()]
+        .filter((path) => path.replace(/[^/]*$/, "") === folder)
+        .map((path) => path.slice(folder.length)),
     realPath: (path) => path,
   },
   (message) => {
