@@ -72,8 +72,15 @@ try {
   await page.getByRole("button", { name: "OK", exact: true }).click();
   await expect(() => expect(readFileSync(`${work}/enemies/knight.test`, "utf8")).toContain("expect Fight.Swipe")).toPass({ timeout: 20000 });
 
+  // The menu writes a declaration, and a click in the diagram leaves the keys to the pane.
+  await pane.getByLabel("What Hit is").selectOption("press");
+  await page.locator(".view-line", { hasText: "press Hit" }).waitFor();
+  await pane.getByRole("button", { name: "Fit" }).click();
   await pane.locator('[data-state="Fight.Slam"]').click();
-  await page.locator(".statusbar").getByText("Ln 17,").waitFor();
+  await page.keyboard.press("k");
+  await pane.getByRole("button", { name: "Pause" }).click();
+  await page.keyboard.press("Control+1");
+  await page.locator(".statusbar").getByText("Ln 18, Col 1").waitFor();
   await page.keyboard.press("Control+End");
   await page.keyboard.press("Enter");
   await page.keyboard.insertText("after 500ms -> Idel");
@@ -96,8 +103,33 @@ try {
   await pane.getByText("The game's log").waitFor();
   await pane.getByRole("button", { name: "Play", exact: true }).click();
   await lit("Dead");
+  await pane.getByRole("button", { name: "Fit" }).click();
   await pane.locator('[data-state="Alive.Gun.Fire"]').click();
   await page.locator(".view-line", { hasText: "cooldown 5s" }).waitFor();
+
+  // A game is writing this one, and is in the middle of that as it is opened.
+  const whole = readFileSync(new URL("../data/frozen_2_1.trace", import.meta.url), "utf8");
+  const write = (endMs, length) => writeFileSync(`${work}/enemies/live.trace`, whole.replace('"endMs": 1500', `"endMs": ${endMs}`).slice(0, length));
+  const clock = (text) => pane.locator(".clock", { hasText: text }).waitFor();
+  write(2000, 300);
+  await open("live.trace");
+  await page.locator(".editor-actions").getByRole("button", { name: "Open Trace" }).click();
+  await pane.getByText("The trace can't be shown yet").waitFor();
+  write(2000);
+  await clock("0.00s");
+  write(3000);
+  await clock("3.00s");
+  write(4000, 300);
+  await page.waitForTimeout(1000);
+  await expect(pane.locator(".pane .messages")).toBeEmpty();
+  await pane.getByRole("button", { name: "Step back" }).click();
+  await clock("1.27s");
+  write(5000);
+  await page.waitForTimeout(1000);
+  await clock("1.27s");
+  await pane.getByRole("button", { name: "Go to the end" }).click();
+  await clock("5.00s");
+  await page.screenshot({ path: `${work}/trace.png` });
 
   // Both versions in a diff have an error, and only today's is marked. Git needs trust.
   await page.keyboard.press("Control+Shift+G");

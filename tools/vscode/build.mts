@@ -1,6 +1,9 @@
-// Bundles the extension, its server and its webview into out.
+// Bundles the extension, its server and its webview into out, and writes the licences of all that is in them.
 
-import { build, options } from "../playground/bundling";
+import { writeFileSync } from "node:fs";
+
+import { build, bundled, options } from "../playground/bundling";
+import { licenceNotices } from "../playground/licences";
 
 await build({ ...options, entryPoints: ["src/webview.ts"], outdir: "out" });
 await build({
@@ -10,3 +13,4 @@ await build({
   platform: "node",
   external: ["vscode"],
 });
+writeFileSync("LICENSE.txt", licenceNotices(bundled));

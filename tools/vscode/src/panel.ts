@@ -1,13 +1,16 @@
-// A panel beside the editor, which plays one graph file as it is edited, or shows a trace.
+// A panel beside the editor, which plays one graph file as it is edited, or follows a trace as it is written.
 
+import { unwatchFile, watchFile } from "node:fs";
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 
-import type { Place, Reply, Request, Setup, SourceFile } from "../../playground/src/pane/protocol";
+import type { Changes, Place, Reply, Request, Setup, SourceFile } from "../../playground/src/pane/protocol";
 import type { FromPane, ToPane } from "./messages";
 
 /** Milliseconds without a key before an edit takes effect. */
 const PAUSE_BEFORE_RELOAD = 250;
+/** Milliseconds between looks at a trace. The editor's own watcher leaves out folders such as `build`. */
+const TRACE_POLL = 200;
 /** For the read-only files inside a trace. */
 const TRACE_SCHEME = "stance-trace";
 
@@ -31,6 +34,7 @@ export class PlayPanel implements vscode.Disposable {
   /** The editor keeps a document's text by its URI, so each trace's files get new ones. */
   private traceCount = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
+  private traceWatcher: vscode.Disposable | undefined;
   private readonly listeners: vscode.Disposable[];
 
   constructor(
@@ -62,6 +66,8 @@ export class PlayPanel implements vscode.Disposable {
   show(uri: vscode.Uri, isTrace: boolean): void {
     const isRunning = !isTrace && uri.toString() === this.shown?.uri.toString();
     this.shown = { uri, isTrace };
+    this.traceWatcher?.dispose();
+    if (isTrace) this.watchTrace(uri);
     if (!this.panel) this.panel = this.makePanel();
     else if (!isRunning) this.open();
     this.panel.title = isTrace ? fileName(uri) : `Play ${fileName(uri)}`;
@@ -82,12 +88,25 @@ export class PlayPanel implements vscode.Disposable {
       { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
       { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [out] },
     );
-    panel.onDidDispose(() => (this.panel = undefined));
+    panel.onDidDispose(() => {
+      this.panel = undefined;
+      this.traceWatcher?.dispose();
+    });
     panel.webview.onDidReceiveMessage((message: FromPane) => {
       this.hear(message).catch((error: unknown) => vscode.window.showErrorMessage(String(error)));
     });
     panel.webview.html = page(panel.webview, out);
     return panel;
+  }
+
+  private watchTrace(uri: vscode.Uri): void {
+    const listener = (): void => {
+      this.tell({ kind: "rewritten", uri: uri.toString() });
+    };
+    watchFile(uri.fsPath, { interval: TRACE_POLL, persistent: false }, listener);
+    this.traceWatcher = new vscode.Disposable(() => {
+      unwatchFile(uri.fsPath, listener);
+    });
   }
 
   private tell(message: ToPane): void {
@@ -108,6 +127,7 @@ export class PlayPanel implements vscode.Disposable {
     if (message.kind === "ready") this.open();
     else if (message.kind === "request") await this.answer(message.id, message.request);
     else if (message.kind === "reveal") await this.reveal(message.place);
+    else if (message.kind === "changes") await this.applyChanges(message.changes);
     else if (message.kind === "script") await this.saveScript(message.text);
     else if (this.shown) await this.context.workspaceState.update(this.shown.uri.toString(), message.setup);
   }
@@ -115,11 +135,9 @@ export class PlayPanel implements vscode.Disposable {
   private async answer(id: number, request: Request): Promise<void> {
     try {
       const reply = await this.client.sendRequest<Reply>("stance/play", request);
-      if (reply.files) [this.traceFiles, this.traceCount] = [reply.files, this.traceCount + 1];
+      if (reply.files && reply.files[0]?.text !== this.traceFiles[0]?.text)
+        [this.traceFiles, this.traceCount] = [reply.files, this.traceCount + 1];
       this.tell({ kind: "reply", id, reply });
-      if (request.do !== "trace" || !reply.error) return;
-      this.panel?.dispose();
-      void vscode.window.showErrorMessage(`The trace can't be opened: ${reply.error}.`);
     } catch (error) {
       this.tell({ kind: "failure", id, message: String(error) });
     }
@@ -131,11 +149,16 @@ export class PlayPanel implements vscode.Disposable {
       : this.client.protocol2CodeConverter.asUri(uri);
     const document = await vscode.workspace.openTextDocument(target);
     const open = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
-    const selection = document.lineAt(Math.min(line, document.lineCount) - 1).range;
+    const { start } = document.lineAt(Math.min(line, document.lineCount) - 1).range;
     await vscode.window.showTextDocument(document, {
       viewColumn: open?.viewColumn ?? vscode.ViewColumn.One,
-      selection,
+      selection: new vscode.Range(start, start),
+      preserveFocus: true,
     });
+  }
+
+  private async applyChanges(changes: Changes): Promise<void> {
+    await vscode.workspace.applyEdit(await this.client.protocol2CodeConverter.asWorkspaceEdit({ changes }));
   }
 
   private async saveScript(text: string): Promise<void> {

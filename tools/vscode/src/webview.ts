@@ -20,6 +20,9 @@ const run = mountPane(document.body.appendChild(document.createElement("main")),
   reveal: (place) => {
     editor.postMessage({ kind: "reveal", place });
   },
+  applyChanges: (changes) => {
+    editor.postMessage({ kind: "changes", changes });
+  },
   saveScript: (text) => {
     editor.postMessage({ kind: "script", text });
   },
@@ -30,9 +33,10 @@ const run = mountPane(document.body.appendChild(document.createElement("main")),
 
 addEventListener("message", ({ data }: MessageEvent<ToPane>) => {
   if (data.kind === "open") void run.open(data.uri, data.setup ?? newSetup());
-  else if (data.kind === "trace") void run.openTrace(data.uri);
+  else if (data.kind === "trace") void run.close().then(() => run.followTrace(data.uri));
+  else if (data.kind === "rewritten") void run.followTrace(data.uri);
   else if (data.kind === "edit") void run.edit();
-  else {
+  else if ("id" in data) {
     if (data.kind === "reply") waiting.get(data.id)?.resolve(data.reply);
     else waiting.get(data.id)?.reject(new Error(data.message));
     waiting.delete(data.id);
