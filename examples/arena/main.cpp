@@ -34,7 +34,7 @@ int main(int argc, char** argv) {
     game.hero.assists.inputBuffer ^= key == SDL_SCANCODE_B;
     if (key == SDL_SCANCODE_H) game.ToggleHorde();
     if (key == SDL_SCANCODE_G) panels.CallNextBoss();
-    if (key == SDL_SCANCODE_T) panels.WriteTrace();
+    if (key == SDL_SCANCODE_T) panels.ToggleTrace();
   };
 
   // The game ticks 60 times a second, however fast it is drawn.
@@ -49,9 +49,9 @@ int main(int argc, char** argv) {
       const bool left = Window::IsHeld(SDL_SCANCODE_A) || Window::IsHeld(SDL_SCANCODE_LEFT);
       const bool right = Window::IsHeld(SDL_SCANCODE_D) || Window::IsHeld(SDL_SCANCODE_RIGHT);
       input.steer = static_cast<float>(right - left);
+      panels.AdvanceClocks();
       rewinding ? game.Rewind() : game.Tick(input);
       input = {};
-      panels.AdvanceClocks();
       if (++tick % 12 == 0) game.PollRules();
     }
     window.DrawFrame([&] {

@@ -31,20 +31,20 @@ class Panels {
     Select(game_.fight.isOn ? kBoss : kHero);
   }
 
-  /// Writes what the inspected character has done, for the playground or VS Code to open.
-  void WriteTrace() {
-    std::ofstream file{"arena.trace"};
-    file << (selected_ == kHero ? stance::ToTrace(heroLog)
-             : IsBossSelected() ? stance::ToTrace(enemyLog_, game_.fight.File().Current())
-                                : stance::ToTrace(enemyLog_, game_.file.Current()));
-    file.close();
+  /// Begins or ends writing what the inspected character does, for VS Code to follow.
+  void ToggleTrace() {
+    isTracing_ = !isTracing_;
+    traceNews_ = kTraceOffer;
+    if (!isTracing_) return;
     std::error_code ignored;
     const stance::FilePath path{std::filesystem::absolute("arena.trace", ignored)};
-    std::printf("%s %s\n", file ? "Wrote" : "Could not write", path.Name().c_str());
-    traceNews_ = file ? "T: wrote arena.trace" : "T: could not write arena.trace";
+    std::printf("Writing %s twice a second\n", path.Name().c_str());
+    WriteTrace();
   }
 
+  /// Before each tick, so that what it logs has the time of its end.
   void AdvanceClocks() {
+    if (isTracing_ && ++ticksSinceTrace_ == kTicksPerTrace) WriteTrace();
     heroLog.Update(kDt);
     enemyLog_.Update(kDt);
   }
@@ -73,7 +73,20 @@ class Panels {
   static constexpr std::size_t kHero = ~std::size_t{0};
   static constexpr std::size_t kBoss = kHero - 1;
 
+  static constexpr int kTicksPerTrace = 30;
+  static constexpr const char* kTraceOffer = "T: write a trace of whoever is inspected";
+
   [[nodiscard]] bool IsBossSelected() const { return selected_ == kBoss; }
+
+  void WriteTrace() {
+    ticksSinceTrace_ = 0;
+    std::ofstream file{"arena.trace"};
+    file << (selected_ == kHero ? stance::ToTrace(heroLog)
+             : IsBossSelected() ? stance::ToTrace(enemyLog_, game_.fight.File().Current())
+                                : stance::ToTrace(enemyLog_, game_.file.Current()));
+    file.close();
+    traceNews_ = file ? "T: stop writing arena.trace" : "T: arena.trace can't be written";
+  }
 
   /// `which` is the hero, the boss or an enemy's index.
   void Select(std::size_t which) {
@@ -147,7 +160,9 @@ class Panels {
                                 stance::Named{"In the air", game_.hero.body.airTime}};
   std::optional<stance::AnyStateMachine> selectedMachine_;  ///< Unless it is the hero.
   stance::ChangeLog enemyLog_{1000};
-  const char* traceNews_ = "T: write a trace of whoever is inspected";
+  bool isTracing_ = false;
+  int ticksSinceTrace_ = 0;
+  const char* traceNews_ = kTraceOffer;
   stance::TickRecorder recorder_;
   std::size_t selected_ = kHero;
 };
