@@ -59,7 +59,8 @@ async function manualPage(path: string): Promise<string> {
     text = text.slice(0, block.index) + shown + text.slice(block.index + block[0].length);
   }
   for (const other of linked) await gather(other);
-  return text;
+  const opener = '<p><a href="../playground/index.html" target="_blank">Open the playground</a></p>';
+  return path === "docs/playground.md" ? text.replace("\n", `\n\n${opener}\n`) : text;
 }
 
 async function sourcePage(path: string): Promise<string> {
@@ -95,4 +96,7 @@ async function gather(path: string): Promise<void> {
 if (!existsSync("../playground/dist")) throw new Error("Build the playground first, or use `npm run build`.");
 rmSync("pages", { recursive: true, force: true });
 cpSync("../playground/dist", "pages/public/playground", { recursive: true });
+const playground = "pages/public/playground/index.html";
+const manual = '<a href="../docs/playground.html" target="_blank">Manual</a>';
+writeFileSync(playground, readFileSync(playground, "utf8").replace(/<!-- The site puts .* -->/, manual));
 await gather("README.md");
