@@ -4,6 +4,8 @@ import { execSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 
+import { executablePath } from "../../tools/playground/tests/browser.mjs";
+
 const { chromium, expect } = createRequire(new URL("../../tools/playground/", import.meta.url))("@playwright/test");
 const [address, work] = process.argv.slice(2);
 writeFileSync(`${work}/enemies/knight.names`, "trigger SeesHero\nvalue Health\nevent Hit\naction Play(text)\nallow unbound states\nhas seed\ninstance 192 bytes\n");
@@ -35,7 +37,7 @@ writeFileSync(`${work}/enemies/old.fsm`, "[Idle]\nafter 1s -> Nowhere\n");
 execSync("git init -q && git add . && git -c user.name=test -c user.email=test@example.invalid commit -qm Start", { cwd: `${work}/enemies` });
 writeFileSync(`${work}/enemies/old.fsm`, "[Idle]\nafter 2s -> Nowhere\n");
 
-const browser = await chromium.launch({ executablePath: "/usr/bin/chromium" });
+const browser = await chromium.launch({ executablePath });
 const page = await browser.newPage({ viewport: { width: 1400, height: 860 } });
 page.setDefaultTimeout(60000);
 // Nothing but the server on this machine is needed.
@@ -75,6 +77,7 @@ try {
   // The menu writes a declaration, and a click in the diagram leaves the keys to the pane.
   await pane.getByLabel("What Hit is").selectOption("press");
   await page.locator(".view-line", { hasText: "press Hit" }).waitFor();
+  await pane.getByTitle("Buffer Hit for 200ms").waitFor();
   await pane.getByRole("button", { name: "Fit" }).click();
   await pane.locator('[data-state="Fight.Slam"]').click();
   await page.keyboard.press("k");

@@ -1,5 +1,6 @@
 import { defineConfig } from "@playwright/test";
-import { execSync } from "node:child_process";
+
+import { executablePath } from "./tests/browser.mjs";
 
 export default defineConfig({
   testDir: "tests",
@@ -12,8 +13,6 @@ export default defineConfig({
     viewport: { width: 1400, height: 850 },
     actionTimeout: 20_000,
     screenshot: "only-on-failure",
-    launchOptions: {
-      executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
-    },
+    launchOptions: { executablePath },
   },
 });

@@ -1,12 +1,14 @@
 // Records docs/playground.gif from the built page. It needs Chromium and FFmpeg.
 
 import { chromium } from "@playwright/test";
-import { execFileSync, execSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { fileURLToPath } from "node:url";
 
-const browser = await chromium.launch({ executablePath: execSync("command -v chromium").toString().trim() });
+import { executablePath } from "./browser.mjs";
+
+const browser = await chromium.launch({ executablePath });
 const page = await browser.newPage({ viewport: { width: 1240, height: 720 } });
 await page.goto(new URL("../dist/index.html", import.meta.url).href);
 await page.locator(".node.active").waitFor();
