@@ -11,9 +11,9 @@ from conan.tools.files import copy, load, rmdir, save
 
 TOOL_MODULE = "share/stance/cmake/conan-tool.cmake"
 TOOL_MODULE_TEXT = """include(${CMAKE_CURRENT_LIST_DIR}/stance-embed.cmake)
-if(NOT TARGET stance::tool)
+if(NOT TARGET stance::check)
   include(${CMAKE_CURRENT_LIST_DIR}/stance-tool.cmake)
-  stance_add_tool_on_demand(${CMAKE_CURRENT_LIST_DIR}/../../../include)
+  stance_add_programs(${CMAKE_CURRENT_LIST_DIR}/../../../include)
 endif()
 """
 

@@ -37,11 +37,6 @@ Arguments ParseArguments(std::vector<std::string> words, const std::string& inpu
   check->add_option("FILE", arguments.files, "Graph files")->required();
   addNames(check);
   check->add_flag("--strict", arguments.strict, "Fail on warnings too");
-  check
-      ->add_option(
-          "--stamp", arguments.stamp,
-          "For a build: if all is well, write this file, and PATH.d with the files that were read")
-      ->type_name("PATH");
 
   CLI::App* const run = app.add_subcommand("run", "Step a graph, by hand or from a script");
   addFile(run);

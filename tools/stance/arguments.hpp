@@ -5,10 +5,9 @@
 #include <string>
 #include <vector>
 
-namespace tool {
+#include "entry.hpp"
 
-inline constexpr int kFaultInFile = 1;
-inline constexpr int kBadUsage = 2;
+namespace tool {
 
 inline constexpr double kLeastRate = 1, kMostRate = 1000;  ///< Ticks a second.
 
@@ -22,7 +21,6 @@ struct Arguments {
   std::string names;
   bool strict = false;
   bool writes = false;
-  std::string stamp;
   std::string start;
   std::optional<double> rate;
   std::uint64_t seed = 1;
