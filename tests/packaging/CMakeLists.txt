@@ -56,3 +56,10 @@ endforeach()
 add_test(NAME embedding COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}
   -DWORK=${CMAKE_CURRENT_BINARY_DIR}/embedding -DCXX=${CMAKE_CXX_COMPILER}
   "-DGENERATOR=${CMAKE_GENERATOR}" -P ${CMAKE_CURRENT_SOURCE_DIR}/embedding.cmake)
+add_test(NAME get_package COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}
+  -DWORK=${CMAKE_CURRENT_BINARY_DIR}/get_package -P ${CMAKE_CURRENT_SOURCE_DIR}/get_package.cmake)
+add_test(NAME vcpkg_port_has_this_checkouts_digest COMMAND ${CMAKE_COMMAND} -DONLY_CHECK=ON
+  -P ${PROJECT_SOURCE_DIR}/tools/vcpkg/digest.cmake)
+
+# A game builds this by itself. Here it gets the warnings and the lints.
+add_subdirectory(${PROJECT_SOURCE_DIR}/tools/stance/build_check build_check)

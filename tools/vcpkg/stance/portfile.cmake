@@ -1,5 +1,7 @@
 # An overlay port, which installs the checkout that it is in.
 get_filename_component(SOURCE_PATH "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+set(ONLY_CHECK ON)
+include("${CMAKE_CURRENT_LIST_DIR}/../digest.cmake")
 set(VCPKG_BUILD_TYPE release)  # Nothing is compiled.
 
 vcpkg_cmake_configure(SOURCE_PATH "${SOURCE_PATH}"
