@@ -15,11 +15,11 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v3
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - name: The tag is the version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./tools/vscode/package.json").version')"
       - run: npm --prefix tools/site run build
@@ -27,11 +27,11 @@ jobs:
           SITE_BASE: ${{ steps.pages.outputs.base_path }}/
       - run: npm --prefix tools/vscode run package
       - run: python3 tools/single_header.py build/release/stance.hpp && cp tools/vscode/stance.vsix build/release
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: release
           path: build/release
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: tools/site/dist
 
@@ -41,7 +41,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: release
       - run: gh release upload "$GITHUB_REF_NAME" stance.hpp stance.vsix --repo "$GITHUB_REPOSITORY"
@@ -59,4 +59,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

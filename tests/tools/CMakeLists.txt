@@ -69,7 +69,7 @@ stance_test_tool(graph_faults ARGS graph faults.fsm EXIT 1 MATCH "faults.fsm:2:1
 find_package(Python3 QUIET)
 if(Python3_FOUND AND NOT CMAKE_CROSSCOMPILING)
   foreach(name lint lsp play upgrade)
-    add_test(NAME tool_${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:stance_tool>)
+    add_test(NAME tool_${name} COMMAND Python3::Interpreter -B -X utf8 ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:stance_tool>)
   endforeach()
 endif()
 

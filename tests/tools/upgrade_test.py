@@ -52,7 +52,7 @@ class Upgrade(unittest.TestCase):
     def stance(self, *arguments, script=b""):
         done = subprocess.run([STANCE, *arguments], input=script, cwd=self.folder,
                               capture_output=True, check=False)
-        return done.returncode, done.stdout.decode()
+        return done.returncode, done.stdout.decode().replace("\r\n", "\n")
 
     def test_an_upgraded_file_does_what_it_did(self):
         self.assertEqual(self.stance("run", "old.fsm", script=SCRIPT.encode())[0], 1)

@@ -50,7 +50,9 @@ inline std::string UriOf(const std::string& path) {
   std::string uri = path.starts_with("//")  ? "file:"
                     : path.starts_with('/') ? "file://"
                                             : "file:///";
-  for (const char letter : path) {
+  const bool hasDrive = path.size() > 1 && path[1] == ':';  // Its colon is not escaped.
+  if (hasDrive) uri += path.substr(0, 2);
+  for (const char letter : std::string_view{path}.substr(hasDrive ? 2 : 0)) {
     const auto byte = static_cast<unsigned char>(letter);
     if (byte < 0x80 && (std::isalnum(byte) != 0 ||
                         std::string_view{"/-._~"}.find(letter) != std::string_view::npos)) {
