@@ -4,10 +4,7 @@ include(cmake/program.cmake)
 find_package(Threads)
 set(data ${CMAKE_CURRENT_SOURCE_DIR}/data)
 
-# graph/, compiled once for all the tests.
-add_library(compiled_graph STATIC ${PROJECT_SOURCE_DIR}/include/stance/compiled.cpp)
-stance_own_target(compiled_graph)
-target_compile_definitions(compiled_graph PUBLIC STANCE_COMPILED)
+stance_own_target(stance_compiled)
 
 function(stance_catch_target target)
   stance_own_target(${target})
