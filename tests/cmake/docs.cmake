@@ -4,7 +4,8 @@
 #
 # Every `ini` block must pass `stance check --strict`. A block after `<!-- run: ARGUMENTS -->` is a
 # session of `stance run`: the lines that start with `>` are typed, and the others must be printed.
-# `<!-- script: GRAPH SCRIPT -->` runs one of the page's files on another.
+# `<!-- script: GRAPH SCRIPT -->` runs one of the page's files on another. A script in
+# tests/data/reference is run on the reference's file of the same name.
 
 function(stance_test_session test dir arguments block)
   string(REGEX REPLACE "\n[^>\n][^\n]*" "" typed "\n${block}")
@@ -69,12 +70,19 @@ function(stance_test_page page)
         file(CONFIGURE OUTPUT ${dir}/${count}.cpp CONTENT "@code@" @ONLY)
         add_executable(${stem}_${count} ${dir}/${count}.cpp)
         stance_own_target(${stem}_${count})
-        target_link_libraries(${stem}_${count} PRIVATE compiled_graph)
+        target_link_libraries(${stem}_${count} PRIVATE stance::compiled)
         stance_test_program(${stem}_${count} ${stem}_${count} IN ${dir} OUTPUT_IF_ANY ${dir}/${count}.expected)
         set(code "")
       endif()
     endif()
   endwhile()
+  if(STANCE_BUILD_TOOL AND stem STREQUAL docs_format_reference)
+    file(GLOB scripts CONFIGURE_DEPENDS ${data}/reference/*.test)
+    foreach(script IN LISTS scripts)
+      get_filename_component(name ${script} NAME_WE)
+      stance_test_program(${stem}_${name} stance_tool IN ${dir} ARGS run ${name}.fsm INPUT ${script})
+    endforeach()
+  endif()
   if(graphs AND STANCE_BUILD_TOOL)
     stance_test_program(${stem}_graphs stance_tool IN ${dir} ARGS check --strict ${graphs} MATCH ": ok")
   endif()
