@@ -2,7 +2,7 @@
 
 // The only place that holds the version. CMake reads it from here.
 #define STANCE_VERSION_MAJOR 2
-#define STANCE_VERSION_MINOR 0
+#define STANCE_VERSION_MINOR 1
 #define STANCE_VERSION_PATCH 0
 
 // MSVC gives its true language version only in _MSVC_LANG.
