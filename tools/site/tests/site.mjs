@@ -1,16 +1,16 @@
 // Reads the built site in Chromium, with nothing else in reach.
 
-import { execSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { preview } from "vite";
 
+import { executablePath } from "../../playground/tests/browser.mjs";
 import { replay, setSwitch } from "./replay.mjs";
 
 const { chromium, expect } = createRequire(new URL("../../playground/", import.meta.url))("@playwright/test");
 const server = await preview({ base: process.env.SITE_BASE, preview: { host: "127.0.0.1", port: 0 } });
 const [address] = server.resolvedUrls.local;
-const browser = await chromium.launch({ executablePath: execSync("command -v chromium").toString().trim() });
+const browser = await chromium.launch({ executablePath });
 const page = await browser.newPage();
 const faults = [];
 await page.context().route(
@@ -31,6 +31,7 @@ for (const [source, built] of [
   await page.goto(address + built);
   await check(page.locator(".diagram svg .nodes"), source).toHaveCount(text.split("```mermaid\n").length - 1);
   await expectToFitAPhone(source);
+  await check(page.locator(".vp-doc"), source).not.toContainText("README");
   // A file that is only to be included has nothing to play.
   const files = [...text.matchAll(/(?:<!-- file: (\S+) -->\n)?```ini\n([^]*?)```/g)].filter(
     ([, name]) => !text.includes(`\ninclude "${name}"`),

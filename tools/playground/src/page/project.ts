@@ -1,4 +1,5 @@
-// The files and the setup that a link or a draft holds. docs/playground.md has the format.
+// The files and the setup that a link or a draft holds. A draft is the JSON that `stored` describes.
+// A link ends in `#files=` and that JSON, compressed by zlib and written in base64url.
 
 import * as v from "valibot";
 
