@@ -6,6 +6,7 @@ set(data ${CMAKE_CURRENT_SOURCE_DIR}/data)
 
 stance_own_target(stance_compiled)
 
+# Further arguments go to Catch2.
 function(stance_catch_target target)
   stance_own_target(${target})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
@@ -14,7 +15,7 @@ function(stance_catch_target target)
   if(Threads_FOUND AND NOT EMSCRIPTEN)
     target_link_libraries(${target} PRIVATE Threads::Threads)
   endif()
-  add_test(NAME ${target} COMMAND ${target})
+  add_test(NAME ${target} COMMAND ${target} ${ARGN})
 endfunction()
 
 set(STANCE_TEST_GROUPS "units;examples" CACHE STRING "Any of: units, examples, tool, headers, packaging, docs")

@@ -8,7 +8,8 @@ add_executable(unit_tests core/time_test.cpp ${fsm_sources} ${graph_sources})
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${fsm_sources} PROPERTIES UNITY_GROUP fsm)
 set_source_files_properties(${graph_sources} PROPERTIES UNITY_GROUP graph)
-stance_catch_target(unit_tests)
+stance_catch_target(unit_tests "~[model]")
+add_test(NAME model_test COMMAND unit_tests "[model]")  # As long as the rest, so it runs beside them.
 target_link_libraries(unit_tests PRIVATE stance::compiled)
 
 if(CMAKE_CXX_FLAGS MATCHES -fsanitize)

@@ -32,7 +32,8 @@ RandomGraph WithDiceAndSend(Dice& dice, bool variesBindings) {
 
 }  // namespace
 
-TEST_CASE("Random graphs do what the model does, through long frames, bursts, saves and reloads") {
+TEST_CASE("Random graphs do what the model does, through long frames, bursts, saves and reloads",
+          "[model]") {
   const Misuses misuse;
   std::map<stance::DispatchResult, int> results;
   // Besides the first, some that reach a rare corner.

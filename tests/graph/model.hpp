@@ -96,15 +96,14 @@ class Model : public ModelConditions {
   /// [AnyState] and the active states, in the order of entering, and the rules of each in the order
   /// tried.
   [[nodiscard]] std::vector<Listed> BySection() const {
-    std::vector<Listed> rules = order_;
-    std::erase_if(rules, [this](const Listed& listed) {
-      return listed.owner != kNone && !IsActive(listed.owner);
-    });
-    std::ranges::sort(rules, {}, [this](const Listed& listed) {
-      return std::pair{
-          listed.owner == kNone ? -1 : std::ranges::find(active_, listed.owner) - active_.begin(),
-          PlaceOf(listed.rule)};
-    });
+    std::vector<int> owners{kNone};
+    owners.insert(owners.end(), active_.begin(), active_.end());
+    std::vector<Listed> rules;
+    for (const int owner : owners) {
+      for (const Listed& listed : order_) {
+        if (listed.owner == owner) rules.push_back(listed);
+      }
+    }
     return rules;
   }
 
@@ -231,11 +230,10 @@ class Model : public ModelConditions {
 
   /// Whether it leads to a final state, or goes before a rule that does.
   [[nodiscard]] bool IsAlwaysReached(const Listed& listed) const {
-    return LeadsToFinal(listed.owner, *listed.rule) ||
-           std::ranges::any_of(order_, [&](const Listed& outer) {
-             return listed.rule->options.empty() && LeadsToFinal(outer.owner, *outer.rule) &&
-                    Wins(listed, outer);
-           });
+    if (!listed.rule->options.empty()) return LeadsToFinal(listed.owner, *listed.rule);
+    return std::ranges::any_of(order_, [&](const Listed& outer) {
+      return LeadsToFinal(outer.owner, *outer.rule) && Wins(listed, outer);
+    });
   }
 
   [[nodiscard]] std::vector<Listed> OrderRules() const {

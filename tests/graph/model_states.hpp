@@ -87,8 +87,8 @@ class ModelStates {
 
   /// Every state is inside [AnyState], and none inside itself.
   [[nodiscard]] bool IsInside(int state, int outer) const {
-    return state != outer && state != kNone &&
-           (outer == kNone || std::ranges::count(graph_.Path(state), outer) != 0);
+    return state != kNone &&
+           (graph_.Parent(state) == outer || IsInside(graph_.Parent(state), outer));
   }
 
   [[nodiscard]] bool IsWithin(int state, int outer) const {
@@ -106,7 +106,7 @@ class ModelStates {
   }
 
   [[nodiscard]] bool IsInFinal(int state) const {
-    return state >= 0 && graph_.SectionOf(graph_.Path(state)[0]).isFinal;
+    return state >= 0 && graph_.SectionOf(graph_.Outermost(state)).isFinal;
   }
 
   /// Whether the section's rules are tried.
@@ -122,7 +122,7 @@ class ModelStates {
   [[nodiscard]] bool LeadsToFinal(int owner, const Rule& rule) const {
     return !rule.options.empty() && std::ranges::all_of(rule.options, [&](const Option& option) {
       return IsInFinal(option.target) &&
-             (owner == kNone || graph_.Path(owner)[0] != graph_.Path(option.target)[0]);
+             (owner == kNone || graph_.Outermost(owner) != graph_.Outermost(option.target));
     });
   }
 

@@ -206,7 +206,7 @@ struct RandomGraph {
   static bool HasTerm(std::span<const Term> terms, TTest test, bool isTurned = false) {
     return std::ranges::any_of(terms, [&](const Term& term) {
       return test(term, isTurned != term.negated) ||
-             HasTerm(term.parts, test, isTurned != term.negated);
+             (!term.parts.empty() && HasTerm(term.parts, test, isTurned != term.negated));
     });
   }
 
@@ -259,7 +259,10 @@ struct RandomGraph {
   }
 
   [[nodiscard]] const Section& SectionOf(int state) const {
-    return *std::ranges::find(sections, state, &Section::owner);
+    // A plain loop, as the model asks this all the time in a debug build.
+    const Section* section = sections.data();
+    while (section->owner != state) ++section;
+    return *section;
   }
 
   /// Itself, or down through first children.
@@ -280,6 +283,9 @@ struct RandomGraph {
     std::vector<int> path;
     for (; state != kNone; state = Parent(state)) path.insert(path.begin(), state);
     return path;
+  }
+  [[nodiscard]] int Outermost(int state) const {
+    return Parent(state) == kNone ? state : Outermost(Parent(state));
   }
   [[nodiscard]] int Parent(int state) const { return parents.at(static_cast<std::size_t>(state)); }
 
