@@ -16,6 +16,11 @@ function narrow(dot: string): string {
     .replace(/"(?:[^"\\]|\\.)*"/g, (text) => text.replace(/(?:[^\\]|\\[^n])+|\\n/g, wrap));
 }
 
+/** Graphviz lets the labels of neighbouring arrows touch, so that they read as one. */
+function separateLabels(dot: string): string {
+  return dot.replace(/^( *\w+ -> \w+ \[.*?label="(?:[^"\\]|\\.)*)"/gm, '$1\u00a0\u00a0\u00a0"');
+}
+
 export class Layout {
   private readonly address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   private worker: Worker | undefined;
@@ -32,7 +37,7 @@ export class Layout {
       this.isBusy = false;
       done(data);
     };
-    this.worker.postMessage(narrow(dot));
+    this.worker.postMessage(separateLabels(narrow(dot)));
   }
 
   cancel(): void {
