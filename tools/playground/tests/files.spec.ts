@@ -155,7 +155,7 @@ test("a variant doesn't take a built-in example for its base", async ({ app, pag
   await expect(app.tabs()).toHaveText(["elite.fsm", "guard.fsm"]);
 });
 
-test("a list of names stays, whenever it is opened, and one of two is in use", async ({ app, page }) => {
+test("a list of names stays, whenever it is opened, and one of two is in use", async ({ app }) => {
   await app.openAndWait({ "game.names": "event Go\nallow unbound states\n" });
   for (const state of ["A", "B"]) {
     await app.open({ "a.fsm": `[${state}]\nGo -> C\n[C]\n` });
@@ -189,8 +189,8 @@ test("adds, names and closes files", async ({ app, page }) => {
   await expect(app.tabs()).toHaveText(["knight.fsm"]);
 });
 
-test("comes with the licences of what it holds", async ({ app, page }) => {
-  const address = await page.getByRole("link", { name: "Licences" }).evaluate((link) => link.href);
+test("comes with the licences of what it holds", async ({ app }) => {
+  const address = await app.page.getByRole("link", { name: "Licences" }).evaluate((link) => link.href);
   for (const path of [new URL(address), inProject("tools/vscode/LICENSE.txt")]) {
     for (const part of [
       "\npreact ",
