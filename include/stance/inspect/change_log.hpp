@@ -44,10 +44,10 @@ class ChangeLog {
     std::vector<std::shared_ptr<void>> followers;
     for (TMachine& machine : machines) {
       const auto index = machines.size() > 1 ? std::optional{followers.size()} : std::nullopt;
-      const AnyStateMachine any{machine};
-      followers.push_back(any.inspected_->Follow({store_, index}));
+      const auto inspected = AnyStateMachine{machine}.inspected_;
+      followers.push_back(inspected->Follow({store_, index}));
       if (followers.back() == nullptr) return;
-      if (!index) store_->BeginIn(any.inspected_->ActiveNames());
+      if (!index) store_->BeginIn(inspected->ActiveNames());
     }
     followers_ = std::move(followers);
   }
