@@ -9,7 +9,8 @@ stance_test_program(guards_bad_file guards ARGS faults.fsm IN ${data} EXIT 1 MAT
 stance_test_program(player player OUTPUT ${data}/player.expected)
 stance_test_program(rollback_duel rollback_duel MATCH "[1-9] rollbacks.*Both sides agree")
 stance_test_program(networked networked OUTPUT ${data}/networked.expected)
-if(TARGET squad)
+find_package(EnTT QUIET)
+if(EnTT_FOUND AND NOT EMSCRIPTEN)
   stance_test_program(squad squad OUTPUT ${data}/squad.expected)
 endif()
 
