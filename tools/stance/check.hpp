@@ -3,14 +3,11 @@
 // `stance check`. A game's build runs it too, so it needs nothing but the library.
 
 #include "console.hpp"
+#include "count.hpp"
 #include "lint/lint.hpp"
 #include "puppet.hpp"
 
 namespace tool {
-
-inline std::string Count(std::size_t count, const std::string& noun) {
-  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
-}
 
 /// For a file that has no states. False after printing its faults.
 inline bool CheckIncluded(const std::string& file, const Document& document) {
@@ -21,7 +18,7 @@ inline bool CheckIncluded(const std::string& file, const Document& document) {
         return section.name.span.file == 0 && ShortName(section.name.text) == section.name.text;
       });
   if (document.diagnostics.HasErrors()) return false;
-  Print(file + ": ok, " + Count(static_cast<std::size_t>(templates), "template") +
+  Print(file + ": ok, " + Count(templates, "template") +
         " and no states; it is for other files to include\n");
   return true;
 }

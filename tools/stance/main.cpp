@@ -60,7 +60,9 @@ int Draw(const Arguments& arguments) {
   return 0;
 }
 
-int RunCommand(const std::vector<std::string>& words) {
+}  // namespace
+
+int tool::Main(const std::vector<std::string>& words) {
   const Arguments arguments = ParseArguments(words, kStepperHelp);
   if (arguments.command.empty()) {
     Print(arguments.message, arguments.exitCode == 0 ? stdout : stderr);
@@ -78,7 +80,3 @@ int RunCommand(const std::vector<std::string>& words) {
   if (arguments.command == "run") return Run(arguments, names);
   return Check(arguments.files, names, arguments.strict) ? 0 : kFaultInFile;
 }
-
-}  // namespace
-
-int tool::Main(const std::vector<std::string>& words) { return RunCommand(words); }

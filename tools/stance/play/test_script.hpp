@@ -2,6 +2,7 @@
 
 // A run as a script for `stance run`, with `expect` lines.
 
+#include "../count.hpp"
 #include "player.hpp"
 
 namespace tool::play {
@@ -110,10 +111,6 @@ class TestScript {
     text += "# Up to tick " + std::to_string(written_) + '\n';
     text += version_.Ticks(std::exchange(ticks_, 0), switches_) + '\n';
     Expect(last_);
-  }
-
-  static std::string Count(long long count, const std::string& noun) {
-    return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
   }
 
   void Expect(const Outcome& outcome) {

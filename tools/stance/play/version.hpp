@@ -2,6 +2,7 @@
 
 // One version of a file that is being played, and the controls that its names call for.
 
+#include "../count.hpp"
 #include "../stepper.hpp"
 #include "chart.hpp"
 #include "name_kinds.hpp"
@@ -49,7 +50,7 @@ class Version {
 
   /// The line for so many ticks, without the switches that this version lacks.
   [[nodiscard]] std::string Ticks(long long count, const Switches& on) const {
-    std::string line = "wait " + std::to_string(count) + (count == 1 ? " frame" : " frames");
+    std::string line = "wait " + Count(count, "frame");
     for (const std::string& name : on) {
       if (switches_.contains(name)) line += ' ' + name;
     }
