@@ -1,13 +1,13 @@
 # stance_get_package(NAME GIT url TAG tag [HEADERS folder] DEBIAN package... CONDA package)
 # Provides NAME::NAME for Stance's own programs, from the first source that works: the game's own
 # target, an installed copy, its repository, Debian's package, or conda-forge's. None needs root, and
-# downloads stay in the build folder. With HEADERS, only that folder of the repository is used, so no
-# target is defined that the game could meet.
+# downloads stay in the build folder. With HEADERS, only that folder of the repository is used, and not
+# its CMakeLists.txt, whose targets could clash with the game's.
 include_guard(GLOBAL)
 option(STANCE_DOWNLOAD "Download what Stance's tests and the stance command need, if it isn't installed" ON)
 option(STANCE_IGNORE_INSTALLED "Download packages even if they are installed, as a cross compiler needs" OFF)
 
-# Runs a command in `dir`, unless downloads are forbidden.
+# Runs a command, unless downloads are forbidden. It uses stance_get_package's `name` and `dir`.
 function(stance_download)
   if(STANCE_DOWNLOAD AND NOT FETCHCONTENT_FULLY_DISCONNECTED)
     message(STATUS "Stance is downloading ${name}, which isn't installed. -DSTANCE_DOWNLOAD=OFF forbids that.")

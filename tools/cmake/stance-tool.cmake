@@ -1,9 +1,10 @@
 # Defines stance::tool, which names the stance command, and stance_check_graphs. This file is
 # installed with the command's source beside it, as in a checkout.
 
-# Defines the executable `imported`, and builds it from that folder of the command's source when
-# something first needs it. That is a CMake project of its own, so it runs on this machine even if the
-# game is for another, and the game's flags don't reach it. Further arguments configure that project.
+# Defines the executable `imported`, such as stance::tool, which is built when something first needs it.
+# Its source is in `folder`, below tools/stance, and `config` is its build type. It is a CMake project of
+# its own, so it runs on this machine even if the game is for another, and the game's flags don't reach
+# it. Further arguments configure that project.
 function(stance_add_program_on_demand imported file_name folder include_dir config)
   get_filename_component(root ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../stance ABSOLUTE)
   string(REPLACE "::" "_" name ${imported})
@@ -44,7 +45,7 @@ endfunction()
 
 # Defines what stance_check_graphs runs, and stance::tool unless there is one.
 function(stance_add_programs include_dir)
-  # A build type of no flags, which compiles fastest. Visual Studio has only its own.
+  # The build type None adds no flags, so it compiles fastest. A generator such as Visual Studio lacks it.
   get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
   set(plain None)
   if(is_multi_config OR CMAKE_HOST_WIN32)
@@ -64,7 +65,7 @@ function(stance_add_programs include_dir)
 endfunction()
 
 # stance_check_graphs(TARGET FILES file... [NAMES list] [STRICT])
-# Does as `stance check` before the target is built, whenever a file, its base or the list has changed.
+# Checks the files as `stance check` does, before the target is built, if one, its base or the list has changed.
 # An error fails the build, and with STRICT so does a warning. Paths are from the calling folder.
 function(stance_check_graphs target)
   cmake_parse_arguments(PARSE_ARGV 1 arg STRICT NAMES FILES)

@@ -3,9 +3,8 @@
 // The text of `ExportText`. docs/save-formats.md describes format 2. Format 1 must still be read:
 //
 // - It has no `clock`.
-// - A `memory` line counts time in 1/144000 s, with 1 added for a `wait` or a `count`. One that
-// ends
-//   in `#2` is the second of the same name.
+// - A `memory` line counts time in 1/144000 s, with 1 added for a `wait` or a `count`.
+// - A `memory` line that ends in `#2` is the second of the same name.
 // - The random stream is in two halves.
 // - A `streak` is of a rule. It is 32 times the count, plus the option's number.
 
